@@ -1,0 +1,81 @@
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gry/gry/internal/input"
+)
+
+const lockName = ".lock"
+
+// Folder is an output folder that this process alone writes to. The system
+// drops its lock when the process dies.
+type Folder struct {
+	lock *flock.Flock
+}
+
+// Claim takes dir for new results, making it if need be. It refuses a folder
+// that holds anything, or that another process is writing to.
+func Claim(dir string) (*Folder, error) {
+	folder, err := Lock(dir)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		folder.Release()
+		return nil, err
+	}
+	for _, entry := range entries {
+		if entry.Name() != lockName && !IsPartial(entry.Name()) {
+			folder.Release()
+			return nil, input.Errorf("the output folder %s is already in use: it holds %s; choose a new or empty one", dir, entry.Name())
+		}
+	}
+	return folder, nil
+}
+
+// Lock takes dir, with whatever it holds, making it if need be.
+func Lock(dir string) (*Folder, error) {
+	if dir == "" {
+		return nil, input.Errorf("the output folder has no name")
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, input.Errorf("the output folder %s is already in use: it is a file", dir)
+	}
+	lock := flock.New(filepath.Join(dir, lockName))
+	locked, err := false, os.MkdirAll(dir, 0o777)
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	switch {
+	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR):
+		return nil, input.Errorf("cannot write to %s: %w", dir, Cause(err))
+	case err != nil:
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, Cause(err))
+	case !locked:
+		return nil, input.Errorf("the output folder %s is already in use by a running command", dir)
+	}
+	return &Folder{lock}, nil
+}
+
+// Release gives the folder up. Calling it again does nothing.
+func (f *Folder) Release() {
+	if !f.lock.Locked() {
+		return
+	}
+	// Unlinking first keeps a rival from locking a file that is about to go.
+	// Windows refuses that, and takes the second try.
+	err := os.Remove(f.lock.Path())
+	_ = f.lock.Close()
+	if err != nil {
+		_ = os.Remove(f.lock.Path())
+	}
+}

@@ -1,0 +1,102 @@
+// Package safefile writes files so that a crash or a full disk leaves either
+// the whole new file or whatever was there before.
+package safefile
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const partialSuffix = ".partial"
+
+// File is a file being written under a temporary name beside its final path.
+type File struct {
+	path   string
+	file   *os.File
+	buffer *bufio.Writer
+}
+
+// Create starts a file that appears at path on Commit. Defer Discard.
+func Create(path string) (*File, error) {
+	name := fmt.Sprintf(".%s.%08x%s", filepath.Base(path), rand.Uint32(), partialSuffix)
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return nil, writeError(path, err)
+	}
+	return &File{path: path, file: file, buffer: bufio.NewWriterSize(file, 64<<10)}, nil
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.buffer.Write(p)
+	return n, writeError(f.path, err)
+}
+
+// Commit syncs the file and renames it to its path, replacing any file there.
+func (f *File) Commit() error {
+	defer f.Discard()
+	rename := func() error { return os.Rename(f.file.Name(), f.path) }
+	for _, step := range []func() error{f.buffer.Flush, f.file.Sync, f.file.Close, rename} {
+		if err := step(); err != nil {
+			return writeError(f.path, err)
+		}
+	}
+	return nil
+}
+
+// Discard removes the file, unless it was committed.
+func (f *File) Discard() {
+	_ = f.file.Close()
+	_ = os.Remove(f.file.Name())
+}
+
+// Write stores at path what fill writes, or nothing if fill fails.
+func Write(path string, fill func(io.Writer) error) error {
+	file, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := fill(file); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+// WriteBytes stores data at path.
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// IsPartial reports whether name is that of a write that never finished.
+func IsPartial(name string) bool {
+	return strings.HasPrefix(filepath.Base(name), ".") && strings.HasSuffix(name, partialSuffix)
+}
+
+func writeError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", path, Cause(err))
+}
+
+// Cause strips the operation and path from an error of package os, for a
+// message that names the path itself.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
+}

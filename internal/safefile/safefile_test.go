@@ -1,0 +1,47 @@
+package safefile
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/internal/input"
+)
+
+func TestAFailedWriteKeepsTheOldFileAndLeavesNoOther(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	require.NoError(t, WriteBytes(path, []byte("old")))
+	failure := errors.New("failure")
+	require.ErrorIs(t, Write(path, func(w io.Writer) error {
+		_, _ = w.Write(make([]byte, 1<<20))
+		return failure
+	}), failure)
+
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Equal(t, "old", string(data))
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	require.Len(t, entries, 1)
+}
+
+func TestClaimRefusesAFolderInUse(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a", "b")
+	folder, err := Claim(dir)
+	require.NoError(t, err)
+	_, err = Claim(dir)
+	require.ErrorContains(t, err, "running command")
+
+	require.NoError(t, WriteBytes(filepath.Join(dir, "result"), nil))
+	folder.Release()
+	_, err = Claim(dir)
+	require.ErrorContains(t, err, "it holds result")
+	require.True(t, input.Caused(err))
+	_, err = Claim(filepath.Join(dir, "result"))
+	require.ErrorContains(t, err, "it is a file")
+}
