@@ -1,0 +1,94 @@
+package env
+
+import (
+	"math/rand/v2"
+
+	"github.com/gry/gry/internal/seed"
+)
+
+// Agent picks actions in one game.
+type Agent interface {
+	// Act answers every decision of the batch. An answer depends on its own
+	// decision alone, so that episodes repeat however they are batched.
+	Act(batch []*Decision) error
+}
+
+// Decision is one seat's turn in one episode: the question, and the agent's answer.
+type Decision struct {
+	Seat        int
+	Observation []byte
+	Legal       []Action
+	// State is the game's state if it hides nothing, the state from before the
+	// simultaneous play if it hides only that, and otherwise nil. An agent
+	// may copy it, but must not change or keep it.
+	State State
+	// Rand is this seat's random stream in this episode, and the only
+	// randomness that the agent may use.
+	Rand *rand.Rand
+	// Memory is the agent's own. It is nil at the seat's first decision of an
+	// episode, and is kept until the next.
+	Memory any
+
+	// Action is the answer.
+	Action Action
+	// Policy arrives empty. An agent that can, appends the probability with
+	// which it picks each action of Legal.
+	Policy []float32
+	// Values arrives empty. An agent that can, appends the rewards that it
+	// expects each seat still to earn.
+	Values []float32
+}
+
+// chair keeps a seat's decision, and the buffers behind it, through an episode.
+type chair struct {
+	Decision
+	source rand.PCG
+	seated bool
+}
+
+// Decision returns the question for the seat to act, or nil if the episode is
+// over. Pass it to an Agent, and its Action to Step.
+func (e *Env) Decision() *Decision {
+	if e.Done() {
+		return nil
+	}
+	c := &e.chairs[e.turn]
+	if !c.seated {
+		e.sit(c)
+	}
+	e.state.Observe(e.turn, c.Observation)
+	c.Legal, c.State = e.legal, e.visible()
+	c.Action, c.Policy, c.Values = -1, c.Policy[:0], c.Values[:0]
+	return &c.Decision
+}
+
+func (e *Env) sit(c *chair) {
+	if c.Rand == nil {
+		c.Rand = rand.New(&c.source)
+		c.Observation = make([]byte, e.spec.ObservationSize())
+	}
+	c.Seat, c.Memory, c.seated = e.turn, nil, true
+	c.source = seed.Stream(e.seed, seed.Seats+uint64(e.turn))
+}
+
+func (e *Env) visible() State {
+	switch e.spec.Hidden {
+	case HiddenNothing:
+		return e.state
+	case HiddenSimultaneous:
+		return e.faceUp
+	default:
+		return nil
+	}
+}
+
+// Drew reports whether chance or an agent has drawn anything at random in
+// this episode. If not, the same actions would follow from any seed.
+func (e *Env) Drew() bool {
+	for i := range e.chairs {
+		if c := &e.chairs[i]; c.seated && c.source != seed.Stream(e.seed, seed.Seats+uint64(i)) {
+			return true
+		}
+	}
+	return e.chance != seed.Stream(e.seed, seed.Chance)
+}

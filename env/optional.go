@@ -1,0 +1,93 @@
+package env
+
+import "math/rand/v2"
+
+// Spectator is the viewpoint of someone who holds no seat.
+const Spectator = -1
+
+// Renderer is a State that can be shown as text.
+type Renderer interface {
+	// Render shows what seat, or a Spectator, may know.
+	Render(seat int) string
+	// ActionName names an action that is legal now, or a possible outcome.
+	// No two of them share a name.
+	ActionName(a Action) string
+}
+
+// Concealer is a State with simultaneous plays, which are taken in seat order.
+// Every game that declares HiddenSimultaneous has it.
+type Concealer interface {
+	// Concealed reports whether some play lies face down.
+	Concealed() bool
+}
+
+// Resampler is a State that can redraw its secrets. Every game that declares
+// HiddenMore has it, so that envtest can show that no view leaks them.
+type Resampler interface {
+	// Resample returns a state that seat cannot tell from this one, with
+	// whatever seat has not seen drawn afresh.
+	Resample(seat int, r *rand.Rand) State
+}
+
+// Interrupter is a State that may stop before its rules end the game, as at a
+// limit on work. Turn is then Nobody, and the episode counts as truncated.
+type Interrupter interface {
+	// Interruption returns the reason, or "" if the state has not stopped so.
+	Interruption() string
+}
+
+// Varier is a State of a game that draws its rules for each episode.
+type Varier interface {
+	// Variant returns the canonical name of the rules drawn, or "" if the
+	// game's rules are fixed or not drawn yet.
+	Variant() string
+}
+
+// Positioner is a Game that can start from a position written as text.
+type Positioner interface {
+	// StateAt returns the state that starts at position.
+	StateAt(position string) (State, error)
+}
+
+// Coach is a Game that brings its own rule-of-thumb player.
+type Coach interface {
+	Scripted() Agent
+}
+
+// Describer is a Game that can explain itself.
+type Describer interface {
+	// Describe returns the rules in force, in plain sentences.
+	Describe() []string
+	// Options returns every option, with its present value.
+	Options() []Option
+}
+
+// Option describes one key of a game's or an agent's name.
+type Option struct {
+	Key string `json:"key"`
+	// Kind is choice, list, bool, int, ints, number, numbers or text.
+	Kind string `json:"kind"`
+	// Choices holds the words that a choice or a list may take.
+	Choices []string `json:"choices,omitempty"`
+	Value   string   `json:"value"`
+	Help    string   `json:"help"`
+}
+
+// Family is a group of games that one package builds from their names.
+type Family struct {
+	Name    string
+	Presets []Preset
+	// Claims, if set, reports whether the part of a name before its colon is
+	// the family's although no preset has it.
+	Claims func(base string) bool
+	// Open builds a game. files is the Identity.Files of a stored game; it is
+	// nil for a name that the user typed, which alone may refer to a path.
+	Open func(name string, files map[string]string) (Game, error)
+}
+
+// Preset is a ready-made game of a family.
+type Preset struct {
+	Name    string   `json:"name"`
+	Aliases []string `json:"aliases,omitempty"`
+	Summary string   `json:"summary"`
+}

@@ -1,0 +1,98 @@
+package env
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gry/gry/internal/input"
+)
+
+// Single is the single-seat environment: the caller plays one seat, and agents
+// play the others. A seat that is out of the game waits for its end, so it
+// always gets its last reward.
+type Single struct {
+	env    *Env
+	seat   int
+	agents []Agent // by seat; nil in the caller's
+	paid   float64 // the part of the seat's return that Step has reported
+}
+
+// NewSingle returns an environment in which the caller plays seat. One opponent
+// takes all other seats; several take one each, in seat order. Call Reset first.
+func NewSingle(game Game, seat int, opponents ...Agent) (*Single, error) {
+	spec := game.Spec()
+	if seat < 0 || seat >= spec.Players {
+		return nil, input.Errorf("%s has seats 0 to %d, not %d", spec.Name, spec.Players-1, seat)
+	}
+	others := spec.Players - 1
+	if len(opponents) == 1 {
+		opponents = slices.Repeat(opponents, others)
+	}
+	if len(opponents) != others || slices.Contains(opponents, nil) {
+		return nil, input.Errorf("%s needs one opponent, or one for each of its %d other seats", spec.Name, others)
+	}
+	return &Single{env: New(game), seat: seat, agents: slices.Insert(slices.Clone(opponents), seat, nil)}, nil
+}
+
+// Reset starts an episode and plays the opponents up to the caller's turn.
+// They may end the game before it comes: see Done and Return.
+func (s *Single) Reset(episodeSeed uint64) error {
+	s.env.Reset(episodeSeed)
+	s.paid = 0
+	return s.playOpponents()
+}
+
+// Step plays an action, then the opponents up to the caller's next turn. The
+// reward is all that the seat earned since its last step.
+func (s *Single) Step(a Action) (reward float64, terminated, truncated bool, err error) {
+	if !s.Done() && s.env.Seat() != s.seat {
+		return 0, false, false, fmt.Errorf("seat %d is not to act; call Reset", s.seat)
+	}
+	if _, err = s.env.Step(a); err == nil {
+		err = s.playOpponents()
+	}
+	if err != nil {
+		return 0, false, false, err
+	}
+	reward, s.paid = s.Return()-s.paid, s.Return()
+	return reward, s.env.Terminated(), s.env.Truncated(), nil
+}
+
+func (s *Single) playOpponents() error {
+	for !s.Done() && s.env.Seat() != s.seat {
+		decision := s.env.Decision()
+		err := s.agents[decision.Seat].Act([]*Decision{decision})
+		if err == nil {
+			_, err = s.env.Step(decision.Action)
+		}
+		if err != nil {
+			return fmt.Errorf("the opponent in seat %d: %w", decision.Seat, err)
+		}
+	}
+	return nil
+}
+
+// Observe overwrites dst with what the caller's seat may know.
+func (s *Single) Observe(dst []byte) { s.env.Observe(s.seat, dst) }
+
+// Legal returns the caller's legal actions in ascending order.
+func (s *Single) Legal() []Action {
+	if s.env.Seat() != s.seat {
+		return nil
+	}
+	return s.env.Legal()
+}
+
+// Mask overwrites dst with 1 for each legal action and 0 for the rest.
+func (s *Single) Mask(dst []byte) {
+	clear(dst)
+	for _, a := range s.Legal() {
+		dst[a] = 1
+	}
+}
+
+// Return returns the sum of the seat's rewards in this episode so far.
+func (s *Single) Return() float64 { return s.env.Returns()[s.seat] }
+
+// Done reports whether the episode is terminated or truncated.
+func (s *Single) Done() bool { return s.env.Done() }
