@@ -1,0 +1,87 @@
+package models
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gry/gry/models/internal/layers"
+)
+
+// Batch holds rows back to back. The zero value is an empty batch.
+type Batch struct {
+	Observations []byte
+	// Legal has each row's legal actions: at least one, in ascending order.
+	Legal []int32
+	// Ends[i] is where row i's actions end in Legal, and the next row's start.
+	Ends []int32
+}
+
+// Reset empties the batch and keeps its memory.
+func (b *Batch) Reset() {
+	b.Observations, b.Legal, b.Ends = b.Observations[:0], b.Legal[:0], b.Ends[:0]
+}
+
+// Append copies a row to the end of the batch.
+func (b *Batch) Append(observation []byte, legal []int32) {
+	b.Observations = append(b.Observations, observation...)
+	b.Legal = append(b.Legal, legal...)
+	b.Ends = append(b.Ends, int32(len(b.Legal)))
+}
+
+// Len is the number of rows.
+func (b *Batch) Len() int { return len(b.Ends) }
+
+// Span locates a row in Legal, and so in Output.LogProbs.
+func (b *Batch) Span(row int) (from, to int) {
+	if row > 0 {
+		from = int(b.Ends[row-1])
+	}
+	return from, int(b.Ends[row])
+}
+
+// check is what lets the kernels index by action without bounds checks.
+func (b *Batch) check(observationSize, actions int) error {
+	if len(b.Observations) != b.Len()*observationSize {
+		return fmt.Errorf("the batch has %d observation bytes for %d rows of %d",
+			len(b.Observations), b.Len(), observationSize)
+	}
+	from := 0
+	for row, end := range b.Ends {
+		to := int(end)
+		if to <= from || to > len(b.Legal) {
+			return fmt.Errorf("row %d of the batch has no legal actions", row)
+		}
+		last := int32(-1)
+		for _, action := range b.Legal[from:to] {
+			if action <= last || int(action) >= actions {
+				return fmt.Errorf("row %d of the batch has action %d: actions ascend from 0 to %d", row, action, actions-1)
+			}
+			last = action
+		}
+		from = to
+	}
+	if from != len(b.Legal) {
+		return fmt.Errorf("the batch has %d legal actions after its last row", len(b.Legal)-from)
+	}
+	return nil
+}
+
+// window points c at rows [from, to).
+func (b *Batch) window(c *layers.Chunk, from, to int) {
+	size := len(b.Observations) / b.Len()
+	c.Observations, c.Legal, c.Ends = b.Observations[from*size:to*size], b.Legal, b.Ends[from:to]
+	c.Start, _ = b.Span(from)
+}
+
+// Output is a network's answer for a batch, or the gradient of one.
+type Output struct {
+	// LogProbs is parallel to Batch.Legal. Each row's probabilities sum to one.
+	LogProbs []float32
+	// Values has Config.Values numbers for each row.
+	Values []float32
+}
+
+func (o *Output) fit(b *Batch, values int) {
+	o.LogProbs = slices.Grow(o.LogProbs[:0], len(b.Legal))[:len(b.Legal)]
+	o.Values = slices.Grow(o.Values[:0], b.Len()*values)[:b.Len()*values]
+}

@@ -1,0 +1,83 @@
+package kernel
+
+import "unsafe"
+
+const (
+	tileRows = 6
+	// panelDepth rows of one tile's width stay in the first-level cache.
+	panelDepth = 256
+)
+
+// tile is one call of the inner product routine:
+// c = max(floor, start + a·b), for up to tileRows rows. Steps count floats.
+type tile struct {
+	a, b, start, c       []float32
+	rows, depth          int
+	aRow, aCol           int
+	bRow, startRow, cRow int
+	floor                Floor
+}
+
+// MatMul sets c to max(floor, bias + a·b), with bias added to every row.
+// Either factor may be transposed; b's rows are then padded too.
+func MatMul(c, a, b Matrix, bias []float32, floor Floor) {
+	multiply(active, c, a, b, repeat(bias, c), floor)
+}
+
+// MatMulAdd adds a·b to c.
+func MatMulAdd(c, a, b Matrix) { multiply(active, c, a, b, c, NoFloor) }
+
+func multiply(l level, c, a, b, start Matrix, floor Floor) {
+	c.mustHaveRows(b.Cols)
+	a.mustHold(c.Rows, b.Rows)
+	b.mustHold(a.Cols, c.Cols)
+	start.mustHold(c.Rows, c.Cols)
+	var room [panelDepth*2*Lanes + Lanes]float32
+	panel := room[-uintptr(unsafe.Pointer(&room))/4%Lanes:] // starts on a cache line
+
+	t := tile{aRow: a.RowStep, aCol: a.ColStep, cRow: c.RowStep, floor: NoFloor}
+	for k := 0; k < a.Cols; k += panelDepth {
+		t.depth, t.startRow = min(panelDepth, a.Cols-k), start.RowStep
+		if k+t.depth == a.Cols {
+			t.floor = floor
+		}
+		for j, width := 0, 0; j < c.Cols; j += width {
+			if width = Lanes; l == avx512 && j+2*Lanes <= c.Cols {
+				width = 2 * Lanes
+			}
+			t.b, t.bRow = b.from(k, j), b.RowStep
+			if b.ColStep != 1 || c.Rows > tileRows {
+				pack(l, View(panel, t.depth, width, width), t.b, b.RowStep, b.ColStep)
+				t.b, t.bRow = panel, width
+			}
+			for i := 0; i < c.Rows; i += tileRows {
+				t.rows = min(tileRows, c.Rows-i)
+				t.a, t.start, t.c = a.from(i, k), start.from(i, j), c.from(i, j)
+				runTile(l, width, &t)
+			}
+		}
+		start = c
+	}
+}
+
+// Copy copies src, which may be transposed, to dst. Both have padded rows.
+func Copy(dst, src Matrix) {
+	dst.mustHaveRows(src.Cols)
+	src.mustHold(dst.Rows, dst.Cols)
+	pack(active, dst, src.Data, src.RowStep, src.ColStep)
+}
+
+func pack(l level, dst Matrix, src []float32, rowStep, colStep int) {
+	if colStep != 1 {
+		if dst.Rows%Lanes != 0 {
+			panic("kernel: a transposed matrix is not padded")
+		}
+		for j := 0; j < dst.Cols; j += 8 {
+			transpose(l, dst.Data[j:], dst.RowStep, src[j*colStep:], colStep, dst.Rows)
+		}
+		return
+	}
+	for j := 0; j < dst.Cols; j += Lanes {
+		copyStrip(l, dst.Data[j:], dst.RowStep, src[j:], rowStep, dst.Rows)
+	}
+}

@@ -1,0 +1,61 @@
+package kernel
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
+
+// SumRows sets dst to max(floor, start + Σ scale[i]·m[index[i]]).
+func SumRows(dst, start []float32, m *Matrix, index []int32, scale []float32, floor Floor) {
+	m.mustHaveRows(len(dst))
+	sumRows(dst, start[:len(dst)], m.Data, m.RowStep, index, scale[:len(index)], floor)
+}
+
+// AddToRows adds scale[i]·x to m[index[i]], for each i.
+func AddToRows(m *Matrix, index []int32, scale, x []float32) {
+	m.mustHaveRows(len(x))
+	addToRows(m.Data, m.RowStep, index, scale[:len(index)], x)
+}
+
+// DotRows sets dst[i] to the dot product of x and m[index[i]].
+func DotRows(dst []float32, m *Matrix, index []int32, x []float32) {
+	m.mustHaveRows(len(x))
+	dotRows(dst[:len(index)], m.Data, m.RowStep, index, x)
+}
+
+// NonZero lists the places and values of x's non-zero elements, and counts them.
+func NonZero(index []int32, value, x []float32) int {
+	index, value = index[:len(x)], value[:len(x)]
+	count := 0
+	for i, v := range x {
+		index[count], value[count] = int32(i), v
+		magnitude := math.Float32bits(v) << 1
+		count += int((magnitude | -magnitude) >> 31) // a branch here would be a coin toss
+	}
+	return count
+}
+
+// NonZeroBytes is NonZero for the products x[i]·scale[i].
+func NonZeroBytes(index []int32, value []float32, x []byte, scale []float32) int {
+	const low7 = 0x7f7f7f7f7f7f7f7f
+	count := 0
+	for base := 0; base < len(x); base += 64 {
+		var set uint64
+		block, i := x[base:min(base+64, len(x))], 0
+		for ; i+8 <= len(block); i += 8 {
+			word := binary.LittleEndian.Uint64(block[i:])
+			tops := (word&low7 + low7 | word) &^ low7 // each non-zero byte's top bit
+			set |= tops >> 7 * 0x0102040810204080 >> 56 << (i & 63)
+		}
+		for ; i < len(block); i++ {
+			set |= uint64(min(block[i], 1)) << (i & 63)
+		}
+		for ; set != 0; set &= set - 1 {
+			at := base + bits.TrailingZeros64(set)
+			index[count], value[count] = int32(at), float32(x[at])*scale[at]
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,198 @@
+package layers
+
+import (
+	"math"
+
+	"github.com/gry/gry/models/internal/kernel"
+)
+
+const (
+	// sparseActions is how many actions there must be for each legal one, for
+	// work on the legal ones alone to beat a matrix product over all.
+	sparseActions = 3
+	// Small heads start the policy near uniform and the values near zero.
+	policyGain, valueGain = 0.01, 0.1
+)
+
+// Heads is the masked policy with its log-softmax, and the linear values, in
+// one layer so that they share each pass over x. Its parameters are a row of
+// weights for each action and then each value, and then their biases.
+//
+// A row of y is packed: the legal actions' log-probabilities, then the values.
+// So is a row of dz when few actions are legal; otherwise it has a column for
+// each row of weights.
+type Heads struct{ In, Actions, Values int }
+
+func (l Heads) Width() int { return kernel.Pad(l.Actions + l.Values) }
+
+func (l Heads) Size() int { return l.Width() * (kernel.Pad(l.In) + 1) }
+
+func (l Heads) split(params []float32) (weights kernel.Matrix, bias []float32) {
+	in, out := kernel.Pad(l.In), l.Width()
+	return kernel.View(params, out, in, in), params[in*out:]
+}
+
+func (l Heads) Blocks(params []float32) []Block {
+	_, bias := l.split(params)
+	stride, unit := kernel.Pad(l.In), 1/math.Sqrt(float64(l.In))
+	return []Block{
+		{Matrix: kernel.View(params, l.Actions, l.In, stride), Spread: policyGain * unit},
+		{Matrix: kernel.View(params[l.Actions*stride:], l.Values, l.In, stride), Spread: valueGain * unit},
+		{Matrix: kernel.View(bias, 1, l.Actions+l.Values, l.Width())},
+	}
+}
+
+// outputs lists the rows of weights that a row of the chunk uses.
+func (l Heads) outputs(c *Chunk, row int) []int32 {
+	from, to := c.Span(row)
+	index := append(sized(&c.index, l.Width())[:0], c.Legal[from:to]...)
+	for v := range l.Values {
+		index = append(index, int32(l.Actions+v))
+	}
+	return index
+}
+
+// denseRow depends on the row alone, since the two ways round differently.
+func (l Heads) denseRow(c *Chunk, row int) bool {
+	from, to := c.Span(row)
+	return (to-from)*sparseActions > l.Actions
+}
+
+func (l Heads) denseChunk(c *Chunk) bool {
+	return (int(c.Ends[c.Rows()-1])-c.Start)*sparseActions > c.Rows()*l.Actions
+}
+
+// Transposed copies the weights into the layout that ForwardWith wants.
+func (l Heads) Transposed(params []float32) kernel.Matrix {
+	weights, _ := l.split(params)
+	byInput := kernel.NewMatrix(weights.Cols, weights.Rows)
+	kernel.Copy(byInput, weights.T())
+	return byInput
+}
+
+func (l Heads) Forward(c *Chunk, params []float32, x, y kernel.Matrix) {
+	weights, _ := l.split(params)
+	l.ForwardWith(c, params, weights.T, x, y)
+}
+
+// ForwardWith is Forward for a caller that keeps the Transposed weights, which
+// saves most of the time of a small chunk. It asks for them only if needed.
+func (l Heads) ForwardWith(c *Chunk, params []float32, transposed func() kernel.Matrix, x, y kernel.Matrix) {
+	weights, bias := l.split(params)
+	logits, next := l.denseLogits(c, bias, transposed, x), 0
+	scratch := sized(&c.values, l.Width())
+	for row := range x.Rows {
+		index := l.outputs(c, row)
+		out := y.Row(row)[:len(index)]
+		if l.denseRow(c, row) {
+			all := logits.Row(next)
+			next++
+			for i, at := range index {
+				out[i] = all[at] + 0 // makes a zero positive, whichever kernel gave it
+			}
+		} else {
+			kernel.DotRows(out, &weights, index, x.Row(row))
+			for i, at := range index {
+				out[i] += bias[at]
+			}
+		}
+		kernel.LogSoftmax(out[:len(out)-l.Values], scratch)
+	}
+}
+
+// denseLogits computes every output of the rows with many legal actions.
+func (l Heads) denseLogits(c *Chunk, bias []float32, transposed func() kernel.Matrix, x kernel.Matrix) kernel.Matrix {
+	dense := sized(&c.index, ChunkRows)[:0]
+	for row := range x.Rows {
+		if l.denseRow(c, row) {
+			dense = append(dense, int32(row))
+		}
+	}
+	if len(dense) == 0 {
+		return kernel.Matrix{}
+	}
+	if len(dense) < x.Rows {
+		picked := shaped(&c.picked, len(dense), x.Cols)
+		for i, row := range dense {
+			copy(picked.Row(i), x.Row(int(row)))
+		}
+		x = picked
+	}
+	logits := shaped(&c.logits, x.Rows, l.Width())
+	affine(c, logits, x, transposed(), bias, kernel.NoFloor)
+	return logits
+}
+
+func (l Heads) Delta(c *Chunk, y, dy, dz kernel.Matrix) {
+	dense, packed := l.denseChunk(c), sized(&c.values, l.Width())
+	for row := range y.Rows {
+		from, to := c.Span(row)
+		legal := to - from
+		grad, out := dy.Row(row)[:legal+l.Values], dz.Row(row)
+		var total float32
+		for _, g := range grad[:legal] {
+			total += g
+		}
+		kernel.Exp(packed, y.Row(row)[:legal], 0)
+		for i, g := range grad[:legal] {
+			packed[i] = g - packed[i]*total
+		}
+		copy(packed[legal:], grad[legal:])
+		if !dense {
+			copy(out, packed[:len(grad)])
+			continue
+		}
+		clear(out)
+		for i, at := range l.outputs(c, row) {
+			out[at] = packed[i]
+		}
+	}
+}
+
+func (l Heads) AddParamGrad(c *Chunk, x, dz kernel.Matrix, grad []float32) {
+	weights, bias := l.split(grad)
+	if l.denseChunk(c) {
+		kernel.MatMulAdd(weights, dz.T(), x)
+		addRows(bias, dz)
+		return
+	}
+	for row := range x.Rows {
+		index, packed := l.outputs(c, row), dz.Row(row)
+		kernel.AddToRows(&weights, index, packed, x.Row(row))
+		for i, at := range index {
+			bias[at] += packed[i]
+		}
+	}
+}
+
+func (l Heads) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {
+	weights, _ := l.split(params)
+	zeros := c.zero(dx.Cols)
+	if l.denseChunk(c) {
+		kernel.MatMul(dx, dz, weights, zeros, kernel.NoFloor)
+		return
+	}
+	for row := range dx.Rows {
+		kernel.SumRows(dx.Row(row), zeros, &weights, l.outputs(c, row), dz.Row(row), kernel.NoFloor)
+	}
+}
+
+// Unpack copies y to the whole batch's logProbs, and to the chunk's values.
+func (l Heads) Unpack(c *Chunk, y kernel.Matrix, logProbs, values []float32) {
+	for row := range y.Rows {
+		from, to := c.Span(row)
+		packed := y.Row(row)
+		copy(logProbs[from:to], packed)
+		copy(values[row*l.Values:][:l.Values], packed[to-from:])
+	}
+}
+
+// Pack is the reverse of Unpack.
+func (l Heads) Pack(c *Chunk, y kernel.Matrix, logProbs, values []float32) {
+	for row := range y.Rows {
+		from, to := c.Span(row)
+		packed := y.Row(row)
+		copy(packed, logProbs[from:to])
+		copy(packed[to-from:], values[row*l.Values:][:l.Values])
+	}
+}

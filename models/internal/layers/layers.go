@@ -1,0 +1,112 @@
+// Package layers holds the fused steps that a network is a chain of. Acting
+// calls them directly, and training calls the same code as gorgonia ops.
+//
+// A layer has no state: its parameters are one flat slice, padded for the
+// kernels. The padding starts at zero, gets no gradient, and so stays zero.
+package layers
+
+import "github.com/gry/gry/models/internal/kernel"
+
+const (
+	// ChunkRows is the most rows that go through the layers at once. It keeps
+	// the activations in cache, and memory the same for every batch length.
+	ChunkRows = 256
+	// fewRows is the most rows for which skipping zero inputs beats a tile.
+	fewRows = 3
+)
+
+// Layer is one step of a network: y = f(z), with z linear in x and in params.
+// Every matrix has the chunk's rows. The three gradient methods follow a
+// Forward on the same Chunk.
+type Layer interface {
+	// Width is the padded length of a row of y.
+	Width() int
+	// Size is the padded number of parameters.
+	Size() int
+	// Blocks locates the real parameters in params, in the order of a checkpoint.
+	Blocks(params []float32) []Block
+	// Forward computes y.
+	Forward(c *Chunk, params []float32, x, y kernel.Matrix)
+	// Delta turns the gradient of y into that of z.
+	Delta(c *Chunk, y, dy, dz kernel.Matrix)
+	// AddParamGrad adds the gradient of the parameters to grad.
+	AddParamGrad(c *Chunk, x, dz kernel.Matrix, grad []float32)
+	// InputGrad computes the gradient of x.
+	InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix)
+}
+
+// Block is a matrix of parameters without its padding.
+type Block struct {
+	kernel.Matrix
+	// Spread is the standard deviation of the initial values.
+	Spread float64
+}
+
+// Chunk is up to ChunkRows rows of a checked batch, and one goroutine's
+// scratch space for them.
+type Chunk struct {
+	Observations []byte
+	// Legal is the whole batch's. The chunk's rows start at Start and end at Ends.
+	Legal []int32
+	Start int
+	Ends  []int32
+
+	input          inputScratch
+	picked, logits kernel.Matrix
+	index          []int32
+	values, zeros  []float32
+}
+
+// Rows is the number of rows.
+func (c *Chunk) Rows() int { return len(c.Ends) }
+
+// Span locates a row's actions in Legal.
+func (c *Chunk) Span(row int) (from, to int) {
+	if row == 0 {
+		return c.Start, int(c.Ends[0])
+	}
+	return int(c.Ends[row-1]), int(c.Ends[row])
+}
+
+func (c *Chunk) zero(n int) []float32 { return sized(&c.zeros, n) }
+
+// sized returns the buffer at length n, replacing it if it is too small.
+func sized[T any](buffer *[]T, n int) []T {
+	if len(*buffer) < n {
+		*buffer = make([]T, n)
+	}
+	return (*buffer)[:n]
+}
+
+// shaped is sized for a matrix of one width.
+func shaped(m *kernel.Matrix, rows, cols int) kernel.Matrix {
+	if m.Cols != cols {
+		*m = kernel.NewMatrix(ChunkRows, cols)
+	}
+	return m.Top(rows)
+}
+
+var everyRow, ones = func() (index [ChunkRows]int32, scale [ChunkRows]float32) {
+	for i := range index {
+		index[i], scale[i] = int32(i), 1
+	}
+	return index, scale
+}()
+
+// addRows adds every row of m to sum.
+func addRows(sum []float32, m kernel.Matrix) {
+	kernel.SumRows(sum, sum, &m, everyRow[:m.Rows], ones[:], kernel.NoFloor)
+}
+
+// affine computes y = max(floor, bias + x·weights).
+func affine(c *Chunk, y, x, weights kernel.Matrix, bias []float32, floor kernel.Floor) {
+	if x.Rows > fewRows || weights.ColStep != 1 {
+		kernel.MatMul(y, x, weights, bias, floor)
+		return
+	}
+	index, values := sized(&c.index, x.Cols), sized(&c.values, x.Cols)
+	for row := range x.Rows {
+		count := kernel.NonZero(index, values, x.Row(row))
+		kernel.SumRows(y.Row(row), bias, &weights, index[:count], values, floor)
+	}
+}

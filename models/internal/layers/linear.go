@@ -1,0 +1,50 @@
+package layers
+
+import (
+	"math"
+
+	"github.com/gry/gry/models/internal/kernel"
+)
+
+// Linear is y = ReLU(bias + x·weights). Its parameters are a row of weights
+// for each input, then the bias.
+type Linear struct{ In, Out int }
+
+func (l Linear) Width() int { return kernel.Pad(l.Out) }
+
+func (l Linear) Size() int { return (kernel.Pad(l.In) + 1) * l.Width() }
+
+func (l Linear) split(params []float32) (weights kernel.Matrix, bias []float32) {
+	in, out := kernel.Pad(l.In), l.Width()
+	return kernel.View(params, in, out, out), params[in*out:]
+}
+
+func (l Linear) Blocks(params []float32) []Block {
+	_, bias := l.split(params)
+	return []Block{
+		{Matrix: kernel.View(params, l.In, l.Out, l.Width()), Spread: math.Sqrt(2 / float64(l.In))},
+		{Matrix: kernel.View(bias, 1, l.Out, l.Width())},
+	}
+}
+
+func (l Linear) Forward(c *Chunk, params []float32, x, y kernel.Matrix) {
+	weights, bias := l.split(params)
+	affine(c, y, x, weights, bias, kernel.ReLU)
+}
+
+func (l Linear) Delta(_ *Chunk, y, dy, dz kernel.Matrix) {
+	for row := range y.Rows {
+		kernel.Gate(dz.Row(row), dy.Row(row), y.Row(row))
+	}
+}
+
+func (l Linear) AddParamGrad(_ *Chunk, x, dz kernel.Matrix, grad []float32) {
+	weights, bias := l.split(grad)
+	kernel.MatMulAdd(weights, x.T(), dz)
+	addRows(bias, dz)
+}
+
+func (l Linear) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {
+	weights, _ := l.split(params)
+	kernel.MatMul(dx, dz, weights.T(), c.zero(dx.Cols), kernel.NoFloor)
+}
