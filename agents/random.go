@@ -1,0 +1,56 @@
+package agents
+
+import "github.com/gry/gry/env"
+
+// Random returns the agent that picks uniformly among the legal actions.
+func Random() env.Agent { return random{} }
+
+type random struct{}
+
+func (random) Act(batch []*env.Decision) error {
+	for _, d := range batch {
+		d.Action = anyOf(d, d.Legal)
+		share := 1 / float32(len(d.Legal))
+		for range d.Legal {
+			d.Policy = append(d.Policy, share)
+		}
+	}
+	return nil
+}
+
+// anyOf picks uniformly, and draws nothing where there is no choice.
+func anyOf(d *env.Decision, actions []env.Action) env.Action {
+	if len(actions) == 1 {
+		return actions[0]
+	}
+	return actions[d.Rand.IntN(len(actions))]
+}
+
+// Epsilon returns an agent that acts at random with probability epsilon, and
+// otherwise as agent does. Its policy is that of the mixture.
+func Epsilon(agent env.Agent, epsilon float64) env.Agent {
+	if epsilon <= 0 {
+		return agent
+	}
+	return &noisy{agent, min(epsilon, 1)}
+}
+
+type noisy struct {
+	agent   env.Agent
+	epsilon float64
+}
+
+func (n *noisy) Act(batch []*env.Decision) error {
+	if err := n.agent.Act(batch); err != nil {
+		return err
+	}
+	for _, d := range batch {
+		if len(d.Legal) > 1 && d.Rand.Float64() < n.epsilon {
+			d.Action = anyOf(d, d.Legal)
+		}
+		for i, p := range d.Policy {
+			d.Policy[i] = float32(float64(p)*(1-n.epsilon) + n.epsilon/float64(len(d.Legal)))
+		}
+	}
+	return nil
+}
