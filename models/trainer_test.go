@@ -1,0 +1,195 @@
+package models
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
+	"gorgonia.org/tensor"
+)
+
+// gradient returns the loss and the sum of the graphs' gradients, without padding.
+func gradient(t *testing.T, trainer *Trainer, b *Batch, loss Loss) (float64, []float64) {
+	total, model, err := trainer.backpropagate(b, loss)
+	require.NoError(t, err)
+	n := trainer.network
+	sum := make([]float64, n.Parameters())
+	for share := range slices.Chunk(model, len(n.chain)) {
+		var grads [][]float32
+		for _, p := range share {
+			grad, err := p.Grad()
+			require.NoError(t, err)
+			grads = append(grads, grad.(*tensor.Dense).Float32s())
+		}
+		floats.Add(sum, flat(n, grads))
+	}
+	return total, sum
+}
+
+func step(t *testing.T, trainer *Trainer, b *Batch, rate float32) StepResult {
+	t.Helper()
+	result, err := trainer.Step(b, imitation(b, trainer.network.config.Values), rate)
+	require.NoError(t, err)
+	return result
+}
+
+// Every parameter's gradient passes through every op above it, so this checks
+// each op on each of its paths. The differences are those of plainForward.
+func TestGradientsMatchFiniteDifferences(t *testing.T) {
+	for _, w := range densities(odd) {
+		t.Run(w.name, func(t *testing.T) {
+			n, b, r := shaken(t, odd), w.batch(7, 1), rand.New(rand.NewPCG(2, 2))
+			factors := make([]float64, len(b.Legal)+b.Len()*odd.Values)
+			for i := range factors {
+				factors[i] = r.NormFloat64()
+			}
+			plainLoss := func(weights []float64) float64 {
+				return floats.Dot(factors, slices.Concat(plainForward(odd, weights, b)))
+			}
+			_, got := gradient(t, newTrainer(t, n, TrainerConfig{}), b, func(_, _ int, _, grad *Output) float64 {
+				for i := range grad.LogProbs {
+					grad.LogProbs[i] = float32(factors[i])
+				}
+				for i := range grad.Values {
+					grad.Values[i] = float32(factors[len(b.Legal)+i])
+				}
+				return 0
+			})
+			const h = 1e-6
+			weights := flat(n, n.params)
+			for i, was := range weights {
+				weights[i] = was + h
+				above := plainLoss(weights)
+				weights[i] = was - h
+				want := (above - plainLoss(weights)) / (2 * h)
+				weights[i] = was
+				require.InDelta(t, want, got[i], 1e-4*(1+math.Abs(want)), "parameter %d", i)
+			}
+			assert.Greater(t, floats.Norm(got[:100], 2), 0.1, "the first layer has a gradient")
+		})
+	}
+}
+
+func TestChunksAndThreadsSumToTheSameGradient(t *testing.T) {
+	n := shaken(t, odd)
+	for _, w := range densities(odd) {
+		b := w.batch(601, 1)
+		loss := imitation(b, odd.Values)
+		// Forty shares each fit in one chunk.
+		wantLoss, want := gradient(t, newTrainer(t, n, TrainerConfig{Threads: 40}), b, loss)
+		for threads := range 3 {
+			trainer := newTrainer(t, n, TrainerConfig{Threads: threads + 1})
+			gotLoss, got := gradient(t, trainer, b, loss)
+			require.InDelta(t, wantLoss, gotLoss, 1e-6)
+			require.InDeltaSlice(t, want, got, 1e-4)
+			// The solver's norm includes the padding, which must have no gradient.
+			require.InEpsilon(t, floats.Norm(want, 2), step(t, trainer, b, 0).GradNorm, 1e-5)
+		}
+	}
+}
+
+func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
+	n := shaken(t, odd)
+	trainer := newTrainer(t, n, TrainerConfig{Threads: 2})
+	for _, w := range densities(odd) {
+		for _, rows := range []int{600, 1, 40} {
+			b := w.batch(rows, 1)
+			want, loss, calls := evaluate(t, n, b), imitation(b, odd.Values), make([]int, rows)
+			_, err := trainer.Step(b, func(from, to int, out, grad *Output) float64 {
+				first, _ := b.Span(from)
+				_, last := b.Span(to - 1)
+				assert.Equal(t, bits(want.LogProbs[first:last]), bits(out.LogProbs[first:last]))
+				assert.Equal(t, bits(want.Values[3*from:3*to]), bits(out.Values[3*from:3*to]))
+				assert.Equal(t, make([]float32, last-first), grad.LogProbs[first:last])
+				assert.Equal(t, make([]float32, 3*(to-from)), grad.Values[3*from:3*to])
+				for row := from; row < to; row++ {
+					calls[row]++
+				}
+				return loss(from, to, out, grad)
+			}, 0.01)
+			require.NoError(t, err)
+			require.Equal(t, slices.Repeat([]int{1}, rows), calls)
+		}
+	}
+}
+
+func TestStepIsAdamWithClippingAndDecay(t *testing.T) {
+	const rate, decay, limit = 0.01, 0.1, 0.5
+	n := shaken(t, odd)
+	trainer := newTrainer(t, n, TrainerConfig{Threads: 3, MaxGradNorm: limit, WeightDecay: decay})
+	mean, square := make([]float64, n.Parameters()), make([]float64, n.Parameters())
+	for i, w := range densities(odd) {
+		b, want, count := w.batch(50, 1), flat(n, n.params), float64(i+1)
+		_, grad := gradient(t, trainer, b, imitation(b, odd.Values))
+		norm := floats.Norm(grad, 2)
+		require.Greater(t, norm, limit)
+		for j, g := range grad {
+			g *= limit / norm
+			mean[j], square[j] = 0.9*mean[j]+0.1*g, 0.999*square[j]+0.001*g*g
+			root := math.Sqrt(square[j] / (1 - math.Pow(0.999, count)))
+			want[j] -= rate * (decay*want[j] + mean[j]/(1-math.Pow(0.9, count))/(root+1e-8))
+		}
+		require.InEpsilon(t, norm, step(t, trainer, b, rate).GradNorm, 1e-5)
+		require.InDeltaSlice(t, want, flat(n, n.params), 5e-6)
+	}
+}
+
+func TestTrainingFitsABatchAndLeavesClonesAlone(t *testing.T) {
+	cfg := mlp(30, 20, 2, 50, 50)
+	for _, w := range densities(cfg)[1:] {
+		n, b := newNetwork(t, cfg), w.batch(32, 1)
+		clone, trainer := n.Clone(), newTrainer(t, n, TrainerConfig{Threads: 2})
+		first := step(t, trainer, b, 0.01).Loss
+		for range 100 {
+			step(t, trainer, b, 0.01)
+		}
+		assert.Less(t, step(t, trainer, b, 0.01).Loss, first/10, w.name)
+		assert.Equal(t, newNetwork(t, cfg).params, clone.params)
+	}
+}
+
+func TestANonFiniteStepChangesNothing(t *testing.T) {
+	n, b := shaken(t, odd), densities(odd)[0].batch(40, 1)
+	trainer := newTrainer(t, n, TrainerConfig{Threads: 2, MaxGradNorm: 1})
+	step(t, trainer, b, 0.01)
+	before, optimizer := n.Clone(), trainer.Optimizer()
+	for _, bad := range []float64{math.NaN(), math.Inf(-1)} {
+		for _, loss := range []Loss{
+			func(_, _ int, _, _ *Output) float64 { return bad },
+			func(from, _ int, _, grad *Output) float64 { grad.Values[3*from] = float32(bad); return 0 },
+			func(from, _ int, _, grad *Output) float64 { grad.LogProbs[b.Ends[from]-1] = float32(bad); return 0 },
+		} {
+			_, err := trainer.Step(b, loss, 0.01)
+			require.ErrorIs(t, err, ErrNotFinite)
+			require.Equal(t, before.params, n.params)
+			require.Equal(t, optimizer, trainer.Optimizer())
+		}
+	}
+	twin := newTrainer(t, before, TrainerConfig{Threads: 2, MaxGradNorm: 1})
+	require.NoError(t, twin.Restore(optimizer))
+	assert.Equal(t, step(t, twin, b, 0.01), step(t, trainer, b, 0.01))
+	assert.Equal(t, before.params, n.params)
+}
+
+func TestTrainerRefusesMisuse(t *testing.T) {
+	n, b, nan := shaken(t, odd), densities(odd)[0].batch(4, 1), float32(math.NaN())
+	for _, cfg := range []TrainerConfig{{Threads: -1}, {Threads: 5000}, {MaxGradNorm: -1}, {WeightDecay: nan}} {
+		_, err := NewTrainer(n, cfg)
+		assert.Error(t, err)
+	}
+	trainer, loss := newTrainer(t, n, TrainerConfig{}), imitation(b, odd.Values)
+	_, err := trainer.Step(b, loss, nan)
+	assert.ErrorContains(t, err, "learning rate")
+	_, err = trainer.Step(&Batch{}, loss, 1)
+	assert.ErrorContains(t, err, "needs rows")
+	assert.ErrorContains(t, trainer.Restore(nil), "no optimiser")
+	other := newTrainer(t, newNetwork(t, mlp(35, 29, 3, 19, 8, 18)), TrainerConfig{})
+	assert.ErrorContains(t, trainer.Restore(other.Optimizer()), "another shape")
+	trainer.Close()
+	_, err = trainer.Step(b, loss, 1)
+	assert.ErrorContains(t, err, "closed")
+}
