@@ -1,0 +1,265 @@
+package datasets
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gry/gry/env"
+)
+
+// A block stores like with like, because each column then compresses to about
+// its entropy. No episode's encoding depends on another's.
+const (
+	colEpisode = iota
+	colFlags
+	colChangeCount
+	colChangeGap
+	colChangeBits
+	colLegalCount
+	colLegalGap
+	colChoice
+	colChance
+	colRewards
+	colPolicy
+	colValues
+	columnCount
+)
+
+// The bits of a step's byte in colFlags.
+const (
+	seatBits   = 0b111
+	hasChance  = 1 << 3
+	hasRewards = 1 << 4
+	hasValues  = 1 << 5
+
+	policyBits    = 0b11 << 6
+	policyUniform = 1 << 6
+	policyCertain = 2 << 6 // 1 for the action taken
+	policyStored  = 3 << 6
+)
+
+var errEpisodeTooLarge = fmt.Errorf("it is over the limit of %d MiB in memory or %d MiB encoded",
+	maxDecodedEpisode>>20, maxEncodedEpisode>>20)
+
+// columns holds encoded episodes before compression.
+type columns struct {
+	spaces
+	data  [columnCount][]byte
+	blank []byte                 // an observation of zeros
+	seen  [env.MaxPlayers][]byte // each seat's previous observation
+}
+
+func newColumns(s spaces) *columns { return &columns{spaces: s, blank: make([]byte, s.observation)} }
+
+func (c *columns) size() int {
+	size := 0
+	for _, column := range c.data {
+		size += len(column)
+	}
+	return size
+}
+
+func (c *columns) reset() {
+	for i := range c.data {
+		c.data[i] = c.data[i][:0]
+	}
+}
+
+// add appends e, or nothing if e does not fit the spaces.
+func (c *columns) add(e *Episode) error {
+	if err := c.check(e); err != nil {
+		return err
+	}
+	before, sizeBefore := c.data, c.size()
+	c.putEpisode(e)
+	if c.size()-sizeBefore > maxEncodedEpisode {
+		c.data = before
+		return errEpisodeTooLarge
+	}
+	return nil
+}
+
+func (s spaces) check(e *Episode) error {
+	wrongSize := func(observation []byte) bool { return len(observation) != s.observation }
+	switch {
+	case !e.End.valid():
+		return errors.New("it has no valid end")
+	case len(e.Agents) != 0 && len(e.Agents) != s.players:
+		return fmt.Errorf("it has %d agents for %d seats", len(e.Agents), s.players)
+	case len(e.Returns) != s.players:
+		return fmt.Errorf("it has %d returns for %d seats", len(e.Returns), s.players)
+	case len(e.FinalObservations) != s.players || slices.ContainsFunc(e.FinalObservations, wrongSize):
+		return fmt.Errorf("it needs a final observation of %d bytes for each seat", s.observation)
+	case e.FinalSeat < env.Nobody || e.FinalSeat >= s.players:
+		return fmt.Errorf("its final seat is %d", e.FinalSeat)
+	case e.Opening < 0 || e.Opening > len(e.Steps):
+		return fmt.Errorf("it has %d opening steps among %d", e.Opening, len(e.Steps))
+	}
+	cost := len(e.Steps)*s.stepCost() + len(e.Tags)*tagCost + len(e.Chance)*actionCost
+	for i := range e.Steps {
+		step := &e.Steps[i]
+		if err := s.checkStep(step); err != nil {
+			return fmt.Errorf("step %d: %w", i, err)
+		}
+		cost += (len(step.Legal) + len(step.Chance)) * actionCost
+	}
+	if cost > maxDecodedEpisode {
+		return errEpisodeTooLarge
+	}
+	return nil
+}
+
+func (s spaces) checkStep(step *Step) error {
+	previous, found := env.Action(-1), false
+	for _, a := range step.Legal {
+		if a <= previous || int(a) >= s.actions {
+			return fmt.Errorf("the legal actions do not ascend from 0 to below %d", s.actions)
+		}
+		previous, found = a, found || a == step.Action
+	}
+	switch {
+	case !found:
+		return fmt.Errorf("action %d is not among the legal ones", step.Action)
+	case step.Seat < 0 || step.Seat >= s.players:
+		return fmt.Errorf("there is no seat %d", step.Seat)
+	case len(step.Observation) != s.observation:
+		return fmt.Errorf("the observation has %d bytes, not %d", len(step.Observation), s.observation)
+	case len(step.Rewards) != s.players:
+		return fmt.Errorf("there are %d rewards for %d seats", len(step.Rewards), s.players)
+	}
+	return checkAnswer(len(step.Policy), len(step.Values), len(step.Legal), s.players)
+}
+
+func (c *columns) putEpisode(e *Episode) {
+	c.data[colEpisode] = binary.LittleEndian.AppendUint64(c.data[colEpisode], e.Seed)
+	for _, n := range [...]int{len(e.Steps), e.Opening, int(e.End), e.FinalSeat - env.Nobody, len(e.Agents), len(e.Tags)} {
+		c.putNumber(colEpisode, n)
+	}
+	c.putTexts(e.Rules, e.Start, e.Reason)
+	c.putTexts(e.Agents...)
+	for _, tag := range e.Tags {
+		c.putTexts(tag.Key, tag.Value)
+	}
+	c.putDoubles(colEpisode, e.Returns)
+	c.putChance(e.Chance)
+	for seat := range c.seen {
+		c.seen[seat] = c.blank
+	}
+	for i := range e.Steps {
+		c.putStep(&e.Steps[i])
+	}
+	for seat, observation := range e.FinalObservations {
+		c.putObservation(seat, observation)
+	}
+}
+
+func (c *columns) putStep(s *Step) {
+	c.putObservation(s.Seat, s.Observation)
+	c.putNumber(colLegalCount, len(s.Legal))
+	gaps, next, choice := c.data[colLegalGap], env.Action(0), 0
+	for i, a := range s.Legal {
+		gaps, next = binary.AppendUvarint(gaps, uint64(a-next)), a+1
+		if a == s.Action {
+			choice = i
+		}
+	}
+	c.data[colLegalGap] = gaps
+	c.putNumber(colChoice, choice)
+
+	flags := byte(s.Seat) | policyKind(s.Policy, choice)
+	if flags&policyBits == policyStored {
+		c.putSingles(colPolicy, s.Policy)
+	}
+	if len(s.Chance) > 0 {
+		flags |= hasChance
+		c.putChance(s.Chance)
+	}
+	if slices.ContainsFunc(s.Rewards, func(r float64) bool { return r != 0 }) {
+		flags |= hasRewards
+		c.putDoubles(colRewards, s.Rewards)
+	}
+	if len(s.Values) > 0 {
+		flags |= hasValues
+		c.putSingles(colValues, s.Values)
+	}
+	c.data[colFlags] = append(c.data[colFlags], flags)
+}
+
+func policyKind(policy []float32, choice int) byte {
+	if len(policy) == 0 {
+		return 0
+	}
+	share := 1 / float32(len(policy))
+	uniform, certain := true, policy[choice] == 1
+	for i, p := range policy {
+		uniform = uniform && p == share
+		certain = certain && (p == 0 || i == choice)
+	}
+	switch {
+	case certain && len(policy) > 1:
+		return policyCertain
+	case uniform:
+		return policyUniform
+	default:
+		return policyStored
+	}
+}
+
+// putObservation stores where, and by which bits, now differs from the seat's previous observation.
+func (c *columns) putObservation(seat int, now []byte) {
+	before := c.seen[seat][:len(now)]
+	c.seen[seat] = now
+	gaps, changes := c.data[colChangeGap], c.data[colChangeBits]
+	at, next := 0, 0
+	for ; at+8 <= len(now); at += 8 {
+		word := binary.LittleEndian.Uint64(now[at:at+8]) ^ binary.LittleEndian.Uint64(before[at:at+8])
+		for word != 0 {
+			shift := bits.TrailingZeros64(word) &^ 7
+			gaps, changes = binary.AppendUvarint(gaps, uint64(at+shift/8-next)), append(changes, byte(word>>shift))
+			next = at + shift/8 + 1
+			word &^= 0xff << shift
+		}
+	}
+	for ; at < len(now); at++ {
+		if change := now[at] ^ before[at]; change != 0 {
+			gaps, changes = binary.AppendUvarint(gaps, uint64(at-next)), append(changes, change)
+			next = at + 1
+		}
+	}
+	c.putNumber(colChangeCount, len(changes)-len(c.data[colChangeBits]))
+	c.data[colChangeGap], c.data[colChangeBits] = gaps, changes
+}
+
+func (c *columns) putChance(outcomes []env.Action) {
+	c.putNumber(colChance, len(outcomes))
+	for _, outcome := range outcomes {
+		c.data[colChance] = binary.AppendUvarint(c.data[colChance], uint64(uint32(outcome)))
+	}
+}
+
+func (c *columns) putNumber(column, n int) {
+	c.data[column] = binary.AppendUvarint(c.data[column], uint64(n))
+}
+
+func (c *columns) putTexts(texts ...string) {
+	for _, text := range texts {
+		c.putNumber(colEpisode, len(text))
+		c.data[colEpisode] = append(c.data[colEpisode], text...)
+	}
+}
+
+func (c *columns) putDoubles(column int, numbers []float64) {
+	for _, x := range numbers {
+		c.data[column] = binary.LittleEndian.AppendUint64(c.data[column], math.Float64bits(x))
+	}
+}
+
+func (c *columns) putSingles(column int, numbers []float32) {
+	for _, x := range numbers {
+		c.data[column] = binary.LittleEndian.AppendUint32(c.data[column], math.Float32bits(x))
+	}
+}

@@ -1,0 +1,80 @@
+package datasets
+
+import (
+	"fmt"
+
+	"github.com/gry/gry/env"
+)
+
+// Limits of the format. They bound what any file can make a reader allocate.
+const (
+	maxActions         = 1 << 20
+	maxObservationSize = 1 << 20
+	maxHeaderBytes     = 16 << 20
+	maxEncodedEpisode  = 64 << 20
+	maxDecodedEpisode  = 256 << 20
+)
+
+// Header holds what all the episodes of a dataset share.
+type Header struct {
+	Game env.Identity `json:"game"`
+	// Players, Actions, Planes and ReturnScale are those of the game's [env.Spec].
+	Players     int         `json:"players"`
+	Actions     int         `json:"actions"`
+	Planes      []env.Plane `json:"planes"`
+	ReturnScale float64     `json:"return_scale"`
+	// Agents names the agents of the run. Each episode says who sat where.
+	Agents []string `json:"agents"`
+	// Seed is the run's seed.
+	Seed uint64 `json:"seed"`
+}
+
+// NewHeader returns the header for a run of game.
+func NewHeader(game env.Game, agents []string, runSeed uint64) Header {
+	spec := game.Spec()
+	return Header{
+		Game: spec.Identity, Players: spec.Players, Actions: spec.Actions, Planes: spec.Planes,
+		ReturnScale: spec.ReturnScale, Agents: agents, Seed: runSeed,
+	}
+}
+
+// ObservationSize returns the number of bytes in an observation.
+func (h Header) ObservationSize() int {
+	return (&env.Spec{Planes: h.Planes}).ObservationSize()
+}
+
+func (h Header) check() error {
+	if h.Players < 1 || h.Players > env.MaxPlayers {
+		return fmt.Errorf("the game has %d seats, not 1 to %d", h.Players, env.MaxPlayers)
+	}
+	if h.Actions < 1 || h.Actions > maxActions {
+		return fmt.Errorf("the game has %d actions, not 1 to %d", h.Actions, maxActions)
+	}
+	room := maxObservationSize
+	for _, plane := range h.Planes {
+		size := 1
+		for _, n := range plane.Shape {
+			if n < 0 || n > maxObservationSize/max(size, 1) {
+				return fmt.Errorf("a plane's size is not 0 to %d bytes", maxObservationSize)
+			}
+			size *= n
+		}
+		if room -= size; room < 0 {
+			return fmt.Errorf("an observation has over %d bytes", maxObservationSize)
+		}
+	}
+	return nil
+}
+
+// spaces are the sizes that encoding and decoding depend on.
+type spaces struct{ players, actions, observation int }
+
+func (h Header) spaces() spaces { return spaces{h.Players, h.Actions, h.ObservationSize()} }
+
+// What the parts of an episode count towards maxDecodedEpisode, in bytes.
+const (
+	actionCost = 8 // with its probability
+	tagCost    = 32
+)
+
+func (s spaces) stepCost() int { return 160 + s.observation + 12*s.players }

@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime"
+	"sync"
+)
+
+// lookAhead is the number of jobs, for each worker, that may be started before an earlier one is consumed.
+const lookAhead = 8
+
+// Workers resolves a number of workers, where 0 means one for each core.
+func Workers(workers int) int {
+	if workers <= 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return workers
+}
+
+// Ordered does jobs 0 to jobs-1 in parallel, and consumes their results in that
+// order on the calling goroutine. Each worker calls newWorker once. It returns
+// the error of the first job in order that fails, having consumed all before
+// it, and only once every worker has stopped.
+func Ordered[T any](ctx context.Context, jobs, workers int,
+	newWorker func() func(ctx context.Context, job int) (T, error), consume func(job int, result T) error,
+) error {
+	numbers := func(yield func(int) bool) {
+		for job := 0; job < jobs && yield(job); job++ {
+		}
+	}
+	return Stream(ctx, numbers, max(1, min(Workers(workers), jobs)), newWorker, consume)
+}
+
+type task[J, T any] struct {
+	job    J
+	result T
+	err    error
+	done   chan struct{}
+}
+
+// Stream is Ordered for jobs that are made as the work goes on, on a goroutine of their own.
+func Stream[J, T any](ctx context.Context, jobs iter.Seq[J], workers int,
+	newWorker func() func(ctx context.Context, job J) (T, error), consume func(job J, result T) error,
+) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	workers = Workers(workers)
+	todo, inOrder := make(chan *task[J, T]), make(chan *task[J, T], lookAhead*workers)
+	var interruption error // read only after inOrder is closed
+	running.Go(func() {
+		defer close(inOrder)
+		defer close(todo)
+		for job := range jobs {
+			t := &task[J, T]{job: job, done: make(chan struct{})}
+			select {
+			case inOrder <- t:
+				todo <- t // workers drain todo even after a cancellation
+			case <-ctx.Done():
+				interruption = ctx.Err()
+				return
+			}
+		}
+	})
+	for range workers {
+		running.Go(func() { work(ctx, todo, newWorker) })
+	}
+	for t := range inOrder {
+		if <-t.done; t.err != nil {
+			return t.err
+		}
+		if err := consume(t.job, t.result); err != nil {
+			return err
+		}
+	}
+	return interruption
+}
+
+func work[J, T any](ctx context.Context, todo <-chan *task[J, T], newWorker func() func(context.Context, J) (T, error)) {
+	var do func(context.Context, J) (T, error)
+	var failure error // a worker that has failed may be in any state, so it does no more
+	for t := range todo {
+		if failure == nil {
+			failure = ctx.Err()
+		}
+		if failure == nil {
+			failure = catch(func() (err error) {
+				if do == nil {
+					do = newWorker()
+				}
+				t.result, err = do(ctx, t.job)
+				return err
+			})
+		}
+		t.err = failure
+		close(t.done)
+	}
+}
+
+// catch turns a panic into an error: games and agents may be the user's own.
+func catch(f func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return f()
+}

@@ -1,0 +1,170 @@
+// Package selfplay plays agents against each other on all cores, and records
+// the games as a dataset.
+package selfplay
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay/internal/runner"
+)
+
+const maxWorkers = 4096
+
+// Player is an agent, and the name under which its games are recorded.
+type Player struct {
+	Name  string
+	Agent env.Agent
+}
+
+// Config describes a run.
+type Config struct {
+	Game env.Game
+	// Players holds one player, who takes every seat, or one for each seat.
+	Players  []Player
+	Episodes int
+	// Seed fixes the run: episode i is reset with env.EpisodeSeed(Seed, i).
+	Seed uint64
+	// Workers is the number of threads, or 0 for all cores. It changes no episode.
+	Workers int
+	// Out is the dataset's folder, which must be new or empty.
+	Out string
+	// Progress, if set, is called with the totals so far, on Record's goroutine.
+	Progress func(episodes, steps int)
+}
+
+// Result sums up the episodes that were recorded.
+type Result struct {
+	Episodes, Steps int
+	// Truncated counts the episodes that a limit ended.
+	Truncated int
+	// MeanReturn is held by seat.
+	MeanReturn []float64
+	// Bytes is the size of the shards.
+	Bytes int64
+}
+
+// Record plays and stores the run. If ctx is cancelled or anything fails, the
+// episodes stored so far stay as a valid, unfinished dataset, and their Result
+// comes with the error.
+func Record(ctx context.Context, cfg Config) (Result, error) {
+	if err := cfg.check(); err != nil {
+		return Result{}, err
+	}
+	header := datasets.NewHeader(cfg.Game, cfg.names(), cfg.Seed)
+	writer, err := datasets.Create(cfg.Out, header)
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() { _ = writer.Close() }() // for a panic in Progress
+
+	workers := max(1, min(runner.Workers(cfg.Workers), cfg.Episodes))
+	pace := newPacer(cfg.Episodes, workers, header.ObservationSize())
+	var written, saved tally // a failed write loses the difference
+	err = runner.Stream(ctx, pace.jobs, workers,
+		func() func(context.Context, job) (harvest, error) { return newWorker(cfg, header, pace).play },
+		func(_ job, h harvest) error {
+			err := writer.WriteBlocks(h.blocks...)
+			if onDisk := writer.Summary().Episodes - written.episodes; onDisk > 0 {
+				saved = written.plus(h.outcomes[:onDisk])
+			}
+			written = written.plus(h.outcomes)
+			if err == nil && cfg.Progress != nil {
+				cfg.Progress(written.episodes, written.steps)
+			}
+			return err
+		})
+	if err == nil {
+		err = writer.Finish()
+	} else if closeErr := writer.Close(); closeErr != nil {
+		err = errors.Join(err, closeErr)
+	}
+	if writer.Summary().Episodes == written.episodes {
+		saved = written
+	}
+	return saved.result(header.Players, writer.Summary().Bytes), err
+}
+
+func (cfg Config) check() error {
+	if cfg.Game == nil {
+		return input.Errorf("self-play needs a game")
+	}
+	switch spec := cfg.Game.Spec(); {
+	case len(cfg.Players) != 1 && spec.Players == 1:
+		return input.Errorf("%s has one seat, so it takes one agent, not %d", spec.Name, len(cfg.Players))
+	case len(cfg.Players) != 1 && len(cfg.Players) != spec.Players:
+		return input.Errorf("%s takes one agent, or one for each of its %d seats, not %d", spec.Name, spec.Players, len(cfg.Players))
+	case cfg.Episodes < 1:
+		return input.Errorf("the number of episodes must be at least 1, not %d", cfg.Episodes)
+	case cfg.Workers < 0 || cfg.Workers > maxWorkers:
+		return input.Errorf("the number of workers must be 0 to %d, not %d", maxWorkers, cfg.Workers)
+	}
+	for _, player := range cfg.Players {
+		if player.Agent == nil {
+			return input.Errorf("the player %s has no agent", input.Quote(player.Name))
+		}
+	}
+	return nil
+}
+
+func (cfg Config) names() []string {
+	names := make([]string, len(cfg.Players))
+	for i, player := range cfg.Players {
+		names[i] = player.Name
+	}
+	return names
+}
+
+// worker plays and compresses jobs.
+type worker struct {
+	seed    uint64
+	seats   []int
+	header  datasets.Header
+	pace    *pacer
+	runner  *runner.Runner
+	encoder *datasets.Encoder
+	matches []runner.Match
+}
+
+// harvest is what a job brings.
+type harvest struct {
+	blocks   []datasets.Block
+	outcomes []runner.Outcome
+}
+
+func newWorker(cfg Config, header datasets.Header, pace *pacer) *worker {
+	agents := make([]env.Agent, len(cfg.Players))
+	for i, player := range cfg.Players {
+		agents[i] = player.Agent
+	}
+	w := &worker{seed: cfg.Seed, header: header, pace: pace, runner: runner.New(cfg.Game, agents)}
+	w.runner.Names = header.Agents
+	for seat := range header.Players {
+		w.seats = append(w.seats, seat%len(agents))
+	}
+	return w
+}
+
+func (w *worker) play(ctx context.Context, j job) (h harvest, err error) {
+	if w.encoder == nil {
+		if w.encoder, err = datasets.NewEncoder(w.header); err != nil {
+			return h, err
+		}
+	}
+	began, steps := time.Now(), 0
+	w.runner.First, w.matches = j.first, w.matches[:0]
+	for i := range j.episodes {
+		w.matches = append(w.matches, runner.Match{Seed: env.EpisodeSeed(w.seed, j.first+i), Seats: w.seats})
+	}
+	h.outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error {
+		steps += len(e.Steps)
+		return w.encoder.Add(e)
+	})
+	h.blocks = w.encoder.Flush()
+	w.pace.observe(j.episodes, steps, time.Since(began))
+	return h, err
+}
