@@ -1,0 +1,92 @@
+package agents
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/netio"
+	"github.com/gry/gry/models"
+)
+
+// DefaultTemperature is 1 for a game with hidden information, where a fixed
+// choice can be exploited, and otherwise 0.
+func DefaultTemperature(game env.Game) float64 {
+	if game.Spec().Hidden != env.HiddenNothing {
+		return 1
+	}
+	return 0
+}
+
+// Network returns the agent that plays net's policy without search. At
+// temperature 0 it takes the likeliest action; at 1 it samples the policy.
+//
+// Output i of the network's values belongs to the seat i places after the one
+// that observes, in units of the game's ReturnScale.
+func Network(game env.Game, net *models.Network, temperature float64) (env.Agent, error) {
+	if err := netio.Fit(game.Spec(), net.Config()); err != nil {
+		return nil, err
+	}
+	if !(temperature >= 0) || math.IsInf(temperature, 0) {
+		return nil, input.Errorf("the temperature must be 0 or more, not %g", temperature)
+	}
+	agent := &network{spec: game.Spec(), net: net, temperature: temperature}
+	agent.calls.New = func() any { return new(networkCall) }
+	return agent, nil
+}
+
+type network struct {
+	spec        *env.Spec
+	net         *models.Network
+	temperature float64
+	calls       sync.Pool
+}
+
+type networkCall struct {
+	in  models.Batch
+	out models.Output
+}
+
+func (n *network) Act(batch []*env.Decision) error {
+	call := n.calls.Get().(*networkCall)
+	defer n.calls.Put(call)
+	call.in.Reset()
+	for _, d := range batch {
+		call.in.Append(d.Observation, d.Legal)
+	}
+	if err := n.net.Evaluate(&call.in, &call.out); err != nil {
+		return err
+	}
+	players := n.spec.Players
+	for row, d := range batch {
+		from, to := call.in.Span(row)
+		n.choose(d, call.out.LogProbs[from:to])
+		for seat := range players {
+			value := call.out.Values[row*players+netio.ValueIndex(seat, d.Seat, players)]
+			d.Values = append(d.Values, value*float32(n.spec.ReturnScale))
+		}
+	}
+	return nil
+}
+
+func (n *network) choose(d *env.Decision, logProbs []float32) {
+	top := slices.Max(logProbs)
+	if n.temperature == 0 || len(logProbs) == 1 {
+		best := max(0, slices.Index(logProbs, top))
+		d.Policy = append(d.Policy, make([]float32, len(logProbs))...)
+		d.Action, d.Policy[best] = d.Legal[best], 1
+		return
+	}
+	sum := 0.0
+	for _, logProb := range logProbs {
+		weight := math.Exp(float64(logProb-top) / n.temperature)
+		d.Policy = append(d.Policy, float32(weight))
+		sum += weight
+	}
+	for i := range d.Policy {
+		d.Policy[i] /= float32(sum)
+	}
+	d.Action = d.Legal[netio.Sample(d.Policy, d.Rand)]
+}

@@ -1,0 +1,100 @@
+package league_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/toy"
+	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/league"
+)
+
+// always plays one action, or the highest legal one below it.
+type always env.Action
+
+func (a always) Act(batch []*env.Decision) error {
+	for _, d := range batch {
+		d.Action = min(env.Action(a), d.Legal[len(d.Legal)-1])
+	}
+	return nil
+}
+
+func play(t *testing.T, cfg league.Config, players ...env.Agent) *league.Result {
+	for i, agent := range players {
+		cfg.Players = append(cfg.Players, selfplay.Player{Name: string(rune('a' + i)), Agent: agent})
+	}
+	result, err := league.Run(t.Context(), cfg)
+	require.NoError(t, err)
+	return result
+}
+
+func TestSwappedSeatsCancelTheSeatsAdvantage(t *testing.T) {
+	// The first seat takes the one stone.
+	pair := play(t, league.Config{Game: toy.Nim(1), Games: 10}, agents.Random(), agents.Random()).Pairs[0]
+	assert.Equal(t, []int{5, 0, 5}, []int{pair.Wins, pair.Draws, pair.Losses})
+	assert.InDelta(t, 0.5, pair.Score, 0)
+}
+
+func TestRepeatsOfAFixedGameAreNoEvidence(t *testing.T) {
+	once := play(t, league.Config{Game: toy.Nim(20), Games: 2}, always(2), always(0))
+	often := play(t, league.Config{Game: toy.Nim(20), Games: 1000}, always(2), always(0))
+	assert.Equal(t, 998, often.Pairs[0].Repeats)
+	assert.Equal(t, once.Ratings, often.Ratings)
+	assert.Less(t, often.Pairs[0].ScoreLow, 0.5)
+
+	varied := play(t, league.Config{Game: toy.Nim(20), Games: 1000, Opening: 4}, always(2), always(0))
+	assert.Greater(t, varied.Pairs[0].ScoreLow, 0.9)
+}
+
+func TestResultsDoNotDependOnWorkers(t *testing.T) {
+	cfg := league.Config{Game: toy.Race(3, 100), Games: 301, Seed: 5, Workers: 1}
+	one := play(t, cfg, agents.Random(), always(toy.Leap), always(toy.Walk))
+	cfg.Workers = 7
+	assert.Equal(t, one, play(t, cfg, agents.Random(), always(toy.Leap), always(toy.Walk)))
+	for _, pair := range one.Pairs {
+		assert.Equal(t, 301, pair.Wins+pair.Draws+pair.Losses+pair.Truncated)
+	}
+	assert.Equal(t, "b", one.Ratings[0].Agent)
+}
+
+func TestTruncatedGamesScoreAsDrawsAndStandApart(t *testing.T) {
+	pair := play(t, league.Config{Game: toy.Race(2, 2), Games: 20}, agents.Random(), agents.Random()).Pairs[0]
+	assert.Equal(t, []any{20, 0, 0.5}, []any{pair.Truncated, pair.Draws, pair.Score})
+}
+
+func TestASoloGameComparesReturnsOnOneSeed(t *testing.T) {
+	pair := play(t, league.Config{Game: toy.Race(1, 100), Games: 400}, always(toy.Leap), always(toy.Walk)).Pairs[0]
+	assert.Equal(t, 400, pair.Wins+pair.Draws+pair.Losses)
+	assert.InDelta(t, -3, pair.ReturnA, 0.3)
+	assert.InDelta(t, -5, pair.ReturnB, 1e-9)
+	assert.Greater(t, pair.ScoreLow, 0.5)
+}
+
+func TestIntervalsCoverTheTruth(t *testing.T) {
+	// Against rock, this player wins 0.6 of its games and loses 0.2.
+	const score, leagues = 0.7, 300
+	elo := 200 * math.Log10(score/(1-score))
+	var scores, elos float64
+	for seed := range uint64(leagues) {
+		result := play(t, league.Config{Game: toy.RockPaperScissors(), Games: 200, Seed: seed}, agents.Epsilon(always(toy.Paper), 0.6), always(toy.Rock))
+		if pair := result.Pairs[0]; pair.ScoreLow <= score && score <= pair.ScoreHigh {
+			scores++
+		}
+		if rating := result.Ratings[0]; rating.Low <= elo && elo <= rating.High {
+			elos++
+		}
+	}
+	assert.InDelta(t, 0.95, scores/leagues, 0.035)
+	assert.InDelta(t, 0.95, elos/leagues, 0.035)
+}
+
+func TestAPerfectScoreHasAFiniteRating(t *testing.T) {
+	top := play(t, league.Config{Game: toy.RockPaperScissors(), Games: 100}, agents.Epsilon(always(toy.Paper), 1e-12), always(toy.Rock)).Ratings[0]
+	assert.InDelta(t, 200*math.Log10(50.25/0.25), top.Elo, 1e-6)
+	assert.Greater(t, top.Low, 0.0)
+}
