@@ -1,0 +1,102 @@
+"""Measures the recording of random checkers games, and reads their Parquet export.
+
+Needs pyarrow and duckdb, on Linux or macOS. Exits with status 1 if a target is missed.
+"""
+
+import importlib
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from harness import build_gry, gry_json, scratch_folder
+
+SMALL, LARGE = 100_000, 1_000_000  # episodes
+EXPORTED = 20_000
+REPEATS = 3
+MOST_BYTES_A_STEP = 16
+FEWEST_STEPS_A_SECOND = 1_000_000
+MOST_MEMORY_GROWTH = 1.5  # for ten times the episodes; garbage collection makes peaks vary
+
+
+def record(gry: Path, out: Path, episodes: int, workers: int) -> dict[str, Any]:
+    """Returns selfplay's result, with the process's peak memory and the dataset's size."""
+    command = [str(gry), "selfplay", "checkers", "--agent", "random", "--seed", "1", "--json"]
+    command += ["--episodes", str(episodes), "--workers", str(workers), "--out", str(out)]
+    log = out.with_suffix(".log")
+    with log.open("w") as stderr, subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{' '.join(command)} failed:\n{log.read_text()}")
+    result: dict[str, Any] = json.loads(output)
+    result["peak_mib"] = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    result["bytes"] = sum(file.stat().st_size for file in out.iterdir())
+    return result
+
+
+def measure(gry: Path, out: Path, episodes: int) -> dict[str, float]:
+    """Returns the median figures of several runs on two workers."""
+    runs = []
+    for _ in range(REPEATS):
+        runs.append(record(gry, out, episodes, workers=2))
+        shutil.rmtree(out)
+    figures = {
+        "bytes": statistics.median(run["bytes"] / run["steps"] for run in runs),
+        "speed": statistics.median(run["steps"] / run["seconds"] for run in runs),
+        "peak": statistics.median(run["peak_mib"] for run in runs),
+    }
+    print(
+        f"{episodes:>9,} episodes, {runs[0]['steps']:>10,} steps: {figures['bytes']:.2f} bytes a step, "
+        f"{figures['speed']:,.0f} steps a second, peak memory {figures['peak']:.0f} MiB"
+    )
+    return figures
+
+
+def count_rows(folder: Path) -> dict[str, int]:
+    """Counts the rows that each reader gets, decoding every column."""
+    # Imported only now, because a child's peak memory starts from its parent's.
+    dataset, duckdb = map(importlib.import_module, ["pyarrow.dataset", "duckdb"])
+    query = "SELECT count(*), max(hash(steps)) FROM read_parquet(?) AS steps"
+    return {
+        "pyarrow": sum(batch.num_rows for batch in dataset.dataset(folder).to_batches()),
+        "DuckDB": duckdb.execute(query, [str(folder / "*.parquet")]).fetchone()[0],
+    }
+
+
+def main() -> int:
+    gry, scratch = build_gry(), scratch_folder()
+    small, large = (measure(gry, scratch / "timed", episodes) for episodes in (SMALL, LARGE))
+
+    digests = set()
+    for workers in (1, 2, 7):
+        out = scratch / f"workers-{workers}"
+        record(gry, out, EXPORTED, workers)
+        verified = gry_json(gry, "verify", out)
+        digests.add(verified["digest"])
+        print(f"digest with --workers {workers}: {verified['digest']}")
+
+    gry_json(gry, "export", out, "--format", "parquet", "--out", scratch / "parquet")
+    rows = count_rows(scratch / "parquet")
+    for reader, count in rows.items():
+        print(f"{reader} reads {count:,} rows of {verified['steps']:,} steps")
+
+    targets = {
+        "bytes a step": large["bytes"] <= MOST_BYTES_A_STEP,
+        "steps a second": large["speed"] > FEWEST_STEPS_A_SECOND,
+        "flat memory": large["peak"] <= MOST_MEMORY_GROWTH * small["peak"],
+        "one digest": len(digests) == 1,
+        "row counts": set(rows.values()) == {verified["steps"]},
+    }
+    missed = [name for name, met in targets.items() if not met]
+    print(f"missed: {', '.join(missed)}" if missed else "all targets met")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
