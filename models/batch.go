@@ -53,10 +53,13 @@ func (b *Batch) check(observationSize, actions int) error {
 		}
 		last := int32(-1)
 		for _, action := range b.Legal[from:to] {
-			if action <= last || int(action) >= actions {
-				return fmt.Errorf("row %d of the batch has action %d: actions ascend from 0 to %d", row, action, actions-1)
+			if action <= last {
+				return fmt.Errorf("row %d of the batch has actions that are negative or out of order", row)
 			}
 			last = action
+		}
+		if int(last) >= actions {
+			return fmt.Errorf("row %d of the batch has action %d, in a space of %d", row, last, actions)
 		}
 		from = to
 	}

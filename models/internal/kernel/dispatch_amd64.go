@@ -97,6 +97,36 @@ func sumSquares(x []float32) float64 {
 	return sumSquaresAVX2(x)
 }
 
+func largest(x []float32, top float32) float32 {
+	if active == portable {
+		return largestPortable(x, top)
+	}
+	return largestAVX2(x, top)
+}
+
+func total(x []float32) float32 {
+	if active == portable {
+		return totalPortable(x)
+	}
+	return totalAVX2(x)
+}
+
+func subtract(x []float32, first, second float32) {
+	if active == portable {
+		subtractPortable(x, first, second)
+	} else {
+		subtractAVX2(x, first, second)
+	}
+}
+
+func subtractScaled(dst, x []float32, scale float32) {
+	if active == portable {
+		subtractScaledPortable(dst, x, scale)
+	} else {
+		subtractScaledAVX2(dst, x, scale)
+	}
+}
+
 func exp(x []float32, shift float32) float32 {
 	if active == portable {
 		return expPortable(x, shift)
@@ -144,6 +174,18 @@ func addAVX2(dst, x []float32)
 
 //go:noescape
 func sumSquaresAVX2(x []float32) float64
+
+//go:noescape
+func largestAVX2(x []float32, top float32) float32
+
+//go:noescape
+func totalAVX2(x []float32) float32
+
+//go:noescape
+func subtractAVX2(x []float32, first, second float32)
+
+//go:noescape
+func subtractScaledAVX2(dst, x []float32, scale float32)
 
 //go:noescape
 func expAVX2(x []float32, shift float32) float32

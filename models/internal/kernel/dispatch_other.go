@@ -34,6 +34,14 @@ func add(dst, x []float32) { addPortable(dst, x) }
 
 func sumSquares(x []float32) float64 { return sumSquaresPortable(x) }
 
+func largest(x []float32, top float32) float32 { return largestPortable(x, top) }
+
+func total(x []float32) float32 { return totalPortable(x) }
+
+func subtract(x []float32, first, second float32) { subtractPortable(x, first, second) }
+
+func subtractScaled(dst, x []float32, scale float32) { subtractScaledPortable(dst, x, scale) }
+
 func exp(x []float32, shift float32) float32 { return expPortable(x, shift) }
 
 func adam(weight, grad, mean, square []float32, s *AdamStep) {

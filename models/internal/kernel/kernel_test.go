@@ -179,6 +179,12 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 			LogSoftmax(x[:n-r.IntN(16)], make([]float32, n))
 			return x
 		},
+		"LogSoftmaxGrad": func(r *rand.Rand, x []float32, n int) []float32 {
+			logProbs := noise(r, n-r.IntN(16))
+			LogSoftmax(logProbs, make([]float32, n))
+			LogSoftmaxGrad(x, logProbs, noise(r, n))
+			return x
+		},
 		"Adam": func(r *rand.Rand, x []float32, n int) []float32 {
 			mean, square := noise(r, n), make([]float32, n)
 			for range 3 {

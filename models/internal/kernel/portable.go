@@ -111,6 +111,35 @@ func sumSquaresPortable(x []float32) (sum float64) {
 	return sum
 }
 
+func largestPortable(x []float32, top float32) float32 {
+	for _, v := range x {
+		if v > top {
+			top = v
+		}
+	}
+	return top
+}
+
+func totalPortable(x []float32) (sum float32) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+func subtractPortable(x []float32, first, second float32) {
+	for i, v := range x {
+		x[i] = v - first - second
+	}
+}
+
+// subtractScaledPortable sets dst to x − scale·dst.
+func subtractScaledPortable(dst, x []float32, scale float32) {
+	for i, v := range x {
+		dst[i] = v - scale*dst[i]
+	}
+}
+
 func expPortable(x []float32, shift float32) float32 {
 	var sum float64
 	for i, v := range x {

@@ -40,17 +40,26 @@ func Exp(dst, x []float32, shift float32) float32 {
 // LogSoftmax replaces logits, of any length, by their log-probabilities.
 // It overwrites scratch, which has room for them with padding.
 func LogSoftmax(logits, scratch []float32) {
-	top := logits[0]
-	for _, x := range logits {
-		if x > top {
-			top = x
-		}
-	}
+	whole, rest := split(logits)
+	top := largestPortable(rest, largest(whole, logits[0]))
 	logSum := float32(math.Log(float64(Exp(scratch, logits, top))))
-	for i, x := range logits {
-		logits[i] = x - top - logSum // top+logSum would lose logSum beside a huge top
-	}
+	// Two subtractions, since top+logSum would lose logSum beside a huge top.
+	subtract(whole, top, logSum)
+	subtractPortable(rest, top, logSum)
 }
+
+// LogSoftmaxGrad sets dst to the gradient of the logits, given that of their
+// log-probabilities. dst has room for padding, which is overwritten.
+func LogSoftmaxGrad(dst, logProbs, grad []float32) {
+	whole, rest := split(grad[:len(logProbs)])
+	sum := total(whole) + totalPortable(rest)
+	Exp(dst, logProbs, 0)
+	subtractScaled(dst[:len(whole)], whole, sum)
+	subtractScaledPortable(dst[len(whole):], rest, sum)
+}
+
+// split parts x into whole vectors of eight, and the rest.
+func split(x []float32) (whole, rest []float32) { return x[:len(x)&^7], x[len(x)&^7:] }
 
 // AdamStep holds the factors of one Adam update:
 //

@@ -7,6 +7,15 @@
 
 #define CONSTANT(i, r) VBROADCASTSS constants<>+(4*i)(SB), r
 
+// FOLD combines the lanes of a register, named in both sizes, into the first of X0.
+#define FOLD(op, y, x) \
+	VEXTRACTF128 $1, y, X1;  \
+	op           X1, x, X0;  \
+	VMOVHLPS     X0, X0, X1; \
+	op           X1, X0, X0; \
+	VMOVSHDUP    X0, X1;     \
+	op           X1, X0, X0
+
 DATA constants<>+0(SB)/4, $0x3f800000 // 1
 DATA constants<>+4(SB)/4, $0x7fffffff // all but the sign
 DATA constants<>+8(SB)/4, $0x26901d7d // tiny
@@ -91,6 +100,61 @@ TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
+// func largestAVX2(x []float32, top float32) float32
+TEXT ·largestAVX2(SB), NOSPLIT, $0-36
+	MOVQ         x_base+0(FP), SI
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSS top+24(FP), Y0
+	FOR
+	VMAXPS (SI)(AX*4), Y0, Y0
+	END(8)
+	FOLD(VMAXPS, Y0, X0)
+	VMOVSS X0, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func totalAVX2(x []float32) float32
+TEXT ·totalAVX2(SB), NOSPLIT, $0-28
+	MOVQ   x_base+0(FP), SI
+	MOVQ   x_len+8(FP), CX
+	VXORPS Y0, Y0, Y0
+	FOR
+	VADDPS (SI)(AX*4), Y0, Y0
+	END(8)
+	FOLD(VADDPS, Y0, X0)
+	VMOVSS X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func subtractAVX2(x []float32, first, second float32)
+TEXT ·subtractAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), SI
+	MOVQ         x_len+8(FP), CX
+	VBROADCASTSS first+24(FP), Y1
+	VBROADCASTSS second+28(FP), Y2
+	FOR
+	VMOVUPS (SI)(AX*4), Y0
+	VSUBPS  Y1, Y0, Y0
+	VSUBPS  Y2, Y0, Y0
+	VMOVUPS Y0, (SI)(AX*4)
+	END(8)
+	VZEROUPPER
+	RET
+
+// func subtractScaledAVX2(dst, x []float32, scale float32)
+TEXT ·subtractScaledAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         x_base+24(FP), SI
+	MOVQ         x_len+32(FP), CX
+	VBROADCASTSS scale+48(FP), Y1
+	FOR
+	VMOVUPS      (SI)(AX*4), Y0
+	VFNMADD231PS (DI)(AX*4), Y1, Y0
+	VMOVUPS      Y0, (DI)(AX*4)
+	END(8)
+	VZEROUPPER
+	RET
+
 // exp(x) = 2ⁿ·exp(r), with n the whole number nearest to x/ln 2. Then |r| is
 // at most 0.35, where the Taylor series to r⁶ is within 2e-7.
 //
@@ -132,12 +196,7 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-36
 	VMOVUPS      Y2, (SI)(AX*4)
 	VADDPS       Y2, Y5, Y5
 	END(8)
-	VEXTRACTF128 $1, Y5, X1
-	VADDPS       X1, X5, X0
-	VMOVHLPS     X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
+	FOLD(VADDPS, Y5, X5)
 	VMOVSS       X0, ret+32(FP)
 	VZEROUPPER
 	RET

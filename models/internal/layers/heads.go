@@ -82,21 +82,34 @@ func (l Heads) ForwardWith(c *Chunk, params []float32, transposed func() kernel.
 	logits, next := l.denseLogits(c, bias, transposed, x), 0
 	scratch := sized(&c.values, l.Width())
 	for row := range x.Rows {
-		index := l.outputs(c, row)
-		out := y.Row(row)[:len(index)]
+		from, to := c.Span(row)
+		legal := to - from
+		out := y.Row(row)[:legal+l.Values]
 		if l.denseRow(c, row) {
-			all := logits.Row(next)
+			l.gather(out, logits.Row(next), c.Legal[from:to])
 			next++
-			for i, at := range index {
-				out[i] = all[at] + 0 // makes a zero positive, whichever kernel gave it
-			}
 		} else {
+			index := l.outputs(c, row)
 			kernel.DotRows(out, &weights, index, x.Row(row))
 			for i, at := range index {
 				out[i] += bias[at]
 			}
 		}
-		kernel.LogSoftmax(out[:len(out)-l.Values], scratch)
+		kernel.LogSoftmax(out[:legal], scratch)
+	}
+}
+
+// gather packs a row that has every output.
+func (l Heads) gather(packed, all []float32, legal []int32) {
+	if len(legal) == l.Actions {
+		copy(packed, all)
+	} else {
+		for i, at := range legal {
+			packed[i] = all[at]
+		}
+	}
+	for i, value := range all[l.Actions:][:l.Values] {
+		packed[len(legal)+i] = value + 0 // makes a zero positive, whichever kernel gave it
 	}
 }
 
@@ -124,28 +137,25 @@ func (l Heads) denseLogits(c *Chunk, bias []float32, transposed func() kernel.Ma
 }
 
 func (l Heads) Delta(c *Chunk, y, dy, dz kernel.Matrix) {
-	dense, packed := l.denseChunk(c), sized(&c.values, l.Width())
+	dense, scratch := l.denseChunk(c), sized(&c.values, l.Width())
 	for row := range y.Rows {
 		from, to := c.Span(row)
 		legal := to - from
-		grad, out := dy.Row(row)[:legal+l.Values], dz.Row(row)
-		var total float32
-		for _, g := range grad[:legal] {
-			total += g
-		}
-		kernel.Exp(packed, y.Row(row)[:legal], 0)
-		for i, g := range grad[:legal] {
-			packed[i] = g - packed[i]*total
-		}
-		copy(packed[legal:], grad[legal:])
-		if !dense {
-			copy(out, packed[:len(grad)])
+		logProbs, grad, out := y.Row(row)[:legal], dy.Row(row)[:legal+l.Values], dz.Row(row)
+		if !dense || legal == l.Actions {
+			kernel.LogSoftmaxGrad(out, logProbs, grad)
+			copy(out[legal:], grad[legal:])
+			if dense {
+				clear(out[len(grad):])
+			}
 			continue
 		}
+		kernel.LogSoftmaxGrad(scratch, logProbs, grad)
 		clear(out)
-		for i, at := range l.outputs(c, row) {
-			out[at] = packed[i]
+		for i, at := range c.Legal[from:to] {
+			out[at] = scratch[i]
 		}
+		copy(out[l.Actions:], grad[legal:])
 	}
 }
 
