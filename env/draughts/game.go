@@ -1,0 +1,160 @@
+package draughts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts/internal/rules"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+)
+
+// Game is one rule set or, under rules=random, a way to draw one for each episode.
+type Game struct {
+	spec     env.Spec
+	spelt    rules.Rules // as the canonical name gives them
+	engine   engine
+	lottery  *rules.Lottery // only under rules=random
+	notation *notation
+	layout   layout
+	start    *State
+}
+
+// Family returns the presets, and the way to open their names.
+func Family() env.Family {
+	family := env.Family{Name: "draughts", Open: func(name string, _ map[string]string) (env.Game, error) {
+		game, err := New(name)
+		if err != nil {
+			return nil, err
+		}
+		return game, nil
+	}}
+	for _, p := range rules.Presets {
+		family.Presets = append(family.Presets, env.Preset{Name: p.Name, Aliases: slices.Clone(p.Aliases), Summary: p.Summary})
+	}
+	return family
+}
+
+// New builds the game of a name such as "checkers" or "warcaby:size=10,priority=most/kings".
+func New(name string) (*Game, error) {
+	request, err := rules.Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	g := &Game{engine: newEngine(&request.Rules, geometryOf(&request.Rules))}
+	g.notation = newNotation(&request.Rules, g.engine.Geometry)
+	start, first, err := g.settleStart(&request.Rules)
+	if err != nil {
+		return nil, err
+	}
+	if request.Source == rules.Random {
+		if g.lottery, err = request.Lottery(); err != nil {
+			return nil, err
+		}
+		g.spec.Name, g.spelt = g.lottery.Name, request.Rules
+	} else {
+		g.spec.Name, g.spelt = request.Name()
+	}
+	g.engine = newEngine(&g.spelt, g.engine.Geometry)
+	g.layout = newLayout(&g.engine)
+	g.spec = env.Spec{
+		Identity: env.Identity{Name: g.spec.Name, Version: 1},
+		Players:  2, Actions: int(g.engine.Stop) + 1, Planes: g.layout.planes,
+		ReturnScale: 1, ZeroSum: true, MaxSteps: g.spelt.MaxSteps, Chance: g.lottery != nil,
+	}
+	g.start = g.stateAt(start, first, g.spelt.FEN != "")
+	return g, nil
+}
+
+// settleStart returns the start position, and rewrites the fen option of r in canonical form.
+func (g *Game) settleStart(r *rules.Rules) (position, rules.Color, error) {
+	bare := *r
+	bare.FEN = ""
+	usual := newEngine(&bare, g.engine.Geometry)
+	if r.FEN == "" {
+		return usual.startPosition(), r.First, nil
+	}
+	p, mover, err := g.notation.parseFEN(r.FEN, r.Superking)
+	if err != nil {
+		return p, mover, err
+	}
+	if p == usual.startPosition() && r.Source == rules.Fixed {
+		r.FEN, r.First = "", mover
+		g.notation = newNotation(r, g.engine.Geometry)
+	} else {
+		r.FEN = g.notation.fen(&p, mover)
+	}
+	return p, mover, nil
+}
+
+func (g *Game) stateAt(p position, mover rules.Color, placed bool) *State {
+	s := &State{game: g, engine: &g.engine, progress: progress{position: p, mover: mover, starter: mover}}
+	if g.lottery != nil {
+		s.beginDrawing(placed)
+	} else {
+		s.beginMove(true)
+	}
+	return s
+}
+
+// Spec returns the declared facts. Callers must not change them.
+func (g *Game) Spec() *env.Spec { return &g.spec }
+
+// NewState returns the start, a *State.
+func (g *Game) NewState() env.State {
+	// Room enough that play seldom has to allocate.
+	s := &State{legal: make([]env.Action, 0, 64), history: make([]uint64, 0, 128)}
+	s.search.edges = make([]edge, 0, 32)
+	s.CopyFrom(g.start)
+	return s
+}
+
+// StateAt returns the *State that starts at a PDN FEN. The side to move takes seat 0.
+func (g *Game) StateAt(fen string) (env.State, error) {
+	p, mover, err := g.notation.parseFEN(fen, g.spelt.Superking)
+	if err != nil {
+		return nil, err
+	}
+	return g.stateAt(p, mover, true), nil
+}
+
+// Preset returns the name of the preset whose notation the game is written in:
+// the one whose play is nearest, draw rules aside.
+func (g *Game) Preset() string { return g.notation.preset.Name }
+
+// WithoutDrawRules returns the same game with repetition, quiet_limit and endgame off.
+func (g *Game) WithoutDrawRules() (*Game, error) {
+	name, err := option.Parse(g.spec.Name)
+	if err != nil {
+		return nil, input.Errorf("turning the draw rules off: %w", err)
+	}
+	off := option.Name{Pairs: []option.Pair{{Key: "repetition", Value: "0"}, {Key: "quiet_limit", Value: "0"}, {Key: "endgame", Value: "none"}}}
+	name.Pairs = append(slices.DeleteFunc(name.Pairs, func(p option.Pair) bool { return off.Has(p.Key) }), off.Pairs...)
+	return New(name.String())
+}
+
+// Options returns every option, with its present value.
+func (g *Game) Options() []env.Option {
+	spelt := g.spelt
+	return spelt.Options().Describe()
+}
+
+// Describe returns the rules in force, in plain sentences.
+func (g *Game) Describe() []string {
+	truncation := fmt.Sprintf("An episode is truncated after %d steps.", g.spec.MaxSteps)
+	if g.lottery == nil {
+		return append(g.engine.Describe(), truncation)
+	}
+	sentences := append(g.engine.DescribeBoard(),
+		"Each episode draws these options, keeping the value shown half the time: "+strings.Join(g.lottery.Drawn(), ", ")+".",
+		"The other options stay as shown, and the rules drawn are part of the observation.")
+	switch g.spelt.Split {
+	case rules.Train:
+		sentences = append(sentences, "The one rule set in ten that is held out for testing is never drawn.")
+	case rules.Test:
+		sentences = append(sentences, "Only the one rule set in ten that is held out for testing is drawn.")
+	}
+	return append(sentences, truncation)
+}

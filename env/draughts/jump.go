@@ -1,0 +1,275 @@
+package draughts
+
+import (
+	"math/bits"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts/internal/board"
+	"github.com/gry/gry/env/draughts/internal/rules"
+)
+
+// capture is a capture under way, as changes to the position that it began in.
+// It holds all that the rest of the move depends on and nothing else, so paths
+// that reach equal values need searching only once.
+type capture struct {
+	taken, twice board.Set // jumped at least once, and jumped twice
+	from, at     board.Square
+	rank         rank
+	last         board.Direction // NoDirection unless it matters
+	count        uint8           // of taken; 0 before the first jump
+	// owes says that turn_back or idle_jumps forbid an end until another piece is taken.
+	owes bool
+	// mayEnd says that only an obliging jump from this square could forbid an end here.
+	mayEnd bool
+	goesOn bool
+}
+
+func beginCapture(p *position, from board.Square) capture {
+	return capture{from: from, at: from, rank: p.rankAt(from), last: board.NoDirection, goesOn: true}
+}
+
+// edge is an action that a capture can take, and what it leads to.
+type edge struct {
+	capture
+	action env.Action
+	gains  bool
+	// kingOrder marks the kings that this jump takes, as in worth.
+	kingOrder uint64
+	best      worth
+}
+
+// jump is a pass over a run of enemy pieces, with its landing square still open.
+type jump struct {
+	direction     board.Direction
+	first, behind board.Square // the first victim, and the square after the last
+	length        uint8        // from the jumper to behind
+	gains         bool
+	obliges       bool
+}
+
+// ground is what a jumper finds on the board.
+type ground struct {
+	free, prey board.Set
+	ways       board.Directions
+	far        bool
+}
+
+func (x *search) survey(c *capture, g *ground) {
+	p := x.position
+	g.free = x.Played.Minus(p.own.Or(p.enemy)).With(c.from)
+	switch g.prey = p.enemy.Minus(c.taken); x.Removal {
+	case rules.Instant:
+		g.free = g.free.Or(c.taken)
+	case rules.Rejump:
+		g.prey = p.enemy.Minus(c.twice)
+	}
+	if c.rank >= newKing {
+		g.ways = x.Directions
+		g.far = (c.rank == superking || x.KingsJumpFar()) && (c.count == 0 || !x.LaterShort)
+	} else {
+		g.ways, g.far = x.manLaterJumps, false
+		if c.count == 0 {
+			g.ways = x.manFirstJumps
+		}
+		if !x.MenTakeKings {
+			g.prey = g.prey.Minus(p.kings)
+		}
+	}
+	if x.TurnBack == rules.TurnNever {
+		g.ways &^= board.Opposite(c.last)
+	}
+}
+
+// findJump fills j with the jump that c has in direction d, if it has one.
+func (x *search) findJump(c *capture, g *ground, d board.Direction, j *jump) bool {
+	next := &x.Next[d&7]
+	sq, gap := next[c.at], 0
+	for g.far && g.free.Has(sq) {
+		sq, gap = next[sq], gap+1
+	}
+	first, victims, gains := sq, 0, false
+	for ; g.prey.Has(sq); sq = next[sq] {
+		victims++
+		gains = gains || !c.taken.Has(sq)
+	}
+	if victims == 0 || !g.free.Has(sq) {
+		return false
+	}
+	*j = jump{d, first, sq, uint8(gap + victims + 1), gains, gains}
+	if victims > 1 && (c.rank < newKing || victims > x.groupLimit || !x.groupKingsAllow(j)) {
+		return false
+	}
+	optional := x.OptionalLater
+	if c.count == 0 {
+		optional = x.OptionalFirst
+	}
+	if optional != 0 && optional&kindsOf(c, d, gap, victims) != 0 {
+		j.obliges = false
+	}
+	return true
+}
+
+func kindsOf(c *capture, d board.Direction, gap, victims int) (kinds rules.Kinds) {
+	way := board.Directions(1) << d
+	switch {
+	case way&board.Backward != 0 && c.rank >= newKing:
+		kinds = rules.KingBack
+	case way&board.Backward != 0:
+		kinds = rules.ManBack
+	case way&board.Sideways != 0 && c.rank < newKing:
+		kinds = rules.ManSide
+	}
+	if gap > 0 {
+		kinds |= rules.Long
+	}
+	if victims > 1 {
+		kinds |= rules.OverGroup
+	}
+	if way == board.Opposite(c.last) {
+		kinds |= rules.Reversal
+	}
+	return kinds
+}
+
+func (x *search) groupKingsAllow(j *jump) bool {
+	var kings uint // one bit for each victim in turn
+	for sq := j.first; sq != j.behind; sq = x.Next[j.direction][sq] {
+		if kings <<= 1; x.position.kings.Has(sq) {
+			kings |= 1
+		}
+	}
+	switch x.GroupKings {
+	case rules.NoKings:
+		return kings == 0
+	case rules.OneKing:
+		return bits.OnesCount(kings) <= 1
+	case rules.KingsApart:
+		return kings&(kings>>1) == 0
+	}
+	return true
+}
+
+// obliged reports whether c has an obliging jump.
+func (x *search) obliged(c *capture) bool {
+	var g ground
+	var j jump
+	x.survey(c, &g)
+	for ways := g.ways; ways != 0; ways &= ways - 1 {
+		if x.findJump(c, &g, lowest(ways), &j) && j.obliges {
+			return true
+		}
+	}
+	return false
+}
+
+// pushJumps pushes an edge for each landing of each jump that c has in the
+// given directions, and reports whether any of the jumps obliges.
+func (x *search) pushJumps(c *capture, directions board.Directions) (obliged bool) {
+	if !c.goesOn {
+		return false
+	}
+	var g ground
+	var j jump
+	x.survey(c, &g)
+	for ways := g.ways & directions; ways != 0; ways &= ways - 1 {
+		if !x.findJump(c, &g, lowest(ways), &j) {
+			continue
+		}
+		obliged = obliged || j.obliges
+		x.pushLanding(c, &j)
+		if g.far && x.Landing != rules.Adjacent && g.free.Has(x.Next[j.direction][j.behind]) {
+			x.pushFarLandings(c, &j, g.free)
+		}
+	}
+	return obliged
+}
+
+// pushLanding pushes the edge that lands right behind the victims.
+func (x *search) pushLanding(c *capture, j *jump) {
+	x.edges = append(x.edges, edge{})
+	e := &x.edges[len(x.edges)-1]
+	e.action, e.gains = env.Action(x.Action[j.length][j.direction][c.at]), j.gains
+	taken, twice, count := c.taken, c.twice, c.count
+	for sq := j.first; sq != j.behind; sq = x.Next[j.direction][sq] {
+		if taken.Has(sq) {
+			twice = twice.With(sq)
+			continue
+		}
+		if x.position.kings.Has(sq) {
+			e.kingOrder |= 1 << 63 >> count
+		}
+		taken, count = taken.With(sq), count+1
+	}
+	e.taken, e.twice, e.count = taken, twice, count
+	e.from, e.at, e.rank, e.last = c.from, j.behind, c.rank, board.NoDirection
+	if x.keepsDirection {
+		e.last = j.direction
+	}
+	e.owes = !j.gains && x.owesAfterIdleJump(c, j.direction)
+	e.mayEnd, e.goesOn = !e.owes, x.Continue != rules.Never
+	if c.rank == man && x.Row[j.behind] == x.farRow {
+		switch x.LastRow {
+		case rules.Stop:
+			e.goesOn = false
+		case rules.CrownAfter, rules.CrownAfterChoose:
+			e.rank = dueMan
+		case rules.CrownNow, rules.CrownNowChoose:
+			e.rank = newKing
+		}
+	}
+}
+
+func (x *search) owesAfterIdleJump(c *capture, d board.Direction) bool {
+	reversal := 1<<d == board.Opposite(c.last)
+	return c.owes || !x.IdleJumps ||
+		reversal && (x.TurnBack == rules.TurnToGain || x.TurnBack == rules.TurnNotOnce && c.count == 1)
+}
+
+// pushFarLandings adds the other landing squares of the edge on top of the stack.
+// An obliging jump from any onward square forbids an end on all of them.
+func (x *search) pushFarLandings(c *capture, j *jump, free board.Set) {
+	mark, next := len(x.edges)-1, &x.Next[j.direction]
+	far := x.edges[mark]
+	far.goesOn = far.goesOn && x.Landing != rules.AdjacentToContinue
+	far.mayEnd = far.mayEnd && x.Landing != rules.AdjacentToEnd
+	for sq, length := next[j.behind], j.length+1; free.Has(sq); sq, length = next[sq], length+1 {
+		far.at, far.action = sq, env.Action(x.Action[length][j.direction][c.at])
+		x.edges = append(x.edges, far)
+	}
+	if x.Continue != rules.Must {
+		return
+	}
+	landings := x.edges[mark:]
+	for i := range landings {
+		if landings[i].goesOn && x.obliged(&landings[i].capture) {
+			for k := range landings {
+				landings[k].mayEnd = false
+			}
+			return
+		}
+	}
+}
+
+// finishCapture makes p, in which c began, the position after c.
+func (e *engine) finishCapture(p *position, c *capture, offenders board.Set) {
+	p.remove(c.taken)
+	if e.Huff == rules.HuffAllOthers {
+		p.remove(offenders.Without(c.from))
+	}
+	p.carry(c.from, c.at, e.promoted(c.rank, c.at))
+}
+
+// step plays a quiet move in p, and returns the offenders on the squares where
+// they then stand.
+func (e *engine) step(p *position, span board.Span, offenders board.Set) board.Set {
+	p.carry(span.From, span.To, e.promoted(p.rankAt(span.From), span.To))
+	if offenders.Has(span.From) {
+		return offenders.Without(span.From).With(span.To)
+	}
+	return offenders
+}
+
+// needsHuffChoice reports whether someone must pick among the offenders of a quiet move.
+func (e *engine) needsHuffChoice(offenders board.Set) bool {
+	return e.Huff >= rules.HuffOwnChoice && offenders.Count() > 1
+}

@@ -1,0 +1,194 @@
+package draughts
+
+import (
+	"slices"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts/internal/board"
+	"github.com/gry/gry/env/draughts/internal/rules"
+)
+
+const maxRuleFeatures = 96
+
+// The bytes of the turn plane.
+const (
+	toAct = iota
+	mayStop
+	mustGain
+	tookKing
+	crownedOnTheWay
+	choosingHuff
+	turnFlags
+)
+
+// layout says where each plane starts in an observation. A plane that the
+// rules do not need starts at 0, where the first plane of pieces lies.
+type layout struct {
+	planes []env.Plane
+	size   int
+	cells  int
+	// spreads says that the board is the one that twoRows serves.
+	spreads bool
+
+	jumper, jumped, twice, supers, offenders int
+	turn, draw, direction, rules             int
+
+	features []byte
+	cell     [256]uint8
+}
+
+func newLayout(e *engine) layout {
+	l := layout{cells: e.Width * e.Width, spreads: e.Width == 8 && e.Lines == rules.Diagonal}
+	for sq := range e.Played.All {
+		l.cell[sq] = e.Row[sq]*uint8(e.Width) + e.Column[sq]
+	}
+	full := e.ObserveRules || e.Source == rules.Random
+	add := func(needed bool, name string, most uint8, help string, shape ...int) (start int) {
+		if needed || full {
+			l.planes = append(l.planes, env.Plane{Name: name, Shape: shape, Max: most, Help: help})
+			start, l.size = l.size, l.size+l.planes[len(l.planes)-1].Size()
+		}
+		return start
+	}
+	addBoard := func(needed bool, name, help string) int { return add(needed, name, 1, help, e.Width, e.Width) }
+	addBoard(true, "own_men", "The observer's men. Row 0 is the observer's first row.")
+	addBoard(true, "own_kings", "The observer's kings.")
+	addBoard(true, "enemy_men", "The opponent's men.")
+	addBoard(true, "enemy_kings", "The opponent's kings.")
+	l.jumper = addBoard(true, "jumper", "The piece that is in the middle of a capture.")
+	l.jumped = addBoard(true, "jumped", "The squares of the pieces that it has jumped.")
+	l.twice = addBoard(e.Removal == rules.Rejump, "jumped_twice", "The pieces that it has jumped twice.")
+	l.supers = addBoard(e.Superking, "superkings", "The kings of either side that are superkings.")
+	l.offenders = addBoard(e.Capture == rules.Huffing, "offenders", "The mover's pieces that may be huffed.")
+	l.turn = add(true, "turn", 1, "The observer is to act; the capture may stop; it must take another piece; "+
+		"it has taken a king; its man has earned a crown; a piece is being picked for huffing.", turnFlags)
+	l.draw = add(true, "draw", 255, "How near quiet_limit, repetition and the endgame limit are; 255 draws.", 3)
+	l.direction = add(e.keepsDirection, "direction", 1, "The direction of the last jump, where it matters.", 8)
+	l.rules = add(false, "rule_flags", 1, "The options that take words, a flag for each value but the first.", len(e.AppendFlags(nil)))
+	add(false, "rule_numbers", 255, "Each priority's place, king_weight, repetition and quiet_limit.", len(e.AppendNumbers(nil)))
+	if full {
+		l.features = appendRuleFeatures(nil, &e.Rules)
+	}
+	return l
+}
+
+func appendRuleFeatures(dst []byte, r *rules.Rules) []byte {
+	return r.AppendNumbers(r.AppendFlags(dst))
+}
+
+// Observe overwrites dst with the state as a seat sees it from its own side.
+func (s *State) Observe(seat int, dst []byte) {
+	e, l := s.engine, &s.game.layout
+	dst = dst[:l.size]
+	turned := seat != s.seatOf(s.mover)
+	p := &s.position
+	if turned || s.phase == capturing {
+		seen := s.shown()
+		if p = &seen; turned {
+			e.turnRound(p)
+		}
+	}
+	l.writePieces(dst, p)
+	if s.phase != moving || l.offenders != 0 {
+		s.observeMove(dst, turned)
+	}
+	dst[l.turn+toAct] = bit(seat == s.turn)
+	if s.quietMoves|s.repeats|s.endgameLeft != 0 {
+		s.observeDrawCounters(dst[l.draw:])
+	}
+	if s.drawing != nil {
+		copy(dst[l.rules:], s.drawing.features[:])
+	} else if l.rules != 0 {
+		copy(dst[l.rules:], l.features)
+	}
+}
+
+// twoRows spreads the nine bits that hold two rows of the 8×8 diagonal board over their 16 cells.
+var twoRows = func() (table [512][16]byte) {
+	g := board.Get(8, board.Diagonal)
+	for rows := range table {
+		for sq := range g.Played.And(board.Set{Lo: uint64(rows)}).All {
+			table[rows][g.Row[sq]*8+g.Column[sq]] = 1
+		}
+	}
+	return table
+}()
+
+func spread(dst *[64]byte, word uint64) {
+	*(*[16]byte)(dst[0:]) = twoRows[word&511]
+	*(*[16]byte)(dst[16:]) = twoRows[word>>9&511]
+	*(*[16]byte)(dst[32:]) = twoRows[word>>18&511]
+	*(*[16]byte)(dst[48:]) = twoRows[word>>27&511]
+}
+
+// writePieces writes the planes of pieces, and clears the rest.
+func (l *layout) writePieces(dst []byte, p *position) {
+	if l.spreads {
+		planes := (*[256]byte)(dst)
+		spread((*[64]byte)(planes[0:]), p.own.Lo&^p.kings.Lo)
+		spread((*[64]byte)(planes[64:]), p.own.Lo&p.kings.Lo)
+		spread((*[64]byte)(planes[128:]), p.enemy.Lo&^p.kings.Lo)
+		spread((*[64]byte)(planes[192:]), p.enemy.Lo&p.kings.Lo)
+		clear(dst[256:])
+	} else {
+		clear(dst)
+		l.mark(dst, p.own.Minus(p.kings))
+		l.mark(dst[l.cells:], p.own.And(p.kings))
+		l.mark(dst[2*l.cells:], p.enemy.Minus(p.kings))
+		l.mark(dst[3*l.cells:], p.enemy.And(p.kings))
+	}
+	if l.supers != 0 {
+		l.mark(dst[l.supers:], p.supers)
+	}
+}
+
+func (l *layout) mark(plane []byte, squares board.Set) {
+	for sq := range squares.All {
+		plane[l.cell[sq]] = 1
+	}
+}
+
+func (s *State) observeMove(dst []byte, turned bool) {
+	e, l, c := s.engine, &s.game.layout, &s.capture
+	mark := func(plane int, squares board.Set) {
+		if turned {
+			squares = e.Turn(squares)
+		}
+		l.mark(dst[plane:], squares)
+	}
+	flags := dst[l.turn:][:turnFlags]
+	if s.phase != capturing {
+		flags[choosingHuff] = bit(s.phase == huffing)
+		mark(l.offenders, s.offenders)
+		return
+	}
+	if e.Huff == rules.HuffAllOthers {
+		mark(l.offenders, s.offenders.Without(c.from))
+	}
+	mark(l.jumper, board.Only(c.at))
+	mark(l.jumped, c.taken)
+	mark(l.twice, c.twice)
+	flags[mayStop] = bit(slices.Contains(s.legal, e.Stop))
+	flags[mustGain] = bit(c.owes)
+	flags[tookKing] = bit(!c.taken.And(s.position.kings).Empty())
+	flags[crownedOnTheWay] = bit(c.rank == dueMan || c.rank == newKing)
+	if d := int(c.last); c.last != board.NoDirection {
+		if turned {
+			d = 7 - d
+		}
+		dst[l.direction+d] = 1
+	}
+}
+
+func (s *State) observeDrawCounters(dst []byte) {
+	e := s.engine
+	if e.QuietLimit != 0 {
+		dst[0] = byte(uint32(s.quietMoves) * 255 / uint32(e.QuietLimit))
+	}
+	if s.repeats != 0 {
+		dst[1] = byte(uint32(s.repeats) * 255 / uint32(e.Repetition-1))
+	}
+	if s.endgameLeft != 0 {
+		dst[2] = byte(255 - 2*s.endgameLeft)
+	}
+}

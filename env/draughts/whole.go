@@ -1,0 +1,225 @@
+package draughts
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts/internal/board"
+	"github.com/gry/gry/env/draughts/internal/rules"
+	"github.com/gry/gry/internal/input"
+)
+
+// outcome identifies a whole move: two paths are one move when they start on
+// the same square and leave the same position.
+type outcome struct {
+	after position // still seen from the side that moved
+	from  board.Square
+}
+
+// lister lists the whole moves of a position, each by the first path found.
+type lister struct {
+	search
+	outcomes []outcome
+	// paths holds the actions of each outcome, if keepPaths is set.
+	paths     [][]env.Action
+	keepPaths bool
+
+	path      []env.Action
+	steps     []env.Action
+	offenders board.Set
+	// Like search.memo, these tables serve only the few searches that grow large.
+	visited map[capture]struct{}
+	known   map[outcome]struct{}
+}
+
+func (l *lister) list(e *engine, p *position) error {
+	l.reset(e, p)
+	l.outcomes, l.paths, l.visited, l.known = l.outcomes[:0], nil, nil, nil
+	jumpers, _ := e.jumpers(p)
+	l.offenders = l.pushFirstJumps(jumpers)
+	quiet := e.Capture != rules.Forced || l.offenders.Empty()
+	if e.Capture != rules.Huffing {
+		l.offenders = board.Set{}
+	}
+	if l.follow(0); l.exhausted() {
+		return errWorkLimit
+	}
+	if quiet {
+		l.steps = e.appendSteps(l.steps[:0], p)
+		for _, a := range l.steps {
+			l.addStep(a)
+		}
+	}
+	return nil
+}
+
+// follow walks on from each edge from mark on, and pops them.
+func (l *lister) follow(mark int) {
+	for i := mark; i < len(l.edges) && !l.exhausted(); i++ {
+		c, a := l.edges[i].capture, l.edges[i].action
+		if a == l.Stop {
+			l.addCapture(&c, len(l.edges)-mark > 1)
+		} else if l.firstVisit(&c) {
+			top := len(l.edges)
+			l.path = append(l.path, a)
+			l.pushChoices(&c)
+			l.follow(top)
+			l.path = l.path[:len(l.path)-1]
+		}
+	}
+	l.edges = l.edges[:mark]
+}
+
+func (l *lister) firstVisit(c *capture) bool {
+	if l.work >= workBeforeMemo {
+		if l.visited == nil {
+			l.visited = map[capture]struct{}{}
+		}
+		before := len(l.visited)
+		if l.visited[*c] = struct{}{}; len(l.visited) == before {
+			return false
+		}
+	}
+	l.work++
+	return true
+}
+
+// addCapture adds a finished capture. Its stop is an action only if it was chosen.
+func (l *lister) addCapture(c *capture, chosen bool) {
+	o := outcome{*l.position, c.from}
+	l.finishCapture(&o.after, c, l.offenders)
+	if chosen {
+		l.add(&o, l.Stop)
+	} else {
+		l.add(&o)
+	}
+}
+
+func (l *lister) addStep(a env.Action) {
+	span := l.Spans[a]
+	o := outcome{*l.position, span.From}
+	offenders := l.step(&o.after, span, l.offenders)
+	if !l.needsHuffChoice(offenders) {
+		o.after.remove(offenders)
+		l.add(&o, a)
+		return
+	}
+	for sq := range offenders.All {
+		huffed := o
+		huffed.after.remove(board.Only(sq))
+		l.add(&huffed, a, env.Action(l.HuffAction[l.choosersView(sq)]))
+	}
+}
+
+// add keeps an outcome that is new, reached by the present path and then by last.
+func (l *lister) add(o *outcome, last ...env.Action) {
+	if !l.isNew(o) {
+		return
+	}
+	l.outcomes = append(l.outcomes, *o)
+	if l.keepPaths {
+		l.paths = append(l.paths, slices.Concat(l.path, last))
+	}
+}
+
+func (l *lister) isNew(o *outcome) bool {
+	const shortList = 64
+	if len(l.outcomes) < shortList {
+		for i := range l.outcomes {
+			if other := &l.outcomes[i]; other.from == o.from && other.after == o.after {
+				return false
+			}
+		}
+		return true
+	}
+	if l.known == nil {
+		l.known = map[outcome]struct{}{}
+		for _, other := range l.outcomes {
+			l.known[other] = struct{}{}
+		}
+	}
+	before := len(l.known)
+	l.known[*o] = struct{}{}
+	return len(l.known) > before
+}
+
+const maxPerftDepth = 1000
+
+// Perft counts the sequences of depth whole moves, ignoring the draw rules.
+// It returns an error if ctx ends, or if a position passes [WorkLimit].
+func (s *State) Perft(ctx context.Context, depth int) (uint64, error) {
+	if depth < 0 || depth > maxPerftDepth {
+		return 0, input.Errorf("the depth must be from 0 to %d, not %d", maxPerftDepth, depth)
+	}
+	if err := s.betweenMoves(); err != nil {
+		return 0, err
+	}
+	c := counter{engine: s.engine, ctx: ctx, err: ctx.Err(), levels: make([]level, depth+1)}
+	c.levels[depth].position = s.position
+	if nodes := c.count(depth); c.err == nil {
+		return nodes, nil
+	}
+	return 0, c.err
+}
+
+func (s *State) betweenMoves() error {
+	switch {
+	case s.phase == drawingRules:
+		return input.Errorf("rules=random has no moves until its rules are drawn; name one rule set")
+	case s.result == pastWorkLimit:
+		return errWorkLimit
+	case s.MidMove():
+		return input.Errorf("a move is under way")
+	}
+	return nil
+}
+
+type counter struct {
+	*engine
+	ctx    context.Context
+	err    error
+	levels []level // by depth left
+}
+
+type level struct {
+	position position
+	moves    lister
+}
+
+func (c *counter) count(depth int) (nodes uint64) {
+	if depth == 0 {
+		return 1
+	}
+	p, l, next := &c.levels[depth].position, &c.levels[depth].moves, &c.levels[depth-1].position
+	if depth > 2 && c.err == nil {
+		c.err = c.ctx.Err()
+	}
+	if c.err != nil || p.own.Empty() || p.enemy.Empty() {
+		return 0
+	}
+	if jumpers, _ := c.jumpers(p); jumpers.Empty() {
+		if l.steps = c.appendSteps(l.steps[:0], p); depth == 1 {
+			return uint64(len(l.steps))
+		}
+		for _, a := range l.steps {
+			*next = *p
+			c.step(next, c.Spans[a], board.Set{})
+			c.turnRound(next)
+			nodes += c.count(depth - 1)
+		}
+		return nodes
+	}
+	if c.err = l.list(c.engine, p); l.work > workBeforeMemo && c.err == nil {
+		c.err = c.ctx.Err()
+	}
+	if depth == 1 {
+		return uint64(len(l.outcomes))
+	}
+	for i := range l.outcomes {
+		*next = l.outcomes[i].after
+		c.turnRound(next)
+		nodes += c.count(depth - 1)
+	}
+	return nodes
+}
