@@ -4,7 +4,7 @@ Both train the MLP 256 -> 256 -> 256 -> (128 logits, 1 value) with Adam, on 256
 dense random rows with every action legal, against a cross-entropy and a squared
 error. Both also evaluate one row. Needs Go, and the torch package:
 
-    python bench/pytorch_step.py [--rounds 7] [--seconds 1]
+    python bench/pytorch_step.py [--rounds 25] [--seconds 0.2]
 """
 
 import argparse
@@ -25,24 +25,25 @@ ROOT = Path(__file__).resolve().parent.parent
 ROWS, INPUTS, WIDTH, ACTIONS = 256, 256, 256, 128
 
 
-class Network(nn.Module):
-    """One matrix holds both heads, which is faster than two."""
+class Network:
+    """One matrix for both heads, and no nn.Module calls: both save PyTorch time."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.first = nn.Linear(INPUTS, WIDTH)
-        self.second = nn.Linear(WIDTH, WIDTH)
-        self.heads = nn.Linear(WIDTH, ACTIONS + 1)
+        shapes = [(INPUTS, WIDTH), (WIDTH, WIDTH), (WIDTH, ACTIONS + 1)]
+        self.layers = [tuple(nn.Linear(*shape).parameters()) for shape in shapes]
 
-    def forward(self, x: Tensor, illegal: Tensor) -> tuple[Tensor, Tensor]:
-        hidden = self.second(self.first(x).relu_()).relu_()
-        logits, value = self.heads(hidden).split([ACTIONS, 1], dim=1)
+    def __call__(self, x: Tensor, illegal: Tensor) -> tuple[Tensor, Tensor]:
+        for weight, bias in self.layers[:-1]:
+            x = functional.linear(x, weight, bias).relu_()
+        weight, bias = self.layers[-1]
+        logits, value = functional.linear(x, weight, bias).split([ACTIONS, 1], dim=1)
         return logits.masked_fill(illegal, -1e9).log_softmax(dim=1), value
 
 
 def torch_step() -> Callable[[], object]:
     network = Network()
-    adam = torch.optim.Adam(network.parameters(), lr=1e-5, fused=True)
+    parameters = [tensor for layer in network.layers for tensor in layer]
+    adam = torch.optim.Adam(parameters, lr=1e-5, fused=True)
     x, illegal = torch.rand(ROWS, INPUTS), torch.zeros(ROWS, ACTIONS, dtype=torch.bool)
     chosen, targets = torch.randint(ACTIONS, (ROWS,)), torch.rand(ROWS, 1) * 2 - 1
 
@@ -57,7 +58,7 @@ def torch_step() -> Callable[[], object]:
 
 
 def torch_position() -> Callable[[], object]:
-    network = Network().eval()
+    network = Network()
     x, illegal = torch.rand(1, INPUTS), torch.zeros(1, ACTIONS, dtype=torch.bool)
     return lambda: network(x, illegal)
 
@@ -83,19 +84,20 @@ def time_go(binary: Path, benchmark: str, seconds: float) -> float:
 
 
 def report(name: str, pairs: list[tuple[float, float]]) -> None:
-    ours, theirs = (statistics.median(side) * 1e6 for side in zip(*pairs, strict=True))
-    ratios = [peer / gry for gry, peer in pairs]
-    print(
-        f"{name}: gry {ours:,.1f} us, PyTorch {theirs:,.1f} us; "
-        f"gry is {statistics.median(ratios):.2f} times as fast "
-        f"(rounds from {min(ratios):.2f} to {max(ratios):.2f})"
-    )
+    """Prints the medians, and the fastest rounds, which other work disturbs least."""
+    print(name)
+    ours, theirs = ([seconds * 1e6 for seconds in side] for side in zip(*pairs, strict=True))
+    for label, gry, peer in [
+        ("median", statistics.median(ours), statistics.median(theirs)),
+        ("fastest", min(ours), min(theirs)),
+    ]:
+        print(f"  {label}: gry {gry:,.1f} us, PyTorch {peer:,.1f} us; gry is {peer / gry:.2f} times as fast")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times gry against PyTorch.")
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--seconds", type=float, default=1, help="for each timing")
+    parser.add_argument("--rounds", type=int, default=25)
+    parser.add_argument("--seconds", type=float, default=0.2, help="for each timing")
     args = parser.parse_args()
     if args.rounds < 1 or not args.seconds > 0:
         parser.error("--rounds and --seconds must be positive")
@@ -118,7 +120,7 @@ def main() -> None:
                 positions.append((ours, time_torch(position, args.seconds)))
 
     capability = torch.backends.cpu.get_cpu_capability()
-    print(f"PyTorch {torch.__version__} ({capability}); medians of {args.rounds} rounds")
+    print(f"PyTorch {torch.__version__} ({capability}); {args.rounds} rounds")
     report(f"Training step of {ROWS} rows", steps)
     report("One position", positions)
 
