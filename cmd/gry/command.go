@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	agentcatalog "github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay"
+)
+
+// command returns a command that takes the arguments named in use, where a last
+// one that ends in "..." may be repeated.
+func (a *app) command(use, short, example string, do func(ctx context.Context, args []string) error) *cobra.Command {
+	wanted := strings.Fields(use)[1:]
+	return &cobra.Command{
+		Use: use, Short: short, Example: example,
+		Args: func(c *cobra.Command, args []string) error {
+			if len(args) < len(wanted) {
+				return fmt.Errorf("%s needs %s", c.Name(), strings.Join(wanted, " "))
+			}
+			if len(args) > len(wanted) && !strings.HasSuffix(use, "...") {
+				return fmt.Errorf("unexpected argument %s; put a name that holds spaces in quotes", input.Quote(args[len(wanted)]))
+			}
+			return nil
+		},
+		RunE: func(c *cobra.Command, args []string) error {
+			a.started = true
+			return do(c.Context(), args)
+		},
+	}
+}
+
+// gameCommand returns a command whose one argument is a game.
+func (a *app) gameCommand(name, short, example string, do func(context.Context, env.Game) error) *cobra.Command {
+	return a.command(name+" GAME", short, example, func(ctx context.Context, args []string) error {
+		game, err := catalog.Open(args[0])
+		if err != nil {
+			return err
+		}
+		return do(ctx, game)
+	})
+}
+
+func requireFlags(c *cobra.Command, names ...string) {
+	for _, name := range names {
+		cobra.CheckErr(c.MarkFlagRequired(name))
+	}
+}
+
+func seedFlag(c *cobra.Command, seed *uint64) {
+	c.Flags().Uint64Var(seed, "seed", 0, "the seed of all that is random")
+}
+
+func workersFlag(c *cobra.Command, workers *int) {
+	c.Flags().IntVar(workers, "workers", 0, "threads to use (default: one for each core)")
+}
+
+// players builds the named agents, and keeps their names as they were typed.
+func (a *app) players(names []string, game env.Game) ([]selfplay.Player, error) {
+	var players []selfplay.Player
+	for _, name := range names {
+		agent, err := agentcatalog.Open(name, game, a.warn)
+		if err != nil {
+			return nil, err
+		}
+		players = append(players, selfplay.Player{Name: name, Agent: agent})
+	}
+	return players, nil
+}

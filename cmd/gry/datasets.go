@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/export"
+	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	return a.command("verify DIR", "Check a dataset's checksums, and replay it", "  gry verify runs/checkers/games",
+		func(ctx context.Context, args []string) error {
+			summary, err := datasets.Verify(ctx, args[0], catalog.Rebuild)
+			if err != nil {
+				return err
+			}
+			return a.printDataset(summary, "Verified", "Digest: "+summary.Digest)
+		})
+}
+
+var exporters = map[string]func(ctx context.Context, dir, out string) (datasets.Summary, error){
+	"parquet": export.Parquet,
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var format, out string
+	formats := slices.Sorted(maps.Keys(exporters))
+	c := a.command("export DIR", "Convert a dataset", "  gry export runs/checkers/games --format parquet --out games.parquet",
+		func(ctx context.Context, args []string) error {
+			exporter, ok := exporters[option.Fold(format)]
+			if !ok {
+				return input.Unknown("format", format, formats)
+			}
+			summary, err := exporter(ctx, args[0], out)
+			if err != nil {
+				return err
+			}
+			return a.printDataset(summary, "Exported", "Written to: "+plain(out))
+		})
+	c.Flags().StringVar(&format, "format", "", "one of: "+strings.Join(formats, ", "))
+	c.Flags().StringVar(&out, "out", "", "a new file or folder")
+	requireFlags(c, "format", "out")
+	return c
+}
+
+func (a *app) printDataset(summary datasets.Summary, verb, detail string) error {
+	if summary.Unfinished {
+		a.warn("the dataset is unfinished: its run stopped early or is still going")
+	}
+	return a.print(summary, func(w io.Writer) {
+		fmt.Fprintf(w, "%s %s episodes, %s steps.\n%s\n", verb, grouped(summary.Episodes), grouped(summary.Steps), detail)
+	})
+}

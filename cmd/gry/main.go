@@ -1,0 +1,83 @@
+// Command gry trains agents, plays leagues and records datasets for one
+// family's games. Run gry help for the commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gry/gry/internal/input"
+)
+
+// The exit statuses.
+const (
+	exitFailure  = 1
+	exitBadInput = 2
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first Ctrl-C lets the command close its files; a second ends it at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// app is what every command shares.
+type app struct {
+	stdout, stderr io.Writer
+	json           bool
+	// started tells a command's own errors from cobra's, which are all about usage.
+	started bool
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintf(stderr, "gry: internal error: %v\n", cause)
+			status = exitFailure
+		}
+	}()
+	a := &app{stdout: stdout, stderr: stderr}
+	root := a.root()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(stderr, "gry: interrupted")
+		return exitFailure
+	case !a.started:
+		fmt.Fprintf(stderr, "gry: %s\nRun '%s --help' for usage.\n", plainLines(err.Error()), command.CommandPath())
+		return exitBadInput
+	}
+	fmt.Fprintf(stderr, "gry: %s\n", plainLines(err.Error()))
+	if input.Caused(err) {
+		return exitBadInput
+	}
+	return exitFailure
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "gry",
+		Short:         "Train agents, play leagues and record datasets for one family's games",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
+	root.AddCommand(
+		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(),
+		a.verifyCommand(), a.exportCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
+	)
+	return root
+}

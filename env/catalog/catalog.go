@@ -1,0 +1,65 @@
+// Package catalog builds the games that gry ships from their names, such as
+// checkers or warcaby:size=10,priority=most/kings.
+package catalog
+
+import (
+	"slices"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+)
+
+// Families returns every family of games.
+func Families() []env.Family {
+	return []env.Family{
+		draughts.Family(),
+	}
+}
+
+// Open builds the game that a user's name stands for.
+func Open(name string) (env.Game, error) { return open(name, nil) }
+
+// Rebuild builds the game that a stored file describes, reading no other file.
+// It refuses a game whose rules have another version in this program.
+func Rebuild(id env.Identity) (env.Game, error) {
+	files := id.Files
+	if files == nil {
+		files = map[string]string{}
+	}
+	game, err := open(id.Name, files)
+	if err != nil {
+		return nil, err
+	}
+	if version := game.Spec().Version; version != id.Version {
+		return nil, input.Errorf("%s was stored under version %d of its rules, but this program has version %d", id.Name, id.Version, version)
+	}
+	return game, nil
+}
+
+func open(name string, files map[string]string) (env.Game, error) {
+	parsed, err := option.Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	base := option.Fold(parsed.Base)
+	var known []string
+	for _, family := range Families() {
+		names := presetNames(family)
+		listed := slices.ContainsFunc(names, func(preset string) bool { return option.Fold(preset) == base })
+		if listed || family.Claims != nil && family.Claims(parsed.Base) {
+			return family.Open(name, files)
+		}
+		known = append(known, names...)
+	}
+	return nil, input.Unknown("game", parsed.Base, known)
+}
+
+func presetNames(family env.Family) []string {
+	var names []string
+	for _, preset := range family.Presets {
+		names = append(append(names, preset.Name), preset.Aliases...)
+	}
+	return names
+}
