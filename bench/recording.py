@@ -15,7 +15,7 @@ from typing import Any
 
 from harness import build_gry, gry_json, scratch_folder
 
-SMALL, LARGE = 100_000, 1_000_000  # episodes
+SMALL, LARGE = 30_000, 300_000  # episodes
 EXPORTED = 20_000
 REPEATS = 3
 MOST_BYTES_A_STEP = 16

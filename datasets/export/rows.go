@@ -176,5 +176,12 @@ func (g *rows) writeGroup(file *pqarrow.FileWriter) error {
 	batch := g.builder.NewRecordBatch()
 	defer batch.Release()
 	g.bytes = 0
+	// The next group will be like this one, and growing by doubling is slow.
+	for i, filled := range batch.Columns() {
+		g.builder.Field(i).Reserve(filled.Len())
+		if blobs, ok := g.builder.Field(i).(*array.BinaryBuilder); ok {
+			blobs.ReserveData(len(filled.(*array.Binary).ValueBytes()))
+		}
+	}
 	return file.Write(batch)
 }

@@ -6,21 +6,20 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/seed"
 )
 
+// The number of games kept going, and so the largest batch. Agents that answer
+// at once gain nothing from large batches, and few games stay in the cache.
 const (
-	// width is the number of games kept going, and so the largest batch.
-	width = 64
-	// window bounds the games that are going or wait for their turn to be recorded.
-	window = 3 * width
-	// patience is about the longest that one call of an agent should take, so
-	// that a cancellation is noticed.
-	patience = 50 * time.Millisecond
+	narrow = 8
+	wide   = 64
+	// backlog, times that number, bounds the games that are going or wait for their turn to be recorded.
+	backlog = 3
+	window  = backlog * wide
 )
 
 // Match is one game to play.
@@ -75,15 +74,6 @@ type table struct {
 	path     uint64
 }
 
-// queue holds the games that wait for one agent.
-type queue struct {
-	agent     env.Agent
-	tables    []*table
-	serving   []*table
-	decisions []*env.Decision
-	limit     int // of a batch; it follows the agent's speed
-}
-
 // New returns a runner for matches of game between agents.
 func New(game env.Game, agents []env.Agent) *Runner {
 	r := &Runner{game: game, queues: make([]queue, len(agents))}
@@ -101,7 +91,7 @@ func (r *Runner) Play(ctx context.Context, matches []Match, record func(i int, e
 		return nil, err
 	}
 	for r.going > 0 || r.started < len(matches) {
-		for r.started < len(matches) && r.going < width && (record == nil || r.started < r.recorded+window) {
+		for r.started < len(matches) && r.hasRoom() {
 			if err := r.start(ctx); err != nil {
 				return nil, err
 			}
@@ -131,6 +121,16 @@ func (r *Runner) prepare(matches []Match, record func(int, *datasets.Episode) er
 		r.queues[i].tables = r.queues[i].tables[:0] // a failed Play leaves some
 	}
 	return nil
+}
+
+func (r *Runner) hasRoom() bool {
+	width := narrow
+	for i := range r.queues {
+		if r.queues[i].costly() {
+			width = wide
+		}
+	}
+	return r.going < width && (r.record == nil || r.started < r.recorded+backlog*width)
 }
 
 // start begins the next match and plays its opening.
@@ -191,21 +191,6 @@ func (r *Runner) serve(ctx context.Context, agent int) error {
 		}
 	}
 	return nil
-}
-
-func (q *queue) ask(batch []*table) error {
-	q.decisions = q.decisions[:0]
-	for _, t := range batch {
-		q.decisions = append(q.decisions, t.env.Decision())
-	}
-	began := time.Now()
-	err := catch(func() error { return q.agent.Act(q.decisions) })
-	if took := time.Since(began); took > patience {
-		q.limit = max(1, len(batch)/2)
-	} else if took < patience/2 && len(batch) == q.limit {
-		q.limit = min(2*q.limit, width)
-	}
-	return err
 }
 
 func (r *Runner) step(t *table, d *env.Decision) (err error) {

@@ -128,8 +128,8 @@ func TestAFaultNamesAgentSeatAndEpisode(t *testing.T) {
 	assert.ErrorContains(t, err, "does not fill 2 seats")
 }
 
-func TestBatchesAreFullUnlessTheAgentIsSlow(t *testing.T) {
-	for pause, want := range map[time.Duration]int{0: width, patience: 1} {
+func TestBatchesFollowTheAgentsSpeed(t *testing.T) {
+	for pause, want := range map[time.Duration]int{0: narrow, 10 * time.Microsecond: wide, patience: 1} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()

@@ -1,0 +1,57 @@
+package runner
+
+import (
+	"time"
+
+	"github.com/gry/gry/env"
+)
+
+const (
+	// patience is about the longest that one call of an agent should take, so
+	// that a cancellation is noticed.
+	patience = 50 * time.Millisecond
+	// A call is quick if it takes less than instant for each decision, and one more.
+	instant = 500 * time.Nanosecond
+	// One call that is not quick outweighs slowWeight that are, because a coarse
+	// clock misses most. It takes several, because any call may be preempted.
+	slowWeight = 16
+	costlyFrom = 4 * slowWeight
+)
+
+// queue holds the games that wait for one agent, and what is known of its speed.
+// That changes how games are batched, and never how they go.
+type queue struct {
+	agent     env.Agent
+	tables    []*table
+	serving   []*table
+	decisions []*env.Decision
+	limit     int // of a batch
+	slowness  int
+}
+
+func (q *queue) costly() bool { return q.slowness >= costlyFrom }
+
+// ask leaves the agent's answers in q.decisions.
+func (q *queue) ask(batch []*table) error {
+	q.decisions = q.decisions[:0]
+	for _, t := range batch {
+		q.decisions = append(q.decisions, t.env.Decision())
+	}
+	began := time.Now()
+	err := catch(func() error { return q.agent.Act(q.decisions) })
+	q.observe(len(batch), time.Since(began))
+	return err
+}
+
+func (q *queue) observe(decisions int, took time.Duration) {
+	if took > patience {
+		q.limit = max(1, decisions/2)
+	} else if took < patience/2 && decisions == q.limit {
+		q.limit = min(2*q.limit, wide)
+	}
+	if took < instant*time.Duration(decisions+1) {
+		q.slowness = max(q.slowness-1, 0)
+	} else {
+		q.slowness = min(q.slowness+slowWeight, 2*costlyFrom)
+	}
+}
