@@ -7,7 +7,10 @@ import (
 
 func winOf(c rules.Color) result { return blackWon + result(c) }
 
-func (s *State) end(r result) { s.result, s.turn, s.legal = r, env.Nobody, s.legal[:0] }
+func (s *State) end(r result) {
+	s.result, s.turn = r, env.Nobody
+	s.clearLegal()
+}
 
 // Result returns "white" or "black" for the winner, "draw", or "" if the rules
 // have not ended the game.

@@ -19,10 +19,10 @@ type engine struct {
 	kingThousandths                        uint64
 	// weighsWholeCaptures says that some priority looks past the next jump.
 	weighsWholeCaptures bool
-	// plainJumps says that every first jump is legal and obliges.
-	plainJumps bool
 	// keepsDirection says that captures which differ only in their last direction must be told apart.
 	keepsDirection bool
+
+	quick quick
 }
 
 func newEngine(r *rules.Rules, g *board.Geometry) engine {
@@ -45,8 +45,8 @@ func newEngine(r *rules.Rules, g *board.Geometry) engine {
 			e.weighsWholeCaptures = true
 		}
 	}
-	e.plainJumps = len(e.Priority.Items()) == 0 && e.OptionalFirst == 0 && e.Capture == rules.Forced
 	e.keepsDirection = e.DirectionMatters()
+	e.quick = newQuick(&e)
 	return e
 }
 

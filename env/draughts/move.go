@@ -136,7 +136,7 @@ func (s *State) MoveOf(actions []env.Action) (Move, error) {
 	}
 	after := s.clone()
 	for i, a := range actions {
-		if !slices.Contains(after.legal, a) {
+		if !after.allows(a) {
 			return Move{}, input.Errorf("action %d is illegal in %s", a, after.FEN())
 		}
 		if after.Apply(a); after.MidMove() {

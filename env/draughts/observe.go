@@ -78,19 +78,13 @@ func appendRuleFeatures(dst []byte, r *rules.Rules) []byte {
 
 // Observe overwrites dst with the state as a seat sees it from its own side.
 func (s *State) Observe(seat int, dst []byte) {
-	e, l := s.engine, &s.game.layout
+	l := &s.game.layout
 	dst = dst[:l.size]
 	turned := seat != s.seatOf(s.mover)
-	p := &s.position
-	if turned || s.phase == capturing {
-		seen := s.shown()
-		if p = &seen; turned {
-			e.turnRound(p)
-		}
-	}
-	l.writePieces(dst, p)
-	if s.phase != moving || l.offenders != 0 {
+	if turned || s.phase != moving || l.offenders != 0 {
 		s.observeMove(dst, turned)
+	} else {
+		l.writePieces(dst, &s.position)
 	}
 	dst[l.turn+toAct] = bit(seat == s.turn)
 	if s.quietMoves|s.repeats|s.endgameLeft != 0 {
@@ -148,10 +142,16 @@ func (l *layout) mark(plane []byte, squares board.Set) {
 	}
 }
 
+// observeMove writes the pieces from either side, with the move under way.
 func (s *State) observeMove(dst []byte, turned bool) {
 	e, l, c := s.engine, &s.game.layout, &s.capture
+	seen := s.shown()
+	if turned {
+		e.turnRound(&seen)
+	}
+	l.writePieces(dst, &seen)
 	mark := func(plane int, squares board.Set) {
-		if turned {
+		if turned && !squares.Empty() {
 			squares = e.Turn(squares)
 		}
 		l.mark(dst[plane:], squares)

@@ -98,7 +98,7 @@ func passesThrough(path, squares []board.Square) bool {
 func (s *State) walk(r route) (actions []env.Action, err error) {
 	e, t := s.engine, s.clone()
 	play := func(a env.Action) bool {
-		legal := slices.Contains(t.legal, a) && (len(actions) == 0 || t.MidMove())
+		legal := t.allows(a) && (len(actions) == 0 || t.MidMove())
 		if legal {
 			t.Apply(a)
 			actions = append(actions, a)
@@ -127,7 +127,7 @@ func (s *State) whyNot(r route) error {
 	switch {
 	case !s.position.own.Has(r.squares[0]):
 		return fmt.Errorf("there is no %s piece on %s", s.mover, from)
-	case !r.captures && inLine && !slices.Contains(s.legal, a) && slices.Contains(s.engine.appendSteps(nil, &s.position), a):
+	case !r.captures && inLine && !s.allows(a) && slices.Contains(s.engine.appendSteps(nil, &s.position), a):
 		return errors.New("a capture is compulsory")
 	}
 	return fmt.Errorf("no legal move of the piece on %s goes that way", from)

@@ -1,7 +1,9 @@
 package draughts
 
 import (
+	"bytes"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/gry/gry/env"
@@ -25,37 +27,43 @@ func (s *State) Render(seat int) string {
 	if seat != env.Spectator && s.colorOf(seat) == rules.Black {
 		place = func(i int) int { return n.Width - 1 - i }
 	}
-	var b strings.Builder
+	text := make([]byte, 0, 1024)
 	for y := n.Width - 1; y >= 0; y-- {
-		line, numbers := fmt.Sprintf("%2d ", place(y)+1), "  "
+		row := place(y)
+		text = append(appendPadded(text, strconv.Itoa(row+1), 2), ' ')
 		for x := range n.Width {
-			row, file := place(y), place(x)
-			symbol, name := " ", ""
-			if sq := n.at(row, file); sq != board.Off {
-				symbol, name = s.symbol(&p, n.view(sq, s.mover)), n.names[sq]
-			}
+			edges, file := "  ", place(x)
 			if dark := ((row+file)%2 == 0) == (s.game.spelt.Corner == rules.Dark); dark {
-				line += "[" + symbol + "]"
-			} else {
-				line += " " + symbol + " "
+				edges = "[]"
 			}
-			numbers += fmt.Sprintf("%3s", name)
+			text = append(append(append(text, edges[0]), s.symbol(&p, n.at(row, file))...), edges[1])
 		}
 		if n.numeric {
-			line += numbers
+			text = append(text, "  "...)
+			for x := range n.Width {
+				text = appendPadded(text, n.names[n.at(row, place(x))], 3)
+			}
 		}
-		b.WriteString(strings.TrimRight(line, " ") + "\n")
+		text = append(bytes.TrimRight(text, " "), '\n')
 	}
-	b.WriteString("  ")
+	text = append(text, "  "...)
 	for x := range n.Width {
-		fmt.Fprintf(&b, "  %c", 'a'+place(x))
+		text = append(text, ' ', ' ', 'a'+byte(place(x)))
 	}
-	return b.String() + "\n" + s.status() + "\n"
+	return string(text) + "\n" + s.status() + "\n"
 }
 
+func appendPadded(dst []byte, word string, width int) []byte {
+	return append(append(dst, "   "[:width-len(word)]...), word...)
+}
+
+// symbol shows a square that is seen from White's side.
 func (s *State) symbol(p *position, sq board.Square) string {
+	if sq == board.Off {
+		return " "
+	}
 	side := s.mover
-	switch {
+	switch sq = s.game.notation.view(sq, side); {
 	case p.enemy.Has(sq):
 		side = side.Other()
 	case !p.own.Has(sq):
@@ -83,9 +91,6 @@ func (s *State) status() string {
 			title[s.mover], s.names(board.Only(s.capture.at)), s.names(s.capture.taken))
 	default:
 		status = title[s.mover] + " to move."
-	}
-	if s.drawing != nil {
-		status += "\nRules: " + s.Variant()
 	}
 	return status
 }

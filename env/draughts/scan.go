@@ -86,44 +86,31 @@ func (e *engine) appendWideSteps(dst []env.Action, p *position) []env.Action {
 	return dst
 }
 
-// shortJumpers returns the pieces of a narrow board that can jump one adjacent piece in direction d.
-func (e *engine) shortJumpers(p *position, d board.Direction) uint64 {
-	free := e.Played.Lo &^ (p.own.Lo | p.enemy.Lo)
-	prey := p.enemy.Lo & e.Before(free, d)
-	jumpers := p.own.Lo & e.Before(prey, d)
-	if e.manFirstJumps>>d&1 == 0 {
-		return jumpers & p.kings.Lo
-	}
-	if !e.MenTakeKings {
-		jumpers &= p.kings.Lo | e.Before(prey&^p.kings.Lo, d)
-	}
-	return jumpers
-}
-
-// jumpers returns every piece that has a first jump, and perhaps some that
-// have none. If short is set, there are none such, and every jump is short.
-func (e *engine) jumpers(p *position) (pieces board.Set, short bool) {
+// jumpers returns every piece that has a first jump, and perhaps some that have none.
+func (e *engine) jumpers(p *position) (pieces board.Set) {
 	if !e.Narrow {
-		return p.own, false
+		return p.own
 	}
+	free := e.Played.Lo &^ (p.own.Lo | p.enemy.Lo)
 	for ways := e.Directions; ways != 0; ways &= ways - 1 {
-		pieces.Lo |= e.shortJumpers(p, lowest(ways))
+		d := lowest(ways)
+		able := p.own.Lo & (p.kings.Lo | allIf(e.manFirstJumps>>d&1 != 0))
+		pieces.Lo |= able & e.Before(p.enemy.Lo&e.Before(free, d), d)
 	}
 	reaching := p.own.Lo & p.supers.Lo
 	if e.KingsJumpFar() || e.Group != rules.Single {
 		reaching = p.own.Lo & p.kings.Lo
 	}
 	if reaching != 0 {
-		reaching &= e.facingPrey(p)
+		reaching &= e.facingPrey(p, free)
 	}
 	pieces.Lo |= reaching
-	return pieces, reaching == 0
+	return pieces
 }
 
 // facingPrey returns the squares of a narrow board from which, past any free
 // squares, lie enemy pieces with a free square behind.
-func (e *engine) facingPrey(p *position) (facing uint64) {
-	free := e.Played.Lo &^ (p.own.Lo | p.enemy.Lo)
+func (e *engine) facingPrey(p *position, free uint64) (facing uint64) {
 	for ways := e.Directions; ways != 0; ways &= ways - 1 {
 		d := lowest(ways)
 		through := free
@@ -136,13 +123,4 @@ func (e *engine) facingPrey(p *position) (facing uint64) {
 		}
 	}
 	return facing
-}
-
-// appendShortJumps appends the short first jumps of a narrow board in ascending order.
-func (e *engine) appendShortJumps(dst []env.Action, p *position) []env.Action {
-	for ways := e.Directions; ways != 0; ways &= ways - 1 {
-		d := lowest(ways)
-		dst = appendActions(dst, &e.Action[2][d], e.shortJumpers(p, d))
-	}
-	return dst
 }

@@ -34,6 +34,7 @@ type State struct {
 	game   *Game
 	engine *engine
 	progress
+	// legal holds the legal actions, unless progress.starts does.
 	legal []env.Action
 	// history holds the hashes of earlier positions, back to the last move that cannot be undone.
 	history []uint64
@@ -47,6 +48,7 @@ type progress struct {
 	position  position
 	capture   capture
 	offenders board.Set // only under capture=huff
+	starts    starts
 
 	turn    int
 	phase   phase
@@ -63,13 +65,25 @@ type progress struct {
 func (s *State) Turn() int { return s.turn }
 
 // Legal appends the legal actions in ascending order.
-func (s *State) Legal(dst []env.Action) []env.Action { return append(dst, s.legal...) }
+func (s *State) Legal(dst []env.Action) []env.Action {
+	if l := &s.starts.lanes; l[0]|l[1]|l[2]|l[3] != 0 {
+		return s.engine.quick.appendStarts(dst, &s.starts)
+	}
+	return append(dst, s.legal...)
+}
+
+func (s *State) allows(a env.Action) bool { return slices.Contains(s.Legal(nil), a) }
+
+func (s *State) clearLegal() { s.legal, s.starts = s.legal[:0], starts{} }
 
 // Apply plays a legal action or a possible outcome, without checking it.
 func (s *State) Apply(a env.Action) {
 	switch e := s.engine; {
 	case s.phase == drawingRules:
 		s.drawOption(a)
+	case a < e.quick.steps:
+		s.quickStep(e.Spans[a])
+	case a < e.quick.jumps && s.quickJump(e.Spans[a]):
 	case s.phase == huffing:
 		s.huff(board.Only(s.huffedSquare(a)))
 	case a == e.Stop:
@@ -103,15 +117,7 @@ func (s *State) step(span board.Span) {
 	e, p := s.engine, &s.position
 	was := p.rankAt(span.From)
 	becomes := e.promoted(was, span.To)
-	advances := was == man && board.Forward>>span.Direction&1 != 0
-	if s.quietMoves++; advances {
-		s.quietMoves = 0
-	}
-	if advances && !e.BackMove || becomes != was {
-		s.history = s.history[:0]
-	} else if e.Repetition != 0 {
-		s.history = append(s.history, p.hash())
-	}
+	s.countStep(was == man && board.Forward>>span.Direction&1 != 0, becomes != was)
 	if s.offenders.Empty() {
 		p.carry(span.From, span.To, becomes)
 		s.endMove(was == man && becomes != man)
@@ -124,12 +130,25 @@ func (s *State) step(span board.Span) {
 	}
 }
 
+// countStep keeps the draw counters for a quiet move that is about to be played.
+func (s *State) countStep(manAdvances, promotes bool) {
+	if s.quietMoves++; manAdvances {
+		s.quietMoves = 0
+	}
+	if manAdvances && !s.engine.BackMove || promotes {
+		s.history = s.history[:0]
+	} else if s.engine.Repetition != 0 {
+		s.history = append(s.history, s.position.hash())
+	}
+}
+
 func (s *State) offerHuffs() {
 	e, offenders := s.engine, s.offenders
 	if e.Huff == rules.HuffOpponentChoice {
 		s.turn, offenders = 1-s.turn, e.Turn(offenders)
 	}
-	s.phase, s.legal = huffing, s.legal[:0]
+	s.phase = huffing
+	s.clearLegal()
 	for sq := range offenders.All {
 		s.legal = append(s.legal, env.Action(e.HuffAction[sq]))
 	}
@@ -172,7 +191,7 @@ func (s *State) jump(a env.Action) {
 		s.endCapture()
 		return
 	}
-	s.legal = s.legal[:0]
+	s.clearLegal()
 	s.offerEdges()
 }
 
@@ -206,8 +225,8 @@ func (s *State) endMove(newMaterial bool) {
 }
 
 func (s *State) beginMove(newMaterial bool) {
-	s.phase, s.turn, s.offenders = moving, s.seatOf(s.mover), board.Set{}
-	s.legal, s.repeats = s.legal[:0], 0
+	s.phase, s.turn, s.offenders, s.repeats = moving, s.seatOf(s.mover), board.Set{}, 0
+	s.clearLegal()
 	switch p := &s.position; {
 	case p.own.Empty():
 		s.end(winOf(s.mover.Other()))
@@ -225,22 +244,20 @@ func (s *State) beginMove(newMaterial bool) {
 
 func (s *State) offerMoves() {
 	e, p := s.engine, &s.position
-	switch jumpers, short := e.jumpers(p); {
-	case jumpers.Empty():
+	jumpers := e.jumpers(p)
+	if jumpers.Empty() {
 		s.legal = e.appendSteps(s.legal, p)
-	case short && e.plainJumps:
-		s.legal = e.appendShortJumps(s.legal, p)
-	default:
-		s.search.reset(e, p)
-		offenders := s.search.pushFirstJumps(jumpers)
-		if e.Capture != rules.Forced || offenders.Empty() {
-			s.legal = e.appendSteps(s.legal, p)
-		}
-		if e.Capture == rules.Huffing {
-			s.offenders = offenders
-		}
-		s.offerEdges()
+		return
 	}
+	s.search.reset(e, p)
+	offenders := s.search.pushFirstJumps(jumpers)
+	if e.Capture != rules.Forced || offenders.Empty() {
+		s.legal = e.appendSteps(s.legal, p)
+	}
+	if e.Capture == rules.Huffing {
+		s.offenders = offenders
+	}
+	s.offerEdges()
 }
 
 func (s *State) seatOf(c rules.Color) int { return int(c ^ s.starter) }

@@ -36,8 +36,7 @@ type lister struct {
 func (l *lister) list(e *engine, p *position) error {
 	l.reset(e, p)
 	l.outcomes, l.paths, l.visited, l.known = l.outcomes[:0], nil, nil, nil
-	jumpers, _ := e.jumpers(p)
-	l.offenders = l.pushFirstJumps(jumpers)
+	l.offenders = l.pushFirstJumps(e.jumpers(p))
 	quiet := e.Capture != rules.Forced || l.offenders.Empty()
 	if e.Capture != rules.Huffing {
 		l.offenders = board.Set{}
@@ -198,7 +197,7 @@ func (c *counter) count(depth int) (nodes uint64) {
 	if c.err != nil || p.own.Empty() || p.enemy.Empty() {
 		return 0
 	}
-	if jumpers, _ := c.jumpers(p); jumpers.Empty() {
+	if c.jumpers(p).Empty() {
 		if l.steps = c.appendSteps(l.steps[:0], p); depth == 1 {
 			return uint64(len(l.steps))
 		}

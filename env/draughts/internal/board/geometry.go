@@ -65,6 +65,8 @@ type Geometry struct {
 	Spans []Span
 	// Action gives the action of a span, by length, direction and start.
 	Action [MaxSize][8][256]int16
+	// FirstOfLength gives the first action of each length.
+	FirstOfLength [MaxSize]int32
 	// HuffAction gives the action that huffs a square, and Huffed[a-len(Spans)] the square of a.
 	HuffAction [256]int16
 	Huffed     []Square
@@ -138,6 +140,7 @@ func (g *Geometry) linkNeighbours() {
 
 func (g *Geometry) numberActions() {
 	for length := 1; length < g.Width; length++ {
+		g.FirstOfLength[length] = int32(len(g.Spans))
 		for d := range NoDirection {
 			for from := range g.Played.All {
 				if to := g.reach(from, d, length); to != Off {
