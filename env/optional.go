@@ -49,6 +49,30 @@ type Positioner interface {
 	StateAt(position string) (State, error)
 }
 
+// Keyer is a State that packs into a number, which lets a solver hold millions.
+type Keyer interface {
+	// Key identifies a state at a seat's turn with no play face down. States
+	// with one key have the same future, and look the same to every seat.
+	Key() uint64
+	// SetKey makes this the state that has key, whatever it was before.
+	SetKey(key uint64)
+}
+
+// Sizer is a Game that can tell a solver early how large it is.
+type Sizer interface {
+	// Size estimates the states in which a seat is to act, erring high, and
+	// names the options that would make the game smaller. It is +Inf if the
+	// states do not fit a Keyer's keys.
+	Size() (states float64, advice string)
+}
+
+// Lottery is a Game that, under some options, leaves its players nothing to decide.
+type Lottery interface {
+	// PureChance reports whether no turn ever has two legal actions, and if so
+	// names an option that would add a decision.
+	PureChance() (pure bool, advice string)
+}
+
 // Coach is a Game that brings its own rule-of-thumb player.
 type Coach interface {
 	Scripted() Agent

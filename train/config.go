@@ -63,12 +63,12 @@ func DefaultConfig(game env.Game) Config {
 		Algorithm: "ppo", Duration: time.Minute, Hidden: []int{128, 128},
 		LearningRate: 0.002, MaxGradNorm: 1, FinalGames: 1000, SampleGames: 100,
 		PPO: PPOConfig{
-			Games: 512, Horizon: 32, Epochs: 1, Minibatch: 1024,
-			Discount: 0.995, Lambda: 0.8, Clip: 0.2, Entropy: 0.05, FinalEntropy: 0.01, ValueWeight: 2,
+			Games: 256, Horizon: 32, Epochs: 2, Minibatch: 512,
+			Discount: 0.98, Lambda: 0.75, Clip: 0.2, Entropy: 0.3, FinalEntropy: 0.1, ValueWeight: 20,
 		},
 	}
-	if game.Spec().Hidden != env.HiddenNothing {
-		cfg.PPO.Entropy, cfg.PPO.FinalEntropy = 0.2, 0.05
+	if game.Spec().Players == 1 {
+		cfg.PPO.Discount = 1 // the rewards already count the turns
 	}
 	return cfg
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
@@ -97,6 +98,11 @@ func Run(ctx context.Context, game env.Game, cfg Config, out string, progress fu
 func (r *run) prepare() (err error) {
 	if err := r.cfg.validate(); err != nil {
 		return err
+	}
+	if lottery, ok := r.game.(env.Lottery); ok {
+		if pure, advice := lottery.PureChance(); pure {
+			return input.Errorf("%s holds no decision, so there is nothing to learn; %s", r.game.Spec().Name, advice)
+		}
 	}
 	shape := netio.Config(r.game.Spec())
 	shape.Hidden = r.cfg.Hidden

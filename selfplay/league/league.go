@@ -86,15 +86,18 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 		return nil, err
 	}
 	var agents []env.Agent
+	var names []string
 	for _, player := range cfg.Players {
-		agents = append(agents, player.Agent)
+		agents, names = append(agents, player.Agent), append(names, player.Name)
 	}
 	plan := newSchedule(cfg)
 	tallies := make([]tally, len(plan.pairings))
 	played := 0
 	newWorker := func() func(context.Context, int) ([]runner.Outcome, error) {
 		r := runner.New(cfg.Game, agents)
+		r.Names = names
 		return func(ctx context.Context, job int) ([]runner.Outcome, error) {
+			_, r.First, _ = plan.job(job)
 			return r.Play(ctx, plan.matches(job), nil)
 		}
 	}
