@@ -80,11 +80,19 @@ func (b *Batch) window(c *layers.Chunk, from, to int) {
 type Output struct {
 	// LogProbs is parallel to Batch.Legal. Each row's probabilities sum to one.
 	LogProbs []float32
+	// Probs is the exponential of LogProbs, or zero below e⁻⁵⁰, so that none is
+	// denormal. A gradient has none: that of Probs[i] goes to LogProbs[i], times Probs[i].
+	Probs []float32
 	// Values has Config.Values numbers for each row.
 	Values []float32
 }
 
 func (o *Output) fit(b *Batch, values int) {
+	o.fitGradient(b, values)
+	o.Probs = slices.Grow(o.Probs[:0], len(b.Legal))[:len(b.Legal)]
+}
+
+func (o *Output) fitGradient(b *Batch, values int) {
 	o.LogProbs = slices.Grow(o.LogProbs[:0], len(b.Legal))[:len(b.Legal)]
 	o.Values = slices.Grow(o.Values[:0], b.Len()*values)[:b.Len()*values]
 }

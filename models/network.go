@@ -129,7 +129,7 @@ func (n *Network) Evaluate(b *Batch, out *Output) error {
 		}
 		y := s.outputs[last].Top(rows)
 		n.heads.ForwardWith(&s.chunk, n.params[last], n.transposedHeads, x, y)
-		n.heads.Unpack(&s.chunk, y, out.LogProbs, out.Values[from*n.config.Values:])
+		n.heads.Unpack(&s.chunk, y, out.LogProbs, out.Probs, out.Values[from*n.config.Values:])
 	}
 	return nil
 }

@@ -135,9 +135,11 @@ func TestARowHasTheSameBitsInEveryBatch(t *testing.T) {
 				i := r.IntN(choice)
 				b.Append(rows[i].Observations, rows[i].Legal)
 				want.LogProbs, want.Values = append(want.LogProbs, alone[i].LogProbs...), append(want.Values, alone[i].Values...)
+				want.Probs = append(want.Probs, alone[i].Probs...)
 			}
 			got := evaluate(t, n, &b)
 			require.Equal(t, bits(want.LogProbs), bits(got.LogProbs))
+			require.Equal(t, bits(want.Probs), bits(got.Probs))
 			require.Equal(t, bits(want.Values), bits(got.Values))
 		}
 	}
@@ -160,7 +162,9 @@ func TestMaskedProbabilitiesSumToOne(t *testing.T) {
 			for row := range b.Len() {
 				from, to := b.Span(row)
 				var sum float64
-				for _, logProb := range out.LogProbs[from:to] {
+				for i, logProb := range out.LogProbs[from:to] {
+					prob := float64(out.Probs[from+i])
+					require.True(t, prob == 0 && logProb < -50 || prob > 1e-22 && math.Abs(prob/math.Exp(float64(logProb))-1) < 1e-6)
 					require.True(t, finite(logProb) && logProb <= 0)
 					sum += math.Exp(float64(logProb))
 				}

@@ -112,7 +112,7 @@ func (t *Trainer) hire(count int) error {
 func (t *Trainer) chunkLoss(w *worker, y, dy kernel.Matrix) float64 {
 	heads, chunk := t.network.heads, &w.graph.Chunk
 	first, last := w.from*heads.Values, w.to*heads.Values
-	heads.Unpack(chunk, y, t.out.LogProbs, t.out.Values[first:])
+	heads.Unpack(chunk, y, t.out.LogProbs, t.out.Probs, t.out.Values[first:])
 	clear(t.grad.LogProbs[chunk.Start:chunk.Ends[y.Rows-1]])
 	clear(t.grad.Values[first:last])
 	loss := t.loss(w.from, w.to, &t.out, &t.grad)
@@ -154,7 +154,7 @@ func (t *Trainer) backpropagate(b *Batch, loss Loss) (total float64, model []gor
 	}
 	t.loss = loss
 	t.out.fit(b, n.config.Values)
-	t.grad.fit(b, n.config.Values)
+	t.grad.fitGradient(b, n.config.Values)
 	graph.Parallel(shares, func(i int) {
 		t.workers[i].run(b, b.Len()*i/shares, b.Len()*(i+1)/shares)
 	})

@@ -103,6 +103,7 @@ func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
 				first, _ := b.Span(from)
 				_, last := b.Span(to - 1)
 				assert.Equal(t, bits(want.LogProbs[first:last]), bits(out.LogProbs[first:last]))
+				assert.Equal(t, bits(want.Probs[first:last]), bits(out.Probs[first:last]))
 				assert.Equal(t, bits(want.Values[3*from:3*to]), bits(out.Values[3*from:3*to]))
 				assert.Equal(t, make([]float32, last-first), grad.LogProbs[first:last])
 				assert.Equal(t, make([]float32, 3*(to-from)), grad.Values[3*from:3*to])

@@ -37,6 +37,15 @@ func Exp(dst, x []float32, shift float32) float32 {
 	return exp(dst, shift)
 }
 
+// Probabilities sets dst to exp(logProbs), for any length and with no padding.
+func Probabilities(dst, logProbs []float32) {
+	whole, rest := split(logProbs)
+	Exp(dst, whole, 0)
+	var last [8]float32
+	Exp(last[:], rest, 0)
+	copy(dst[len(whole):len(logProbs)], last[:])
+}
+
 // LogSoftmax replaces logits, of any length, by their log-probabilities.
 // It overwrites scratch, which has room for them with padding.
 func LogSoftmax(logits, scratch []float32) {

@@ -187,14 +187,16 @@ func (l Heads) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {
 	}
 }
 
-// Unpack copies y to the whole batch's logProbs, and to the chunk's values.
-func (l Heads) Unpack(c *Chunk, y kernel.Matrix, logProbs, values []float32) {
+// Unpack copies y to the whole batch's logProbs and probs, and to the chunk's values.
+func (l Heads) Unpack(c *Chunk, y kernel.Matrix, logProbs, probs, values []float32) {
 	for row := range y.Rows {
 		from, to := c.Span(row)
 		packed := y.Row(row)
 		copy(logProbs[from:to], packed)
 		copy(values[row*l.Values:][:l.Values], packed[to-from:])
 	}
+	end := int(c.Ends[y.Rows-1])
+	kernel.Probabilities(probs[c.Start:end], logProbs[c.Start:end])
 }
 
 // Pack is the reverse of Unpack.
