@@ -44,13 +44,16 @@ func New(name string) (*Game, error) {
 		return nil, err
 	}
 	g := &Game{engine: newEngine(&request.Rules, geometryOf(&request.Rules))}
-	g.notation = newNotation(&request.Rules, g.engine.Geometry)
+	g.notation = newNotation(&request.Rules, g.engine.Geometry, request.Numeric())
 	start, first, err := g.settleStart(&request.Rules)
 	if err != nil {
 		return nil, err
 	}
 	if request.Source == rules.Random {
-		if g.lottery, err = request.Lottery(); err != nil {
+		spell := func(numeric bool) string {
+			return newNotation(&request.Rules, g.engine.Geometry, numeric).fen(&start, first)
+		}
+		if g.lottery, err = request.Lottery(spell(true), spell(false)); err != nil {
 			return nil, err
 		}
 		g.spec.Name, g.spelt = g.lottery.Name, request.Rules
@@ -82,7 +85,7 @@ func (g *Game) settleStart(r *rules.Rules) (position, rules.Color, error) {
 	}
 	if p == usual.startPosition() && r.Source == rules.Fixed {
 		r.FEN, r.First = "", mover
-		g.notation = newNotation(r, g.engine.Geometry)
+		g.notation = newNotation(r, g.engine.Geometry, r.Numeric())
 	} else {
 		r.FEN = g.notation.fen(&p, mover)
 	}

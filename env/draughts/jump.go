@@ -78,6 +78,9 @@ func (x *search) survey(c *capture, g *ground) {
 	if x.TurnBack == rules.TurnNever {
 		g.ways &^= board.Opposite(c.last)
 	}
+	if x.Narrow {
+		g.ways &= x.facingPrey(c.at, g.free.Lo, g.prey.Lo)
+	}
 }
 
 // findJump fills j with the jump that c has in direction d, if it has one.

@@ -23,9 +23,8 @@ type notation struct {
 	names    [256]string
 }
 
-func newNotation(r *rules.Rules, g *board.Geometry) *notation {
-	n := &notation{Geometry: g, preset: r.Nearest(), mirrored: r.Lines == rules.Diagonal && r.Squares != r.Corner}
-	n.numeric = n.preset.Numeric && r.Lines == rules.Diagonal
+func newNotation(r *rules.Rules, g *board.Geometry, numeric bool) *notation {
+	n := &notation{Geometry: g, preset: r.Nearest(), numeric: numeric, mirrored: r.Lines == rules.Diagonal && r.Squares != r.Corner}
 	for row := range g.Width {
 		for file := range g.Width {
 			if sq := n.at(row, file); sq != board.Off {

@@ -24,11 +24,10 @@ const (
 // layout says where each plane starts in an observation. A plane that the
 // rules do not need starts at 0, where the first plane of pieces lies.
 type layout struct {
-	planes []env.Plane
-	size   int
-	cells  int
-	// spreads says that the board is the one that twoRows serves.
-	spreads bool
+	planes   []env.Plane
+	size     int
+	cells    int
+	diagonal bool
 
 	jumper, jumped, twice, supers, offenders int
 	turn, draw, direction, rules             int
@@ -38,7 +37,7 @@ type layout struct {
 }
 
 func newLayout(e *engine) layout {
-	l := layout{cells: e.Width * e.Width, spreads: e.Width == 8 && e.Lines == rules.Diagonal}
+	l := layout{cells: e.Width * e.Width, diagonal: e.Lines == rules.Diagonal}
 	for sq := range e.Played.All {
 		l.cell[sq] = e.Row[sq]*uint8(e.Width) + e.Column[sq]
 	}
@@ -94,51 +93,6 @@ func (s *State) Observe(seat int, dst []byte) {
 		copy(dst[l.rules:], s.drawing.features[:])
 	} else if l.rules != 0 {
 		copy(dst[l.rules:], l.features)
-	}
-}
-
-// twoRows spreads the nine bits that hold two rows of the 8×8 diagonal board over their 16 cells.
-var twoRows = func() (table [512][16]byte) {
-	g := board.Get(8, board.Diagonal)
-	for rows := range table {
-		for sq := range g.Played.And(board.Set{Lo: uint64(rows)}).All {
-			table[rows][g.Row[sq]*8+g.Column[sq]] = 1
-		}
-	}
-	return table
-}()
-
-func spread(dst *[64]byte, word uint64) {
-	*(*[16]byte)(dst[0:]) = twoRows[word&511]
-	*(*[16]byte)(dst[16:]) = twoRows[word>>9&511]
-	*(*[16]byte)(dst[32:]) = twoRows[word>>18&511]
-	*(*[16]byte)(dst[48:]) = twoRows[word>>27&511]
-}
-
-// writePieces writes the planes of pieces, and clears the rest.
-func (l *layout) writePieces(dst []byte, p *position) {
-	if l.spreads {
-		planes := (*[256]byte)(dst)
-		spread((*[64]byte)(planes[0:]), p.own.Lo&^p.kings.Lo)
-		spread((*[64]byte)(planes[64:]), p.own.Lo&p.kings.Lo)
-		spread((*[64]byte)(planes[128:]), p.enemy.Lo&^p.kings.Lo)
-		spread((*[64]byte)(planes[192:]), p.enemy.Lo&p.kings.Lo)
-		clear(dst[256:])
-	} else {
-		clear(dst)
-		l.mark(dst, p.own.Minus(p.kings))
-		l.mark(dst[l.cells:], p.own.And(p.kings))
-		l.mark(dst[2*l.cells:], p.enemy.Minus(p.kings))
-		l.mark(dst[3*l.cells:], p.enemy.And(p.kings))
-	}
-	if l.supers != 0 {
-		l.mark(dst[l.supers:], p.supers)
-	}
-}
-
-func (l *layout) mark(plane []byte, squares board.Set) {
-	for sq := range squares.All {
-		plane[l.cell[sq]] = 1
 	}
 }
 

@@ -23,6 +23,8 @@ type quick struct {
 	reaching uint64
 	// anyJumpLegal says that no priority chooses among jumps.
 	anyJumpLegal bool
+	// paired says that the board is the one that pairedActions serves.
+	paired bool
 }
 
 // lane is one direction. Each of its masks for men is all ones or 0.
@@ -51,12 +53,12 @@ func newQuick(e *engine) (q quick) {
 	for i, ways := 0, e.Directions; ways != 0; i, ways = i+1, ways&(ways-1) {
 		d := lowest(ways)
 		q.lanes[i] = lane{
-			shift: -e.Shift[d], inner: e.Inner[d],
+			shift: -e.Shift[d], inner: e.Inner[d].Lo,
 			menStep: allIf(e.manSteps>>d&1 != 0), menJump: allIf(e.manFirstJumps>>d&1 != 0), menJumpLate: allIf(e.manLaterJumps>>d&1 != 0),
 			actions: [2]*[256]int16{&e.Action[1][d], &e.Action[2][d]},
 		}
 	}
-	q.played = e.Played.Lo
+	q.played, q.paired = e.Played.Lo, e.Width == 8 && e.Lines == rules.Diagonal
 	q.farRow = q.played &^ (1<<min(e.At(e.Width-1, 0), e.At(e.Width-1, 1)) - 1)
 	q.reaching = allIf(e.King != rules.Short || e.Group != rules.Single)
 	q.anyJumpLegal = len(e.Priority.Items()) == 0
@@ -68,8 +70,25 @@ func newQuick(e *engine) (q quick) {
 	return q
 }
 
+// pairedActions lets one loop, and so one mispredicted branch, serve two lanes
+// of the 8×8 diagonal board. Forward moves start on its squares 0 to 31, and
+// backward ones on 4 to 35, so each pair fits in a word.
+var pairedActions = func() (table [2][2][256]int16) {
+	g := board.Get(8, board.Diagonal)
+	for i, ways := 0, g.Directions; ways != 0; i, ways = i+1, ways&(ways-1) {
+		for kind := range table {
+			copy(table[kind][i/2][i%2*32:], g.Action[kind+1][lowest(ways)][i/2*4:][:32])
+		}
+	}
+	return table
+}()
+
 func (q *quick) appendStarts(dst []env.Action, s *starts) []env.Action {
 	kind := s.jumps & 1
+	if q.paired {
+		dst = appendActions(dst, &pairedActions[kind][0], s.lanes[0]|s.lanes[1]<<32)
+		return appendActions(dst, &pairedActions[kind][1], s.lanes[2]>>4|s.lanes[3]>>4<<32)
+	}
 	dst = appendActions(dst, q.lanes[0].actions[kind], s.lanes[0])
 	dst = appendActions(dst, q.lanes[1].actions[kind], s.lanes[1])
 	dst = appendActions(dst, q.lanes[2].actions[kind], s.lanes[2])

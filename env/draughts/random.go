@@ -62,6 +62,5 @@ func (s *State) Variant() string {
 	if s.drawing == nil || s.phase == drawingRules {
 		return ""
 	}
-	name, _ := s.drawing.Rules.Name()
-	return name
+	return s.game.lottery.Variant(&s.drawing.Drawing)
 }

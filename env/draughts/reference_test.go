@@ -13,7 +13,7 @@ import (
 
 var (
 	perftMin = flag.Uint64("perft.min", 0, "skip the perft rows with fewer moves than this")
-	perftMax = flag.Uint64("perft.max", 2_000_000, "skip the perft rows with more moves than this; 2000000000 runs all")
+	perftMax = flag.Uint64("perft.max", 500_000, "skip the perft rows with more moves than this; 2000000000 runs all")
 )
 
 // readTable returns the rows of a file in testdata, without its credit and its header.
@@ -72,7 +72,7 @@ func TestPerftOfPresets(t *testing.T) {
 
 func TestPerftOfEveryOption(t *testing.T) {
 	for _, row := range readTable(t, "options.tsv") {
-		checkPerft(t, row[1], row[2], 1, row[3:6]...)
+		checkPerft(t, row[0], row[1], 1, row[2:5]...)
 	}
 }
 

@@ -2,7 +2,6 @@ package draughts
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/board"
@@ -10,7 +9,7 @@ import (
 )
 
 // This file finds quiet moves, and the pieces that may have a jump, by shifting
-// whole boards. Boards wider than a word are walked piece by piece.
+// whole boards. Boards that fit in one word have twins that work on it alone.
 
 func lowest(directions board.Directions) board.Direction {
 	return board.Direction(bits.TrailingZeros8(directions)) & 7
@@ -69,27 +68,44 @@ func (e *engine) appendSlides(dst []env.Action, kings, free uint64) []env.Action
 }
 
 func (e *engine) appendWideSteps(dst []env.Action, p *position) []env.Action {
-	mark, free := len(dst), e.Played.Minus(p.own.Or(p.enemy))
-	for from := range p.own.All {
-		ways, far := e.manSteps, false
-		if r := p.rankAt(from); r != man {
-			ways, far = e.Directions, r == superking || e.KingsStepFar()
-		}
-		for ; ways != 0; ways &= ways - 1 {
-			d := lowest(ways)
-			for to, length := e.Next[d][from], 1; free.Has(to) && (far || length == 1); to, length = e.Next[d][to], length+1 {
+	free, kings := e.Played.Minus(p.own.Or(p.enemy)), p.own.And(p.kings)
+	sliders := kings
+	if !e.KingsStepFar() {
+		sliders = kings.And(p.supers)
+	}
+	open := [8]board.Set{free, free, free, free, free, free, free, free}
+	for length, alive := 1, e.Directions; alive != 0 && length < board.MaxSize; length++ {
+		for ways := alive; ways != 0; ways &= ways - 1 {
+			d, movers := lowest(ways), sliders
+			if length == 1 && e.manSteps>>d&1 != 0 {
+				movers = p.own
+			} else if length == 1 {
+				movers = kings
+			}
+			if open[d] = e.WideBefore(open[d].And(free), d); open[d].And(sliders).Empty() {
+				alive &^= 1 << d
+			}
+			for from := range open[d].And(movers).All {
 				dst = append(dst, env.Action(e.Action[length][d][from]))
 			}
 		}
 	}
-	slices.Sort(dst[mark:])
 	return dst
+}
+
+func (e *engine) wideJumpers(p *position) board.Set {
+	free, pieces := e.Played.Minus(p.own.Or(p.enemy)), p.kings
+	for ways := e.manFirstJumps; ways != 0; ways &= ways - 1 {
+		d := lowest(ways)
+		pieces = pieces.Or(e.WideBefore(p.enemy.And(e.WideBefore(free, d)), d))
+	}
+	return pieces.And(p.own)
 }
 
 // jumpers returns every piece that has a first jump, and perhaps some that have none.
 func (e *engine) jumpers(p *position) (pieces board.Set) {
 	if !e.Narrow {
-		return p.own
+		return e.wideJumpers(p)
 	}
 	free := e.Played.Lo &^ (p.own.Lo | p.enemy.Lo)
 	for ways := e.Directions; ways != 0; ways &= ways - 1 {
@@ -101,26 +117,27 @@ func (e *engine) jumpers(p *position) (pieces board.Set) {
 	if e.KingsJumpFar() || e.Group != rules.Single {
 		reaching = p.own.Lo & p.kings.Lo
 	}
-	if reaching != 0 {
-		reaching &= e.facingPrey(p, free)
+	for reaching &^= pieces.Lo; reaching != 0; reaching &= reaching - 1 {
+		if sq := board.Square(bits.TrailingZeros64(reaching)); e.facingPrey(sq, free, p.enemy.Lo) != 0 {
+			pieces.Lo |= 1 << sq
+		}
 	}
-	pieces.Lo |= reaching
 	return pieces
 }
 
-// facingPrey returns the squares of a narrow board from which, past any free
-// squares, lie enemy pieces with a free square behind.
-func (e *engine) facingPrey(p *position, free uint64) (facing uint64) {
+// facingPrey returns the directions in which, seen from a square of a narrow
+// board, the nearest piece is prey with room behind it. Every jump lies in one
+// of them, and finding them takes no branch that depends on the position.
+func (e *engine) facingPrey(sq board.Square, free, prey uint64) (facing board.Directions) {
+	room, rays := free|prey&allIf(e.Group != rules.Single), &e.Rays[sq&63]
 	for ways := e.Directions; ways != 0; ways &= ways - 1 {
 		d := lowest(ways)
-		through := free
-		if e.Group != rules.Single {
-			through |= p.enemy.Lo
+		pieces, targets := rays[d]&^free, prey&e.Before(room, d)
+		if e.Shift[d] > 0 {
+			pieces &= -pieces
 		}
-		for ray := p.enemy.Lo & e.Before(free, d); ray != 0; ray &= through {
-			ray = e.Before(ray, d)
-			facing |= ray
-		}
+		// Of two disjoint words, the larger holds the highest square.
+		facing |= bit(pieces&targets > pieces&^targets) << d
 	}
 	return facing
 }

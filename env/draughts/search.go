@@ -8,7 +8,7 @@ import (
 
 // WorkLimit is the most capture states that one search may visit. Past it,
 // Moves and Perft return an error, and an episode is truncated.
-const WorkLimit = 1 << 20
+const WorkLimit = 250_000
 
 const (
 	workLimitReason = "work_limit"

@@ -8,11 +8,11 @@ import (
 // MaxSize is the side of the largest board.
 const MaxSize = 12
 
-// Direction is one of the eight ways along a line. Bit d of a Directions stands for d.
-type (
-	Direction  = uint8
-	Directions = uint8
-)
+// Direction is one of the eight ways along a line.
+type Direction = uint8
+
+// Directions is a set, in which bit d stands for Direction d.
+type Directions = uint8
 
 // NoDirection is the opposite of no Direction.
 const NoDirection Direction = 8
@@ -47,12 +47,14 @@ type Geometry struct {
 	Width      int
 	Directions Directions
 	Last       Square
-	// Narrow says that every square lies in Set.Lo. Only then do Shift and Inner hold.
+	// Narrow says that every square lies in Set.Lo. Only then do Rays hold.
 	Narrow bool
 	Played Set
 	// Shift is what a step adds to a square; Inner holds the squares that have that step.
 	Shift [8]int
-	Inner [8]uint64
+	Inner [8]Set
+	// Rays holds, by square and direction, the squares from there to the edge.
+	Rays [64][8]uint64
 
 	Next        [8][256]Square
 	Row, Column [256]uint8
@@ -132,7 +134,7 @@ func (g *Geometry) linkNeighbours() {
 			to := g.reach(Square(from), d, 1)
 			if g.Next[d][from] = to; to != Off {
 				g.Shift[d] = int(to) - from
-				g.Inner[d] |= 1 << from
+				g.Inner[d] = g.Inner[d].With(Square(from))
 			}
 		}
 	}
@@ -146,6 +148,7 @@ func (g *Geometry) numberActions() {
 				if to := g.reach(from, d, length); to != Off {
 					g.Action[length][d][from] = int16(len(g.Spans))
 					g.Spans = append(g.Spans, Span{from, to, d, uint8(length)})
+					g.Rays[from&63][d] |= 1 << to
 				}
 			}
 		}
@@ -171,7 +174,19 @@ func (g *Geometry) Between(from, to Square) (action int32, ok bool) {
 
 // Before returns the squares of a narrow board from which a step in direction d reaches word.
 func (g *Geometry) Before(word uint64, d Direction) uint64 {
-	return bits.RotateLeft64(word, -g.Shift[d&7]) & g.Inner[d&7]
+	return bits.RotateLeft64(word, -g.Shift[d&7]) & g.Inner[d&7].Lo
+}
+
+// WideBefore is Before for any board.
+func (g *Geometry) WideBefore(s Set, d Direction) Set {
+	if shift := g.Shift[d&7]; shift > 0 {
+		n, rest := shift&63, -shift&63
+		s = Set{s.Lo>>n | s.Mid<<rest, s.Mid>>n | s.Hi<<rest, s.Hi >> n}
+	} else {
+		n, rest := -shift&63, shift&63
+		s = Set{s.Lo << n, s.Mid<<n | s.Lo>>rest, s.Hi<<n | s.Mid>>rest}
+	}
+	return s.And(g.Inner[d&7])
 }
 
 // TurnWord is Turn for a narrow board.

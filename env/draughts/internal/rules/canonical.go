@@ -26,6 +26,9 @@ func (r *Rules) Nearest() *Preset {
 	return s.closest(func(_, playChanges int) int { return playChanges })
 }
 
+// Numeric reports whether squares are written as numbers.
+func (r *Rules) Numeric() bool { return r.Lines == Diagonal && r.Nearest().Numeric }
+
 // speller writes effective rules as changes to a preset.
 type speller struct{ want, spelt, trial Rules }
 

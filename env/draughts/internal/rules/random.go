@@ -17,6 +17,8 @@ type Lottery struct {
 	start Rules
 	split Split
 	nodes []node
+	// numericFEN and algebraicFEN spell the fen option, as each rule set may have either notation.
+	numericFEN, algebraicFEN string
 }
 
 // node is the chance node of one option. Outcome i takes the option from
@@ -26,9 +28,12 @@ type node struct {
 	values []Rules
 }
 
-// Lottery returns the lottery of a request with rules=random.
-func (q *Request) Lottery() (*Lottery, error) {
-	l := &Lottery{start: q.Rules, split: q.Split}
+// Lottery returns the lottery of a request with rules=random, given both spellings of its fen option.
+func (q *Request) Lottery(numericFEN, algebraicFEN string) (*Lottery, error) {
+	if q.Lines != Diagonal {
+		q.Squares = Dark
+	}
+	l := &Lottery{start: q.Rules, split: q.Split, numericFEN: numericFEN, algebraicFEN: algebraicFEN}
 	l.start.Source, l.start.Split, l.start.ObserveRules = Fixed, AllRules, false
 	l.start.MaxSteps, l.start.Pieces = defaults.MaxSteps, Discs
 	name := option.Name{Base: q.base.Name}
@@ -75,19 +80,27 @@ func (l *Lottery) canFill() bool {
 			outcomes = l.Outcomes(&d, outcomes[:0])
 			l.take(&d, outcomes[random.IntN(len(outcomes))].Action)
 		}
-		if l.accepts(&d.Rules) {
+		if l.accepts(&d) {
 			return true
 		}
 	}
 	return false
 }
 
-func (l *Lottery) accepts(r *Rules) bool {
-	if l.split == AllRules {
-		return true
+func (l *Lottery) accepts(d *Drawing) bool {
+	return l.split == AllRules || SplitOf(l.Variant(d)) == l.split
+}
+
+// Variant returns the canonical name of a whole rule set.
+func (l *Lottery) Variant(d *Drawing) string {
+	r := d.Rules
+	if r.FEN != "" {
+		if r.FEN = l.algebraicFEN; r.Numeric() {
+			r.FEN = l.numericFEN
+		}
 	}
 	name, _ := r.Name()
-	return SplitOf(name) == l.split
+	return name
 }
 
 // SplitOf returns the split that holds a canonical name.
@@ -146,7 +159,7 @@ func (l *Lottery) take(d *Drawing, outcome env.Action) {
 // Apply settles the next option. A whole rule set outside the split starts the drawing again.
 func (l *Lottery) Apply(d *Drawing, outcome env.Action) {
 	l.take(d, outcome)
-	if d.next++; l.Done(d) && !l.accepts(&d.Rules) {
+	if d.next++; l.Done(d) && !l.accepts(d) {
 		l.Begin(d)
 	}
 }
