@@ -12,6 +12,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/datasets/export"
+	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
@@ -30,6 +31,7 @@ func (a *app) verifyCommand() *cobra.Command {
 
 var exporters = map[string]func(ctx context.Context, dir, out string) (datasets.Summary, error){
 	"parquet": export.Parquet,
+	"pdn":     pdn.Export,
 }
 
 func (a *app) exportCommand() *cobra.Command {

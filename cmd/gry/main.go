@@ -77,7 +77,7 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	root.AddCommand(
 		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(),
-		a.verifyCommand(), a.exportCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
+		a.verifyCommand(), a.exportCommand(), a.importCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
 	)
 	return root
 }

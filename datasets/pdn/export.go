@@ -1,0 +1,200 @@
+package pdn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/internal/position"
+	"github.com/gry/gry/datasets/pdn/internal/syntax"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/safefile"
+)
+
+// Export writes the draughts dataset in dir to the new file out, as PDN 3.0.
+// A failed export leaves no file. The Summary is the dataset's.
+func Export(ctx context.Context, dir, out string) (datasets.Summary, error) {
+	reader, err := datasets.Open(dir)
+	if err != nil {
+		return datasets.Summary{}, err
+	}
+	x, err := newExporter(reader.Header().Game)
+	if err != nil {
+		return datasets.Summary{}, input.Errorf("cannot export %s as PDN: %w", dir, err)
+	}
+	if err := checkAbsent(out); err != nil {
+		return datasets.Summary{}, err
+	}
+	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
+		return datasets.Summary{}, input.Errorf("cannot write %s: %w", out, safefile.Cause(err))
+	}
+	err = safefile.Write(out, func(w io.Writer) error {
+		var text []byte
+		for e, err := range reader.Episodes() {
+			if err := cmp.Or(ctx.Err(), err); err != nil {
+				return err
+			}
+			if text, err = x.appendGame(text[:0], e); err != nil {
+				return input.Errorf("cannot export episode %d of %s: %w", e.Index, dir, err)
+			}
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
+		}
+		return checkAbsent(out) // again, for the export may have taken long
+	})
+	return reader.Summary(), err
+}
+
+func checkAbsent(path string) error {
+	switch _, err := os.Lstat(path); {
+	case path == "" || os.IsPathSeparator(path[len(path)-1]):
+		return input.Errorf("the output must be a file's name, not %s", input.Quote(path))
+	case err == nil:
+		return input.Errorf("the output file %s is already in use; choose a new name", path)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	default:
+		return input.Errorf("cannot write %s: %w", path, safefile.Cause(err))
+	}
+}
+
+type exporter struct {
+	rules    *ruleSet
+	gameType string
+	// usualStart is the FEN that readers assume for the game type.
+	usualStart string
+}
+
+func newExporter(id env.Identity) (*exporter, error) {
+	base, _, _ := strings.Cut(id.Name, ":")
+	if _, ok := gameTypes[base]; !ok {
+		return nil, input.Errorf("PDN holds only draughts, which %s is not", input.Quote(id.Name))
+	}
+	rules, err := openRules(id.Name)
+	if err != nil {
+		return nil, err
+	}
+	if version := rules.Spec().Version; version != id.Version {
+		return nil, input.Errorf("it was recorded under version %d of the rules, and this program has version %d", id.Version, version)
+	}
+	preset, err := draughts.New(rules.Preset())
+	if err != nil {
+		return nil, err
+	}
+	return &exporter{rules, rules.gameTypeTag(), preset.NewState().(*draughts.State).FEN()}, nil
+}
+
+func (x *exporter) appendGame(dst []byte, e *datasets.Episode) ([]byte, error) {
+	environment, err := position.Env(x.rules.Game, e.Start)
+	if err != nil {
+		return nil, err
+	}
+	environment.Reset(e.Seed)
+	start := environment.State().(*draughts.State)
+	if start.Variant() != e.Rules {
+		return nil, errors.New("its rules are not those of its seed")
+	}
+	moves, partial, err := writeMoves(start.Clone().(*draughts.State), e.Steps)
+	if err != nil {
+		return nil, err
+	}
+	return syntax.Append(dst, x.tags(e, start, partial), moves, start.Mover() != x.rules.first)
+}
+
+// writeMoves plays steps on state. partial names the actions of a last move that is not whole.
+func writeMoves(state *draughts.State, steps []datasets.Step) (moves, partial []string, err error) {
+	actions := make([]env.Action, len(steps))
+	for i := range steps {
+		actions[i] = steps[i].Action
+	}
+	for len(actions) > 0 {
+		move, err := state.MoveOf(actions)
+		if err != nil {
+			break
+		}
+		for _, a := range move.Actions {
+			state.Apply(a)
+		}
+		moves, actions = append(moves, move.Text), actions[len(move.Actions):]
+	}
+	for _, a := range actions {
+		if !slices.Contains(state.Legal(nil), a) {
+			return nil, nil, input.Errorf("action %d is illegal in %s", a, state.FEN())
+		}
+		partial = append(partial, state.ActionName(a))
+		state.Apply(a)
+	}
+	return moves, partial, nil
+}
+
+func (x *exporter) tags(e *datasets.Episode, start *draughts.State, partial []string) (tags []datasets.Tag) {
+	add := func(key, value string) {
+		if value != "" {
+			tags = append(tags, datasets.Tag{Key: key, Value: value})
+		}
+	}
+	add(syntax.Event, cmp.Or(syntax.Find(e.Tags, syntax.Event), "?"))
+	add(syntax.Site, cmp.Or(syntax.Find(e.Tags, syntax.Site), "?"))
+	add(syntax.Date, cmp.Or(syntax.Find(e.Tags, syntax.Date), "????.??.??"))
+	add(syntax.Round, cmp.Or(syntax.Find(e.Tags, syntax.Round), "?"))
+	var players [2]string
+	copy(players[:], e.Agents)
+	add(syntax.White, cmp.Or(players[seatOf(start, white)], "?"))
+	add(syntax.Black, cmp.Or(players[seatOf(start, black)], "?"))
+	add(syntax.Result, x.result(e, seatOf(start, x.rules.first)))
+	add(syntax.GameType, x.gameType)
+	if fen := start.FEN(); fen != x.usualStart || e.Start != "" && fen != x.ownStart(e) {
+		add(syntax.FEN, fen)
+	}
+	add(syntax.GryGame, x.rules.name)
+	if x.rules.random() {
+		add(syntax.GryRules, e.Rules)
+		add(syntax.GrySeed, strconv.FormatUint(e.Seed, 10))
+	}
+	add(syntax.GryPartial, strings.Join(partial, partialSeparator))
+	if slices.Contains(declaredEnds, e.End) {
+		add(syntax.GryEnd, e.End.String())
+	}
+	if e.End.Declared() {
+		add(syntax.GryReason, e.Reason)
+	}
+	for _, tag := range e.Tags {
+		if syntax.Meaning(tag.Key) == "" {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+// ownStart returns the FEN at which e would have begun without a set-up.
+func (x *exporter) ownStart(e *datasets.Episode) string {
+	environment := env.New(x.rules.Game)
+	environment.Reset(e.Seed)
+	return environment.State().(*draughts.State).FEN()
+}
+
+// result spells e's result, with the score of seat first.
+func (x *exporter) result(e *datasets.Episode, seat int) string {
+	first, second := e.Returns[seat], e.Returns[1-seat]
+	spellings := [...]string{"0-1", "1/2-1/2", "1-0"}
+	switch {
+	case e.End == datasets.Truncated || e.End == datasets.Unfinished:
+		return "*"
+	case first < 0 && second < 0:
+		return "0-0"
+	case gameTypes[x.rules.Preset()].twoPoints:
+		spellings = [...]string{"0-2", "1-1", "2-0"}
+	}
+	return spellings[1+cmp.Compare(first, second)]
+}

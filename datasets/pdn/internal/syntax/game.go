@@ -1,0 +1,98 @@
+// Package syntax reads and writes the text of PDN games. It knows no rules.
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/datasets"
+)
+
+// The limits on one game. Lengths are in characters.
+const (
+	MaxDepth   = 100 // of variations, and of braces
+	MaxWord    = 1024
+	MaxTag     = 64 << 10
+	MaxComment = 1 << 20
+	MaxTags    = 1000
+	MaxMoves   = 100_000
+	MaxBytes   = 4 << 20 // of tags and moves together
+)
+
+// The tags that have a meaning here.
+const (
+	Event    = "Event"
+	Site     = "Site"
+	Date     = "Date"
+	Round    = "Round"
+	White    = "White"
+	Black    = "Black"
+	Result   = "Result"
+	GameType = "GameType"
+	SetUp    = "SetUp"
+	FEN      = "FEN"
+
+	GryGame    = "GryGame"
+	GryRules   = "GryRules"
+	GrySeed    = "GrySeed"
+	GryPartial = "GryPartial"
+	GryEnd     = "GryEnd"
+	GryReason  = "GryReason"
+)
+
+var meanings = func() map[string]string {
+	byName := map[string]string{}
+	for key, others := range map[string]string{
+		White:  "bianco wit blanc blancs weiss weiß blancas brancas białe biale bílý bily белые",
+		Black:  "red nero zwart noir noirs schwarz negras pretas czarne černý cerny черные чёрные",
+		Result: "risultato uitslag resultaat résultat resultat ergebnis resultado wynik výsledek vysledek результат",
+		Event:  "", Site: "", Date: "", Round: "", GameType: "", SetUp: "", FEN: "",
+		GryGame: "", GryRules: "", GrySeed: "", GryPartial: "", GryEnd: "", GryReason: "",
+	} {
+		for name := range strings.FieldsSeq(strings.ToLower(key) + " " + others) {
+			byName[name] = key
+		}
+	}
+	return byName
+}()
+
+// Meaning returns the constant that a tag's key stands for, or "".
+func Meaning(key string) string { return meanings[strings.ToLower(key)] }
+
+// Find returns the first value, other than an unknown one, of the tags with a meaning.
+func Find(tags []datasets.Tag, meaning string) string {
+	at := slices.IndexFunc(tags, func(t datasets.Tag) bool {
+		return t.Value != "" && t.Value != "?" && Meaning(t.Key) == meaning
+	})
+	if at < 0 {
+		return ""
+	}
+	return tags[at].Value
+}
+
+// Move is the text of one move of the main line.
+type Move struct {
+	Text string
+	Line int
+}
+
+// Fault says why a game cannot be taken, and where.
+type Fault struct {
+	Move
+	Err error
+}
+
+// Game is one game as it is written.
+type Game struct {
+	Line  int
+	Tags  []datasets.Tag
+	Moves []Move
+	// SetUp is the position of a set-up command before the first move.
+	SetUp string
+	// Ending is the result that stands after the moves.
+	Ending string
+	Fault  *Fault
+}
+
+// Tag returns the value of the tag with a meaning, or "".
+func (g *Game) Tag(meaning string) string { return Find(g.Tags, meaning) }

@@ -1,0 +1,280 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/gry/gry/datasets/pdn/internal/charset"
+)
+
+type kind uint8
+
+const (
+	endOfFile kind = iota
+	tagToken
+	moveToken
+	numberToken
+	bareNumber // digits with no dot: a move number, or half a move
+	resultToken
+	placeholder
+	huffToken
+	setupToken
+	wordToken
+	faultToken
+)
+
+type token struct {
+	kind      kind
+	key, text string
+	line      int
+	afterGap  bool // an empty line stands before it
+}
+
+const eof = -1
+
+// lexer cuts text into tokens, and drops comments, variations and marks.
+type lexer struct {
+	src   *charset.Reader
+	ahead []rune
+	pos   int // in ahead
+	line  int
+	// score is the game's Result tag, which may stand again after the moves in any spelling.
+	score []rune
+}
+
+// at returns the character i places ahead.
+func (l *lexer) at(i int) rune {
+	for l.pos+i >= len(l.ahead) {
+		c, ok := l.src.Next()
+		if !ok {
+			return eof
+		}
+		l.ahead = append(l.ahead, c)
+	}
+	return l.ahead[l.pos+i]
+}
+
+// skip passes n characters, which at has seen.
+func (l *lexer) skip(n int) {
+	for _, c := range l.ahead[l.pos : l.pos+n] {
+		if c == '\n' {
+			l.line++
+		}
+	}
+	if l.pos += n; 2*l.pos >= len(l.ahead) {
+		l.ahead, l.pos = l.ahead[:copy(l.ahead, l.ahead[l.pos:])], 0
+	}
+}
+
+func (l *lexer) text(from, to int) string { return string(l.ahead[l.pos+from : l.pos+to]) }
+
+func (l *lexer) take(k kind, n int) token {
+	t := token{kind: k, text: l.text(0, n)}
+	l.skip(n)
+	return t
+}
+
+// span returns the end of the run from i on of characters that fit, at most a word's length away.
+func (l *lexer) span(i int, fits func(rune) bool) int {
+	for end := i + MaxWord; i <= end && l.at(i) != eof && fits(l.at(i)); {
+		i++
+	}
+	return i
+}
+
+func (l *lexer) has(i int, text string) bool {
+	for _, c := range text {
+		if l.at(i) != c {
+			return false
+		}
+		i++
+	}
+	return true
+}
+
+func isSpace(c rune) bool { return c >= 0 && c <= ' ' || unicode.IsSpace(c) || c == '\u200b' }
+func isBlank(c rune) bool { return c != '\n' && isSpace(c) }
+func isDigit(c rune) bool { return c >= '0' && c <= '9' }
+func isDot(c rune) bool   { return c == '.' || c == '…' }
+func isDash(c rune) bool  { return c == '-' || c == '−' || c >= '‐' && c <= '—' }
+func inWord(c rune) bool  { return !isSpace(c) && !strings.ContainsRune("[]{}()", c) }
+func inKey(c rune) bool   { return unicode.IsLetter(c) || isDigit(c) || c == '_' || c == '-' }
+
+func fault(format string, args ...any) token {
+	return token{kind: faultToken, text: fmt.Sprintf(format, args...)}
+}
+
+func (l *lexer) skipLine() {
+	for l.at(0) != '\n' && l.at(0) != eof {
+		l.skip(1)
+	}
+}
+
+// tagLineAt reports whether a line ends at i, and the next starts with a tag.
+func (l *lexer) tagLineAt(i int) bool {
+	if l.at(i) != '\n' {
+		return false
+	}
+	if i = l.span(i+1, isBlank); l.at(i) != '[' || !unicode.IsLetter(l.at(i+1)) {
+		return false
+	}
+	return l.at(l.span(l.span(i+1, inKey), isBlank)) == '"'
+}
+
+// abandon skips to the next line of tags.
+func (l *lexer) abandon(format string, args ...any) token {
+	for l.at(0) != eof && !l.tagLineAt(0) {
+		l.skip(1)
+	}
+	return fault(format, args...)
+}
+
+func (l *lexer) next() token {
+	for {
+		start := l.line
+		for isSpace(l.at(0)) {
+			l.skip(1)
+		}
+		line := l.line
+		if t, ok := l.scan(); ok {
+			t.line, t.afterGap = line, line-start > 1
+			return t
+		}
+	}
+}
+
+// scan reads one item, and reports whether it is a token.
+func (l *lexer) scan() (token, bool) {
+	switch c := l.at(0); {
+	case c == eof:
+		return token{}, true
+	case c == '[' && unicode.IsLetter(l.at(l.span(1, isBlank))):
+		return l.tag(), true
+	case c == '[':
+		l.skip(l.span(1, func(c rune) bool { return c != ']' && c != '\n' }))
+	case c == '{':
+		return l.comment()
+	case c == '(':
+		return l.variation()
+	case c == '%' || c == ';':
+		l.skipLine()
+	case c == '$':
+		l.skip(l.span(1, isDigit))
+	case c == '*':
+		return l.take(resultToken, 1), true
+	case c == '/' && l.has(l.span(1, isBlank), "FEN"):
+		t := l.take(setupToken, l.span(1, func(c rune) bool { return c != '/' && c != '\n' }))
+		_, t.text, _ = strings.Cut(t.text, "FEN")
+		return t, true
+	case isDot(c) || strings.ContainsRune(`]})!?,/"`, c):
+		l.skip(1)
+	default:
+		return l.word(), true
+	}
+	return token{}, false
+}
+
+// comment reads from an opening brace. Braces nest if they balance within the
+// game; otherwise the first closing one ends the comment, as the standard has it.
+func (l *lexer) comment() (token, bool) {
+	depth, firstClose, tagLine := 0, 0, 0
+	for i := 0; ; i++ {
+		c := l.at(i)
+		if tagLine == 0 && l.tagLineAt(i) {
+			tagLine = i
+		}
+		lost := c == eof || i > MaxComment || c == '{' && tagLine > 0
+		switch {
+		case firstClose > 0 && (lost || tagLine > 0):
+			l.skip(firstClose + 1)
+			return token{}, false
+		case i > MaxComment && tagLine == 0:
+			return l.abandon("a comment is longer than the limit of %d characters", MaxComment), true
+		case lost:
+			return l.abandon("a comment is never closed"), true
+		case c == '{':
+			if depth++; depth > MaxDepth {
+				return l.abandon("comments nest deeper than the limit of %d", MaxDepth), true
+			}
+		case c == '}':
+			if depth--; depth == 0 || tagLine > 0 {
+				return l.closeComment(i)
+			}
+			if firstClose == 0 {
+				firstClose = i
+			}
+		}
+	}
+}
+
+func (l *lexer) closeComment(end int) (t token, ok bool) {
+	if end < MaxWord && l.has(0, huffOpen) {
+		t = token{kind: huffToken, text: strings.Trim(l.text(len(huffOpen), end), "] \n")}
+	}
+	l.skip(end + 1)
+	return t, t.kind == huffToken
+}
+
+func (l *lexer) variation() (token, bool) {
+	for depth := 0; ; {
+		switch c := l.at(0); {
+		case c == eof || l.tagLineAt(0):
+			return fault("a variation is never closed"), true
+		case c == '{':
+			if t, _ := l.comment(); t.kind == faultToken {
+				return t, true
+			}
+			continue
+		case c == '\n' && l.at(1) == '%':
+			l.skip(1)
+			l.skipLine()
+			continue
+		case c == '(':
+			if depth++; depth > MaxDepth {
+				return l.abandon("variations nest deeper than the limit of %d", MaxDepth), true
+			}
+		case c == ')':
+			depth--
+		}
+		if l.skip(1); depth == 0 {
+			return token{}, false
+		}
+	}
+}
+
+// tag reads from an opening bracket. The token's text still has its escapes.
+func (l *lexer) tag() token {
+	from := l.span(1, isBlank)
+	to := l.span(from, inKey)
+	key := l.text(from, to)
+	open := l.span(to, func(c rune) bool { return isBlank(c) || c == '=' || c == ':' })
+	if l.at(open) == '\n' && l.at(l.span(open, isSpace)) == '"' {
+		open = l.span(open, isSpace)
+	}
+	quoted, loose := l.at(open) == '"', 0
+	for i := open; i <= open+MaxTag && to-from <= MaxWord; i++ {
+		switch c := l.at(i); {
+		case c == '\\' && quoted && (l.at(i+1) == '"' || l.at(i+1) == '\\'):
+			i++
+		case c == '"' && quoted && i > open:
+			if end := l.span(i+1, isBlank); l.at(end) == ']' {
+				t := token{kind: tagToken, key: key, text: l.text(open+1, i)}
+				l.skip(end + 1)
+				return t
+			}
+			loose = i + 1
+		case c == ']' && quoted:
+			loose = i + 1
+		case c == ']' || c == eof || c == '\n' && (!quoted || loose > 0 || l.tagLineAt(i) || l.at(i+1) == '\n'):
+			if loose == 0 {
+				loose = i
+			}
+			t := token{kind: tagToken, key: key, text: strings.Trim(l.text(open, loose), "\"'“”„«»‘’] \t")}
+			l.skip(loose)
+			return t
+		}
+	}
+	l.skipLine()
+	return fault("a tag is longer than the limit of %d characters, or its name than %d", MaxTag, MaxWord)
+}
