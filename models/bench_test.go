@@ -3,6 +3,7 @@ package models
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,8 +23,16 @@ func mlp(inputs, actions, values int, hidden ...int) Config {
 // reference is what bench/pytorch_step.py compares: every action is legal.
 var reference = workload{"reference", mlp(256, 128, 1, 256, 256), 1, 1}
 
+// resnet has eight planes and eight other inputs.
+func resnet(rows, cols, channels, blocks int) Config {
+	inputs := append(slices.Repeat([]Input{{Shape: []int{rows, cols}, Max: 255}}, 8), Input{Shape: []int{8}, Max: 255})
+	return Config{Inputs: inputs, Actions: 128, Values: 1, Hidden: []int{128}, Channels: channels, Blocks: blocks}
+}
+
 var workloads = []workload{
 	reference,
+	{"resnet", resnet(8, 8, 32, 3), 1, 1}, // bench/pytorch_step.py compares this too
+	{"resnet10x10", resnet(10, 10, 32, 3), 0.05, 0.05},
 	{"checkers256", mlp(400, 313, 2, 256, 256), 20.0 / 400, 4.0 / 313},
 	{"checkers128", mlp(400, 313, 2, 128, 128), 20.0 / 400, 4.0 / 313},
 	{"wide", mlp(64, 1487, 2, 128, 128), 1, 1},
@@ -94,7 +103,7 @@ func newNetwork(t testing.TB, cfg Config) *Network {
 
 func BenchmarkStep(b *testing.B) {
 	for _, w := range workloads {
-		for _, size := range []struct{ rows, threads int }{{256, 1}, {1024, 1}, {1024, 2}} {
+		for _, size := range []struct{ rows, threads int }{{128, 1}, {256, 1}, {512, 1}, {512, 2}} {
 			b.Run(fmt.Sprintf("%s/rows=%d/threads=%d", w.name, size.rows, size.threads), func(b *testing.B) {
 				trainer := newTrainer(b, newNetwork(b, w.config), TrainerConfig{Threads: size.threads})
 				batch := w.batch(size.rows, 1)

@@ -11,7 +11,14 @@ import (
 	"github.com/gry/gry/models/internal/graph"
 )
 
-const kindMLP = "mlp"
+const kindMLP, kindResnet = "mlp", "resnet"
+
+func (c Config) kind() string {
+	if c.isResnet() {
+		return kindResnet
+	}
+	return kindMLP
+}
 
 // Checkpoint is a network as a file holds it.
 type Checkpoint struct {
@@ -53,7 +60,7 @@ func (c *Checkpoint) encode() (s sections, err error) {
 	if len(c.Meta) > 0 && !json.Valid(c.Meta) {
 		return s, errors.New("its metadata is not JSON")
 	}
-	h := header{Kind: kindMLP, Config: c.Network.config}
+	h := header{Kind: c.Network.config.kind(), Config: c.Network.config}
 	if c.Optimizer != nil {
 		if err := c.Optimizer.fits(c.Network); err != nil {
 			return s, err
@@ -90,7 +97,7 @@ func Load(path string) (*Checkpoint, error) {
 	var named struct {
 		Kind string `json:"kind"`
 	}
-	if json.Unmarshal(s.header, &named) == nil && named.Kind != kindMLP {
+	if json.Unmarshal(s.header, &named) == nil && named.Kind != kindMLP && named.Kind != kindResnet {
 		return nil, input.Errorf("%s holds a network of kind %s, which needs a newer gry", path, input.Quote(named.Kind))
 	}
 	c, err := decode(s)
@@ -107,6 +114,9 @@ func decode(s sections) (*Checkpoint, error) {
 	}
 	if err := h.Config.validate(); err != nil {
 		return nil, err
+	}
+	if h.Kind != h.Config.kind() {
+		return nil, errors.New("its kind does not fit its header")
 	}
 	want := 4 * h.Config.parameters()
 	if h.AdamSteps != nil {

@@ -16,14 +16,20 @@ import (
 )
 
 func TestTrainingResumesBitForBit(t *testing.T) {
+	for _, shape := range []Config{odd, oddResnet} {
+		t.Run(shape.kind(), func(t *testing.T) { requireExactResume(t, shape) })
+	}
+}
+
+func requireExactResume(t *testing.T, shape Config) {
 	path := filepath.Join(t.TempDir(), "model")
 	cfg := TrainerConfig{Threads: 3, MaxGradNorm: 0.5, WeightDecay: 0.01}
 	train := func(trainer *Trainer) {
-		for i, w := range densities(odd) {
+		for i, w := range densities(shape) {
 			step(t, trainer, w.batch(10+200*i, 1), 0.01)
 		}
 	}
-	n := newNetwork(t, odd)
+	n := newNetwork(t, shape)
 	unbroken := newTrainer(t, n, cfg)
 	train(unbroken)
 	saved := Checkpoint{n.Clone(), unbroken.Optimizer(), json.RawMessage(`{ "game": "król <2>" }`)}
@@ -33,7 +39,7 @@ func TestTrainingResumesBitForBit(t *testing.T) {
 	loaded, err := Load(path)
 	require.NoError(t, err)
 	assert.Equal(t, saved.Meta, loaded.Meta)
-	assert.Equal(t, odd, loaded.Network.Config())
+	assert.Equal(t, shape, loaded.Network.Config())
 	resumed := newTrainer(t, loaded.Network, cfg)
 	require.NoError(t, resumed.Restore(loaded.Optimizer))
 	train(resumed)
@@ -110,6 +116,7 @@ func TestWrongContentsWithRightChecksumsAreRefused(t *testing.T) {
 		`kind "other", which needs a newer gry`: edited(kindMLP, "other"),
 		"do not fit its header":                 edited(`"actions":2`, `"actions":60000`),
 		"1 to 65536 actions":                    edited(`"actions":2`, `"actions":2000000000`),
+		"kind does not fit":                     edited(kindMLP, kindResnet),
 		"does not parse":                        edited("{", ""),
 		"not finite":                            {good.header, nil, bytes.Repeat([]byte{0xff}, len(good.numbers))},
 	} {

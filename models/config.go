@@ -34,6 +34,11 @@ type Config struct {
 	Values int `json:"values"`
 	// Hidden has the widths of 1 to 16 ReLU layers, each 1 to 8,192.
 	Hidden []int `json:"hidden"`
+	// Channels, 1 to 256, and Blocks, 1 to 40, put a residual tower of 3×3
+	// convolutions below the hidden layers. It needs Inputs with boards, all of
+	// one shape and of at most 1,024 squares. Both are 0 for a plain perceptron.
+	Channels int `json:"channels,omitempty"`
+	Blocks   int `json:"blocks,omitempty"`
 }
 
 // size is the plane's bytes: 0 for a bad shape, and capped just past the limit.
@@ -68,6 +73,13 @@ func (c Config) validate() error {
 	for _, width := range c.Hidden {
 		limits = append(limits, limit{"units in a hidden layer", width, maxWidth})
 	}
+	if c.isResnet() {
+		if err := c.validateBoards(); err != nil {
+			return err
+		}
+		limits = append(limits, limit{"channels beside its blocks", c.Channels, maxChannels},
+			limit{"blocks beside its channels", c.Blocks, maxBlocks})
+	}
 	for _, l := range limits {
 		if l.got < 1 || l.got > l.most {
 			return input.Errorf("a network has 1 to %d %s, not %d", l.most, l.what, l.got)
@@ -96,6 +108,9 @@ func (c Config) observationSize() (size int) {
 
 func (c Config) parameters() (count int64) {
 	in := c.observationSize()
+	if c.isResnet() {
+		count, in = c.towerParameters()
+	}
 	for _, out := range append(slices.Clone(c.Hidden), c.Actions+c.Values) {
 		count += int64(in+1) * int64(out)
 		in = out
@@ -104,9 +119,14 @@ func (c Config) parameters() (count int64) {
 }
 
 // chain is the architecture. Its last layer is the heads.
-func (c Config) chain() []layers.Layer {
-	scales, width := c.scales(), c.Hidden[0]
-	chain := []layers.Layer{layers.Input{Linear: layers.Linear{In: len(scales), Out: width}, Scale: scales}}
+func (c Config) chain() (chain []layers.Layer) {
+	width := c.Hidden[0]
+	if c.isResnet() {
+		chain = c.tower()
+		chain = append(chain, layers.Linear{In: chain[len(chain)-1].Width(), Out: width})
+	} else {
+		chain = append(chain, layers.Input{Linear: layers.Linear{In: c.observationSize(), Out: width}, Scale: c.scales()})
+	}
 	for _, next := range c.Hidden[1:] {
 		chain = append(chain, layers.Linear{In: width, Out: next})
 		width = next
@@ -116,7 +136,11 @@ func (c Config) chain() []layers.Layer {
 
 // sameLayers reports whether both networks lay their parameters out alike.
 func (c Config) sameLayers(other Config) bool {
-	return c.observationSize() == other.observationSize() && slices.Equal(c.Hidden, other.Hidden) &&
+	board, planes := c.board()
+	otherBoard, otherPlanes := other.board()
+	sameTower := c.Channels == other.Channels && c.Blocks == other.Blocks &&
+		(!c.isResnet() || board == otherBoard && planes == otherPlanes)
+	return sameTower && c.observationSize() == other.observationSize() && slices.Equal(c.Hidden, other.Hidden) &&
 		c.Actions == other.Actions && c.Values == other.Values
 }
 

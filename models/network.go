@@ -10,7 +10,8 @@ import (
 	"github.com/gry/gry/models/internal/layers"
 )
 
-// Network is a multilayer perceptron with a masked policy and linear values.
+// Network is a multilayer perceptron or a residual convolutional network, with
+// a masked policy and linear values.
 type Network struct {
 	*architecture
 	params [][]float32 // by layer
@@ -22,6 +23,7 @@ type Network struct {
 type architecture struct {
 	config          Config
 	observationSize int
+	chunkRows       int
 	chain           []layers.Layer
 	heads           layers.Heads
 	scratch         sync.Pool
@@ -55,11 +57,14 @@ func New(cfg Config, seed uint64) (*Network, error) {
 // blank returns a network of zeros for a valid config.
 func blank(cfg Config) *Network {
 	a := &architecture{config: cfg, observationSize: cfg.observationSize(), chain: cfg.chain()}
+	if a.chunkRows = layers.ChunkRows; cfg.isResnet() {
+		a.chunkRows = resnetChunkRows
+	}
 	a.heads = a.chain[len(a.chain)-1].(layers.Heads)
 	a.scratch.New = func() any {
 		s := &scratch{}
 		for _, layer := range a.chain {
-			s.outputs = append(s.outputs, kernel.NewMatrix(layers.ChunkRows, layer.Width()))
+			s.outputs = append(s.outputs, kernel.NewMatrix(a.chunkRows, layer.Width()))
 		}
 		return s
 	}
@@ -118,8 +123,8 @@ func (n *Network) Evaluate(b *Batch, out *Output) error {
 	s := n.scratch.Get().(*scratch)
 	defer n.scratch.Put(s)
 	last := len(n.chain) - 1
-	for from := 0; from < b.Len(); from += layers.ChunkRows {
-		rows := min(layers.ChunkRows, b.Len()-from)
+	for from := 0; from < b.Len(); from += n.chunkRows {
+		rows := min(n.chunkRows, b.Len()-from)
 		b.window(&s.chunk, from, from+rows)
 		var x kernel.Matrix
 		for i, layer := range n.chain[:last] {

@@ -30,9 +30,13 @@ func densities(cfg Config) []workload {
 // shaken returns a network with biases, and heads that are not small.
 func shaken(t *testing.T, cfg Config) *Network {
 	n, r := newNetwork(t, cfg), rand.New(rand.NewPCG(5, 5))
+	spread := 0.2
+	if cfg.isResnet() {
+		spread = 0.05 // or each of its many layers would multiply the outputs
+	}
 	for row := range n.realRows(n.params) {
 		for i := range row {
-			row[i] += float32(r.NormFloat64() * 0.2)
+			row[i] += float32(r.NormFloat64() * spread)
 		}
 	}
 	return n
@@ -58,6 +62,9 @@ func plainForward(cfg Config, weights []float64, b *Batch) (logProbs, values []f
 		w, x := weights, make([]float64, len(divisors))
 		for i := range x {
 			x[i] = float64(b.Observations[row*len(x)+i]) / divisors[i]
+		}
+		if cfg.Blocks > 0 {
+			x, w = plainTower(cfg, w, x)
 		}
 		for _, width := range cfg.Hidden {
 			y := slices.Clone(w[len(x)*width:][:width])
@@ -103,7 +110,7 @@ func bits(x []float32) (all []uint32) {
 }
 
 func TestEvaluateMatchesTheDefinition(t *testing.T) {
-	for _, cfg := range []Config{odd, mlp(1, 1, 1, 1), mlp(300, 70, 8, 270, 1, 5)} {
+	for _, cfg := range []Config{odd, mlp(1, 1, 1, 1), mlp(300, 70, 8, 270, 1, 5), oddResnet} {
 		n := shaken(t, cfg)
 		require.Len(t, flat(n, n.params), n.Parameters())
 		for _, w := range densities(cfg) {
@@ -117,7 +124,12 @@ func TestEvaluateMatchesTheDefinition(t *testing.T) {
 }
 
 func TestARowHasTheSameBitsInEveryBatch(t *testing.T) {
-	cfg := mlp(300, 50, 2, 260, 40)
+	for _, cfg := range []Config{mlp(300, 50, 2, 260, 40), oddResnet} {
+		t.Run(cfg.kind(), func(t *testing.T) { requireSameBitsInEveryBatch(t, cfg) })
+	}
+}
+
+func requireSameBitsInEveryBatch(t *testing.T, cfg Config) {
 	n, r := shaken(t, cfg), rand.New(rand.NewPCG(1, 1))
 	var rows []*Batch
 	var alone []*Output
@@ -192,9 +204,8 @@ func TestEvaluateIsSafeForConcurrentUse(t *testing.T) {
 }
 
 func TestEvaluateAllocatesNothingOnceWarm(t *testing.T) {
-	n := shaken(t, odd)
-	for _, w := range densities(odd) {
-		b, out := w.batch(9, 1), &Output{}
+	for _, w := range append(densities(odd), densities(oddResnet)...) {
+		n, b, out := shaken(t, w.config), w.batch(9, 1), &Output{}
 		// The least of many, since a pool drops things at random under -race.
 		least := math.Inf(1)
 		for range 30 {
@@ -223,7 +234,11 @@ func TestConfigIsCopied(t *testing.T) {
 }
 
 func TestBadConfigsAreRefused(t *testing.T) {
-	planes := func(inputs ...Input) Config { return Config{inputs, 2, 1, []int{4}} }
+	planes := func(inputs ...Input) Config { return Config{Inputs: inputs, Actions: 2, Values: 1, Hidden: []int{4}} }
+	tower := func(cfg Config, channels, blocks int) Config {
+		cfg.Channels, cfg.Blocks = channels, blocks
+		return cfg
+	}
 	for _, c := range []struct {
 		config Config
 		want   string
@@ -237,6 +252,13 @@ func TestBadConfigsAreRefused(t *testing.T) {
 		{mlp(4, 2, 1), "hidden layers, not 0"},
 		{mlp(4, 2, 1, 4, -1), "units in a hidden layer, not -1"},
 		{mlp(65536, 2, 1, 8192), "parameters"},
+		{tower(odd, 8, 0), "blocks beside its channels, not 0"},
+		{tower(odd, 0, 1), "channels beside its blocks, not 0"},
+		{tower(odd, -1, 1), "channels beside its blocks, not -1"},
+		{tower(odd, 8, math.MaxInt), "1 to 40 blocks"},
+		{tower(mlp(64, 2, 1, 4), 8, 1), "needs a board"},
+		{tower(planes(Input{[]int{2, 3}, 1}, Input{[]int{3, 2}, 1}), 8, 1), "one shape, not 2×3 and 3×2"},
+		{tower(planes(Input{[]int{33, 32}, 1}), 8, 1), "at most 1024 squares"},
 	} {
 		_, err := New(c.config, 1)
 		assert.ErrorContains(t, err, c.want)

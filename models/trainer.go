@@ -10,7 +10,6 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/models/internal/graph"
 	"github.com/gry/gry/models/internal/kernel"
-	"github.com/gry/gry/models/internal/layers"
 )
 
 const (
@@ -97,7 +96,7 @@ func (t *Trainer) hire(count int) error {
 	for len(t.workers) < count {
 		w := &worker{}
 		var err error
-		w.graph, err = graph.New(t.network.chain, t.network.params, func(y, dy kernel.Matrix) float64 {
+		w.graph, err = graph.New(t.network.chain, t.network.params, t.network.chunkRows, func(y, dy kernel.Matrix) float64 {
 			return t.chunkLoss(w, y, dy)
 		})
 		if err != nil {
@@ -156,7 +155,7 @@ func (t *Trainer) backpropagate(b *Batch, loss Loss) (total float64, model []gor
 	t.out.fit(b, n.config.Values)
 	t.grad.fitGradient(b, n.config.Values)
 	graph.Parallel(shares, func(i int) {
-		t.workers[i].run(b, b.Len()*i/shares, b.Len()*(i+1)/shares)
+		t.workers[i].run(b, n.chunkRows, b.Len()*i/shares, b.Len()*(i+1)/shares)
 	})
 	for _, w := range t.workers[:shares] {
 		total, err = total+w.loss, errors.Join(err, w.err)
@@ -168,11 +167,11 @@ func (t *Trainer) backpropagate(b *Batch, loss Loss) (total float64, model []gor
 }
 
 // run sums the loss and gradients of rows [from, to), a chunk at a time.
-func (w *worker) run(b *Batch, from, to int) {
+func (w *worker) run(b *Batch, chunkRows, from, to int) {
 	w.graph.ZeroGrad()
 	w.loss, w.err = 0, nil
 	for w.from = from; w.from < to && w.err == nil; w.from = w.to {
-		w.to = min(w.from+layers.ChunkRows, to)
+		w.to = min(w.from+chunkRows, to)
 		b.window(&w.graph.Chunk, w.from, w.to)
 		var loss float64
 		loss, w.err = w.graph.Run()

@@ -40,15 +40,15 @@ func step(t *testing.T, trainer *Trainer, b *Batch, rate float32) StepResult {
 // Every parameter's gradient passes through every op above it, so this checks
 // each op on each of its paths. The differences are those of plainForward.
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	for _, w := range densities(odd) {
+	for _, w := range append(densities(odd), workload{"resnet", oddResnet, 0.5, 0.5}) {
 		t.Run(w.name, func(t *testing.T) {
-			n, b, r := shaken(t, odd), w.batch(7, 1), rand.New(rand.NewPCG(2, 2))
-			factors := make([]float64, len(b.Legal)+b.Len()*odd.Values)
+			n, b, r := shaken(t, w.config), w.batch(7, 1), rand.New(rand.NewPCG(2, 2))
+			factors := make([]float64, len(b.Legal)+b.Len()*w.config.Values)
 			for i := range factors {
 				factors[i] = r.NormFloat64()
 			}
 			plainLoss := func(weights []float64) float64 {
-				return floats.Dot(factors, slices.Concat(plainForward(odd, weights, b)))
+				return floats.Dot(factors, slices.Concat(plainForward(w.config, weights, b)))
 			}
 			_, got := gradient(t, newTrainer(t, n, TrainerConfig{}), b, func(_, _ int, _, grad *Output) float64 {
 				for i := range grad.LogProbs {
@@ -75,9 +75,8 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestChunksAndThreadsSumToTheSameGradient(t *testing.T) {
-	n := shaken(t, odd)
-	for _, w := range densities(odd) {
-		b := w.batch(601, 1)
+	for _, w := range append(densities(odd), densities(oddResnet)[4]) {
+		n, b := shaken(t, w.config), w.batch(601, 1)
 		loss := imitation(b, odd.Values)
 		// Forty shares each fit in one chunk.
 		wantLoss, want := gradient(t, newTrainer(t, n, TrainerConfig{Threads: 40}), b, loss)
@@ -93,9 +92,9 @@ func TestChunksAndThreadsSumToTheSameGradient(t *testing.T) {
 }
 
 func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
-	n := shaken(t, odd)
-	trainer := newTrainer(t, n, TrainerConfig{Threads: 2})
-	for _, w := range densities(odd) {
+	for _, w := range append(densities(odd), densities(oddResnet)[4]) {
+		n := shaken(t, w.config)
+		trainer := newTrainer(t, n, TrainerConfig{Threads: 2})
 		for _, rows := range []int{600, 1, 40} {
 			b := w.batch(rows, 1)
 			want, loss, calls := evaluate(t, n, b), imitation(b, odd.Values), make([]int, rows)
@@ -141,15 +140,15 @@ func TestStepIsAdamWithClippingAndDecay(t *testing.T) {
 
 func TestTrainingFitsABatchAndLeavesClonesAlone(t *testing.T) {
 	cfg := mlp(30, 20, 2, 50, 50)
-	for _, w := range densities(cfg)[1:] {
-		n, b := newNetwork(t, cfg), w.batch(32, 1)
+	for _, w := range append(densities(cfg)[1:], workload{"resnet", resnet(4, 4, 8, 2), 0.3, 0.5}) {
+		n, b := newNetwork(t, w.config), w.batch(32, 1)
 		clone, trainer := n.Clone(), newTrainer(t, n, TrainerConfig{Threads: 2})
 		first := step(t, trainer, b, 0.01).Loss
 		for range 100 {
 			step(t, trainer, b, 0.01)
 		}
 		assert.Less(t, step(t, trainer, b, 0.01).Loss, first/10, w.name)
-		assert.Equal(t, newNetwork(t, cfg).params, clone.params)
+		assert.Equal(t, newNetwork(t, w.config).params, clone.params)
 	}
 }
 

@@ -2,8 +2,8 @@
 // loss is a custom op, gorgonia.Grad derives the backward pass from them, a
 // tape machine runs both, and Adam is the solver.
 //
-// A graph has a fixed shape, of layers.ChunkRows rows, and its ops compute
-// only the rows of the current chunk.
+// A graph has a fixed shape, that of its longest chunk, and its ops compute
+// only the rows of the current one.
 package graph
 
 import (
@@ -42,8 +42,8 @@ func (p param) Grad() (gorgonia.Value, error) { return p.grad, nil }
 var building sync.Mutex
 
 // New builds the graph of a chain of layers, which reads params[i] in place
-// for chain[i].
-func New(chain []layers.Layer, params [][]float32, loss Loss) (*Graph, error) {
+// for chain[i]. Its chunks have up to maxRows rows.
+func New(chain []layers.Layer, params [][]float32, maxRows int, loss Loss) (*Graph, error) {
 	building.Lock()
 	defer building.Unlock()
 	g, expr := &Graph{}, gorgonia.NewGraph()
@@ -58,14 +58,14 @@ func New(chain []layers.Layer, params [][]float32, loss Loss) (*Graph, error) {
 		g.params, g.grads = append(g.params, p), append(g.grads, floats(p.grad))
 		node := gorgonia.NewVector(expr, tensor.Float32,
 			gorgonia.WithName(name+".params"), gorgonia.WithShape(len(params[i])), gorgonia.WithValue(p.weights))
-		ops := layerOps{name: name, layer: layer, chunk: &g.Chunk, inWidth: width, grad: p.grad}
+		ops := layerOps{name: name, layer: layer, chunk: &g.Chunk, maxRows: maxRows, inWidth: width, grad: p.grad}
 		y, err := apply(ops.forward(), append(gorgonia.Nodes{node}, below...)...)
 		if err != nil {
 			return nil, err
 		}
 		weights, below, width = append(weights, node), gorgonia.Nodes{y}, layer.Width()
 	}
-	cost, err := apply(g.lossOp(loss, width), below...)
+	cost, err := apply(g.lossOp(loss, maxRows, width), below...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,8 +78,8 @@ func New(chain []layers.Layer, params [][]float32, loss Loss) (*Graph, error) {
 
 // lossOp wraps loss. One call of it gives the value and the gradient, which
 // the gradient op then scales by the chain rule.
-func (g *Graph) lossOp(loss Loss, width int) *op {
-	cost, dy := gorgonia.NewF32(0), newActivations(width)
+func (g *Graph) lossOp(loss Loss, maxRows, width int) *op {
+	cost, dy := gorgonia.NewF32(0), newActivations(maxRows, width)
 	gradient := &op{name: "loss.grad", result: dy, run: func(in []gorgonia.Value) {
 		if scale := float32(*in[1].(*gorgonia.F32)); scale != 1 {
 			data := floats(dy)

@@ -10,12 +10,22 @@ const (
 
 // tile is one call of the inner product routine:
 // c = max(floor, start + a·b), for up to tileRows rows. Steps count floats.
+// The sum is over several runs of depth terms, with a gap after each in a and b.
 type tile struct {
 	a, b, start, c       []float32
-	rows, depth          int
+	rows, depth, runs    int
+	aGap, bGap           int
 	aRow, aCol           int
 	bRow, startRow, cRow int
 	floor                Floor
+}
+
+// tileWidth is the number of columns in the next tile, when so many are left.
+func tileWidth(l level, left int) int {
+	if l == avx512 && left >= 2*Lanes {
+		return 2 * Lanes
+	}
+	return Lanes
 }
 
 // MatMul sets c to max(floor, bias + a·b), with bias added to every row.
@@ -35,16 +45,14 @@ func multiply(l level, c, a, b, start Matrix, floor Floor) {
 	var room [panelDepth*2*Lanes + Lanes]float32
 	panel := room[-uintptr(unsafe.Pointer(&room))/4%Lanes:] // starts on a cache line
 
-	t := tile{aRow: a.RowStep, aCol: a.ColStep, cRow: c.RowStep, floor: NoFloor}
+	t := tile{runs: 1, aRow: a.RowStep, aCol: a.ColStep, cRow: c.RowStep, floor: NoFloor}
 	for k := 0; k < a.Cols; k += panelDepth {
 		t.depth, t.startRow = min(panelDepth, a.Cols-k), start.RowStep
 		if k+t.depth == a.Cols {
 			t.floor = floor
 		}
 		for j, width := 0, 0; j < c.Cols; j += width {
-			if width = Lanes; l == avx512 && j+2*Lanes <= c.Cols {
-				width = 2 * Lanes
-			}
+			width = tileWidth(l, c.Cols-j)
 			t.b, t.bRow = b.from(k, j), b.RowStep
 			if b.ColStep != 1 || c.Rows > tileRows {
 				pack(l, View(panel, t.depth, width, width), t.b, b.RowStep, b.ColStep)

@@ -13,11 +13,13 @@ func View(data []float32, rows, cols, stride int) Matrix {
 	return Matrix{Data: data, Rows: rows, Cols: cols, RowStep: stride, ColStep: 1}
 }
 
-// NewMatrix returns a matrix of zeros whose rows are an odd number of cache
-// lines apart, so that a column does not crowd into a few cache sets.
+// Stride puts rows an odd number of cache lines apart, so that a column does
+// not crowd into a few cache sets.
+func Stride(cols int) int { return Pad(cols) | Lanes }
+
+// NewMatrix returns a matrix of zeros, with rows a Stride apart.
 func NewMatrix(rows, cols int) Matrix {
-	stride := Pad(cols) | Lanes
-	return View(make([]float32, rows*stride), rows, cols, stride)
+	return View(make([]float32, rows*Stride(cols)), rows, cols, Stride(cols))
 }
 
 // T returns the transposed view.

@@ -11,16 +11,21 @@ func tilePortable(t *tile) {
 		for j := 0; j < Lanes; j += 8 {
 			s := (*[8]float32)(t.start[i*t.startRow+j:])
 			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
-			for k := range t.depth {
-				x, b := a[k*t.aCol], (*[8]float32)(t.b[k*t.bRow+j:])
-				s0 += float32(x * b[0])
-				s1 += float32(x * b[1])
-				s2 += float32(x * b[2])
-				s3 += float32(x * b[3])
-				s4 += float32(x * b[4])
-				s5 += float32(x * b[5])
-				s6 += float32(x * b[6])
-				s7 += float32(x * b[7])
+			aAt, bAt := 0, j
+			for range t.runs {
+				for range t.depth {
+					x, b := a[aAt], (*[8]float32)(t.b[bAt:])
+					s0 += float32(x * b[0])
+					s1 += float32(x * b[1])
+					s2 += float32(x * b[2])
+					s3 += float32(x * b[3])
+					s4 += float32(x * b[4])
+					s5 += float32(x * b[5])
+					s6 += float32(x * b[6])
+					s7 += float32(x * b[7])
+					aAt, bAt = aAt+t.aCol, bAt+t.bRow
+				}
+				aAt, bAt = aAt+t.aGap, bAt+t.bGap
 			}
 			c := (*[8]float32)(t.c[i*t.cRow+j:])
 			*c = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}

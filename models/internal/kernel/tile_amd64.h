@@ -49,8 +49,11 @@
 	MOVQ tile_aCol(DI), BX
 	MOVQ tile_b(DI), SI
 	MOVQ tile_bRow(DI), DX
-	MOVQ tile_depth(DI), CX
+	MOVQ tile_runs(DI), R14
 	XORL AX, AX
+
+run:
+	MOVQ tile_depth(DI), CX
 	PCALIGN $32
 
 step:
@@ -66,6 +69,12 @@ step:
 	ADDQ    BX, AX
 	DECQ    CX
 	JNZ     step
+
+	ADDQ tile_aGap(DI), AX
+	MOVQ tile_bGap(DI), CX
+	LEAQ (SI)(CX*4), SI
+	DECQ R14
+	JNZ  run
 
 	VBROADCASTSS tile_floor(DI), B0
 	MOVQ         tile_c(DI), R14

@@ -38,7 +38,7 @@ func (l Heads) Blocks(params []float32) []Block {
 	return []Block{
 		{Matrix: kernel.View(params, l.Actions, l.In, stride), Spread: policyGain * unit},
 		{Matrix: kernel.View(params[l.Actions*stride:], l.Values, l.In, stride), Spread: valueGain * unit},
-		{Matrix: kernel.View(bias, 1, l.Actions+l.Values, l.Width())},
+		biasBlock(bias, l.Actions+l.Values),
 	}
 }
 
@@ -136,7 +136,7 @@ func (l Heads) denseLogits(c *Chunk, bias []float32, transposed func() kernel.Ma
 	return logits
 }
 
-func (l Heads) Delta(c *Chunk, y, dy, dz kernel.Matrix) {
+func (l Heads) Delta(c *Chunk, _ []float32, y, dy, dz kernel.Matrix) {
 	dense, scratch := l.denseChunk(c), sized(&c.values, l.Width())
 	for row := range y.Rows {
 		from, to := c.Span(row)
@@ -159,7 +159,7 @@ func (l Heads) Delta(c *Chunk, y, dy, dz kernel.Matrix) {
 	}
 }
 
-func (l Heads) AddParamGrad(c *Chunk, x, dz kernel.Matrix, grad []float32) {
+func (l Heads) AddParamGrad(c *Chunk, x, _, dz kernel.Matrix, grad []float32) {
 	weights, bias := l.split(grad)
 	if l.denseChunk(c) {
 		kernel.MatMulAdd(weights, dz.T(), x)

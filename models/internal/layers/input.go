@@ -54,9 +54,9 @@ func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 	}
 }
 
-func (l Input) AddParamGrad(c *Chunk, _, dz kernel.Matrix, grad []float32) {
+func (l Input) AddParamGrad(c *Chunk, _, y, dz kernel.Matrix, grad []float32) {
 	if !c.input.sparse {
-		l.Linear.AddParamGrad(c, c.input.dense.Top(dz.Rows), dz, grad)
+		l.Linear.AddParamGrad(c, c.input.dense.Top(dz.Rows), y, dz, grad)
 		return
 	}
 	weights, bias := l.split(grad)

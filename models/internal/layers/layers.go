@@ -11,6 +11,8 @@ const (
 	// ChunkRows is the most rows that go through the layers at once. It keeps
 	// the activations in cache, and memory the same for every batch length.
 	ChunkRows = 256
+	// MaxSquares is the size of the largest Board.
+	MaxSquares = 1024
 	// fewRows is the most rows for which skipping zero inputs beats a tile.
 	fewRows = 3
 )
@@ -28,9 +30,9 @@ type Layer interface {
 	// Forward computes y.
 	Forward(c *Chunk, params []float32, x, y kernel.Matrix)
 	// Delta turns the gradient of y into that of z.
-	Delta(c *Chunk, y, dy, dz kernel.Matrix)
+	Delta(c *Chunk, params []float32, y, dy, dz kernel.Matrix)
 	// AddParamGrad adds the gradient of the parameters to grad.
-	AddParamGrad(c *Chunk, x, dz kernel.Matrix, grad []float32)
+	AddParamGrad(c *Chunk, x, y, dz kernel.Matrix, grad []float32)
 	// InputGrad computes the gradient of x.
 	InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix)
 }
@@ -52,6 +54,8 @@ type Chunk struct {
 	Ends  []int32
 
 	input          inputScratch
+	stem           stemScratch
+	reversed       []float32
 	picked, logits kernel.Matrix
 	index          []int32
 	values, zeros  []float32
@@ -86,7 +90,7 @@ func shaped(m *kernel.Matrix, rows, cols int) kernel.Matrix {
 	return m.Top(rows)
 }
 
-var everyRow, ones = func() (index [ChunkRows]int32, scale [ChunkRows]float32) {
+var everyRow, ones = func() (index [max(ChunkRows, MaxSquares)]int32, scale [max(ChunkRows, MaxSquares)]float32) {
 	for i := range index {
 		index[i], scale[i] = int32(i), 1
 	}
@@ -96,6 +100,13 @@ var everyRow, ones = func() (index [ChunkRows]int32, scale [ChunkRows]float32) {
 // addRows adds every row of m to sum.
 func addRows(sum []float32, m kernel.Matrix) {
 	kernel.SumRows(sum, sum, &m, everyRow[:m.Rows], ones[:], kernel.NoFloor)
+}
+
+// gateRows is the Delta of a layer that ends in a ReLU.
+func gateRows(y, dy, dz kernel.Matrix) {
+	for row := range y.Rows {
+		kernel.Gate(dz.Row(row), dy.Row(row), y.Row(row))
+	}
 }
 
 // affine computes y = max(floor, bias + x·weights).

@@ -1,10 +1,6 @@
 package layers
 
-import (
-	"math"
-
-	"github.com/gry/gry/models/internal/kernel"
-)
+import "github.com/gry/gry/models/internal/kernel"
 
 // Linear is y = ReLU(bias + x·weights). Its parameters are a row of weights
 // for each input, then the bias.
@@ -22,8 +18,8 @@ func (l Linear) split(params []float32) (weights kernel.Matrix, bias []float32) 
 func (l Linear) Blocks(params []float32) []Block {
 	_, bias := l.split(params)
 	return []Block{
-		{Matrix: kernel.View(params, l.In, l.Out, l.Width()), Spread: math.Sqrt(2 / float64(l.In))},
-		{Matrix: kernel.View(bias, 1, l.Out, l.Width())},
+		{Matrix: kernel.View(params, l.In, l.Out, l.Width()), Spread: keepSpread(l.In)},
+		biasBlock(bias, l.Out),
 	}
 }
 
@@ -32,13 +28,9 @@ func (l Linear) Forward(c *Chunk, params []float32, x, y kernel.Matrix) {
 	affine(c, y, x, weights, bias, kernel.ReLU)
 }
 
-func (l Linear) Delta(_ *Chunk, y, dy, dz kernel.Matrix) {
-	for row := range y.Rows {
-		kernel.Gate(dz.Row(row), dy.Row(row), y.Row(row))
-	}
-}
+func (l Linear) Delta(_ *Chunk, _ []float32, y, dy, dz kernel.Matrix) { gateRows(y, dy, dz) }
 
-func (l Linear) AddParamGrad(_ *Chunk, x, dz kernel.Matrix, grad []float32) {
+func (l Linear) AddParamGrad(_ *Chunk, x, _, dz kernel.Matrix, grad []float32) {
 	weights, bias := l.split(grad)
 	kernel.MatMulAdd(weights, x.T(), dz)
 	addRows(bias, dz)
