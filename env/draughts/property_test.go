@@ -197,6 +197,18 @@ func TestEngineAgreesWithPlainGenerator(t *testing.T) {
 	assert.Less(t, skipped, compared/20)
 }
 
+// Random boards seldom hold a ring, round which a king can make several idle jumps running.
+func TestRingsAgreeWithPlainGenerator(t *testing.T) {
+	for _, options := range []string{"turn_back=yes", "turn_back=no", "turn_back=to-gain", "turn_back=not-single", "idle_jumps=false"} {
+		for _, fen := range []string{"W:WKe1:Bd2,d4,f4,f2", "W:WKe1:Bd2,d4,f4,f2,d6"} {
+			name := "warcaby:king=short,removal=rejump," + options
+			typed, err := rules.Parse(name)
+			require.NoError(t, err)
+			require.True(t, compareWithPlain(t, seed.Rand(9, 0), name, typed.Rules, stateAt(t, name, fen)), "%s %s", name, fen)
+		}
+	}
+}
+
 func TestPresetGamesAgreeWithPlainGenerator(t *testing.T) {
 	for i, name := range presetNames() {
 		typed, err := rules.Parse(name)
