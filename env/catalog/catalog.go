@@ -7,6 +7,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/env/krol"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 )
@@ -15,6 +16,7 @@ import (
 func Families() []env.Family {
 	return []env.Family{
 		draughts.Family(),
+		krol.Family(),
 	}
 }
 
