@@ -2,7 +2,6 @@ package env
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gry/gry/internal/input"
 )
@@ -95,7 +94,7 @@ func (b *Batch) Step(actions []Action, dst *Buffers) error {
 		return input.Errorf("%d actions for a batch of %d games", len(actions), len(b.envs))
 	}
 	for i, e := range b.envs {
-		if !slices.Contains(e.legal, actions[i]) {
+		if !e.allows(actions[i]) {
 			return fmt.Errorf("game %d of the batch: %w", i, e.refusal(actions[i]))
 		}
 	}

@@ -74,11 +74,28 @@ func (e *Env) Reset(episodeSeed uint64) {
 
 // Step plays an action for the seat to act.
 func (e *Env) Step(a Action) (Result, error) {
-	if !slices.Contains(e.legal, a) {
+	if !e.allows(a) {
 		return Result{}, e.refusal(a)
 	}
 	e.step(a)
 	return Result{e.rewards[:e.spec.Players], e.terminated, e.Truncated()}, nil
+}
+
+// longRun is the length from which it pays to treat the legal actions as one range.
+const longRun = 16
+
+// legalRun reports whether the legal actions are many and have no gaps, as
+// those of an aimed throw. They ascend, so their ends tell.
+func (e *Env) legalRun() bool {
+	n := len(e.legal)
+	return n >= longRun && int(e.legal[n-1]-e.legal[0]) == n-1
+}
+
+func (e *Env) allows(a Action) bool {
+	if e.legalRun() {
+		return a >= e.legal[0] && a <= e.legal[len(e.legal)-1]
+	}
+	return slices.Contains(e.legal, a)
 }
 
 func (e *Env) refusal(a Action) error {
@@ -151,8 +168,19 @@ func (e *Env) Seat() int { return e.turn }
 // Legal returns the legal actions in ascending order; none once the episode is over.
 func (e *Env) Legal() []Action { return e.legal }
 
+var ones = slices.Repeat([]byte{1}, 512)
+
 // Mask overwrites dst, which has a byte for each action, with 1 where it is legal and 0 elsewhere.
 func (e *Env) Mask(dst []byte) {
+	if e.legalRun() {
+		from, to := int(e.legal[0]), int(e.legal[0])+len(e.legal)
+		clear(dst[:from])
+		clear(dst[to:])
+		for from < to {
+			from += copy(dst[from:to], ones)
+		}
+		return
+	}
 	clear(dst)
 	for _, a := range e.legal {
 		dst[a] = 1
