@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -52,7 +53,9 @@ func (a *alphaBeta) Act(batch []*env.Decision) error {
 	for _, d := range batch {
 		best := d.Legal
 		if len(best) > 1 {
-			best = s.bestActions(d, a.depth)
+			if best = s.bestActions(d, a.depth); s.abandoned != nil {
+				return s.abandoned
+			}
 		}
 		d.Action = anyOf(d, best)
 		for _, action := range d.Legal {
@@ -86,6 +89,9 @@ type search struct {
 	budget  int
 	moves   int // whole moves begun, which numbers them for visited
 	visited map[visit]struct{}
+
+	ctx       context.Context
+	abandoned error
 }
 
 type frame struct {
@@ -116,7 +122,7 @@ func (s *search) frame(ply int) *frame {
 }
 
 func (s *search) bestActions(d *env.Decision, depth int) []env.Action {
-	s.seat, s.best = d.Seat, s.best[:0]
+	s.seat, s.best, s.ctx, s.abandoned = d.Seat, s.best[:0], d.Context, nil
 	for _, f := range s.frames {
 		f.killer = -1
 	}
@@ -171,6 +177,11 @@ func (s *search) value(at place, alpha, beta int) int {
 	turn := f.state.Turn()
 	if turn < 0 {
 		return s.finalValue(f.state, at.ply)
+	}
+	if at.depth > 1 && s.ctx != nil {
+		if s.abandoned = s.ctx.Err(); s.abandoned != nil {
+			return 0
+		}
 	}
 	f.actions = f.state.Legal(f.actions[:0])
 	best := s.worstFor(turn)

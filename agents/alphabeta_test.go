@@ -1,9 +1,11 @@
 package agents_test
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -103,4 +105,16 @@ func TestSearchRefusesOtherGames(t *testing.T) {
 	assert.ErrorContains(t, err, "cannot play nim")
 	_, err = agents.Scripted(toy.Nim(3))
 	assert.ErrorContains(t, err, "no scripted player")
+}
+
+func TestADeepSearchStopsWhenItsAnswerIsNotWanted(t *testing.T) {
+	game, err := draughts.New("international")
+	require.NoError(t, err)
+	agent, err := agents.AlphaBeta(game, agents.MaxDepth)
+	require.NoError(t, err)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+	defer cancel()
+	d := env.New(game).Decision()
+	d.Context = ctx
+	assert.ErrorIs(t, agent.Act([]*env.Decision{d}), context.DeadlineExceeded)
 }

@@ -59,13 +59,15 @@ func (r *Recorder) Step(d *env.Decision) error {
 	}
 	e := &r.episode
 	seat, legal := r.env.Seat(), e.actions.copyOf(r.env.Legal())
+	observation := e.bytes.take(r.observationSize)
+	r.env.Observe(seat, observation) // not from d, which the agent may have scribbled on
 	result, err := r.env.Step(d.Action)
 	if err != nil {
 		return err
 	}
 	e.Steps = append(e.Steps, Step{
 		Seat:        seat,
-		Observation: e.bytes.copyOf(d.Observation),
+		Observation: observation,
 		Legal:       legal,
 		Action:      d.Action,
 		Chance:      e.actions.copyOf(r.env.Drawn()),

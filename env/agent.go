@@ -1,6 +1,7 @@
 package env
 
 import (
+	"context"
 	"math/rand/v2"
 
 	"github.com/gry/gry/internal/seed"
@@ -13,14 +14,18 @@ type Agent interface {
 	Act(batch []*Decision) error
 }
 
-// Decision is one seat's turn in one episode: the question, and the agent's answer.
+// Decision is one seat's turn in one episode: the question, and the agent's
+// answer. An agent must not change the question's Observation, Legal or State.
 type Decision struct {
+	// Context ends when the answer is no longer wanted. An agent that thinks
+	// long then returns its error. It may be nil.
+	Context     context.Context
 	Seat        int
 	Observation []byte
 	Legal       []Action
 	// State is the game's state if it hides nothing, the state from before the
 	// simultaneous play if it hides only that, and otherwise nil. An agent
-	// may copy it, but must not change or keep it.
+	// may copy it, but must not keep it.
 	State State
 	// Rand is this seat's random stream in this episode, and the only
 	// randomness that the agent may use.
@@ -57,7 +62,7 @@ func (e *Env) Decision() *Decision {
 		e.sit(c)
 	}
 	e.state.Observe(e.turn, c.Observation)
-	c.Legal, c.State = e.legal, e.visible()
+	c.Context, c.Legal, c.State = nil, e.legal, e.visible()
 	c.Action, c.Policy, c.Values = -1, c.Policy[:0], c.Values[:0]
 	return &c.Decision
 }

@@ -1,5 +1,11 @@
 package env
 
+import (
+	"slices"
+
+	"github.com/gry/gry/internal/input"
+)
+
 // MaxPlayers is the most seats that a game may have.
 const MaxPlayers = 8
 
@@ -128,4 +134,24 @@ func (s *Spec) ObservationSize() int {
 		size += p.Size()
 	}
 	return size
+}
+
+// Validate returns an error that names the first fact that is missing or out of range.
+func (s *Spec) Validate() error {
+	switch {
+	case s.Name == "" || s.Version < 1:
+		return input.Errorf("a game's spec needs a Name, and a Version of 1 or more")
+	case s.Players < 1 || s.Players > MaxPlayers:
+		return input.Errorf("the spec of %s has %d Players; it may have 1 to %d", s.Name, s.Players, MaxPlayers)
+	case s.Actions < 1 || s.MaxSteps < 1 || !(s.ReturnScale > 0) || len(s.Planes) == 0:
+		return input.Errorf("the spec of %s needs Planes, and Actions, MaxSteps and ReturnScale above 0", s.Name)
+	}
+	names := map[string]bool{"": true}
+	for _, plane := range s.Planes {
+		if names[plane.Name] || len(plane.Shape) == 0 || slices.Min(plane.Shape) < 1 || plane.Max == 0 {
+			return input.Errorf("plane %q of %s needs a Name of its own, a Shape and a Max", plane.Name, s.Name)
+		}
+		names[plane.Name] = true
+	}
+	return nil
 }

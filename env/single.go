@@ -1,6 +1,7 @@
 package env
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -66,6 +67,9 @@ func (s *Single) playOpponents() error {
 			_, err = s.env.Step(decision.Action)
 		}
 		if err != nil {
+			if errors.Is(err, ErrIllegalAction) { // which would tell the caller that nothing had changed
+				err = errors.New(err.Error())
+			}
 			return fmt.Errorf("the opponent in seat %d: %w", decision.Seat, err)
 		}
 	}

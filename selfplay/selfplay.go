@@ -3,6 +3,7 @@
 package selfplay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -10,10 +11,9 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/internal/runner"
 )
-
-const maxWorkers = 4096
 
 // Player is an agent, and the name under which its games are recorded.
 type Player struct {
@@ -62,7 +62,7 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 	}
 	defer func() { _ = writer.Close() }() // for a panic in Progress
 
-	workers := max(1, min(runner.Workers(cfg.Workers), cfg.Episodes))
+	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes))
 	pace := newPacer(cfg.Episodes, workers, header.ObservationSize())
 	var written, saved tally // a failed write loses the difference
 	err = runner.Stream(ctx, pace.jobs, workers,
@@ -100,15 +100,13 @@ func (cfg Config) check() error {
 		return input.Errorf("%s takes one agent, or one for each of its %d seats, not %d", spec.Name, spec.Players, len(cfg.Players))
 	case cfg.Episodes < 1:
 		return input.Errorf("the number of episodes must be at least 1, not %d", cfg.Episodes)
-	case cfg.Workers < 0 || cfg.Workers > maxWorkers:
-		return input.Errorf("the number of workers must be 0 to %d, not %d", maxWorkers, cfg.Workers)
 	}
 	for _, player := range cfg.Players {
 		if player.Agent == nil {
 			return input.Errorf("the player %s has no agent", input.Quote(player.Name))
 		}
 	}
-	return nil
+	return cmp.Or(cfg.Game.Spec().Validate(), threads.Check(cfg.Workers))
 }
 
 func (cfg Config) names() []string {

@@ -16,12 +16,13 @@ import (
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rundir"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
 	return a.command("verify DIR", "Check a dataset's checksums, and replay it", "  gry verify runs/checkers/games",
 		func(ctx context.Context, args []string) error {
-			summary, err := datasets.Verify(ctx, args[0], catalog.Rebuild)
+			summary, err := datasets.Verify(ctx, datasetIn(args[0]), catalog.Rebuild)
 			if err != nil {
 				return err
 			}
@@ -43,7 +44,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if !ok {
 				return input.Unknown("format", format, formats)
 			}
-			summary, err := exporter(ctx, args[0], out)
+			summary, err := exporter(ctx, datasetIn(args[0]), out)
 			if err != nil {
 				return err
 			}
@@ -62,4 +63,12 @@ func (a *app) printDataset(summary datasets.Summary, verb, detail string) error 
 	return a.print(summary, func(w io.Writer) {
 		fmt.Fprintf(w, "%s %s episodes, %s steps.\n%s\n", verb, grouped(summary.Episodes), grouped(summary.Steps), detail)
 	})
+}
+
+// datasetIn lets a run's folder stand for its sample games.
+func datasetIn(dir string) string {
+	if run := rundir.Dir(dir); run.IsRun() {
+		return run.Games()
+	}
+	return dir
 }

@@ -45,7 +45,7 @@ func TestATrainedRunPlaysAndItsGamesExport(t *testing.T) {
 	assert.Len(t, trained["baselines"], 3)
 	assert.FileExists(t, trained["curve"].(string))
 
-	verified := succeed(t, "verify", trained["games"].(string))
+	verified := succeed(t, "verify", run)
 	exported := succeed(t, "export --format parquet --out games.parquet", trained["games"].(string))
 	assert.Equal(t, verified["steps"], exported["steps"])
 

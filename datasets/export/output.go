@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
@@ -15,33 +15,6 @@ import (
 
 // stagingName is a name that safefile.Claim takes for an unfinished write.
 const stagingName = ".export.partial"
-
-// writeFile stores what fill writes at path, unless something is there.
-func writeFile(path string, fill func(io.Writer) error) error {
-	if err := checkAbsent(path); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return input.Errorf("cannot write %s: %w", path, safefile.Cause(err))
-	}
-	return safefile.Write(path, func(w io.Writer) error {
-		if err := fill(w); err != nil {
-			return err
-		}
-		return checkAbsent(path) // again, for the export may have taken long
-	})
-}
-
-func checkAbsent(path string) error {
-	switch _, err := os.Lstat(path); {
-	case err == nil:
-		return input.Errorf("the output file %s is already in use; choose a new name", path)
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	default:
-		return input.Errorf("cannot write %s: %w", path, safefile.Cause(err))
-	}
-}
 
 // writeParts fills the folder dir with a file for each call of fill, until it
 // reports no more. The files get their names only once all are written.
@@ -65,7 +38,9 @@ func writeParts(dir, extension string, fill func(io.Writer) (more bool, err erro
 			more, err = fill(w)
 			return err
 		})
-		if err != nil {
+		if errno, ok := errors.AsType[syscall.Errno](err); ok && !input.Caused(err) {
+			return fmt.Errorf("cannot write to %s: %w", dir, errno) // not naming the hidden file
+		} else if err != nil {
 			return err
 		}
 	}

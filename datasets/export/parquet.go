@@ -15,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/pqarrow"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/safefile"
 )
 
 // layout sizes the output.
@@ -48,7 +49,7 @@ func (l layout) export(ctx context.Context, dir, out string) (datasets.Summary, 
 
 	if strings.EqualFold(filepath.Ext(out), ".parquet") {
 		l.groupsPerFile = 0
-		err = writeFile(out, func(w io.Writer) error { return l.fill(ctx, w, rows, source) })
+		err = safefile.WriteNew(out, func(w io.Writer) error { return l.fill(ctx, w, rows, source) })
 	} else {
 		err = writeParts(out, ".parquet", func(w io.Writer) (bool, error) {
 			err := l.fill(ctx, w, rows, source)

@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,13 +29,7 @@ func Export(ctx context.Context, dir, out string) (datasets.Summary, error) {
 	if err != nil {
 		return datasets.Summary{}, input.Errorf("cannot export %s as PDN: %w", dir, err)
 	}
-	if err := checkAbsent(out); err != nil {
-		return datasets.Summary{}, err
-	}
-	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
-		return datasets.Summary{}, input.Errorf("cannot write %s: %w", out, safefile.Cause(err))
-	}
-	err = safefile.Write(out, func(w io.Writer) error {
+	err = safefile.WriteNew(out, func(w io.Writer) error {
 		var text []byte
 		for e, err := range reader.Episodes() {
 			if err := cmp.Or(ctx.Err(), err); err != nil {
@@ -51,22 +42,9 @@ func Export(ctx context.Context, dir, out string) (datasets.Summary, error) {
 				return err
 			}
 		}
-		return checkAbsent(out) // again, for the export may have taken long
+		return nil
 	})
 	return reader.Summary(), err
-}
-
-func checkAbsent(path string) error {
-	switch _, err := os.Lstat(path); {
-	case path == "" || os.IsPathSeparator(path[len(path)-1]):
-		return input.Errorf("the output must be a file's name, not %s", input.Quote(path))
-	case err == nil:
-		return input.Errorf("the output file %s is already in use; choose a new name", path)
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	default:
-		return input.Errorf("cannot write %s: %w", path, safefile.Cause(err))
-	}
 }
 
 type exporter struct {

@@ -50,16 +50,20 @@ func Check(game env.Game, runSeed uint64, steps int) (err error) {
 	if spec.Hidden == env.HiddenMore && !c.resampled {
 		return errors.New("Resample never changed what another seat sees, so it cannot show that secrets are kept")
 	}
+	if spec.Hidden == env.HiddenSimultaneous && !c.concealed {
+		return errors.New("no play was ever Concealed, although the spec declares simultaneous plays")
+	}
 	return c.checkTruncation(runSeed)
 }
 
 type checker struct {
-	game      env.Game
-	spec      *env.Spec
-	rand      *rand.Rand
-	spare     env.State // a used state, for CopyFrom to overwrite
-	steps     int
-	resampled bool
+	game  env.Game
+	spec  *env.Spec
+	rand  *rand.Rand
+	spare env.State // a used state, for CopyFrom to overwrite
+	steps int
+	// These say that the checks on hidden information had something to check.
+	resampled, concealed bool
 }
 
 func (c *checker) pick(actions []env.Action) env.Action {
@@ -71,23 +75,10 @@ func checkSpec(game env.Game) error {
 	_, conceals := game.NewState().(env.Concealer)
 	_, resamples := game.NewState().(env.Resampler)
 	switch {
-	case spec.Name == "" || spec.Version < 1:
-		return errors.New("the spec needs a name, and a version of 1 or more")
-	case spec.Players < 1 || spec.Players > env.MaxPlayers:
-		return fmt.Errorf("the spec has %d players; it may have 1 to %d", spec.Players, env.MaxPlayers)
-	case spec.Actions < 1 || spec.MaxSteps < 1 || !(spec.ReturnScale > 0) || len(spec.Planes) == 0:
-		return errors.New("the spec needs actions, planes, a MaxSteps and a ReturnScale")
 	case spec.Hidden == env.HiddenSimultaneous && !conceals:
 		return errors.New("a state with simultaneous plays must be an env.Concealer")
 	case spec.Hidden == env.HiddenMore && !resamples:
 		return errors.New("a state with hidden information must be an env.Resampler")
 	}
-	names := map[string]bool{"": true}
-	for _, plane := range spec.Planes {
-		if names[plane.Name] || len(plane.Shape) == 0 || plane.Size() < 1 || plane.Max == 0 {
-			return fmt.Errorf("plane %q needs a name of its own, a shape and a Max", plane.Name)
-		}
-		names[plane.Name] = true
-	}
-	return nil
+	return spec.Validate()
 }

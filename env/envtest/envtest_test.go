@@ -91,7 +91,7 @@ func (s *flawedState) ActionName(a env.Action) string {
 
 func (s *flawedState) Concealed() bool {
 	concealer, ok := s.State.(env.Concealer)
-	return ok && concealer.Concealed()
+	return ok && s.flaw != "nothing concealed" && concealer.Concealed()
 }
 
 func (s *flawedState) Clone() env.State {
@@ -124,6 +124,7 @@ func TestEachFlawIsFound(t *testing.T) {
 		{race, "shallow clone"}:       "by Clone",
 		{race, "no copy"}:             "by CopyFrom",
 		{hands, "observation leak"}:   "face-down play",
+		{hands, "nothing concealed"}:  "ever Concealed",
 		{hands, "text leak"}:          "face-down play",
 	} {
 		if err := envtest.Check(game, 1, 300); assert.Error(t, err, game.flaw) {

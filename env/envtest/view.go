@@ -85,6 +85,7 @@ func (c *checker) checkFaceDownPlay(state env.State, legal []env.Action) error {
 	one.Apply(c.pick(legal))
 	other.Apply(c.pick(legal))
 	for one.(env.Concealer).Concealed() && one.Turn() >= 0 {
+		c.concealed = true
 		for seat := env.Spectator; seat < c.spec.Players; seat++ {
 			if seat != state.Turn() && !c.sameView(one, other, seat) {
 				return fmt.Errorf("the view of seat %d shows the face-down play of seat %d", seat, state.Turn())

@@ -26,6 +26,12 @@ func (d Dir) Curve() string { return d.join("curve.png") }
 // Games is the dataset of games that the final network played.
 func (d Dir) Games() string { return d.join("games") }
 
+// IsRun reports whether the folder holds a checkpoint.
+func (d Dir) IsRun() bool {
+	_, err := os.Stat(d.Checkpoint())
+	return err == nil
+}
+
 func (d Dir) join(name string) string { return filepath.Join(string(d), name) }
 
 // Meta is what a run notes in a checkpoint.

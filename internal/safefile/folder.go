@@ -3,6 +3,7 @@ package safefile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,7 +14,7 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-const lockName = ".lock"
+const lockName = ".gry.lock"
 
 // Folder is an output folder that this process alone writes to. The system
 // drops its lock when the process dies.
@@ -77,5 +78,35 @@ func (f *Folder) Release() {
 	_ = f.lock.Close()
 	if err != nil {
 		_ = os.Remove(f.lock.Path())
+	}
+}
+
+// WriteNew is Write for a file that the user named. It makes the folders above
+// it, and refuses to replace anything.
+func WriteNew(path string, fill func(io.Writer) error) error {
+	if err := checkAbsent(path); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return input.Errorf("cannot write %s: %w", path, Cause(err))
+	}
+	return Write(path, func(w io.Writer) error {
+		if err := fill(w); err != nil {
+			return err
+		}
+		return checkAbsent(path) // again, for filling may have taken long
+	})
+}
+
+func checkAbsent(path string) error {
+	switch _, err := os.Lstat(path); {
+	case path == "" || os.IsPathSeparator(path[len(path)-1]):
+		return input.Errorf("the output must be a file's name, not %s", input.Quote(path))
+	case err == nil:
+		return input.Errorf("the output file %s is already in use; choose a new name", path)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	default:
+		return input.Errorf("cannot write %s: %w", path, Cause(err))
 	}
 }

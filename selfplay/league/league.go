@@ -6,12 +6,14 @@
 package league
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/internal/runner"
 )
@@ -20,7 +22,8 @@ import (
 type Config struct {
 	Game    env.Game
 	Players []selfplay.Player
-	// Games is the number of games for each pairing.
+	// Games is the number of games for each pairing. Those of a last, partial
+	// round count in a Pair, but in no rating or interval.
 	Games int
 	// Challenger plays only the pairings of the first player.
 	Challenger bool
@@ -31,15 +34,6 @@ type Config struct {
 	Workers int
 	// Progress, if set, hears of the games played and the games in all.
 	Progress func(played, total int)
-}
-
-// DefaultOpening returns how many random steps give deterministic agents varied
-// games: four, or none where chance or hidden plays already vary them.
-func DefaultOpening(game env.Game) int {
-	if spec := game.Spec(); spec.Chance || spec.Hidden != env.HiddenNothing {
-		return 0
-	}
-	return 4
 }
 
 // Result is a finished league.
@@ -105,7 +99,7 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 		pairing, _, _ := plan.job(job)
 		for round := range slices.Chunk(outcomes, len(plan.seatings)) {
 			games := plan.score(round)
-			tallies[pairing].addRound(games, round)
+			tallies[pairing].addRound(games, round, len(round) == len(plan.seatings))
 			played += len(games)
 		}
 		if cfg.Progress != nil {
@@ -135,8 +129,14 @@ func (cfg Config) validate() error {
 		return input.Errorf("a league needs at least two agents, not %d", len(cfg.Players))
 	case cfg.Games < 1 || cfg.Games > mostGames:
 		return input.Errorf("a league plays from 1 to %d games for each pairing, not %d", mostGames, cfg.Games)
-	case cfg.Opening < 0 || cfg.Workers < 0:
-		return input.Errorf("the opening steps and the workers cannot be negative")
+	case cfg.Opening < 0:
+		return input.Errorf("the opening cannot have %d steps", cfg.Opening)
+	}
+	if err := cmp.Or(cfg.Game.Spec().Validate(), threads.Check(cfg.Workers)); err != nil || cfg.Opening == 0 {
+		return err
+	}
+	if length := randomLength(cfg.Game, cfg.Opening+1); length <= cfg.Opening {
+		return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", cfg.Opening, cfg.Game.Spec().Name, length)
 	}
 	return nil
 }

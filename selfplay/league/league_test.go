@@ -98,3 +98,20 @@ func TestAPerfectScoreHasAFiniteRating(t *testing.T) {
 	assert.InDelta(t, 200*math.Log10(50.25/0.25), top.Elo, 1e-6)
 	assert.Greater(t, top.Low, 0.0)
 }
+
+func TestAPartialRoundMovesNoRating(t *testing.T) {
+	result := play(t, league.Config{Game: toy.Nim(2), Games: 3}, agents.Epsilon(always(1), 1e-12), agents.Epsilon(always(1), 1e-12))
+	assert.Equal(t, 2, result.Pairs[0].Wins)
+	assert.InDelta(t, 0, result.Ratings[0].Elo, 1e-9)
+}
+
+func TestAnOpeningLeavesTheGameToTheAgents(t *testing.T) {
+	assert.Equal(t, []int{0, 4}, []int{league.DefaultOpening(toy.Nim(3)), league.DefaultOpening(toy.Nim(99))})
+	_, err := league.Run(t.Context(), league.Config{Game: toy.Nim(9), Games: 2, Opening: 9, Players: make([]selfplay.Player, 2)})
+	assert.ErrorContains(t, err, "nothing to play")
+}
+
+func TestABadSpecIsNamed(t *testing.T) {
+	_, err := league.Run(t.Context(), league.Config{Game: toy.Race(2, 0), Games: 2, Players: make([]selfplay.Player, 2)})
+	assert.ErrorContains(t, err, "MaxSteps")
+}

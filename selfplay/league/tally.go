@@ -41,7 +41,7 @@ func (m moments) scatter(centre float64) float64 {
 	return max(0, m.squares-2*centre*m.sum+centre*centre*m.count)
 }
 
-func (t *tally) addRound(games []game, episodes []runner.Outcome) {
+func (t *tally) addRound(games []game, episodes []runner.Outcome, whole bool) {
 	const even = 1e-9 // shares of places do not always sum to an exact zero
 	score := 0.0
 	for _, g := range games {
@@ -63,7 +63,7 @@ func (t *tally) addRound(games []game, episodes []runner.Outcome) {
 	t.games += len(games)
 	if t.repeats(episodes) {
 		t.counts.Repeats += len(games)
-	} else {
+	} else if whole { // in a partial round, the seats' advantages do not cancel
 		t.fresh.add(score/float64(len(games)), 1)
 	}
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 )
@@ -41,10 +42,13 @@ func (r *Runner) fault(agent int, t *table, err error) *Fault {
 }
 
 // blame finds the game at fault in a failed batch, by asking about each alone.
-func (r *Runner) blame(agent int, batch []*table, err error) *Fault {
+func (r *Runner) blame(ctx context.Context, agent int, batch []*table, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	if len(batch) > 1 {
 		for i, t := range batch {
-			if alone := r.queues[agent].ask(batch[i : i+1]); alone != nil && alone.Error() == err.Error() {
+			if alone := r.queues[agent].ask(ctx, batch[i:i+1]); alone != nil && alone.Error() == err.Error() {
 				return r.fault(agent, t, err)
 			}
 		}

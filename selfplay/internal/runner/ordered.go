@@ -2,22 +2,14 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"iter"
-	"runtime"
 	"sync"
+
+	"github.com/gry/gry/internal/threads"
 )
 
 // lookAhead is the number of jobs, for each worker, that may be started before an earlier one is consumed.
 const lookAhead = 8
-
-// Workers resolves a number of workers, where 0 means one for each core.
-func Workers(workers int) int {
-	if workers <= 0 {
-		return runtime.GOMAXPROCS(0)
-	}
-	return workers
-}
 
 // Ordered does jobs 0 to jobs-1 in parallel, and consumes their results in that
 // order on the calling goroutine. Each worker calls newWorker once. It returns
@@ -30,7 +22,7 @@ func Ordered[T any](ctx context.Context, jobs, workers int,
 		for job := 0; job < jobs && yield(job); job++ {
 		}
 	}
-	return Stream(ctx, numbers, max(1, min(Workers(workers), jobs)), newWorker, consume)
+	return Stream(ctx, numbers, max(1, min(threads.Count(workers), jobs)), newWorker, consume)
 }
 
 type task[J, T any] struct {
@@ -49,7 +41,7 @@ func Stream[J, T any](ctx context.Context, jobs iter.Seq[J], workers int,
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	workers = Workers(workers)
+	workers = threads.Count(workers)
 	todo, inOrder := make(chan *task[J, T]), make(chan *task[J, T], lookAhead*workers)
 	var interruption error // read only after inOrder is closed
 	running.Go(func() {
@@ -88,7 +80,7 @@ func work[J, T any](ctx context.Context, todo <-chan *task[J, T], newWorker func
 			failure = ctx.Err()
 		}
 		if failure == nil {
-			failure = catch(func() (err error) {
+			failure = threads.Catch(func() (err error) {
 				if do == nil {
 					do = newWorker()
 				}
@@ -99,14 +91,4 @@ func work[J, T any](ctx context.Context, todo <-chan *task[J, T], newWorker func
 		t.err = failure
 		close(t.done)
 	}
-}
-
-// catch turns a panic into an error: games and agents may be the user's own.
-func catch(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return f()
 }

@@ -1,9 +1,11 @@
 package runner
 
 import (
+	"context"
 	"time"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/threads"
 )
 
 const (
@@ -32,13 +34,15 @@ type queue struct {
 func (q *queue) costly() bool { return q.slowness >= costlyFrom }
 
 // ask leaves the agent's answers in q.decisions.
-func (q *queue) ask(batch []*table) error {
+func (q *queue) ask(ctx context.Context, batch []*table) error {
 	q.decisions = q.decisions[:0]
 	for _, t := range batch {
-		q.decisions = append(q.decisions, t.env.Decision())
+		d := t.env.Decision()
+		d.Context = ctx
+		q.decisions = append(q.decisions, d)
 	}
 	began := time.Now()
-	err := catch(func() error { return q.agent.Act(q.decisions) })
+	err := threads.Catch(func() error { return q.agent.Act(q.decisions) })
 	q.observe(len(batch), time.Since(began))
 	return err
 }

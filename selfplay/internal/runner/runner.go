@@ -178,8 +178,8 @@ func (r *Runner) serve(ctx context.Context, agent int) error {
 		}
 		batch := waiting[:min(q.limit, len(waiting))]
 		waiting = waiting[len(batch):]
-		if err := q.ask(batch); err != nil {
-			return r.blame(agent, batch, err)
+		if err := q.ask(ctx, batch); err != nil {
+			return r.blame(ctx, agent, batch, err)
 		}
 		for i, t := range batch {
 			if err := r.step(t, q.decisions[i]); err != nil {

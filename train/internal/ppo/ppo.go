@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models"
 )
 
@@ -79,7 +80,9 @@ func (l *Learner) Iterate(progress float64) (Stats, error) {
 	var group errgroup.Group
 	group.SetLimit(l.cfg.Workers)
 	for i, t := range l.tables {
-		group.Go(func() error { return t.rollOut(seed.Rand(iterationSeed, uint64(i)+1)) })
+		group.Go(func() error {
+			return threads.Catch(func() error { return t.rollOut(seed.Rand(iterationSeed, uint64(i)+1)) })
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return Stats{}, err
