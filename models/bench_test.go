@@ -101,6 +101,19 @@ func newNetwork(t testing.TB, cfg Config) *Network {
 	return n
 }
 
+// measure times passes over so many rows, after a warm-up.
+func measure(b *testing.B, rows int, pass func(i int) error) {
+	require.NoError(b, pass(0))
+	start := cpuTime()
+	for i := 0; b.Loop(); i++ {
+		if err := pass(i); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(cpuTime()-start)/float64(b.N), "cpu-ns/op")
+	b.ReportMetric(float64(b.N*rows)/b.Elapsed().Seconds(), "rows/s")
+}
+
 func BenchmarkStep(b *testing.B) {
 	for _, w := range workloads {
 		for _, size := range []struct{ rows, threads int }{{128, 1}, {256, 1}, {512, 1}, {512, 2}} {
@@ -108,12 +121,10 @@ func BenchmarkStep(b *testing.B) {
 				trainer := newTrainer(b, newNetwork(b, w.config), TrainerConfig{Threads: size.threads})
 				batch := w.batch(size.rows, 1)
 				loss := imitation(batch, w.config.Values)
-				for b.Loop() {
-					if _, err := trainer.Step(batch, loss, 1e-5); err != nil {
-						b.Fatal(err)
-					}
-				}
-				b.ReportMetric(float64(b.N*size.rows)/b.Elapsed().Seconds(), "rows/s")
+				measure(b, size.rows, func(int) error {
+					_, err := trainer.Step(batch, loss, 1e-5)
+					return err
+				})
 			})
 		}
 	}
@@ -128,12 +139,7 @@ func BenchmarkEvaluate(b *testing.B) {
 				for i := range batches {
 					batches[i] = w.batch(rows, uint64(i))
 				}
-				for i := 0; b.Loop(); i++ {
-					if err := n.Evaluate(batches[i%len(batches)], out); err != nil {
-						b.Fatal(err)
-					}
-				}
-				b.ReportMetric(float64(b.N*rows)/b.Elapsed().Seconds(), "rows/s")
+				measure(b, rows, func(i int) error { return n.Evaluate(batches[i%len(batches)], out) })
 			})
 		}
 	}
