@@ -34,8 +34,8 @@ type scratch struct {
 	outputs []kernel.Matrix // by layer
 }
 
-// Kernels names the arithmetic in use: "avx512", "avx2" or "portable". Setting
-// the environment variable GRY_KERNELS to one of them rules out the faster ones.
+// Kernels names the arithmetic in use: "avx512", "avx2", "neon" or "portable".
+// Setting the environment variable GRY_KERNELS to one of them rules out the faster ones.
 func Kernels() string { return kernel.Name() }
 
 // New returns a network whose weights depend only on cfg and seed. Its policy

@@ -1,8 +1,8 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package kernel
 
-func supported() level { return portable }
+func supported() []level { return []level{portable} }
 
 func runTile(_ level, _ int, t *tile) { tilePortable(t) }
 

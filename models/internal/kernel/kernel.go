@@ -35,11 +35,12 @@ type level int
 
 const (
 	portable level = iota
+	neon
 	avx2
 	avx512
 )
 
-var levelNames = [...]string{portable: "portable", avx2: "avx2", avx512: "avx512"}
+var levelNames = [...]string{portable: "portable", neon: "neon", avx2: "avx2", avx512: "avx512"}
 
 var active level
 
@@ -48,17 +49,19 @@ func init() { active = choose(supported(), os.Getenv("GRY_KERNELS"), agreesWithP
 // Name names the kernels in use.
 func Name() string { return levelNames[active] }
 
-// choose returns the highest level up to best that is wanted and sound.
-func choose(best level, wanted string, sound func(level) bool) level {
-	for l := range best {
+// choose returns the last of the levels that is sound and not past the wanted
+// one. The first level is portable.
+func choose(levels []level, wanted string, sound func(level) bool) level {
+	best := len(levels) - 1
+	for i, l := range levels {
 		if strings.EqualFold(strings.TrimSpace(wanted), levelNames[l]) {
-			best = l
+			best = i
 		}
 	}
-	for best > portable && !sound(best) {
+	for best > 0 && !sound(levels[best]) {
 		best--
 	}
-	return best
+	return levels[best]
 }
 
 // agreesWithPortable multiplies small whole numbers, which every level must

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -17,13 +18,15 @@ func atEachLevel(t *testing.T, test func(t *testing.T, r *rand.Rand)) {
 	t.Helper()
 	for l, name := range levelNames {
 		t.Run(name, func(t *testing.T) {
-			if level(l) > supported() {
+			if !slices.Contains(supported(), level(l)) {
 				t.Skip("the CPU lacks " + name)
 			}
 			at(level(l), func() { test(t, rand.New(rand.NewPCG(1, 2))) })
 		})
 	}
 }
+
+func best() level { return slices.Max(supported()) }
 
 func at(l level, run func()) {
 	defer func(was level) { active = was }(active)
@@ -98,12 +101,12 @@ func TestProductsMatchTheDefinition(t *testing.T) {
 
 func TestSparseAndDenseProductsHaveTheSameBits(t *testing.T) {
 	atEachLevel(t, func(t *testing.T, r *rand.Rand) {
-		a, b, bias, c := noisy(r, 9, 300), noisy(r, 300, 112), noise(r, 112), NewMatrix(9, 112)
+		a, b, bias, c := noisy(r, 9, 304), noisy(r, 304, 112), noise(r, 112), NewMatrix(9, 112)
 		for i, x := range a.Data {
 			a.Data[i] = max(x, 0)
 		}
 		MatMul(c, a, b, bias, NoFloor)
-		index, value, row := make([]int32, 300), make([]float32, 300), make([]float32, 112)
+		index, value, row := make([]int32, 304), make([]float32, 304), make([]float32, 112)
 		for i := range a.Rows {
 			count := NonZero(index, value, a.Row(i))
 			require.Less(t, count, 200)
@@ -179,6 +182,12 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 			LogSoftmax(x[:n-r.IntN(16)], make([]float32, n))
 			return x
 		},
+		"Probabilities": func(r *rand.Rand, x []float32, n int) []float32 {
+			logProbs := noise(r, n-r.IntN(16))
+			LogSoftmax(logProbs, make([]float32, n))
+			Probabilities(x, logProbs)
+			return x
+		},
 		"LogSoftmaxGrad": func(r *rand.Rand, x []float32, n int) []float32 {
 			logProbs := noise(r, n-r.IntN(16))
 			LogSoftmax(logProbs, make([]float32, n))
@@ -195,12 +204,12 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 	}
 	for name, routine := range routines {
 		t.Run(name, func(t *testing.T) {
-			if supported() == portable {
+			if best() == portable {
 				t.Skip("the CPU has only the portable kernels")
 			}
 			for n := Lanes; n <= 10*Lanes; n += Lanes {
 				var results [2][]float32
-				for i, l := range []level{portable, supported()} {
+				for i, l := range []level{portable, best()} {
 					r := rand.New(rand.NewPCG(3, uint64(n)))
 					at(l, func() { results[i] = routine(r, noise(r, n+8), n) })
 				}
@@ -210,8 +219,18 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 	}
 }
 
-func TestNonZeroBytes(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
+func TestNonZero(t *testing.T) {
+	atEachLevel(t, func(t *testing.T, _ *rand.Rand) {
+		x, index, value := make([]float32, 2*Lanes), make([]int32, 2*Lanes), make([]float32, 2*Lanes)
+		x[0], x[3], x[8], x[20], x[31] = 1, float32(math.Copysign(0, -1)), -2, 3, nan
+		require.Equal(t, []int32{0, 8, 20, 31}, index[:NonZero(index, value, x)])
+		require.Equal(t, []float32{1, -2, 3}, value[:3])
+	})
+}
+
+func TestNonZeroBytes(t *testing.T) { atEachLevel(t, testNonZeroBytes) }
+
+func testNonZeroBytes(t *testing.T, r *rand.Rand) {
 	for n := 1; n < 150; n++ {
 		x, scale := randomBytes(r, n), noise(r, n)
 		wantIndex, wantValue := []int32{}, []float32{}
@@ -261,14 +280,19 @@ func TestAdamLeavesNoDenormals(t *testing.T) {
 }
 
 func TestChoosingALevel(t *testing.T) {
-	sound := func(level) bool { return true }
-	assert.Equal(t, avx512, choose(avx512, "", sound))
-	assert.Equal(t, avx512, choose(avx512, "neon", sound))
-	assert.Equal(t, avx2, choose(avx512, " AVX2", sound))
-	assert.Equal(t, portable, choose(avx512, "portable", sound))
-	assert.Equal(t, avx2, choose(avx2, "avx512", sound), "never above the CPU")
-	assert.Equal(t, avx2, choose(avx512, "", func(l level) bool { return l != avx512 }), "after a failed self-check")
-	assert.True(t, agreesWithPortable(supported()))
+	sound, x86, arm := func(level) bool { return true }, []level{portable, avx2, avx512}, []level{portable, neon}
+	assert.Equal(t, neon, choose(arm, "avx2", sound))
+	assert.Equal(t, portable, choose(arm, "", func(level) bool { return false }))
+	assert.Equal(t, avx512, choose(x86, "", sound))
+	assert.Equal(t, avx512, choose(x86, "neon", sound))
+	assert.Equal(t, avx2, choose(x86, " AVX2", sound))
+	assert.Equal(t, portable, choose(x86, "portable", sound))
+	assert.Equal(t, avx2, choose(x86[:2], "avx512", sound), "never above the CPU")
+	assert.Equal(t, avx2, choose(x86, "", func(l level) bool { return l != avx512 }), "after a failed self-check")
+	assert.True(t, agreesWithPortable(best()))
+	if runtime.GOARCH == "arm64" {
+		assert.Equal(t, neon, best())
+	}
 }
 
 func BenchmarkMatMul(b *testing.B) {

@@ -25,8 +25,8 @@
 	VMOVUPS     Y3, (DI)(R10*1);              \
 	LEAQ        (DI)(BX*4), DI
 
-// func transposeAVX2(dst []float32, dstRow int, src []float32, srcRow, n int)
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
+// func transposeVector(dst []float32, dstRow int, src []float32, srcRow, n int)
+TEXT ·transposeVector(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dstRow+24(FP), BX
 	MOVQ src_base+32(FP), SI
@@ -51,8 +51,8 @@ test:
 	VZEROUPPER
 	RET
 
-// func copyStripAVX2(dst []float32, dstRow int, src []float32, srcRow, n int)
-TEXT ·copyStripAVX2(SB), NOSPLIT, $0-72
+// func copyStripVector(dst []float32, dstRow int, src []float32, srcRow, n int)
+TEXT ·copyStripVector(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dstRow+24(FP), BX
 	MOVQ src_base+32(FP), SI

@@ -25,9 +25,27 @@ func DotRows(dst []float32, m *Matrix, index []int32, x []float32) {
 }
 
 // NonZero lists the places and values of x's non-zero elements, and counts them.
+// x is padded, and both lists have room for all of it.
 func NonZero(index []int32, value, x []float32) int {
-	index, value = index[:len(x)], value[:len(x)]
-	count := 0
+	return nonZero(index[:len(x)], value[:len(x)], padded(x))
+}
+
+// NonZeroBytes is NonZero for the products x[i]·scale[i], and any length.
+func NonZeroBytes(index []int32, value []float32, x []byte, scale []float32) int {
+	whole := len(x) &^ 7
+	count := nonZeroPlaces(index[:whole], x[:whole])
+	for at := whole; at < len(x); at++ {
+		index[count] = int32(at)
+		count += int(min(x[at], 1))
+	}
+	value, scale = value[:count], scale[:len(x)]
+	for i, at := range index[:count] {
+		value[i] = float32(x[at]) * scale[at]
+	}
+	return count
+}
+
+func nonZeroPortable(index []int32, value, x []float32) (count int) {
 	for i, v := range x {
 		index[count], value[count] = int32(i), v
 		magnitude := math.Float32bits(v) << 1
@@ -36,24 +54,19 @@ func NonZero(index []int32, value, x []float32) int {
 	return count
 }
 
-// NonZeroBytes is NonZero for the products x[i]·scale[i].
-func NonZeroBytes(index []int32, value []float32, x []byte, scale []float32) int {
+// nonZeroPlacesPortable takes a multiple of eight bytes.
+func nonZeroPlacesPortable(index []int32, x []byte) (count int) {
 	const low7 = 0x7f7f7f7f7f7f7f7f
-	count := 0
 	for base := 0; base < len(x); base += 64 {
 		var set uint64
-		block, i := x[base:min(base+64, len(x))], 0
-		for ; i+8 <= len(block); i += 8 {
+		block := x[base:min(base+64, len(x))]
+		for i := 0; i+8 <= len(block); i += 8 {
 			word := binary.LittleEndian.Uint64(block[i:])
 			tops := (word&low7 + low7 | word) &^ low7 // each non-zero byte's top bit
 			set |= tops >> 7 * 0x0102040810204080 >> 56 << (i & 63)
 		}
-		for ; i < len(block); i++ {
-			set |= uint64(min(block[i], 1)) << (i & 63)
-		}
 		for ; set != 0; set &= set - 1 {
-			at := base + bits.TrailingZeros64(set)
-			index[count], value[count] = int32(at), float32(x[at])*scale[at]
+			index[count] = int32(base + bits.TrailingZeros64(set))
 			count++
 		}
 	}

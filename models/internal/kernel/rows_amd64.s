@@ -30,8 +30,8 @@ test:             \
 #define SCATTER(at, r) VMOVUPS at(BX), Y9; VFMADD231PS r, Y8, Y9; VMOVUPS Y9, at(BX)
 #define ADVANCE(n) ADDQ $(4*n), DI; ADDQ $(4*n), SI; ADDQ $(4*n), R11; SUBQ $n, CX
 
-// func sumRowsAVX2(dst, start, m []float32, stride int, index []int32, scale []float32, floor Floor)
-TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-132
+// func sumRowsVector(dst, start, m []float32, stride int, index []int32, scale []float32, floor Floor)
+TEXT ·sumRowsVector(SB), NOSPLIT, $0-132
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         dst_len+8(FP), CX
 	MOVQ         start_base+24(FP), R11
@@ -64,8 +64,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func addToRowsAVX2(m []float32, stride int, index []int32, scale, x []float32)
-TEXT ·addToRowsAVX2(SB), NOSPLIT, $0-104
+// func addToRowsVector(m []float32, stride int, index []int32, scale, x []float32)
+TEXT ·addToRowsVector(SB), NOSPLIT, $0-104
 	MOVQ m_base+0(FP), SI
 	MOVQ stride+24(FP), DX
 	MOVQ index_base+32(FP), R8
@@ -94,8 +94,8 @@ done:
 	VZEROUPPER
 	RET
 
-// func dotRowsAVX2(dst, m []float32, stride int, index []int32, x []float32)
-TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-104
+// func dotRowsVector(dst, m []float32, stride int, index []int32, x []float32)
+TEXT ·dotRowsVector(SB), NOSPLIT, $0-104
 	MOVQ dst_base+0(FP), DI
 	MOVQ m_base+24(FP), SI
 	MOVQ stride+48(FP), DX

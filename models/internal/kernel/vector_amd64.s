@@ -1,5 +1,6 @@
 #include "go_asm.h"
 #include "textflag.h"
+#include "constants.h"
 
 // FOR and END run what is between them for AX = 0, step, ... below CX.
 #define FOR XORL AX, AX; JMP test; body:
@@ -16,23 +17,8 @@
 	VMOVSHDUP    X0, X1;     \
 	op           X1, X0, X0
 
-DATA constants<>+0(SB)/4, $0x3f800000 // 1
-DATA constants<>+4(SB)/4, $0x7fffffff // all but the sign
-DATA constants<>+8(SB)/4, $0x26901d7d // tiny
-DATA constants<>+12(SB)/4, $0x0da24260 // tiny²
-DATA constants<>+16(SB)/4, $0xc2480000 // leastExponent
-DATA constants<>+20(SB)/4, $0x3fb8aa3b // 1/ln 2
-DATA constants<>+24(SB)/4, $0x3f317200 // ln 2 to 16 bits, so that its multiples are exact
-DATA constants<>+28(SB)/4, $0x35bfbe8e // the rest of ln 2
-DATA constants<>+32(SB)/4, $0x3f000000 // 1/2!
-DATA constants<>+36(SB)/4, $0x3e2aaaab // 1/3!
-DATA constants<>+40(SB)/4, $0x3d2aaaab // 1/4!
-DATA constants<>+44(SB)/4, $0x3c088889 // 1/5!
-DATA constants<>+48(SB)/4, $0x3ab60b61 // 1/6!
-GLOBL constants<>(SB), RODATA|NOPTR, $52
-
-// func widenAVX2(dst []float32, x []byte, scale []float32)
-TEXT ·widenAVX2(SB), NOSPLIT, $0-72
+// func widenVector(dst []float32, x []byte, scale []float32)
+TEXT ·widenVector(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ x_base+24(FP), SI
 	MOVQ x_len+32(FP), CX
@@ -46,8 +32,8 @@ TEXT ·widenAVX2(SB), NOSPLIT, $0-72
 	VZEROUPPER
 	RET
 
-// func gateAVX2(dst, dy, y []float32)
-TEXT ·gateAVX2(SB), NOSPLIT, $0-72
+// func gateVector(dst, dy, y []float32)
+TEXT ·gateVector(SB), NOSPLIT, $0-72
 	MOVQ   dst_base+0(FP), DI
 	MOVQ   dst_len+8(FP), CX
 	MOVQ   dy_base+24(FP), SI
@@ -61,8 +47,8 @@ TEXT ·gateAVX2(SB), NOSPLIT, $0-72
 	VZEROUPPER
 	RET
 
-// func addAVX2(dst, x []float32)
-TEXT ·addAVX2(SB), NOSPLIT, $0-48
+// func addVector(dst, x []float32)
+TEXT ·addVector(SB), NOSPLIT, $0-48
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ x_base+24(FP), SI
@@ -76,8 +62,8 @@ TEXT ·addAVX2(SB), NOSPLIT, $0-48
 
 #define SQUARE(at, sum) VCVTPS2PD at(SI)(AX*4), Y4; VFMADD231PD Y4, Y4, sum
 
-// func sumSquaresAVX2(x []float32) float64
-TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-32
+// func sumSquaresVector(x []float32) float64
+TEXT ·sumSquaresVector(SB), NOSPLIT, $0-32
 	MOVQ   x_base+0(FP), SI
 	MOVQ   x_len+8(FP), CX
 	VXORPD Y0, Y0, Y0
@@ -100,8 +86,8 @@ TEXT ·sumSquaresAVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func largestAVX2(x []float32, top float32) float32
-TEXT ·largestAVX2(SB), NOSPLIT, $0-36
+// func largestVector(x []float32, top float32) float32
+TEXT ·largestVector(SB), NOSPLIT, $0-36
 	MOVQ         x_base+0(FP), SI
 	MOVQ         x_len+8(FP), CX
 	VBROADCASTSS top+24(FP), Y0
@@ -113,8 +99,8 @@ TEXT ·largestAVX2(SB), NOSPLIT, $0-36
 	VZEROUPPER
 	RET
 
-// func totalAVX2(x []float32) float32
-TEXT ·totalAVX2(SB), NOSPLIT, $0-28
+// func totalVector(x []float32) float32
+TEXT ·totalVector(SB), NOSPLIT, $0-28
 	MOVQ   x_base+0(FP), SI
 	MOVQ   x_len+8(FP), CX
 	VXORPS Y0, Y0, Y0
@@ -126,8 +112,8 @@ TEXT ·totalAVX2(SB), NOSPLIT, $0-28
 	VZEROUPPER
 	RET
 
-// func subtractAVX2(x []float32, first, second float32)
-TEXT ·subtractAVX2(SB), NOSPLIT, $0-32
+// func subtractVector(x []float32, first, second float32)
+TEXT ·subtractVector(SB), NOSPLIT, $0-32
 	MOVQ         x_base+0(FP), SI
 	MOVQ         x_len+8(FP), CX
 	VBROADCASTSS first+24(FP), Y1
@@ -141,8 +127,8 @@ TEXT ·subtractAVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func subtractScaledAVX2(dst, x []float32, scale float32)
-TEXT ·subtractScaledAVX2(SB), NOSPLIT, $0-52
+// func subtractScaledVector(dst, x []float32, scale float32)
+TEXT ·subtractScaledVector(SB), NOSPLIT, $0-52
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         x_base+24(FP), SI
 	MOVQ         x_len+32(FP), CX
@@ -158,8 +144,8 @@ TEXT ·subtractScaledAVX2(SB), NOSPLIT, $0-52
 // exp(x) = 2ⁿ·exp(r), with n the whole number nearest to x/ln 2. Then |r| is
 // at most 0.35, where the Taylor series to r⁶ is within 2e-7.
 //
-// func expAVX2(x []float32, shift float32) float32
-TEXT ·expAVX2(SB), NOSPLIT, $0-36
+// func expVector(x []float32, shift float32) float32
+TEXT ·expVector(SB), NOSPLIT, $0-36
 	MOVQ         x_base+0(FP), SI
 	MOVQ         x_len+8(FP), CX
 	VBROADCASTSS shift+24(FP), Y15
@@ -204,8 +190,8 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-36
 // FLUSH zeroes the lanes of r whose size is below least.
 #define FLUSH(r, least) VANDPS Y5, r, Y4; VCMPPS $0x15, least, Y4, Y4; VANDPS Y4, r, r
 
-// func adamAVX2(weight, grad, mean, square []float32, s *AdamStep)
-TEXT ·adamAVX2(SB), NOSPLIT, $0-104
+// func adamVector(weight, grad, mean, square []float32, s *AdamStep)
+TEXT ·adamVector(SB), NOSPLIT, $0-104
 	MOVQ         weight_base+0(FP), DI
 	MOVQ         weight_len+8(FP), CX
 	MOVQ         grad_base+24(FP), SI

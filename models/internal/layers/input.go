@@ -43,7 +43,7 @@ func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 		l.Linear.Forward(c, params, x, y)
 		return
 	}
-	most := l.In * max(fewRows, ChunkRows/sparseInputs)
+	most := l.In * (max(fewRows, ChunkRows/sparseInputs) + 1) // the last row needs room to be whole
 	index, values := sized(&s.index, most), sized(&s.values, most)
 	weights, bias := l.split(params)
 	for row := range y.Rows {
