@@ -3,12 +3,14 @@
 package catalog
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
@@ -24,8 +26,8 @@ type Kind struct {
 
 // request holds the options of every kind, and what they apply to.
 type request struct {
-	game env.Game
-	warn func(string)
+	*Opener
+	ctx context.Context
 
 	epsilon     float64
 	depth       int
@@ -46,10 +48,11 @@ func (r *request) kinds() []kind {
 		{"random", "Picks uniformly among the legal actions.", nil,
 			func() (env.Agent, error) { return agents.Random(), nil }},
 		{"scripted", "The game's rule-of-thumb player; in draughts, alphabeta at depth 2.", nil,
-			func() (env.Agent, error) { return agents.Scripted(r.game) }},
+			func() (env.Agent, error) { return agents.Scripted(r.Game) }},
 		{"alphabeta", "Searches draughts by material and advancement, and plays out captures.",
 			option.Set{option.Int("depth", "Whole moves to look ahead.", &r.depth, 1, agents.MaxDepth)},
-			func() (env.Agent, error) { return agents.AlphaBeta(r.game, r.depth) }},
+			func() (env.Agent, error) { return agents.AlphaBeta(r.Game, r.depth) }},
+		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},
 		{"net", "A trained network. The path of a run or checkpoint alone means the same.",
 			option.Set{
 				option.Text("path", "A run's folder, or a checkpoint file.", &r.path),
@@ -71,10 +74,30 @@ func Kinds() []Kind {
 	return kinds
 }
 
-// Open builds the named agent for game. warn, if not nil, hears of what is
-// odd but works, such as a network that was trained on other rules.
-func Open(name string, game env.Game, warn func(message string)) (env.Agent, error) {
-	r := &request{game: game, warn: warn}
+// Opener builds agents for one game, which it solves at most once however many
+// of them need that. It is not safe for concurrent use; its agents are.
+type Opener struct {
+	Game env.Game
+	// Warn, if set, hears of what is odd but works, such as a network that was
+	// trained on other rules.
+	Warn func(message string)
+	// Solving limits and reports the solving of the game.
+	Solving solve.Options
+
+	solution *solve.Solution
+}
+
+// Solution returns the game's solution, which the agent optimal plays.
+func (o *Opener) Solution(ctx context.Context) (_ *solve.Solution, err error) {
+	if o.solution == nil {
+		o.solution, err = solve.Solve(ctx, o.Game, o.Solving)
+	}
+	return o.solution, err
+}
+
+// Open builds the named agent. For optimal that can take a minute, which ctx cuts short.
+func (o *Opener) Open(ctx context.Context, name string) (env.Agent, error) {
+	r := &request{Opener: o, ctx: ctx}
 	kinds := r.kinds()
 	var names []string
 	for _, k := range kinds {
@@ -116,6 +139,14 @@ func parse(text string, kinds []string) (option.Name, error) {
 	return option.Name{}, input.Unknown("agent", base, kinds)
 }
 
+func (r *request) optimal() (env.Agent, error) {
+	solution, err := r.Solution(r.ctx)
+	if err != nil {
+		return nil, fmt.Errorf("agent optimal: %w", err)
+	}
+	return solution.Agent(), nil
+}
+
 func (r *request) network() (env.Agent, error) {
 	if r.path == "" {
 		return nil, input.Errorf("the agent net needs a run or checkpoint: net:path=DIR")
@@ -125,21 +156,21 @@ func (r *request) network() (env.Agent, error) {
 		return nil, err
 	}
 	if !r.named.Has("temperature") {
-		r.temperature = agents.DefaultTemperature(r.game)
+		r.temperature = agents.DefaultTemperature(r.Game)
 	}
 	origin := r.path
 	if meta.Game.Name != "" {
 		origin += " was trained on " + meta.Game.Name
 	}
-	agent, err := agents.Network(r.game, checkpoint.Network, r.temperature)
+	agent, err := agents.Network(r.Game, checkpoint.Network, r.temperature)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", origin, err)
 	}
-	if spec := r.game.Spec(); r.warn != nil && meta.Game.Name != "" {
+	if spec := r.Game.Spec(); r.Warn != nil && meta.Game.Name != "" {
 		if meta.Game.Name != spec.Name {
-			r.warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
+			r.Warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
 		} else if meta.Game.Version != spec.Version {
-			r.warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
+			r.Warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
 		}
 	}
 	return agent, nil

@@ -61,11 +61,21 @@ func workersFlag(c *cobra.Command, workers *int) {
 	c.Flags().IntVar(workers, "workers", 0, "threads to use (default: one for each core)")
 }
 
+// opener builds agents for game, and shows on bar any solving that they need.
+func (a *app) opener(game env.Game, bar *progress) *agentcatalog.Opener {
+	opener := &agentcatalog.Opener{Game: game, Warn: a.warn}
+	opener.Solving.Progress = func(done float64, note string) { bar.update(done, "%s", note) }
+	return opener
+}
+
 // players builds the named agents, and keeps their names as they were typed.
-func (a *app) players(names []string, game env.Game) ([]selfplay.Player, error) {
+func (a *app) players(ctx context.Context, names []string, game env.Game) ([]selfplay.Player, error) {
+	bar := a.newProgress()
+	defer bar.close()
+	opener := a.opener(game, bar)
 	var players []selfplay.Player
 	for _, name := range names {
-		agent, err := agentcatalog.Open(name, game, a.warn)
+		agent, err := opener.Open(ctx, name)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ func (a *app) leagueCommand() *cobra.Command {
 		"  gry league checkers --agent runs/checkers --agent scripted --agent random --games 200",
 		func(ctx context.Context, game env.Game) (err error) {
 			cfg.Game = game
-			if cfg.Players, err = a.players(agents, game); err != nil {
+			if cfg.Players, err = a.players(ctx, agents, game); err != nil {
 				return err
 			}
 			if !c.Flags().Changed("opening") {

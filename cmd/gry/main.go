@@ -76,7 +76,7 @@ func (a *app) root() *cobra.Command {
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	root.AddCommand(
-		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(),
+		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(), a.solveCommand(),
 		a.verifyCommand(), a.exportCommand(), a.importCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
 	)
 	return root

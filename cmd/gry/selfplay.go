@@ -31,7 +31,7 @@ func (a *app) selfplayCommand() *cobra.Command {
 	c := a.gameCommand("selfplay", "Record games as a dataset", "  gry selfplay checkers --agent scripted --episodes 1000 --out data/scripted",
 		func(ctx context.Context, game env.Game) (err error) {
 			cfg.Game = game
-			if cfg.Players, err = a.players(agents, game); err != nil {
+			if cfg.Players, err = a.players(ctx, agents, game); err != nil {
 				return err
 			}
 			bar, start := a.newProgress(), time.Now()

@@ -1,0 +1,197 @@
+// Package matrix solves zero-sum matrix games whose payoffs change a little
+// between one solution and the next.
+package matrix
+
+import (
+	"math"
+	"slices"
+)
+
+// Game is a matrix of indices into a list of payoffs. The row player maximises.
+type Game struct {
+	Rows, Columns int
+	Cells         []int32
+}
+
+// Mix is a mixed strategy: Actions[i] is played with probability P[i].
+type Mix struct {
+	Actions []int
+	P       []float64
+}
+
+// Solver holds working space.
+type Solver struct {
+	tableau, replies []float64
+	labels           []int
+}
+
+// Solve returns the game's value, and leaves optimal strategies in row and
+// column, whose actions on entry are its first guess. It solves the game on
+// those few actions and adds best replies until there is none (double oracle).
+func (s *Solver) Solve(g Game, payoffs []float64, row, column *Mix) float64 {
+	const slack = 1e-13
+	for _, mix := range [...]*Mix{row, column} {
+		if len(mix.Actions) == 0 {
+			mix.Actions = append(mix.Actions, 0)
+		}
+	}
+	for {
+		value := s.simplex(g, payoffs, row, column)
+		bestRow, most := s.bestReply(g.Cells, payoffs, column, g.Rows, g.Columns, 1, +1)
+		bestColumn, least := s.bestReply(g.Cells, payoffs, row, g.Columns, 1, g.Columns, -1)
+		newRow := most > value+slack && row.add(bestRow)
+		newColumn := least < value-slack && column.add(bestColumn)
+		if !newRow && !newColumn {
+			row.dropUnused()
+			column.dropUnused()
+			return value
+		}
+	}
+}
+
+// bestReply picks among count actions that lie stride cells apart, against a mix whose actions lie mixStride apart.
+func (s *Solver) bestReply(cells []int32, payoffs []float64, mix *Mix, count, stride, mixStride int, side float64) (int, float64) {
+	s.replies = slices.Grow(s.replies[:0], count)[:count]
+	clear(s.replies)
+	for k, action := range mix.Actions {
+		if p := side * mix.P[k]; p != 0 {
+			line := cells[action*mixStride:]
+			for i := range s.replies {
+				s.replies[i] += p * payoffs[line[i*stride]]
+			}
+		}
+	}
+	best := 0
+	for i, worth := range s.replies {
+		if worth > s.replies[best] {
+			best = i
+		}
+	}
+	return best, side * s.replies[best]
+}
+
+func (m *Mix) add(action int) bool {
+	if slices.Contains(m.Actions, action) {
+		return false
+	}
+	m.Actions = append(m.Actions, action)
+	return true
+}
+
+func (m *Mix) dropUnused() {
+	kept := 0
+	for i, p := range m.P {
+		if p > 0 {
+			m.Actions[kept], m.P[kept] = m.Actions[i], p
+			kept++
+		}
+	}
+	m.Actions, m.P = m.Actions[:kept], m.P[:kept]
+}
+
+// simplex solves the game on the mixes' actions. With the payoffs A scaled
+// into [1, 2], it maximises the sum of y under Ay ≤ 1; the dual is the row player's.
+func (s *Solver) simplex(g Game, payoffs []float64, row, column *Mix) float64 {
+	m, n := len(row.Actions), len(column.Actions)
+	low, span := s.fill(g, payoffs, row.Actions, column.Actions)
+	// Bland's rule cannot cycle in exact arithmetic; the limit is for rounding.
+	for range 100 * (m + n) {
+		i, j := s.choosePivot(m, n)
+		if i < 0 {
+			break
+		}
+		s.pivot(m, n, i, j)
+	}
+	row.P, column.P = append(row.P[:0], make([]float64, m)...), append(column.P[:0], make([]float64, n)...)
+	for at, label := range s.labels {
+		if at < n && label >= n {
+			row.P[label-n] = s.tableau[m*(n+1)+at]
+		} else if at >= n && label < n {
+			column.P[label] = s.tableau[(at-n)*(n+1)+n]
+		}
+	}
+	normalise(row.P)
+	normalise(column.P)
+	return low + span*(1/s.tableau[m*(n+1)+n]-1)
+}
+
+func (s *Solver) fill(g Game, payoffs []float64, rows, columns []int) (low, span float64) {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, i := range rows {
+		for _, j := range columns {
+			payoff := payoffs[g.Cells[i*g.Columns+j]]
+			low, high = min(low, payoff), max(high, payoff)
+		}
+	}
+	span = max(high-low, 1e-300)
+	s.tableau, s.labels = s.tableau[:0], s.labels[:0]
+	for _, i := range rows {
+		for _, j := range columns {
+			s.tableau = append(s.tableau, 1+(payoffs[g.Cells[i*g.Columns+j]]-low)/span)
+		}
+		s.tableau = append(s.tableau, 1)
+	}
+	for range columns {
+		s.tableau = append(s.tableau, -1)
+	}
+	s.tableau = append(s.tableau, 0)
+	for label := range len(columns) + len(rows) {
+		s.labels = append(s.labels, label)
+	}
+	return low, span
+}
+
+// choosePivot returns a row of -1 at the optimum.
+func (s *Solver) choosePivot(m, n int) (row, column int) {
+	const leastGain, leastPivot = 1e-14, 1e-12
+	row, column = -1, -1
+	for j, cost := range s.tableau[m*(n+1):][:n] {
+		if cost < -leastGain && (column < 0 || s.labels[j] < s.labels[column]) {
+			column = j
+		}
+	}
+	least := math.Inf(1)
+	for i := 0; i < m && column >= 0; i++ {
+		if entry := s.tableau[i*(n+1)+column]; entry > leastPivot {
+			ratio := max(0, s.tableau[i*(n+1)+n]) / entry
+			if ratio < least || ratio == least && s.labels[n+i] < s.labels[n+row] {
+				row, least = i, ratio
+			}
+		}
+	}
+	return row, column
+}
+
+func (s *Solver) pivot(m, n, row, column int) {
+	line := s.tableau[row*(n+1):][:n+1]
+	entry := line[column]
+	line[column] = 1
+	for j := range line {
+		line[j] /= entry
+	}
+	for i := range m + 1 {
+		if i != row {
+			other := s.tableau[i*(n+1):][:n+1]
+			share := other[column]
+			other[column] = 0
+			for j, x := range line {
+				other[j] -= share * x
+			}
+		}
+	}
+	s.labels[column], s.labels[n+row] = s.labels[n+row], s.labels[column]
+}
+
+// normalise also clears what is only rounding error.
+func normalise(p []float64) {
+	sum := 0.0
+	for i := range p {
+		if p[i] < 1e-13 {
+			p[i] = 0
+		}
+		sum += p[i]
+	}
+	for i := range p {
+		p[i] /= sum
+	}
+}

@@ -1,0 +1,153 @@
+package solve
+
+import (
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/seed"
+)
+
+// policy gives a seat's probabilities for its legal actions in a state. It may
+// give none where there is no choice.
+type policy func(id int32, seat int) []float32
+
+func total(probabilities []float32) float64 {
+	sum := 0.0
+	for _, p := range probabilities {
+		sum += float64(p)
+	}
+	return sum
+}
+
+// sheetStates is the number of states that an agent is asked about at once.
+const sheetStates = 256
+
+// sheet holds an agent's answers for consecutive states, one entry for each
+// state or, if plays are simultaneous, for each state and seat.
+type sheet struct {
+	starts        []int32
+	probabilities []float32
+}
+
+// survey asks agent about every decision of the game, on every core.
+func survey(space *space, b *budget, agent env.Agent) (policy, error) {
+	entries := 1
+	if spec := space.game.Spec(); spec.Hidden == env.HiddenSimultaneous {
+		entries = spec.Players
+	}
+	sheets := make([]sheet, space.count/sheetStates+1)
+	var next atomic.Int32
+	group, ctx := errgroup.WithContext(b.ctx)
+	for worker := range min(runtime.GOMAXPROCS(0), len(sheets)) {
+		group.Go(func() (err error) {
+			s := &surveyor{space: space, agent: agent, entries: entries, rand: seed.Rand(0, 0), spare: space.game.NewState()}
+			for i := next.Add(1) - 1; int(i) < len(sheets) && err == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
+				if worker == 0 {
+					b.report(float64(i)/float64(len(sheets)), "asking the agent")
+				}
+				if sheets[i], err = s.fill(i * sheetStates); err == nil {
+					err = b.check()
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return func(id int32, seat int) []float32 {
+		sheet, at := &sheets[id/sheetStates], int(id%sheetStates)*entries+seat%entries
+		return sheet.probabilities[sheet.starts[at]:sheet.starts[at+1]]
+	}, b.ctx.Err()
+}
+
+type surveyor struct {
+	space   *space
+	agent   env.Agent
+	entries int
+	rand    *rand.Rand
+
+	states    [sheetStates]env.State
+	spare     env.State
+	decisions [2 * sheetStates]env.Decision
+	batch     []*env.Decision
+	answers   []float32
+}
+
+func (s *surveyor) fill(first int32) (sheet, error) {
+	decisions := s.decisions[:s.entries*sheetStates]
+	for i := range decisions {
+		decisions[i].Legal = decisions[i].Legal[:0]
+	}
+	s.batch = s.batch[:0]
+	for id := max(first, 1); id < first+sheetStates && id <= s.space.count; id++ {
+		s.pose(id, decisions[int(id-first)*s.entries:])
+	}
+	if len(s.batch) > 0 {
+		if err := s.agent.Act(s.batch); err != nil {
+			return sheet{}, err
+		}
+	}
+	starts := make([]int32, len(decisions)+1)
+	s.answers = s.answers[:0]
+	for i := range decisions {
+		if d := &decisions[i]; len(d.Legal) > 1 {
+			if err := checkAnswer(d); err != nil {
+				return sheet{}, err
+			}
+			s.answers = append(s.answers, d.Policy...)
+		}
+		starts[i+1] = int32(len(s.answers))
+	}
+	return sheet{starts, slices.Clone(s.answers)}, nil
+}
+
+// pose adds a state's decisions to the batch.
+func (s *surveyor) pose(id int32, decisions []env.Decision) {
+	state := &s.states[id%sheetStates]
+	if *state == nil {
+		*state = s.space.game.NewState()
+	}
+	s.space.load(id, *state)
+	d := &decisions[(*state).Turn()%s.entries]
+	s.ask(d, *state, *state)
+	if s.entries > 1 {
+		// The second seat cannot tell what lies face down, so any first play will do.
+		s.spare.CopyFrom(*state)
+		if s.spare.Apply(d.Legal[0]); concealed(s.spare) {
+			s.ask(&decisions[s.spare.Turn()], s.spare, *state)
+		}
+	}
+}
+
+func (s *surveyor) ask(d *env.Decision, state, faceUp env.State) {
+	if d.Legal = state.Legal(d.Legal); len(d.Legal) < 2 {
+		return
+	}
+	if d.Observation == nil {
+		d.Observation = make([]byte, s.space.game.Spec().ObservationSize())
+	}
+	d.Seat, d.State, d.Rand = state.Turn(), faceUp, s.rand
+	d.Action, d.Policy, d.Values = -1, d.Policy[:0], d.Values[:0]
+	state.Observe(d.Seat, d.Observation)
+	s.batch = append(s.batch, d)
+}
+
+func checkAnswer(d *env.Decision) error {
+	switch {
+	case d.Memory != nil:
+		return input.Errorf("the agent remembers its episode, so its exploitability cannot be computed state by state")
+	case len(d.Policy) == 0:
+		return input.Errorf("the agent does not state its action probabilities, which exploitability needs")
+	case len(d.Policy) != len(d.Legal) || !(math.Abs(total(d.Policy)-1) < 1e-3) || slices.Min(d.Policy) < 0:
+		return input.Errorf("the agent's policy is not one probability for each legal action, with a sum of 1")
+	}
+	return nil
+}
