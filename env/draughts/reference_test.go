@@ -62,7 +62,7 @@ func TestPerftOfPresets(t *testing.T) {
 		moves, err := strconv.ParseUint(row[3], 10, 64)
 		require.NoError(t, err)
 		if moves >= *perftMin && moves <= *perftMax {
-			checkPerft(t, row[0], row[1], depth, row[3])
+			t.Run(row[0]+"/"+row[3], func(t *testing.T) { checkPerft(t, row[0], row[1], depth, row[3]) })
 			ran++
 		}
 	}
