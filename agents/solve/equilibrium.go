@@ -22,9 +22,9 @@ const (
 
 // equilibrium finds strategies for a game of simultaneous plays.
 //
-// Candidates come from value iteration on ever less discounted games. None is
-// trusted: each is kept only where a best reply to it shows that it guarantees
-// more, and the two seats' guarantees enclose the true value.
+// Candidates come from pure play, then from value iteration on ever less
+// discounted games. None is trusted: each is kept only where a best reply to it
+// shows that it guarantees more, and the seats' guarantees enclose the true value.
 type equilibrium struct {
 	*rounds
 	budget *budget
@@ -63,6 +63,10 @@ func (s *Solution) solveRounds(b *budget) error {
 func (e *equilibrium) gap(id int32) float64 { return -e.floors[1][id] - e.floors[0][id] }
 
 func (e *equilibrium) solve() error {
+	if err := bothSeats(e.tryPure); err != nil {
+		return err
+	}
+	e.narrow()
 	for stage := 0; stage < stages && len(e.open) > 0; stage++ {
 		// Where values are only approached, they err by about the root of the discount.
 		fineness := math.Ldexp(1, -stage-3)
@@ -94,6 +98,37 @@ func bothSeats(do func(seat int) error) error {
 	return group.Wait()
 }
 
+// tryPure tries the best that seat can do if it shows its play first, which
+// settles the forced wins. Values rise from the worst, and an action changes
+// only for a gain, so that a won game moves towards its end.
+func (e *equilibrium) tryPure(seat int) error {
+	const sweeps = 100
+	values, actions := make([]float64, len(e.all)), make([]int, len(e.all))
+	for id := range values {
+		values[id] = -sign(seat) * e.scale
+	}
+	var payoffs []float64
+	for sweep, rising := 0, true; rising && sweep < sweeps; sweep++ {
+		if err := e.budget.check(); err != nil {
+			return err
+		}
+		rising = false
+		for _, id := range e.open {
+			r := &e.all[id]
+			payoffs = r.payoffs(payoffs[:0], values, 1)
+			if action, worth := r.safest(seat, payoffs, sign(seat)*values[id]+closedGap*e.scale); action >= 0 {
+				actions[id], values[id], rising = action, sign(seat)*worth, true
+			}
+		}
+	}
+	candidate := make([][]float32, len(e.all))
+	for id, action := range actions {
+		candidate[id] = make([]float32, e.all[id].actions(seat))
+		candidate[id][action] = 1
+	}
+	return e.try(seat, candidate)
+}
+
 // iterate sweeps the open states, and reports whether their values settled quickly.
 func (e *equilibrium) iterate(discount float64, sweeps int) (settled bool, err error) {
 	const quick = 200
@@ -120,8 +155,7 @@ func (e *equilibrium) iterate(discount float64, sweeps int) (settled bool, err e
 // never take a risk, however small, because the other can wait for it.
 func (e *equilibrium) tryCandidates(seat int, rare float64) error {
 	for _, least := range []float64{0, rare} {
-		candidate := make([][]float32, len(e.all))
-		copy(candidate, e.strategies[seat])
+		candidate := slices.Clone(e.strategies[seat])
 		for _, id := range e.open {
 			cut := least
 			if sign(seat)*e.values[id] > rare*e.scale/4 {
@@ -129,11 +163,9 @@ func (e *equilibrium) tryCandidates(seat int, rare float64) error {
 			}
 			candidate[id] = spread(e.mixes[seat][id], e.all[id].actions(seat), cut)
 		}
-		floors, _, err := e.guarantees(seat, candidate)
-		if err != nil {
+		if err := e.try(seat, candidate); err != nil {
 			return err
 		}
-		e.adopt(seat, candidate, floors)
 	}
 	return nil
 }
@@ -155,17 +187,19 @@ func spread(mix matrix.Mix, actions int, cut float64) []float32 {
 	return probabilities
 }
 
-// adopt follows candidate where it guarantees strictly more. The blend then guarantees the better of the two everywhere.
-func (e *equilibrium) adopt(seat int, candidate [][]float32, floors []float64) {
+// try follows candidate where it guarantees strictly more. The blend then
+// guarantees the better of the two everywhere.
+func (e *equilibrium) try(seat int, candidate [][]float32) error {
+	floors, _, err := e.guarantees(seat, candidate)
 	if e.floors[seat] == nil {
 		e.strategies[seat], e.floors[seat] = candidate, floors
-		return
 	}
 	for id, floor := range floors {
 		if floor > e.floors[seat][id]+1e-10*e.scale {
 			e.strategies[seat][id], e.floors[seat][id] = candidate[id], floor
 		}
 	}
+	return err
 }
 
 func (e *equilibrium) guarantees(seat int, strategy [][]float32) (floors []float64, slack float64, err error) {

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gry/gry/agents/solve/internal/graph"
@@ -50,6 +51,21 @@ func (r *round) payoffs(dst, values []float64, keep float64) []float64 {
 		dst = append(dst, sum)
 	}
 	return dst
+}
+
+// safest returns seat's action with the best worst case, and that case, or -1 if none is above floor.
+func (r *round) safest(seat int, payoffs []float64, floor float64) (int, float64) {
+	best := -1
+	for own := range r.actions(seat) {
+		worst := math.Inf(1)
+		for other := 0; other < r.actions(1-seat) && worst > floor; other++ {
+			worst = min(worst, sign(seat)*payoffs[r.cell(seat, own, other)])
+		}
+		if worst > floor {
+			best, floor = own, worst
+		}
+	}
+	return best, floor
 }
 
 // sign turns seat 0's value into seat's.

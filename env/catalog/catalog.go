@@ -8,6 +8,8 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/env/krol"
+	"github.com/gry/gry/env/skarbunek"
+	"github.com/gry/gry/env/troniki"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 )
@@ -16,7 +18,9 @@ import (
 func Families() []env.Family {
 	return []env.Family{
 		draughts.Family(),
+		troniki.Family(),
 		krol.Family(),
+		skarbunek.Family(),
 	}
 }
 
