@@ -10,6 +10,7 @@ for the batch and for one row. Needs Go, and the packages onnx and onnxruntime:
 import base64
 import json
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -26,13 +27,14 @@ def check(path: Path) -> bool:
     case = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     rows = len(case["Ends"])
     observation = np.frombuffer(base64.b64decode(case["Observations"]), np.uint8).reshape(rows, -1)
-    value = np.reshape(case["Values"], (rows, -1))
+    value = np.array(case["Values"]).reshape(rows, -1)
 
     runtime = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
     policy = np.zeros((rows, runtime.get_outputs()[0].shape[1]))
     mask = np.zeros(policy.shape, np.uint8)
-    legal = np.repeat(np.arange(rows), np.diff([0, *case["Ends"]])), case["Legal"]
-    policy[legal], mask[legal] = case["Probs"], 1
+    for row, (start, end) in enumerate(pairwise([0, *case["Ends"]])):
+        legal = case["Legal"][start:end]
+        policy[row, legal], mask[row, legal] = case["Probs"][start:end], 1
 
     errors, faults = [], []
     for part in slice(rows), slice(1):

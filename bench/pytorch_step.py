@@ -153,14 +153,20 @@ class Contest:
         for label, summary in summaries.items():
             peer, layout = min((summary(self.times[layout]) * 1e6, layout) for layout in self.peers)
             gry = summary(self.times["gry"]) * 1e6
-            print(f"  {label}: gry {gry:,.1f} us, PyTorch {peer:,.1f} us ({layout}): {peer / gry:.2f} times as fast")
+            times = f"gry {gry:,.1f} us, PyTorch {peer:,.1f} us ({layout})"
+            print(f"  {label}: {times}; gry is {peer / gry:.2f} times as fast")
 
 
 def contests(name: str, workload: str, rows: int, networks: dict[str, Perceptron]) -> list[Contest]:
     steps = {layout: torch_step(network, rows) for layout, network in networks.items()}
     positions = {layout: torch_position(network) for layout, network in networks.items()}
     return [
-        Contest(f"{name}, training step of {rows} rows", f"BenchmarkStep/{workload}/rows={rows}/threads=1", steps, False),
+        Contest(
+            f"{name}, training step of {rows} rows",
+            f"BenchmarkStep/{workload}/rows={rows}/threads=1",
+            steps,
+            False,
+        ),
         Contest(f"{name}, one position", f"BenchmarkEvaluate/{workload}/rows=1", positions, True),
     ]
 
@@ -183,7 +189,9 @@ def main() -> None:
         chosen += contests("MLP", "reference", 256, {"contiguous": Perceptron([INPUTS, WIDTH, WIDTH])})
     if args.only != "mlp":
         layouts = {"contiguous": torch.contiguous_format, "channels_last": torch.channels_last}
-        chosen += contests("Residual network", "resnet", 128, {name: Resnet(it) for name, it in layouts.items()})
+        chosen += contests(
+            "Residual network", "resnet", 128, {name: Resnet(it) for name, it in layouts.items()}
+        )
 
     binary = scratch_folder() / ("models.exe" if os.name == "nt" else "models.test")
     subprocess.check_call(["go", "test", "-c", "-o", binary, "./models"], cwd=ROOT)

@@ -1,6 +1,10 @@
 // Package models holds policy-and-value networks: how they are evaluated,
 // trained and stored. It knows shapes, not games.
 //
+// A Network is a multilayer perceptron, or with Config.Channels and
+// Config.Blocks a residual convolutional network. Either can be saved as a
+// Checkpoint, or exported with Network.WriteONNX.
+//
 // A row is one observation, in bytes, with its legal actions. A network gives
 // it a log-probability for each legal action, and Config.Values values.
 // Illegal actions have no output at all.

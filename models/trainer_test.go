@@ -118,11 +118,16 @@ func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
 }
 
 func TestStepIsAdamWithClippingAndDecay(t *testing.T) {
+	requireAdam(t, odd)
+	requireAdam(t, mlp(13000, 29, 3, 4)) // with its padding, enough for three threads
+}
+
+func requireAdam(t *testing.T, cfg Config) {
 	const rate, decay, limit = 0.01, 0.1, 0.5
-	n := shaken(t, odd)
+	n := shaken(t, cfg)
 	trainer := newTrainer(t, n, TrainerConfig{Threads: 3, MaxGradNorm: limit, WeightDecay: decay})
 	mean, square := make([]float64, n.Parameters()), make([]float64, n.Parameters())
-	for i, w := range densities(odd) {
+	for i, w := range densities(cfg) {
 		b, want, count := w.batch(50, 1), flat(n, n.params), float64(i+1)
 		_, grad := gradient(t, trainer, b, imitation(b, odd.Values))
 		norm := floats.Norm(grad, 2)

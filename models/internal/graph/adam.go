@@ -45,30 +45,41 @@ func (a *Adam) Step(model []gorgonia.ValueGrad) error {
 		}
 		grads[i] = floats(grad)
 	}
-	squares := a.reduce(grads)
+	threads := a.threads()
+	squares := a.reduce(grads, threads)
 	a.GradNorm = math.Sqrt(squares)
 	if !(squares <= math.MaxFloat32) {
 		return ErrNotFinite
 	}
 	a.Steps++
 	step := a.factors()
-	Parallel(a.Threads, func(thread int) {
+	Parallel(threads, func(thread int) {
 		for i := range a.Mean {
-			own := func(x []float32) []float32 { return a.share(x, thread) }
+			own := func(x []float32) []float32 { return share(x, thread, threads) }
 			kernel.Adam(own(floats(model[i].Value())), own(grads[i]), own(a.Mean[i]), own(a.Square[i]), &step)
 		}
 	})
 	return nil
 }
 
+// threads is how many threads have enough to do to repay waking them.
+func (a *Adam) threads() int {
+	const leastShare = 1 << 16 // parameters: some 50 µs of work
+	count := 0
+	for _, mean := range a.Mean {
+		count += len(mean)
+	}
+	return min(a.Threads, max(count/leastShare, 1))
+}
+
 // reduce sums the graphs' gradients and returns the square of the sum's norm.
-func (a *Adam) reduce(grads [][]float32) (squares float64) {
-	count, parts := len(a.Mean), make([]float64, a.Threads)
-	Parallel(a.Threads, func(thread int) {
+func (a *Adam) reduce(grads [][]float32, threads int) (squares float64) {
+	count, parts := len(a.Mean), make([]float64, threads)
+	Parallel(threads, func(thread int) {
 		for i := range count {
-			sum := a.share(grads[i], thread)
+			sum := share(grads[i], thread, threads)
 			for other := i + count; other < len(grads); other += count {
-				kernel.Add(sum, a.share(grads[other], thread))
+				kernel.Add(sum, share(grads[other], thread, threads))
 			}
 			parts[thread] += kernel.SumSquares(sum)
 		}
@@ -93,9 +104,9 @@ func (a *Adam) factors() kernel.AdamStep {
 	return step
 }
 
-func (a *Adam) share(x []float32, thread int) []float32 {
+func share(x []float32, thread, threads int) []float32 {
 	blocks := len(x) / kernel.Lanes
-	return x[blocks*thread/a.Threads*kernel.Lanes : blocks*(thread+1)/a.Threads*kernel.Lanes]
+	return x[blocks*thread/threads*kernel.Lanes : blocks*(thread+1)/threads*kernel.Lanes]
 }
 
 // Parallel runs work(0) to work(n-1) at once, and waits for them.

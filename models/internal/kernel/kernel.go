@@ -1,6 +1,8 @@
 // Package kernel holds the float32 arithmetic of the networks: vector
 // assembly, chosen at start-up, beside a portable twin of each routine.
 //
+// Matrix products and convolutions are cut into tiles for one inner routine.
+//
 // Rows that a routine writes are a multiple of Lanes long. MatMul and SumRows
 // both build each result as one chain of multiply-adds in index order, so a
 // product has the same bits whichever of them computes it, however many rows

@@ -55,9 +55,3 @@ func (m *Matrix) mustHaveRows(cols int) {
 
 // repeat sees row as every row of a matrix shaped like m.
 func repeat(row []float32, m Matrix) Matrix { return View(row, m.Rows, m.Cols, 0) }
-
-// part returns the view of so many rows and columns from element (i, j).
-func (m Matrix) part(i, j, rows, cols int) Matrix {
-	m.Data, m.Rows, m.Cols = m.from(i, j), rows, cols
-	return m
-}

@@ -162,7 +162,7 @@ func (l Heads) Delta(c *Chunk, _ []float32, y, dy, dz kernel.Matrix) {
 func (l Heads) AddParamGrad(c *Chunk, x, _, dz kernel.Matrix, grad []float32) {
 	weights, bias := l.split(grad)
 	if l.denseChunk(c) {
-		kernel.MatMulAdd(weights, dz.T(), x)
+		kernel.MatMulAdd(weights.Top(l.Actions+l.Values), dz.T().Top(l.Actions+l.Values), x)
 		addRows(bias, dz)
 		return
 	}
@@ -179,7 +179,8 @@ func (l Heads) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {
 	weights, _ := l.split(params)
 	zeros := c.zero(dx.Cols)
 	if l.denseChunk(c) {
-		kernel.MatMul(dx, dz, weights, zeros, kernel.NoFloor)
+		dz.Cols = l.Actions + l.Values // the padding would add only zeros
+		kernel.MatMul(dx, dz, weights.Top(dz.Cols), zeros, kernel.NoFloor)
 		return
 	}
 	for row := range dx.Rows {

@@ -54,7 +54,6 @@ type Chunk struct {
 	Ends  []int32
 
 	input          inputScratch
-	sparse         kernel.Sparse
 	stem           stemScratch
 	reversed       []float32
 	picked, logits kernel.Matrix
@@ -113,7 +112,7 @@ func gateRows(y, dy, dz kernel.Matrix) {
 // affine computes y = max(floor, bias + x·weights).
 func affine(c *Chunk, y, x, weights kernel.Matrix, bias []float32, floor kernel.Floor) {
 	if x.Rows > fewRows || weights.ColStep != 1 {
-		c.sparse.MatMul(y, x, weights, bias, floor)
+		kernel.MatMul(y, x, weights, bias, floor)
 		return
 	}
 	index, values := sized(&c.index, x.Cols), sized(&c.values, x.Cols)

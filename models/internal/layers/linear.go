@@ -30,13 +30,13 @@ func (l Linear) Forward(c *Chunk, params []float32, x, y kernel.Matrix) {
 
 func (l Linear) Delta(_ *Chunk, _ []float32, y, dy, dz kernel.Matrix) { gateRows(y, dy, dz) }
 
-func (l Linear) AddParamGrad(c *Chunk, x, _, dz kernel.Matrix, grad []float32) {
+func (l Linear) AddParamGrad(_ *Chunk, x, _, dz kernel.Matrix, grad []float32) {
 	weights, bias := l.split(grad)
-	c.sparse.MatMulAdd(weights, x.T(), dz)
+	kernel.MatMulAdd(weights, x.T(), dz)
 	addRows(bias, dz)
 }
 
 func (l Linear) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {
 	weights, _ := l.split(params)
-	c.sparse.MatMul(dx, dz, weights.T(), c.zero(dx.Cols), kernel.NoFloor)
+	kernel.MatMul(dx, dz, weights.T(), c.zero(dx.Cols), kernel.NoFloor)
 }
