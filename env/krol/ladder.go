@@ -21,9 +21,31 @@ func newLadderGame(c court) *ladderGame {
 			g.catches[seat] = append(g.catches[seat], table.Catches(g.catch))
 		}
 	}
-	// The throne changes hands many times, the more so the better the throwers.
-	g.declare(g.width, g.planes(), length{throws: 50 * float64(len(g.spots))})
+	g.declare(g.width, g.planes(), g.usualLength())
 	return g
+}
+
+// usualLength counts the throws in which a player with nobody in the way gets
+// from the top out of the game. Good throwers can climb back for very long.
+func (g *ladderGame) usualLength() (usual length) {
+	const floor, ceiling = 1e-6, 1e9 // keep the estimate finite
+	var oneDown float64              // throws to get below the spot
+	for _, spot := range g.spots {
+		up, down := 0.0, 1.0
+		for seat := range g.Players {
+			for king := range g.Players {
+				hit := g.Chance(seat, spot)
+				climbs, drops := hit, (1-hit)*g.catch*g.Chance(king, throws.Rebound)
+				if g.Mirror {
+					climbs, drops = drops, climbs
+				}
+				up, down = max(up, climbs), min(down, drops)
+			}
+		}
+		oneDown = min((1+g.catch+up*oneDown)/max(down, floor), ceiling)
+		usual.throws += oneDown
+	}
+	return usual
 }
 
 func (g *ladderGame) NewState() env.State {

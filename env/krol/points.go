@@ -22,6 +22,7 @@ type pointsGame struct {
 	// The widths of a key's fields.
 	raceBits, spotBits, seatBits uint8
 	scoreBytes                   int
+	needViews                    []needView // by points needed, from 1; spares Observe its divisions
 }
 
 func newPointsGame(c court) *pointsGame {
@@ -34,6 +35,9 @@ func newPointsGame(c court) *pointsGame {
 		highest += 100 * worth[g.last]
 	}
 	g.scoreBytes = (bits.Len64(uint64(highest)) + 7) / 8
+	for need := range int64(min(g.target, 1<<14)) {
+		g.needViews = append(g.needViews, g.viewNeed(need+1))
+	}
 	g.declare(2*g.width, g.planes(), g.usualLength())
 	return g
 }

@@ -2,7 +2,6 @@ package krol
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/gry/gry/env"
@@ -42,39 +41,50 @@ func (g *pointsGame) planes() []env.Plane {
 func (s *pointsState) Observe(observer int, dst []byte) {
 	clear(dst)
 	g := s.game
-	n, spots := g.Players, len(g.spots)
+	n, spots, width := g.Players, len(g.spots), g.scoreBytes
 	dst = s.race.Observe(observer, dst)
 	if s.phase == mayMove {
 		dst[0] = 1
 	}
-	onSpots, scores, needs := dst[1:], dst[1+n*spots:], dst[1+n*(spots+g.scoreBytes):]
-	goal := int64(g.target)
+	goal, most := int64(g.target), int64(1)<<(8*width&63)-1
 	if g.Fair && s.highest() >= goal {
 		goal = s.highest() + 1
 	}
+	scoresAt, needsAt := 1+n*spots, 1+n*(spots+width)
 	for seat, score := range s.scores[:n] {
 		at := race.Offset(seat, observer, n)
-		onSpots[at*spots+int(s.spots[seat])] = 1
-		shown := min(score, 1<<(8*g.scoreBytes&63)-1)
-		for i := range g.scoreBytes {
-			scores[at*g.scoreBytes+i] = byte(shown)
-			shown >>= 8
+		dst[1+at*spots+int(s.spots[seat])] = 1
+		for i, rest := scoresAt+at*width, min(score, most); rest != 0; i, rest = i+1, rest>>8 {
+			dst[i] = byte(rest)
 		}
-		if score < goal {
-			g.observeNeed(needs, at, uint32(min(goal-score, math.MaxUint32)))
+		var view needView
+		switch need := goal - score; {
+		case need <= 0:
+			continue
+		case need <= int64(len(g.needViews)):
+			view = g.needViews[need-1]
+		default:
+			view = g.viewNeed(need)
 		}
+		dst[needsAt+at], dst[needsAt+n+at], dst[needsAt+2*n+at] = view.share, view.points, view.lastHit
+		dst[needsAt+3*n+at*longHits+int(view.longHits)] = 1
+		dst[needsAt+(3+longHits)*n+at*shortHits+int(view.shortHits)] = 1
 	}
 }
 
-// observeNeed fills the planes from needed_share on, for the seat at offset at.
-func (g *pointsGame) observeNeed(dst []byte, at int, need uint32) {
-	n, long, short := g.Players, uint32(worth[g.last]), uint32(worth[max(g.last, 1)-1])
+// needView holds the planes from needed_share on for one seat, the one-hot ones as indices.
+type needView struct {
+	share, points, lastHit uint8
+	longHits, shortHits    uint8
+}
+
+func (g *pointsGame) viewNeed(need int64) needView {
+	long, short := worth[g.last], worth[max(g.last, 1)-1]
 	whole, part := (need-1)/long, (need-1)%long
-	dst[at] = byte(min(float64(need)*255/float64(g.target), 255))
-	dst[n+at] = byte(min(need, 255))
-	dst[2*n+at] = byte((part + 1) * 255 / long)
-	dst[3*n+at*longHits+int(min(whole, longHits-1))] = 1
-	dst[(3+longHits)*n+at*shortHits+int(min(part/short, shortHits-1))] = 1
+	return needView{
+		share: uint8(min(need*255/int64(g.target), 255)), points: uint8(min(need, 255)), lastHit: uint8((part + 1) * 255 / long),
+		longHits: uint8(min(whole, longHits-1)), shortHits: uint8(min(part/short, shortHits-1)),
+	}
 }
 
 func (s *pointsState) Render(int) string {

@@ -26,6 +26,9 @@ func (g *game) usualLength(seat int) length {
 			total, sinceSave = length{total.steps + sinceSave.steps, total.turns + sinceSave.turns}, length{}
 		}
 	}
+	if g.Mirror && g.hasMonsters() {
+		total.steps *= 3 // a mirror player does its best to get the character killed
+	}
 	return total
 }
 

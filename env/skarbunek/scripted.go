@@ -26,8 +26,9 @@ func (s *state) wantsMagic(at *stop) bool {
 	return s.game.hero.MagicDamage > at.damage && s.monsterHealth > at.damage
 }
 
-// wantsToMissMove rests before a monster at half health or less. A mirror
-// player sends a character on that the monster's first blow would kill.
+// wantsToMissMove rests before a monster unless the character is only scratched,
+// so that some of the healing would be wasted. A mirror player sends on a
+// character that the monster's first blow would kill.
 func (s *state) wantsToMissMove(hero *character, at *stop) bool {
 	switch {
 	case at.Monster == nil || s.game.hero.Heal == 0 || hero.health == s.game.hero.Health:
@@ -35,7 +36,7 @@ func (s *state) wantsToMissMove(hero *character, at *stop) bool {
 	case s.game.Mirror:
 		return hero.health <= at.Monster.Damage
 	}
-	return 2*hero.health <= s.game.hero.Health
+	return hero.health+s.game.hero.Heal <= s.game.hero.Health || 2*hero.health <= s.game.hero.Health
 }
 
 // wantsToDrain draws out a spell that the character would survive, before the
