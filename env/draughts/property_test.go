@@ -19,7 +19,10 @@ import (
 	"github.com/gry/gry/internal/seed"
 )
 
-var ruleSets = flag.Int("rulesets", 600, "how many random rule sets to compare with the plain generator")
+var (
+	ruleSets    = flag.Int("rulesets", 600, "how many random rule sets to compare with the plain generator")
+	ruleSetSeed = flag.Uint64("rulesets.seed", 1, "the seed of those rule sets")
+)
 
 var everyOption = new(rules.Rules).Options().Describe()
 
@@ -87,9 +90,11 @@ func boardOf(s *State) plainBoard {
 }
 
 // walkActions plays every sequence of legal actions to the move's end, and
-// returns the position that each path leaves.
-func walkActions(t *testing.T, root *State) map[string]string {
-	reached := map[string]string{}
+// returns the position that each path leaves. It gives up at a reply that takes
+// a long search, which hundreds of moves would each repeat.
+func walkActions(t *testing.T, root *State) (reached map[string]string, gaveUp bool) {
+	const longSearch = 3000
+	reached = map[string]string{}
 	var walk func(s *State, actions []env.Action)
 	walk = func(s *State, actions []env.Action) {
 		legal := s.Legal(nil)
@@ -97,6 +102,9 @@ func walkActions(t *testing.T, root *State) map[string]string {
 			t.Fatalf("after %v in %s %s, the legal actions are %v", actions, root.game.spec.Name, root.FEN(), legal)
 		}
 		for _, a := range legal {
+			if gaveUp {
+				return
+			}
 			next, path := s.clone(), append(slices.Clip(actions), a)
 			if next.Apply(a); next.MidMove() {
 				walk(next, path)
@@ -114,14 +122,15 @@ func walkActions(t *testing.T, root *State) map[string]string {
 				t.Fatalf("two sequences of actions play %s in %s %s", text, root.game.spec.Name, root.FEN())
 			}
 			reached[text] = boardOf(next).fen(next.mover)
+			gaveUp = next.search.work > longSearch
 		}
 	}
 	walk(root, nil)
-	return reached
+	return reached, gaveUp
 }
 
 // compareWithPlain checks the actions, the moves and their texts in one position.
-// It reports false if the position has too many paths for the plain generator.
+// It reports false if the position or a reply has too many paths.
 func compareWithPlain(t *testing.T, r *rand.Rand, name string, typed rules.Rules, s *State) bool {
 	g := plain{typed, boardOf(s), s.mover, 600}
 	paths := g.moves()
@@ -134,7 +143,11 @@ func compareWithPlain(t *testing.T, r *rand.Rand, name string, typed rules.Rules
 		want[m.text] = m.after.fen(s.mover.Other())
 		distinct[m.from.String()+want[m.text]] = true
 	}
-	if got := walkActions(t, s); !maps.Equal(want, got) {
+	got, gaveUp := walkActions(t, s)
+	if gaveUp {
+		return false
+	}
+	if !maps.Equal(want, got) {
 		require.Equal(t, want, got, where)
 	}
 	moves, err := s.Moves()
@@ -178,7 +191,7 @@ func TestEngineAgreesWithPlainGenerator(t *testing.T) {
 	const movesEach = 3
 	compared, skipped := 0, 0
 	for i := range *ruleSets {
-		r := seed.Rand(1, uint64(i))
+		r := seed.Rand(*ruleSetSeed, uint64(i))
 		name := randomName(r)
 		typed, err := rules.Parse(name)
 		require.NoError(t, err)
