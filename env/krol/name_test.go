@@ -33,7 +33,7 @@ func TestNamesSpellSpotsAndMode(t *testing.T) {
 		r, err := parseRules(name)
 		require.NoError(t, err, name)
 		mode := map[bool]string{false: "hit", true: "miss"}[r.Mirror]
-		assert.Equal(t, want, fmt.Sprint(strings.Trim(fmt.Sprint(r.spots), "[]"), " ", mode, " ", r.ruleSet), name)
+		assert.Equal(t, want, fmt.Sprintf("%s %s %d", strings.Trim(fmt.Sprintf("%v", r.spots), "[]"), mode, r.ruleSet), name)
 	}
 }
 

@@ -49,6 +49,10 @@ func decode(text string) (table, error) {
 			line, column := syntax.Position()
 			offset = len(strings.Join(strings.SplitAfter(text, "\n")[:line-1], "")) + column - 1
 		}
+		// The library names only the first byte of a character outside ASCII.
+		if r, size := utf8.DecodeRuneInString(text[min(offset, len(text)):]); size > 1 && strings.Contains(reason, "character") {
+			reason = fmt.Sprintf("the character %q (%U) may stand only inside plain quotes", r, r)
+		}
 		return table{}, d.errorAtOffset(offset, "%s", reason)
 	}
 	return d.table("", fields), nil

@@ -67,6 +67,7 @@ func TestBadScenariosPointAtThePlace(t *testing.T) {
 		polish + `name = "żółć" x`:                    "line 11, column 15",
 		polish + `name = "\u001b[2J"`:                 "one line",
 		`stop = [{name = "żółć", task = "1+2 sz 3"}]`: "line 1, column 25: the task",
+		"title = „x”":                                 "column 9: the character '„'",
 		"[hero]\nhealth = 0":                          "line 2, column 1: health must be from 1 to 100",
 		"[stop]\ntask = 1":                            "written [[stop]]",
 		"version = 2\nnovelty = 1":                    "reads version 1",
