@@ -12,7 +12,7 @@ var byWorth = [deckSize]int{12, 11, 9, 10, 8, 5, 7, 6, 4, 2, 3, 1}
 func (g *game) Scripted() env.Agent { return scripted{g} }
 
 // scripted weighs its best play against the best that it expects of any rival,
-// and mixes two plans so that it cannot be read. It uses only the observation.
+// and mixes two plans when it is behind. It uses only the observation.
 type scripted struct{ *game }
 
 func (s scripted) Act(batch []*env.Decision) error {
@@ -32,30 +32,44 @@ func (s scripted) Act(batch []*env.Decision) error {
 // plan returns two actions, and how often to take the first.
 func (s scripted) plan(observation []byte) (first, second env.Action, share float32) {
 	hand := readCards(observation[handAt:])
-	threat, strongest := s.threat(observation), s.strongest[hand]
+	threat, rivals := s.threat(observation)
+	strongest := s.strongest[hand]
 	ahead := s.ranks[strongest] > threat
-	switch {
-	case hand&king != 0 && ahead:
-		// The king is safe beside a winning play, and otherwise kept for later.
-		if crowned := s.strongestWithKing(hand); s.ranks[crowned] > threat {
-			strongest = crowned
+	if hand&king != 0 {
+		// Whatever is played with the king comes back, along with the rivals' plays.
+		crowned := s.strongestWithKing(hand)
+		if ahead && rivals == 1 && s.ranks[crowned] < threat {
+			return strongest, strongest, 1
 		}
-		return strongest, strongest, 1
-	case hand&king != 0:
-		// Whatever is played with the king comes back, along with the rivals' best.
-		return s.strongestWithKing(hand), cheapest(hand), 0.75
-	case ahead:
-		// A rival's king would take the whole play, so risk no more than it takes to win.
-		return s.weakestAbove(hand, threat), cheapest(hand), 0.75
+		return crowned, crowned, 1
 	}
-	return cheapest(hand), strongest, 0.75
+	if ahead {
+		// A rival's king would take the whole play, so risk no more than it takes to win.
+		enough := s.weakestAbove(hand, threat)
+		return enough, enough, 1
+	}
+	// Rivals may hold back, so a strong play is mostly worth a try. One card
+	// stays in hand: going out a round later earns more.
+	reserve := s.plays[cheapest(hand)]
+	if hand == reserve {
+		return strongest, strongest, 1
+	}
+	if s.plays[strongest] == hand {
+		strongest = s.strongest[hand&^reserve]
+	}
+	return strongest, cheapest(hand), 0.75
 }
 
-// threat returns the highest rank that a rival could play, if its unseen cards are middling ones.
-func (s scripted) threat(observation []byte) (rank int32) {
+// threat returns the highest rank that a rival could play, and how many are
+// left. It takes unseen cards to be middling, but in a crowd someone has the best.
+func (s scripted) threat(observation []byte) (rank int32, rivals int) {
 	unseen := deck &^ readCards(observation[handAt:])
+	var known [mostSeats]cards
+	var hidden [mostSeats]int
 	for rival := range s.players - 1 {
-		unseen &^= readCards(observation[knownAt+rival*deckSize:])
+		known[rival] = readCards(observation[knownAt+rival*deckSize:])
+		size := slices.Index(observation[sizesAt(s.players)+(rival+1)*sizeBytes:], 1)
+		hidden[rival], unseen, rivals = size-known[rival].count(), unseen&^known[rival], rivals+min(size, 1)
 	}
 	pile := make([]cards, 0, deckSize)
 	for _, number := range byWorth {
@@ -63,17 +77,20 @@ func (s scripted) threat(observation []byte) (rank int32) {
 			pile = append(pile, card(number))
 		}
 	}
-	for rival := range s.players - 1 {
-		hand := readCards(observation[knownAt+rival*deckSize:])
-		hidden := slices.Index(observation[sizesAt(s.players)+(rival+1)*sizeBytes:], 1) - hand.count()
-		for _, guess := range pile[(len(pile)-hidden)/2:][:hidden] {
+	for rival, hand := range known {
+		const crowd = 3
+		worse := len(pile) - hidden[rival]
+		if rivals < crowd {
+			worse /= 2
+		}
+		for _, guess := range pile[worse:][:hidden[rival]] {
 			hand |= guess
 		}
 		if hand != 0 {
 			rank = max(rank, s.ranks[s.strongest[hand]])
 		}
 	}
-	return rank
+	return rank, rivals
 }
 
 func (s scripted) strongestWithKing(hand cards) env.Action {

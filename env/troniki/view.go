@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync"
 
 	"github.com/gry/gry/env"
 )
@@ -102,7 +103,7 @@ func (s *state) describeSeat(seat, viewer int) string {
 	return text + ", with a play face down"
 }
 
-func legend() string {
+var legend = sync.OnceValue(func() string {
 	rows := [...]string{"Card    ", "Strength", "Tactics ", "Marks   "}
 	for i, face := range faces {
 		marks := strings.Repeat("Cz", face.marks)
@@ -114,7 +115,7 @@ func legend() string {
 		}
 	}
 	return strings.TrimRight(strings.Join(rows[:], "\n"), " ") + "\n"
-}
+})
 
 func (s *state) ActionName(a env.Action) string {
 	switch {

@@ -22,6 +22,7 @@ type component struct {
 	values, steps []float64
 	size          float64 // the largest value, in magnitude
 	tolerance     float64
+	headed        []bool // the nodes whose first choice is known to lead out
 	chain         chain
 	escape        escape
 }

@@ -67,7 +67,7 @@ func (e *escape) link(c *component, r region, i int) {
 		e.need[i]++
 		if move := &c.moves[m]; move.leave == 0 {
 			for _, edge := range c.edges[move.from:move.to] {
-				e.entries = append(e.entries, entry{int32(i), m, e.heads[edge.to]})
+				e.entries = push(e.entries, entry{int32(i), m, e.heads[edge.to]})
 				e.heads[edge.to] = int32(len(e.entries) - 1)
 			}
 		}
@@ -92,16 +92,17 @@ func (e *escape) leadsOut(i, m, base int32) {
 
 // headForExits makes the first choices ones under which play leaves the component, if it can.
 func (c *component) headForExits() {
-	for i := range c.nodes {
-		n := &c.nodes[i]
-		for m := n.from; m < n.to; m++ {
-			if c.moves[m].leave > c.moves[n.choice].leave {
-				n.choice = m
-			}
+	c.headed = resize(c.headed, len(c.nodes))
+	clear(c.headed)
+	// A few sweeps mostly do, and are far cheaper than turning every edge round.
+	const sweeps = 3
+	for range sweeps {
+		for i := len(c.nodes) - 1; i >= 0; i-- {
+			c.headed[i] = c.headed[i] || c.head(&c.nodes[i])
 		}
 	}
 	c.escape.find(c, region{
-		inside:  func(int) bool { return true },
+		inside:  func(i int) bool { return !c.headed[i] },
 		allowed: func(int, int32) bool { return true },
 		leaver:  func(*node) bool { return true },
 	})
@@ -110,6 +111,24 @@ func (c *component) headForExits() {
 			c.nodes[i].choice = way
 		}
 	}
+}
+
+// head picks the move likeliest to leave or to reach a node that is headed out, if there is one.
+func (c *component) head(n *node) bool {
+	best := 0.0
+	for m := n.from; m < n.to; m++ {
+		move := &c.moves[m]
+		chance := move.leave
+		for _, e := range c.edges[move.from:move.to] {
+			if c.headed[e.to] {
+				chance += e.p
+			}
+		}
+		if chance > best {
+			best, n.choice = chance, m
+		}
+	}
+	return best > 0
 }
 
 // losing is where side would rather play for ever, with the moves that give

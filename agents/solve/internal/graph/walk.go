@@ -9,6 +9,7 @@ package graph
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/gry/gry/agents/solve/internal/paged"
 )
@@ -91,7 +92,7 @@ type Walker struct {
 // Move starts a move of the node that is being expanded.
 func (w *Walker) Move(label int) {
 	at := int32(len(w.edges))
-	w.moves = append(w.moves, move{label: int32(label), from: at, to: at})
+	w.moves = push(w.moves, move{label: int32(label), from: at, to: at})
 }
 
 // Branch adds to the last move a chance p of earning reward and reaching a node, or End.
@@ -111,7 +112,7 @@ func (w *Walker) Branch(to int32, p, reward float64) {
 			return
 		}
 	}
-	w.edges = append(w.edges, edge{to, p})
+	w.edges = push(w.edges, edge{to, p})
 	m.to++
 }
 
@@ -227,6 +228,14 @@ func (w *Walker) foldExits(first int32) (inherited float64, cyclic bool) {
 }
 
 func roundUp(x float64) float32 { return float32(x * (1 + 0x1p-22)) }
+
+// push is append that doubles, where append's smaller steps would copy a long list five times over.
+func push[T any](s []T, x T) []T {
+	if len(s) == cap(s) {
+		s = slices.Grow(s, len(s)+1)
+	}
+	return append(s, x)
+}
 
 // resize returns a slice of n elements, whose contents are left over.
 func resize[T any](s []T, n int) []T {

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestSolveReportsValueAndExploitability(t *testing.T) {
+	odds := succeed(t, "solve krol:throw=odds,players=3")
+	assert.Len(t, odds["value"], 3)
+	assert.InDelta(t, 0.100985, odds["value"].([]any)[0], 1e-6)
+	assert.Less(t, odds["accuracy"], 1e-9)
+	assert.EqualValues(t, 192, odds["states"])
+	assert.Contains(t, odds, "exploitability")
+	assert.Nil(t, odds["exploitability"])
+
+	assert.InDelta(t, 0, succeed(t, "solve krol --agent optimal")["exploitability"], 1e-9)
+	solo := succeed(t, "solve krol3:players=1 --agent random")
+	assert.InDelta(t, solo["value"].([]any)[0].(float64)-solo["agent_return"].([]any)[0].(float64), solo["exploitability"], 1e-9)
+	assert.Greater(t, solo["exploitability"], 1.0)
+
+	stdout, _, _ := gry(t, "solve", "król:throw=odds", "--agent", "random")
+	assert.Contains(t, stdout, "[0.109988 -0.109988], exact to the digits shown")
+}
+
+func TestSolveRefusesWithTheReason(t *testing.T) {
+	refuse(t, "solve troniki:players=4", "players=2")
+	refuse(t, "solve krol3:target=100000", "a lower target")
+	refuse(t, "solve krol:throw=odds,players=3 --agent random", "one or two seats")
+	refuse(t, "solve krol3 --agent optimall", "optimal")
+	refuse(t, "league krol:players=3 --agent optimal --agent random", "no single value")
+}
+
+func TestOptimalRecordsGamesWorthTheValue(t *testing.T) {
+	played := succeed(t, "selfplay krol3:players=1 --agent optimal --episodes 4000 --out", filepath.Join(t.TempDir(), "games"))
+	assert.InDelta(t, -13.598, played["mean_return"].([]any)[0], 0.5)
+}
+
+func TestAnErrorBoundIsRoundedUp(t *testing.T) {
+	assert.Equal(t, "to within 0.002", within(0.00101))
+}
