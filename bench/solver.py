@@ -42,7 +42,9 @@ def check_values(gry: Path, results: dict[str, dict[str, Any]], targets: dict[st
         game, reference = row["game"], float(row["value"])
         result = results[game] = solve(gry, game)
         value = result["value"][0]
-        print(f"{game:<52} {value:>10.6f} ± {result['accuracy']:.1e}, reference {reference:>10.6f}", flush=True)
+        print(
+            f"{game:<52} {value:>10.6f} ± {result['accuracy']:.1e}, reference {reference:>10.6f}", flush=True
+        )
         targets[f"value of {game}"] = abs(value - reference) <= float(row["tolerance"])
 
 
@@ -62,7 +64,8 @@ def main() -> int:
         targets[f"memory of {game}"] = result["peak_mib"] <= MOST_MIB
 
     exploitability = {
-        agent: solve(gry, "troniki", "--agent", agent)["exploitability"] for agent in ("random", "scripted", "optimal")
+        agent: solve(gry, "troniki", "--agent", agent)["exploitability"]
+        for agent in ("random", "scripted", "optimal")
     }
     for agent, figure in exploitability.items():
         print(f"exploitability of {agent} in troniki: {figure:.6f}")
