@@ -81,3 +81,8 @@ func TestPerftWhereOtherEnginesErred(t *testing.T) {
 		checkPerft(t, row[0], row[1], 1, row[2:5]...)
 	}
 }
+
+func TestPerftRefusesACountPast64Bits(t *testing.T) {
+	_, err := stateAt(t, "checkers", "W:WK29:BK4").Perft(t.Context(), 60)
+	require.ErrorContains(t, err, "smaller depth")
+}

@@ -1,7 +1,6 @@
 package draughts
 
 import (
-	"context"
 	"slices"
 
 	"github.com/gry/gry/env"
@@ -143,25 +142,6 @@ func (l *lister) isNew(o *outcome) bool {
 	return len(l.known) > before
 }
 
-const maxPerftDepth = 1000
-
-// Perft counts the sequences of depth whole moves, ignoring the draw rules.
-// It returns an error if ctx ends, or if a position passes [WorkLimit].
-func (s *State) Perft(ctx context.Context, depth int) (uint64, error) {
-	if depth < 0 || depth > maxPerftDepth {
-		return 0, input.Errorf("the depth must be from 0 to %d, not %d", maxPerftDepth, depth)
-	}
-	if err := s.betweenMoves(); err != nil {
-		return 0, err
-	}
-	c := counter{engine: s.engine, ctx: ctx, err: ctx.Err(), levels: make([]level, depth+1)}
-	c.levels[depth].position = s.position
-	if nodes := c.count(depth); c.err == nil {
-		return nodes, nil
-	}
-	return 0, c.err
-}
-
 func (s *State) betweenMoves() error {
 	switch {
 	case s.phase == drawingRules:
@@ -172,53 +152,4 @@ func (s *State) betweenMoves() error {
 		return input.Errorf("a move is under way")
 	}
 	return nil
-}
-
-type counter struct {
-	*engine
-	ctx    context.Context
-	err    error
-	levels []level // by depth left
-}
-
-type level struct {
-	position position
-	moves    lister
-}
-
-func (c *counter) count(depth int) (nodes uint64) {
-	if depth == 0 {
-		return 1
-	}
-	p, l, next := &c.levels[depth].position, &c.levels[depth].moves, &c.levels[depth-1].position
-	if depth > 2 && c.err == nil {
-		c.err = c.ctx.Err()
-	}
-	if c.err != nil || p.own.Empty() || p.enemy.Empty() {
-		return 0
-	}
-	if c.jumpers(p).Empty() {
-		if l.steps = c.appendSteps(l.steps[:0], p); depth == 1 {
-			return uint64(len(l.steps))
-		}
-		for _, a := range l.steps {
-			*next = *p
-			c.step(next, c.Spans[a], board.Set{})
-			c.turnRound(next)
-			nodes += c.count(depth - 1)
-		}
-		return nodes
-	}
-	if c.err = l.list(c.engine, p); l.work > workBeforeMemo && c.err == nil {
-		c.err = c.ctx.Err()
-	}
-	if depth == 1 {
-		return uint64(len(l.outcomes))
-	}
-	for i := range l.outcomes {
-		*next = l.outcomes[i].after
-		c.turnRound(next)
-		nodes += c.count(depth - 1)
-	}
-	return nodes
 }
