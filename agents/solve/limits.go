@@ -56,7 +56,7 @@ func newBudget(ctx context.Context, game env.Game, options Options) *budget {
 func (b *budget) tooLarge(format string, args ...any) error {
 	advice := b.advice
 	if advice == "" {
-		advice = "try a smaller board or a later start position, and no rule that counts moves"
+		advice = "try a start with a few pieces, and no rule that counts moves (in draughts, fen=… with repetition=0,quiet_limit=0,endgame=none)"
 	}
 	return input.Errorf("%s is %w: %w; %s", b.name, ErrTooLarge, input.Errorf(format, args...), advice)
 }

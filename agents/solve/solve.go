@@ -90,7 +90,7 @@ func opposed(spec *env.Spec) bool { return spec.Players == 1 || spec.Players == 
 
 func noSingleValue(game env.Game, b *budget) error {
 	if players := game.Spec().Players; players > 2 {
-		return b.unsolvable("with %d seats that make decisions it has no single value; try players=2, or options that leave only chance", players)
+		return b.unsolvable("with %d seats that make decisions it has no single value; try players=2, or options that leave only chance (in Król, throw=odds and finish=first)", players)
 	}
 	return b.unsolvable("its seats make decisions and its returns do not sum to zero, so it has no single value")
 }

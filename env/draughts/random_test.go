@@ -2,6 +2,7 @@ package draughts
 
 import (
 	"flag"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/rules"
+	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/internal/seed"
 )
 
@@ -84,7 +86,11 @@ func TestSplits(t *testing.T) {
 	for split, want := range map[string]rules.Split{"train": rules.Train, "test": rules.Test} {
 		e := env.New(open(t, "warcaby:rules=random,max_steps=9,split="+split))
 		for n := range 50 {
-			require.Equal(t, want, rules.SplitOf(drawnState(e, n).Variant()))
+			drawn, err := option.Parse(drawnState(e, n).Variant())
+			require.NoError(t, err)
+			drawn.Pairs = slices.DeleteFunc(drawn.Pairs, func(p option.Pair) bool { return p.Key == "first" })
+			drawn.Pairs = append(drawn.Pairs, option.Pair{Key: "first", Value: "black"})
+			require.Equal(t, want, rules.SplitOf(open(t, drawn.String()).Spec().Name))
 		}
 	}
 }

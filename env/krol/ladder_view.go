@@ -64,7 +64,7 @@ const ladderHeadBits = 1 + 3 + 3 + 3 + 8
 func (g *ladderGame) rungBits() int { return 3 + bits.Len(uint(len(g.spots)-1)) }
 
 func (g *ladderGame) Size() (float64, string) {
-	const advice = "fewer players, or a name with fewer spots"
+	const advice = "try fewer players, or a name with fewer spots"
 	if ladderHeadBits+(g.Players-1)*g.rungBits() > 64 {
 		return math.Inf(1), advice
 	}

@@ -60,9 +60,9 @@ func (g *pointsGame) PureChance() (bool, string) {
 }
 
 func (g *pointsGame) Size() (float64, string) {
-	const advice = "a lower target, or fewer players"
+	const advice = "try a lower target, or fewer players"
 	if g.Fair {
-		return math.Inf(1), "fair=false, since scores have no bound when the round is played out"
+		return math.Inf(1), "try fair=false, since scores have no bound when the round is played out"
 	}
 	if 1+int(g.raceBits)+g.Players*int(g.seatBits) > 64 {
 		return math.Inf(1), advice

@@ -54,7 +54,7 @@ func (g *raceGame) PureChance() (bool, string) {
 }
 
 func (g *raceGame) Size() (float64, string) {
-	const advice = "fewer players, or a name with fewer spots"
+	const advice = "try fewer players, or a name with fewer spots"
 	if g.start.KeyBits()+g.Players*g.spotBits > 64 {
 		return math.Inf(1), advice
 	}

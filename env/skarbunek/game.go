@@ -20,9 +20,9 @@ func Family() env.Family {
 	return env.Family{
 		Name: plainGame,
 		Presets: []env.Preset{
-			{Name: plainGame, Summary: "A treasure hunt with monsters, decided by throws at the basket"},
-			{Name: krukGame, Summary: "Skarbunek in which your hits stop your character, and finishing loses"},
-			{Name: kurkGame, Summary: "Skarbunek-kruk in which an easy task takes a hard throw to stop"},
+			{Name: plainGame, Summary: "A treasure hunt with monsters, decided by throws at the basket."},
+			{Name: krukGame, Summary: "Skarbunek in which your hits stop your character, and finishing loses."},
+			{Name: kurkGame, Summary: "Skarbunek-kruk in which an easy task takes a hard throw to stop."},
 		},
 		Claims: func(base string) bool { return strings.HasPrefix(option.Fold(base), plainGame) },
 		Open:   open,
@@ -172,7 +172,7 @@ func (g *game) Scripted() env.Agent   { return throws.Scripted{} }
 func (g *game) hasMonsters() bool     { return g.monsterHealth > 0 }
 
 func (g *game) PureChance() (bool, string) {
-	return g.Style == throws.Odds && !g.hasMonsters(), "throw=aim"
+	return g.Style == throws.Odds && !g.hasMonsters() && g.Finish == race.First, "throw=aim"
 }
 
 func (g *game) NewState() env.State {

@@ -135,3 +135,12 @@ func BenchmarkStep(b *testing.B) {
 		b.Run(name, func(b *testing.B) { playtest.Bench(b, open(b, name)) })
 	}
 }
+
+func TestGivingUpIsADecision(t *testing.T) {
+	for options, want := range map[string]bool{"": true, ",finish=all": false} {
+		game, err := skarbunek.New("skarbunek:scenario=doorstep,players=3" + options)
+		require.NoError(t, err)
+		pure, _ := game.(env.Lottery).PureChance()
+		assert.Equal(t, want, pure, options)
+	}
+}

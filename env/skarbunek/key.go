@@ -59,7 +59,7 @@ func (s *state) SetKey(key uint64) {
 }
 
 func (g *game) Size() (float64, string) {
-	const advice = "fewer players, or a smaller scenario"
+	const advice = "try fewer players, or a smaller scenario"
 	f := g.fields
 	if g.start.KeyBits()+phaseBits+int(f.throw+f.monsterHealth+f.monsterMana)+g.Players*int(f.stop+f.health+f.mana) > 64 {
 		return math.Inf(1), advice

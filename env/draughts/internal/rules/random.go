@@ -88,7 +88,13 @@ func (l *Lottery) canFill() bool {
 }
 
 func (l *Lottery) accepts(d *Drawing) bool {
-	return l.split == AllRules || SplitOf(l.Variant(d)) == l.split
+	if l.split == AllRules {
+		return true
+	}
+	// An agent cannot see who starts, so rule sets that differ only in that stay together.
+	same := *d
+	same.Rules.First = Black
+	return SplitOf(l.Variant(&same)) == l.split
 }
 
 // Variant returns the canonical name of a whole rule set.

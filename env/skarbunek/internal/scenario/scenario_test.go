@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/textfile"
 )
 
 const polish = `title = "Zażółć gęślą jaźń"
@@ -98,8 +99,9 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(polish))
 	f.Add([]byte(`hero = {mana = 1}` + "\n" + `stop = [{task = "1", 'Save' = true}]`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		source, err := fromBytes(data)
+		text, err := textfile.Decode(data)
 		if err == nil {
+			source := fromText(text)
 			stored, findErr := Find(source.Name, map[string]string{source.Name: source.Text})
 			if _, err = Parse(source.Text); err == nil {
 				require.NoError(t, findErr)
