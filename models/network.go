@@ -105,6 +105,13 @@ func cloneParams(params [][]float32) (clone [][]float32) {
 // Config returns a copy of the network's shape.
 func (n *Network) Config() Config { return n.config.clone() }
 
+// ScalePolicy multiplies the policy's logits by factor, as a temperature of
+// 1/factor would. A power of two can be undone exactly.
+func (n *Network) ScalePolicy(factor float32) {
+	n.heads.ScalePolicy(n.params[len(n.params)-1], factor)
+	n.transposed.Store(nil)
+}
+
 // Clone returns a network with its own copy of the weights.
 func (n *Network) Clone() *Network {
 	return &Network{architecture: n.architecture, params: cloneParams(n.params)}

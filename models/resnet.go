@@ -34,7 +34,7 @@ func (c Config) board() (board layers.Board, planes int) {
 func (c Config) validateBoards() error {
 	board, planes := c.board()
 	if planes == 0 {
-		return input.Errorf("a residual network needs a board, and this observation has none: set channels and blocks to 0")
+		return input.Errorf("a residual network needs a board, and this observation has none: use an MLP")
 	}
 	for _, in := range c.Inputs {
 		if in.isBoard() && (in.Shape[0] != board.Rows || in.Shape[1] != board.Cols) {

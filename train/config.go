@@ -1,96 +1,124 @@
 package train
 
 import (
-	"runtime"
+	"math"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/train/internal/ppo"
 )
 
-// Config holds a run's settings. Start from [DefaultConfig].
+// Config holds a run's settings. Start from [DefaultConfig]. Each field's
+// comment tag is its help, which a saved config shows above its key.
 type Config struct {
-	// Algorithm is "ppo".
-	Algorithm string
-	// Duration is how long to train, unless Steps is set.
-	Duration time.Duration
-	// Steps, if above 0, is how many steps to train for, rounded up to a whole
-	// rollout. Such a run repeats exactly on one machine.
-	Steps int
-	Seed  uint64
-	// Workers is the number of threads, or 0 for one on each core.
-	Workers int
-	// Hidden holds the widths of the network's layers.
-	Hidden []int
-	// LearningRate is Adam's at the start. It falls to 0 at the end.
-	LearningRate float64
-	// MaxGradNorm bounds the norm of each step's gradient.
-	MaxGradNorm float64
-	// FinalGames is the number of games against each baseline after training.
-	FinalGames int
-	// SampleGames is the number of the final network's games kept as a dataset.
-	SampleGames int
+	Algorithm string   `toml:"algo" comment:"ppo learns by self-play; clone, from the dataset in data."`
+	For       Duration `toml:"for" comment:"How long to train, unless steps is above 0."`
+	Steps     int      `toml:"steps" comment:"Steps to train for, rounded up to a whole iteration. Such a run repeats exactly."`
+	Seed      uint64   `toml:"seed" comment:"The seed of all that is random."`
+	Workers   int      `toml:"workers" comment:"Threads; 0 is one for each core. Rounding, and so exact repeats, depend on it."`
+	Init      string   `toml:"init" comment:"A run or checkpoint whose network, shape included, to start from."`
+	Data      string   `toml:"data" comment:"The dataset that clone learns from."`
+	Opponents []string `toml:"opponents" comment:"Fixed agents for ppo to train against."`
 
-	PPO PPOConfig
+	LearningRate float64 `toml:"learning_rate" comment:"Adam's step size at the start. It falls to 0 at the end."`
+	MaxGradNorm  float64 `toml:"max_grad_norm" comment:"A longer gradient is scaled down to this length."`
+	Sharpen      bool    `toml:"sharpen" comment:"End by scaling the logits by the power of two that the solver finds least exploitable."`
+
+	Network    NetworkConfig    `toml:"network"`
+	PPO        PPOConfig        `toml:"ppo"`
+	Clone      CloneConfig      `toml:"clone"`
+	Evaluation EvaluationConfig `toml:"evaluation"`
+}
+
+// NetworkConfig is the shape of a new network.
+type NetworkConfig struct {
+	Kind     string `toml:"kind" comment:"mlp, or resnet for convolutions over a board."`
+	Hidden   []int  `toml:"hidden" comment:"Widths of the dense layers."`
+	Channels int    `toml:"channels" comment:"Channels of a resnet."`
+	Blocks   int    `toml:"blocks" comment:"Residual blocks of a resnet."`
 }
 
 // PPOConfig holds the settings of proximal policy optimisation.
 type PPOConfig struct {
-	// Games is the number of games played side by side.
-	Games int
-	// Horizon is the number of steps of each game in one rollout.
-	Horizon int
-	// Epochs is the number of passes over a rollout.
-	Epochs int
-	// Minibatch is the number of steps in one gradient step.
-	Minibatch int
-	// Discount shrinks a reward for each step that it lies ahead.
-	Discount float64
-	// Lambda blends the network's values, at 0, with the rewards that followed, at 1.
-	Lambda float64
-	// Clip bounds how far one rollout may change an action's probability, as a ratio.
-	Clip float64
-	// Entropy weighs the bonus for a varied policy at the start, and FinalEntropy at the end.
-	Entropy, FinalEntropy float64
-	// ValueWeight weighs the values' squared error against the policy's loss.
-	ValueWeight float64
+	Games         int     `toml:"games" comment:"Games played side by side."`
+	Horizon       int     `toml:"horizon" comment:"The learner's steps in each game, in one rollout."`
+	Epochs        int     `toml:"epochs" comment:"Passes over a rollout."`
+	Minibatch     int     `toml:"minibatch" comment:"Steps in one gradient step."`
+	Discount      float64 `toml:"discount" comment:"Shrinks a reward for each step that it lies ahead."`
+	Lambda        float64 `toml:"lambda" comment:"Blends the network's values, at 0, with the rewards that followed, at 1."`
+	Clip          float64 `toml:"clip" comment:"How far one rollout may change an action's probability, as a share of it."`
+	Entropy       float64 `toml:"entropy" comment:"Weight of the bonus for a varied policy, against advantages of variance 1."`
+	FinalEntropy  float64 `toml:"final_entropy" comment:"The same at the end of training."`
+	Anchor        float64 `toml:"anchor" comment:"Weight of the policy's divergence from the latest snapshot, which damps cycles."`
+	ValueWeight   float64 `toml:"value_weight" comment:"Weight of the values' squared error."`
+	PastShare     float64 `toml:"past_share" comment:"Share of self-play games in which a past self takes all seats but one."`
+	PastSelves    int     `toml:"past_selves" comment:"How many of the latest snapshots play as past selves."`
+	OpponentShare float64 `toml:"opponent_share" comment:"Share of games played against the opponents, if there are any."`
 }
 
-// DefaultConfig returns settings that suit the game's declared facts.
-func DefaultConfig(game env.Game) Config {
-	cfg := Config{
-		Algorithm: "ppo", Duration: time.Minute, Hidden: []int{128, 128},
-		LearningRate: 0.002, MaxGradNorm: 1, FinalGames: 1000, SampleGames: 100,
-		PPO: PPOConfig{
-			Games: 256, Horizon: 32, Epochs: 2, Minibatch: 512,
-			Discount: 0.98, Lambda: 0.75, Clip: 0.2, Entropy: 0.3, FinalEntropy: 0.1, ValueWeight: 20,
-		},
+// CloneConfig holds the settings of learning from a dataset.
+type CloneConfig struct {
+	Epochs      int     `toml:"epochs" comment:"A timed run ends early after this many passes over the dataset; 0 is no limit."`
+	Window      int     `toml:"window" comment:"Steps held in memory and shuffled together."`
+	Minibatch   int     `toml:"minibatch" comment:"Steps in one gradient step."`
+	ValueWeight float64 `toml:"value_weight" comment:"Weight of the values' squared error."`
+}
+
+// EvaluationConfig says how a run measures its network.
+type EvaluationConfig struct {
+	Snapshots   int `toml:"snapshots" comment:"Times in the run that the network is kept and evaluated."`
+	Games       int `toml:"games" comment:"Games against each baseline at a snapshot."`
+	FinalGames  int `toml:"final_games" comment:"Games against each baseline at the end."`
+	SampleGames int `toml:"sample_games" comment:"Games of the final network to keep as a dataset."`
+	ExactStates int `toml:"exact_states" comment:"Measure against perfect play in a game of up to this many states."`
+}
+
+// Duration is a time.Duration that a config file writes as text, such as "90s".
+type Duration struct{ time.Duration }
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	if d.Duration, err = time.ParseDuration(strings.ToLower(strings.ReplaceAll(string(text), " ", ""))); err != nil {
+		return input.Errorf(`%s is not a time such as "90s" or "5m"`, input.Quote(string(text)))
 	}
-	if game.Spec().Players == 1 {
-		cfg.PPO.Discount = 1 // the rewards already count the turns
-	}
-	return cfg
+	return nil
 }
 
 func (c Config) validate() error {
-	if c.Algorithm != "ppo" {
-		return input.Unknown("algorithm", c.Algorithm, []string{"ppo"})
-	}
-	if c.Steps < 0 || c.Steps == 0 && c.Duration <= 0 {
+	algorithms, networks := []string{"ppo", "clone"}, []string{"mlp", "resnet"}
+	switch {
+	case !slices.Contains(algorithms, c.Algorithm):
+		return input.Unknown("algorithm", c.Algorithm, algorithms)
+	case !slices.Contains(networks, c.Network.Kind):
+		return input.Unknown("network", c.Network.Kind, networks)
+	case c.Steps < 0 || c.Steps == 0 && c.For.Duration <= 0:
 		return input.Errorf("training needs a time or a number of steps above 0")
+	case c.Seed > math.MaxInt64:
+		return input.Errorf("the seed of a run must be at most %d", int64(math.MaxInt64))
+	case (c.Algorithm == "clone") != (c.Data != ""):
+		return input.Errorf("the algorithm clone, and no other, learns from a dataset: give both --algo clone and --data DIR")
+	case c.Algorithm != "ppo" && len(c.Opponents) > 0:
+		return input.Errorf("only the algorithm ppo trains against opponents")
 	}
+	return c.validateRanges()
+}
+
+func (c Config) validateRanges() error {
 	for _, setting := range []struct {
-		name               string
+		key                string
 		value, least, most float64
 	}{
-		{"workers", float64(c.Workers), 0, 1024},
-		{"learning_rate", c.LearningRate, 1e-9, 1e9},
-		{"max_grad_norm", c.MaxGradNorm, 1e-9, 1e9},
-		{"final_games", float64(c.FinalGames), 0, 1e7},
-		{"sample_games", float64(c.SampleGames), 0, 1e7},
+		{"learning_rate", c.LearningRate, 1e-9, 1e30},
+		{"max_grad_norm", c.MaxGradNorm, 1e-9, 1e30},
+		{"network.channels", float64(c.Network.Channels), 1, 256},
+		{"network.blocks", float64(c.Network.Blocks), 1, 40},
 		{"ppo.games", float64(c.PPO.Games), 1, 1 << 14},
-		{"ppo.horizon", float64(c.PPO.Horizon), 1, 1 << 10},
+		{"ppo.horizon", float64(c.PPO.Horizon), 1, 1 << 12},
+		{"ppo.games × ppo.horizon", float64(c.PPO.Games * c.PPO.Horizon), 1, 1 << 20},
 		{"ppo.epochs", float64(c.PPO.Epochs), 1, 100},
 		{"ppo.minibatch", float64(c.PPO.Minibatch), 1, 1 << 16},
 		{"ppo.discount", c.PPO.Discount, 0, 1},
@@ -98,24 +126,24 @@ func (c Config) validate() error {
 		{"ppo.clip", c.PPO.Clip, 1e-9, 10},
 		{"ppo.entropy", c.PPO.Entropy, 0, 100},
 		{"ppo.final_entropy", c.PPO.FinalEntropy, 0, 100},
+		{"ppo.anchor", c.PPO.Anchor, 0, 100},
 		{"ppo.value_weight", c.PPO.ValueWeight, 0, 1000},
+		{"ppo.past_share", c.PPO.PastShare, 0, 1},
+		{"ppo.past_selves", float64(c.PPO.PastSelves), 1, 100},
+		{"ppo.opponent_share", c.PPO.OpponentShare, 0, 1},
+		{"clone.epochs", float64(c.Clone.Epochs), 0, 1e9},
+		{"clone.window", float64(c.Clone.Window), 1, 1 << 22},
+		{"clone.minibatch", float64(c.Clone.Minibatch), 1, 1 << 16},
+		{"clone.value_weight", c.Clone.ValueWeight, 0, 1000},
+		{"evaluation.snapshots", float64(c.Evaluation.Snapshots), 1, 1000},
+		{"evaluation.games", float64(c.Evaluation.Games), 0, 1e7},
+		{"evaluation.final_games", float64(c.Evaluation.FinalGames), 0, 1e7},
+		{"evaluation.sample_games", float64(c.Evaluation.SampleGames), 0, 1e7},
+		{"evaluation.exact_states", float64(c.Evaluation.ExactStates), 0, 1e9},
 	} {
 		if !(setting.value >= setting.least && setting.value <= setting.most) {
-			return input.Errorf("%s must be from %g to %g, not %g", setting.name, setting.least, setting.most, setting.value)
+			return input.Errorf("%s must be from %.10g to %.10g, not %.10g", setting.key, setting.least, setting.most, setting.value)
 		}
 	}
 	return nil
-}
-
-func (c Config) ppo() ppo.Config {
-	workers := c.Workers
-	if workers == 0 {
-		workers = runtime.GOMAXPROCS(0)
-	}
-	return ppo.Config{
-		Games: c.PPO.Games, Horizon: c.PPO.Horizon, Epochs: c.PPO.Epochs, Minibatch: c.PPO.Minibatch,
-		LearningRate: c.LearningRate, Discount: c.PPO.Discount, Lambda: c.PPO.Lambda, Clip: c.PPO.Clip,
-		Entropy: c.PPO.Entropy, FinalEntropy: c.PPO.FinalEntropy, ValueWeight: c.PPO.ValueWeight,
-		MaxGradNorm: c.MaxGradNorm, Seed: c.Seed, Workers: workers,
-	}
 }

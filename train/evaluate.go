@@ -2,17 +2,16 @@ package train
 
 import (
 	"context"
+	"errors"
+	"os"
+	"time"
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
-	"github.com/gry/gry/train/internal/curve"
 )
-
-// curveGames is the number of games against each baseline behind a point of the curve.
-const curveGames = 200
 
 // baselines returns the fixed agents that can play the game, weakest first.
 func baselines(game env.Game) []selfplay.Player {
@@ -26,62 +25,97 @@ func baselines(game env.Game) []selfplay.Player {
 	return players
 }
 
-// evaluate plays the baselines, on deals that neither training nor an earlier evaluation has seen.
+// evaluateInPassing gives a point of the learning curve, unless such points
+// would take much more than a tenth of the run's time.
+func (r *run) evaluateInPassing(ctx context.Context) error {
+	allowance := time.Second + time.Duration(r.Now.Seconds*float64(time.Second))/10 - r.evaluating
+	if allowance <= 0 {
+		return nil
+	}
+	start := time.Now()
+	hurried, cancel := context.WithTimeout(ctx, allowance+time.Second)
+	defer cancel()
+	err := r.evaluate(hurried, r.Config.Evaluation.Games)
+	r.evaluating += time.Since(start)
+	if errors.Is(err, hurried.Err()) {
+		return ctx.Err()
+	}
+	return err
+}
+
+// evaluate plays the baselines, on deals that neither training nor an earlier
+// evaluation has seen, and measures the distance from perfect play.
 func (r *run) evaluate(ctx context.Context, games int) error {
-	agent, err := agents.Network(r.game, r.net, agents.DefaultTemperature(r.game))
+	if games == 0 {
+		return nil
+	}
+	agent, err := agents.Network(r.Game, r.net, agents.DefaultTemperature(r.Game))
 	if err != nil {
 		return err
 	}
 	result, err := league.Run(ctx, league.Config{
-		Game: r.game, Players: append([]selfplay.Player{{Name: string(r.dir), Agent: agent}}, baselines(r.game)...),
-		Games: games, Challenger: true, Opening: league.DefaultOpening(r.game),
-		Seed: seed.Derive(r.cfg.Seed+1, uint64(r.now.Steps)), Workers: r.cfg.Workers,
+		Game: r.Game, Players: append([]selfplay.Player{{Name: r.Out, Agent: agent}}, r.baselines...),
+		Games: games, Challenger: true, Opening: league.DefaultOpening(r.Game),
+		Seed: seed.Derive(r.Config.Seed+1, uint64(r.Now.Steps)), Workers: r.Config.Workers,
 	})
 	if err != nil {
 		return err
 	}
-	r.now.Baselines = result.Pairs
-	r.history = append(r.history, r.now)
+	exploitability, err := r.exact.exploitability(ctx, agent)
+	if err != nil {
+		return err
+	}
+	r.Now.Baselines, r.Now.Exploitability = result.Pairs, exploitability
+	r.Evaluations = append(r.Evaluations, r.Now)
+
+	values := map[string]float64{}
+	for _, pair := range result.Pairs {
+		values["score/"+pair.B] = pair.Score
+		values["return/"+pair.B] = pair.ReturnA
+	}
+	if exploitability != nil {
+		values["exploitability"] = *exploitability
+	}
+	r.record(values)
 	return nil
 }
 
-// finish measures the final network, draws the curve and records a sample of games.
+// evaluated reports whether the latest evaluation is of the network as it is now.
+func (r *run) evaluated() bool {
+	return len(r.Evaluations) > 0 && r.Evaluations[len(r.Evaluations)-1].Steps == r.Now.Steps
+}
+
+// finish measures the final network and records a sample of its games.
 func (r *run) finish(ctx context.Context, result *Result) error {
-	if r.cfg.FinalGames > 0 {
-		if err := r.evaluate(ctx, r.cfg.FinalGames); err != nil {
-			return err
-		}
-		result.Baselines = r.now.Baselines
-	}
-	if err := r.curve().Save(r.dir.Curve()); err != nil {
+	if err := r.snapshot(); err != nil {
 		return err
 	}
-	result.Curve = r.dir.Curve()
-	if r.cfg.SampleGames == 0 {
-		return nil
+	if err := r.sharpen(ctx); err != nil {
+		return err
+	}
+	if !r.evaluated() {
+		if err := r.evaluate(ctx, r.Config.Evaluation.FinalGames); err != nil {
+			return err
+		}
+	}
+	if err := r.save(); err != nil || r.Config.Evaluation.SampleGames == 0 {
+		return err
 	}
 	// Sampling the policy keeps the games from being all the same.
-	agent, err := agents.Network(r.game, r.net, 1)
+	agent, err := agents.Network(r.Game, r.net, 1)
 	if err != nil {
 		return err
 	}
-	result.Games = r.dir.Games()
-	_, err = selfplay.Record(ctx, selfplay.Config{
-		Game: r.game, Players: []selfplay.Player{{Name: "net:temperature=1", Agent: agent}},
-		Episodes: r.cfg.SampleGames, Seed: r.cfg.Seed, Workers: r.cfg.Workers, Out: result.Games,
-	})
-	return err
-}
-
-func (r *run) curve() curve.Chart {
-	chart := curve.Chart{Title: r.game.Spec().Name, YLabel: "score (0.5 is even), with its 95% interval", Scores: true}
-	for i, baseline := range r.history[0].Baselines {
-		line := curve.Line{Name: "against " + baseline.B}
-		for _, at := range r.history {
-			pair := at.Baselines[i]
-			line.Points = append(line.Points, curve.Point{Seconds: at.Seconds, Value: pair.Score, Low: pair.ScoreLow, High: pair.ScoreHigh})
-		}
-		chart.Lines = append(chart.Lines, line)
+	// A resumed run replaces the sample of its earlier network.
+	if err := os.RemoveAll(r.dir.Games()); err != nil {
+		return err
 	}
-	return chart
+	_, err = selfplay.Record(ctx, selfplay.Config{
+		Game: r.Game, Players: []selfplay.Player{{Name: "net:temperature=1", Agent: agent}},
+		Episodes: r.Config.Evaluation.SampleGames, Seed: r.Config.Seed, Workers: r.Config.Workers, Out: r.dir.Games(),
+	})
+	if err == nil {
+		result.Games = r.dir.Games()
+	}
+	return err
 }

@@ -1,5 +1,5 @@
 // Package train learns to play a game, and measures the result against the
-// game's baselines.
+// game's baselines and, where the solver reaches, against perfect play.
 package train
 
 import (
@@ -9,151 +9,178 @@ import (
 	"time"
 
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/rundir"
-	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/models"
+	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
-	"github.com/gry/gry/train/internal/ppo"
+	"github.com/gry/gry/train/internal/learn"
 )
+
+// Job describes a training.
+type Job struct {
+	Game   env.Game
+	Config Config
+	// Out is the run's folder: new or empty, unless Resume is set.
+	Out string
+	// Resume continues the run in Out from its checkpoint. Config must be the
+	// run's own (see [SavedConfig]), apart from its length and threads.
+	Resume bool
+	// Agents holds agents of the caller's that Config.Opponents may name.
+	Agents map[string]env.Agent
+	// Progress, if set, is called after each iteration.
+	Progress func(Progress)
+	// Warn, if set, hears of what is odd but works.
+	Warn func(message string)
+}
 
 // Progress describes a run so far.
 type Progress struct {
-	Steps    int
-	Episodes int
-	Seconds  float64
+	Steps    int     `json:"steps"`
+	Episodes int     `json:"episodes"`
+	Seconds  float64 `json:"seconds"`
 	// Done runs from 0 to 1.
-	Done float64
+	Done float64 `json:"done"`
 	// Baselines holds the latest evaluation; the network is A in each pair.
-	Baselines []league.Pair
+	Baselines []league.Pair `json:"baselines"`
+	// Exploitability is the exact distance from perfect play at the latest
+	// evaluation, or nil if the solver does not reach or it is unbounded.
+	Exploitability *float64 `json:"exploitability"`
 }
 
 // Result describes a run that has ended.
 type Result struct {
-	Game     string  `json:"game"`
-	Steps    int     `json:"steps"`
-	Episodes int     `json:"episodes"`
-	Seconds  float64 `json:"seconds"`
-	// Baselines holds the final games; the network is A in each pair.
-	Baselines []league.Pair `json:"baselines"`
+	Game string `json:"game"`
+	Progress
+	// Value holds each seat's return under perfect play, if the solver reaches.
+	Value []float64 `json:"value"`
+	// Sharpness is the factor on the final policy's logits; see Config.Sharpen.
+	Sharpness float64 `json:"sharpness"`
 	// Out is the run's folder. The other paths lie in it, and are empty for what was not written.
 	Out        string `json:"out"`
 	Checkpoint string `json:"checkpoint"`
+	Report     string `json:"report,omitempty"`
 	Curve      string `json:"curve,omitempty"`
 	Games      string `json:"games,omitempty"`
 }
 
 const (
-	// curvePoints is the number of evaluations in a run, after the one at its start.
-	curvePoints = 12
 	// saveEvery bounds the work that a kill can lose.
-	saveEvery = 30 * time.Second
+	saveEvery = 10 * time.Second
+	// metricPoints is the number of times in a run that the algorithm's metrics are kept.
+	metricPoints = 200
 )
 
 // run is a training in progress.
 type run struct {
-	game    env.Game
-	cfg     Config
-	dir     rundir.Dir
-	net     *models.Network
-	learner *ppo.Learner
-	now     Progress
-	history []Progress // one for each evaluation
-	saved   time.Time
+	Job
+	state
+	dir       rundir.Dir
+	net       *models.Network
+	trainer   *models.Trainer
+	learner   learn.Learner
+	past      []env.Agent
+	latest    *models.Network // of past
+	baselines []selfplay.Player
+	exact     *exact
+
+	saved      time.Time
+	evaluating time.Duration
 }
 
-// Run trains a network on game and leaves its files in out, a new or empty
-// folder. progress, if not nil, is called after each rollout. If ctx ends the
-// run early, Run saves a checkpoint and returns the result so far with ctx's error.
-func Run(ctx context.Context, game env.Game, cfg Config, out string, progress func(Progress)) (*Result, error) {
-	r := &run{game: game, cfg: cfg, dir: rundir.Dir(out)}
-	if err := r.prepare(); err != nil {
-		return nil, err
+// Run trains a network and leaves its files in job.Out. If ctx ends the run
+// early, Run saves a checkpoint and returns the result so far with ctx's error.
+func Run(ctx context.Context, job Job) (*Result, error) {
+	if job.Warn == nil {
+		job.Warn = func(string) {}
 	}
-	defer r.learner.Close()
-	folder, err := safefile.Claim(out)
+	r := &run{Job: job, dir: rundir.Dir(job.Out)}
+	release, err := r.open(ctx)
+	defer release()
 	if err != nil {
 		return nil, err
 	}
-	defer folder.Release()
-
-	err = r.learn(ctx, progress)
-	if err != nil && !errors.Is(err, ctx.Err()) {
+	if err = r.learn(ctx); err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
 	if err := r.save(); err != nil {
 		return nil, err
 	}
-	result := &Result{
-		Game: game.Spec().Name, Steps: r.now.Steps, Episodes: r.now.Episodes, Seconds: r.now.Seconds,
-		Baselines: []league.Pair{}, Out: out, Checkpoint: r.dir.Checkpoint(),
-	}
+	result := &Result{Game: job.Game.Spec().Name, Out: job.Out, Checkpoint: r.dir.Checkpoint()}
 	if err == nil {
 		err = r.finish(ctx, result)
 	}
-	return result, err
+	if !r.evaluated() {
+		r.Now.Baselines, r.Now.Exploitability = []league.Pair{}, nil
+	}
+	result.Progress, result.Sharpness = r.Now, max(r.Sharpness, 1)
+	return result, errors.Join(err, r.writeReport(result))
 }
 
-func (r *run) prepare() (err error) {
-	if err := r.cfg.validate(); err != nil {
+func (r *run) learn(ctx context.Context) (err error) {
+	if err := r.save(); err != nil {
 		return err
 	}
-	if lottery, ok := r.game.(env.Lottery); ok {
-		if pure, advice := lottery.PureChance(); pure {
-			return input.Errorf("%s holds no decision, so there is nothing to learn; %s", r.game.Spec().Name, advice)
-		}
-	}
-	shape := netio.Config(r.game.Spec())
-	shape.Hidden = r.cfg.Hidden
-	if r.net, err = models.New(shape, r.cfg.Seed); err != nil {
+	if r.exact, err = newExact(ctx, r.Game, r.Config.Evaluation.ExactStates, r.baselines); err != nil {
 		return err
 	}
-	r.learner, err = ppo.New(r.game, r.net, r.cfg.ppo())
-	return err
-}
-
-func (r *run) learn(ctx context.Context, progress func(Progress)) error {
-	start := time.Now()
-	for r.now.Done < 1 {
-		if err := errors.Join(ctx.Err(), r.checkIn(ctx)); err != nil {
+	start := time.Now().Add(-time.Duration(r.Now.Seconds * float64(time.Second)))
+	for r.Now.Done < 1 {
+		if err := r.checkIn(ctx); err != nil {
 			return err
 		}
-		stats, err := r.learner.Iterate(r.now.Done)
+		report, err := r.learner.Iterate(r.Now.Done, float32(r.Config.LearningRate*(1-r.Now.Done)))
 		if err != nil {
-			return fmt.Errorf("training stopped after %d steps, and %s holds the last good network: %w", r.now.Steps, r.dir.Checkpoint(), err)
+			return r.stopped(err)
 		}
-		r.now.Steps += stats.Steps
-		r.now.Episodes += stats.Episodes
-		r.now.Seconds = time.Since(start).Seconds()
-		if r.cfg.Steps > 0 {
-			r.now.Done = min(1, float64(r.now.Steps)/float64(r.cfg.Steps))
-		} else {
-			r.now.Done = min(1, r.now.Seconds/r.cfg.Duration.Seconds())
+		before := r.Now.Done
+		r.Now.Steps += report.Steps
+		r.Now.Episodes += report.Episodes
+		r.Now.Seconds = time.Since(start).Seconds()
+		r.OwnDone = report.Done
+		r.Now.Done = r.done()
+		if int(r.Now.Done*metricPoints) > int(before*metricPoints) {
+			r.record(report.Metrics)
 		}
-		if progress != nil {
-			progress(r.now)
+		if r.Progress != nil {
+			r.Progress(r.Now)
 		}
 	}
 	return nil
 }
 
-// checkIn saves and evaluates the network when either is due.
+func (r *run) stopped(cause error) error {
+	if errors.Is(cause, models.ErrNotFinite) {
+		cause = fmt.Errorf("%w; try a lower learning_rate", cause)
+	}
+	return fmt.Errorf("training stopped after %d steps, and %s holds the last good network: %w", r.Now.Steps, r.dir.Checkpoint(), cause)
+}
+
+// done returns how far the run is, from 0 to 1.
+func (r *run) done() float64 {
+	if r.Config.Steps > 0 {
+		return min(1, float64(r.Now.Steps)/float64(r.Config.Steps))
+	}
+	return min(1, max(r.OwnDone, r.Now.Seconds/r.Config.For.Seconds()))
+}
+
+// checkIn takes a snapshot, evaluates and saves, when each is due. Snapshots
+// follow progress alone, because past selves shape the training.
 func (r *run) checkIn(ctx context.Context) error {
-	evaluate := len(r.history) == 0 || int(r.now.Done*curvePoints) > int(r.history[len(r.history)-1].Done*curvePoints)
-	if evaluate || time.Since(r.saved) >= saveEvery {
-		if err := r.save(); err != nil {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if point := r.snapshotPoint(); point > r.LastPoint {
+		r.LastPoint = point
+		if err := r.snapshot(); err != nil {
 			return err
 		}
+		if err := r.evaluateInPassing(ctx); err != nil {
+			return err
+		}
+	} else if time.Since(r.saved) < saveEvery {
+		return nil
 	}
-	if evaluate {
-		return r.evaluate(ctx, curveGames)
-	}
-	return nil
+	return r.save()
 }
 
-func (r *run) save() error {
-	r.saved = time.Now()
-	meta := rundir.Meta{Game: r.game.Spec().Identity, Algorithm: r.cfg.Algorithm, Steps: r.now.Steps, Seconds: r.now.Seconds}
-	return rundir.Save(r.dir.Checkpoint(), r.net, r.learner.Optimizer(), meta)
-}
+func (r *run) snapshotPoint() int { return int(r.Now.Done * float64(r.Config.Evaluation.Snapshots)) }

@@ -151,27 +151,12 @@ func (r *request) network() (env.Agent, error) {
 	if r.path == "" {
 		return nil, input.Errorf("the agent net needs a run or checkpoint: net:path=DIR")
 	}
-	checkpoint, meta, err := rundir.Load(r.path)
+	net, err := rundir.LoadFor(r.path, r.Game.Spec(), r.Warn)
 	if err != nil {
 		return nil, err
 	}
 	if !r.named.Has("temperature") {
 		r.temperature = agents.DefaultTemperature(r.Game)
 	}
-	origin := r.path
-	if meta.Game.Name != "" {
-		origin += " was trained on " + meta.Game.Name
-	}
-	agent, err := agents.Network(r.Game, checkpoint.Network, r.temperature)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", origin, err)
-	}
-	if spec := r.Game.Spec(); r.Warn != nil && meta.Game.Name != "" {
-		if meta.Game.Name != spec.Name {
-			r.Warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
-		} else if meta.Game.Version != spec.Version {
-			r.Warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
-		}
-	}
-	return agent, nil
+	return agents.Network(r.Game, net, r.temperature)
 }

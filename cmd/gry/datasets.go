@@ -17,6 +17,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/train"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -37,9 +38,12 @@ var exporters = map[string]func(ctx context.Context, dir, out string) (datasets.
 
 func (a *app) exportCommand() *cobra.Command {
 	var format, out string
-	formats := slices.Sorted(maps.Keys(exporters))
-	c := a.command("export DIR", "Convert a dataset", "  gry export runs/checkers/games --format parquet --out games.parquet",
+	formats := append(slices.Sorted(maps.Keys(exporters)), "onnx")
+	c := a.command("export DIR", "Convert a dataset, or a run's network", "  gry export runs/checkers/games --format parquet --out games.parquet",
 		func(ctx context.Context, args []string) error {
+			if option.Fold(format) == "onnx" {
+				return a.exportNetwork(args[0], out)
+			}
 			exporter, ok := exporters[option.Fold(format)]
 			if !ok {
 				return input.Unknown("format", format, formats)
@@ -54,6 +58,16 @@ func (a *app) exportCommand() *cobra.Command {
 	c.Flags().StringVar(&out, "out", "", "a new file or folder")
 	requireFlags(c, "format", "out")
 	return c
+}
+
+func (a *app) exportNetwork(run, out string) error {
+	steps, episodes, err := train.ExportONNX(run, out)
+	if err != nil {
+		return err
+	}
+	return a.print(map[string]any{"episodes": episodes, "steps": steps, "out": out}, func(w io.Writer) {
+		fmt.Fprintf(w, "Exported the network, trained for %s steps, to %s.\n", grouped(steps), plain(out))
+	})
 }
 
 func (a *app) printDataset(summary datasets.Summary, verb, detail string) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,54 +17,107 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/train"
 )
 
+type trainFlags struct {
+	command     *cobra.Command
+	given       train.Config
+	out, config string
+	resume      bool
+}
+
 func (a *app) trainCommand() *cobra.Command {
-	var flags train.Config
-	var out string
-	var c *cobra.Command
-	c = a.gameCommand("train", "Learn a game by self-play, then play the baselines", "  gry train checkers --for 5m",
-		func(ctx context.Context, game env.Game) error {
-			if c.Flags().Changed("steps") && flags.Steps < 1 {
-				return input.Errorf("--steps must be at least 1, not %d", flags.Steps)
+	var f trainFlags
+	c := a.gameCommand("train", "Learn a game, then play the baselines",
+		"  gry train checkers --for 5m\n  gry train checkers --algo clone --data data/scripted\n  gry train checkers --resume --out runs/checkers",
+		func(ctx context.Context, game env.Game) (err error) {
+			job := train.Job{Game: game, Out: f.out, Resume: f.resume, Warn: a.warn}
+			switch {
+			case f.out != "":
+			case f.resume:
+				job.Out = latestRunFolder(game)
+			default:
+				job.Out = reserveRunFolder(game)
+				defer func() { // these go only if they are empty, after a refusal
+					_ = os.Remove(job.Out)
+					_ = os.Remove(runsFolder)
+				}()
 			}
-			cfg := train.DefaultConfig(game)
-			cfg.Algorithm, cfg.Duration, cfg.Steps = option.Fold(flags.Algorithm), flags.Duration, flags.Steps
-			cfg.Seed, cfg.Workers = flags.Seed, flags.Workers
-			if out == "" {
-				out = freeRunFolder(game)
+			if job.Config, err = f.resolve(job); err != nil {
+				return err
 			}
-			return a.train(ctx, game, cfg, out)
+			return a.train(ctx, job)
 		})
-	c.Flags().StringVar(&flags.Algorithm, "algo", "ppo", "the learning algorithm: ppo")
-	c.Flags().DurationVar(&flags.Duration, "for", time.Minute, "how long to train, such as 90s or 5m")
-	c.Flags().IntVar(&flags.Steps, "steps", 0, "train for this many steps instead; such a run repeats exactly")
-	c.Flags().StringVar(&out, "out", "", "a new folder for the run (default: the first free of runs/GAME, runs/GAME-2, ...)")
+	f.command = c
+	flags := c.Flags()
+	flags.StringVar(&f.given.Algorithm, "algo", "ppo", "ppo learns by self-play; clone, from --data")
+	flags.DurationVar(&f.given.For.Duration, "for", time.Minute, "how long to train, such as 90s or 5m")
+	flags.IntVar(&f.given.Steps, "steps", 0, "train for this many steps instead; with the same --workers such a run repeats exactly")
+	flags.StringVar(&f.given.Network.Kind, "net", "mlp", "the network: mlp, or resnet for a board game")
+	flags.StringVar(&f.given.Init, "init", "", "start from the network of this run or checkpoint")
+	flags.StringVar(&f.given.Data, "data", "", "the dataset that clone learns from")
+	flags.StringArrayVar(&f.given.Opponents, "opponent", nil, "a fixed agent to train against; may be repeated")
+	flags.StringVar(&f.config, "config", "", "a TOML file of settings; flags override it")
+	flags.StringVar(&f.out, "out", "", "a new folder for the run (default: the first free of runs/GAME, runs/GAME-2, ...)")
+	flags.BoolVar(&f.resume, "resume", false, "continue the run in --out (default: the one of those folders that was saved last)")
 	c.MarkFlagsMutuallyExclusive("for", "steps")
-	seedFlag(c, &flags.Seed)
-	workersFlag(c, &flags.Workers)
+	seedFlag(c, &f.given.Seed)
+	workersFlag(c, &f.given.Workers)
 	return c
 }
 
-func (a *app) train(ctx context.Context, game env.Game, cfg train.Config, out string) error {
+// resolve lays the config file, then the flags, over the game's defaults or the resumed run's settings.
+func (f *trainFlags) resolve(job train.Job) (cfg train.Config, err error) {
+	if cfg = train.DefaultConfig(job.Game); f.resume {
+		cfg, err = train.SavedConfig(job.Out)
+	}
+	if err == nil && f.config != "" {
+		err = cfg.Load(f.config)
+	}
+	if f.command.Flags().Changed("steps") && f.given.Steps < 1 {
+		err = input.Errorf("--steps must be at least 1, not %d", f.given.Steps)
+	}
+	for flag, apply := range map[string]func(){
+		"algo":     func() { cfg.Algorithm = option.Fold(f.given.Algorithm) },
+		"for":      func() { cfg.For, cfg.Steps = f.given.For, 0 },
+		"steps":    func() { cfg.Steps = f.given.Steps },
+		"net":      func() { cfg.Network.Kind = option.Fold(f.given.Network.Kind) },
+		"init":     func() { cfg.Init = f.given.Init },
+		"data":     func() { cfg.Data = datasetIn(f.given.Data) },
+		"opponent": func() { cfg.Opponents = f.given.Opponents },
+		"seed":     func() { cfg.Seed = f.given.Seed },
+		"workers":  func() { cfg.Workers = f.given.Workers },
+	} {
+		if f.command.Flags().Changed(flag) {
+			apply()
+		}
+	}
+	return cfg, err
+}
+
+func (a *app) train(ctx context.Context, job train.Job) error {
 	bar := a.newProgress()
-	result, err := train.Run(ctx, game, cfg, out, func(p train.Progress) {
+	job.Progress = func(p train.Progress) {
 		note := ""
-		if len(p.Baselines) > 0 {
+		if p.Exploitability != nil {
+			note = fmt.Sprintf(", exploitability %.3f", *p.Exploitability)
+		} else if len(p.Baselines) > 0 {
 			strongest := p.Baselines[len(p.Baselines)-1]
 			note = fmt.Sprintf(", %.2f against %s", strongest.Score, strongest.B)
 		}
 		bar.update(p.Done, "%.1fM steps%s", float64(p.Steps)/1e6, note)
-	})
+	}
+	result, err := train.Run(ctx, job)
 	bar.close()
 	if result == nil {
 		return err
 	}
-	return errors.Join(err, a.print(result, func(w io.Writer) { writeTraining(w, result) }))
+	return errors.Join(err, a.print(result, func(w io.Writer) { writeTraining(w, result, job.Game.Spec().Players) }))
 }
 
-func writeTraining(w io.Writer, r *train.Result) {
+func writeTraining(w io.Writer, r *train.Result, players int) {
 	fmt.Fprintf(w, "Trained on %s for %.0f s: %s steps, %s games.\n\n", plain(r.Game), r.Seconds, grouped(r.Steps), grouped(r.Episodes))
 	if len(r.Baselines) > 0 {
 		fmt.Fprintln(w, "Against\t"+pairColumns)
@@ -72,24 +126,57 @@ func writeTraining(w io.Writer, r *train.Result) {
 		}
 		fmt.Fprintln(w)
 	}
-	for _, file := range [][2]string{{"Checkpoint", r.Checkpoint}, {"Learning curve", r.Curve}, {"Sample games", r.Games}} {
+	switch {
+	case r.Exploitability != nil && players == 1:
+		fmt.Fprintf(w, "Its exact mean return is %.3f; perfect play gets %.3f.\n\n", r.Value[0]-*r.Exploitability, r.Value[0])
+	case r.Exploitability != nil:
+		fmt.Fprintf(w, "Its exact exploitability is %.4f; perfect play has 0.\n\n", *r.Exploitability)
+	}
+	if r.Sharpness > 1 {
+		fmt.Fprintf(w, "The policy's logits were scaled by %g, which made it least exploitable.\n\n", r.Sharpness)
+	}
+	for _, file := range [][2]string{{"Checkpoint", r.Checkpoint}, {"Report", r.Report}, {"Learning curve", r.Curve}, {"Sample games", r.Games}} {
 		if file[1] != "" {
 			fmt.Fprintf(w, "%s:\t%s\n", file[0], plain(file[1]))
 		}
 	}
 }
 
+const runsFolder = "runs"
+
 var notInFolderName = regexp.MustCompile(`[^a-z0-9]+`)
 
-// freeRunFolder names a folder under runs/ that does not exist yet.
-func freeRunFolder(game env.Game) string {
+// runFolder returns the game's nth default folder, counting from 1.
+func runFolder(game env.Game, n int) string {
 	base, _, _ := strings.Cut(option.Fold(game.Spec().Name), ":")
-	base = notInFolderName.ReplaceAllString(base, "-")
-	first := filepath.Join("runs", base[:min(len(base), 40)])
-	for n, folder := 2, first; ; n++ {
-		if _, err := os.Lstat(folder); err != nil {
+	base = notInFolderName.ReplaceAllString(base, "_") // never "-", which numbers the folders
+	folder := filepath.Join(runsFolder, base[:min(len(base), 40)])
+	if n > 1 {
+		folder += fmt.Sprint("-", n)
+	}
+	return folder
+}
+
+// reserveRunFolder makes the first free default folder, so that two commands
+// started together get two. If it cannot, the run itself will say why.
+func reserveRunFolder(game env.Game) string {
+	_ = os.Mkdir(runsFolder, 0o777)
+	for n := 1; ; n++ {
+		if folder := runFolder(game, n); !errors.Is(os.Mkdir(folder, 0o777), fs.ErrExist) {
 			return folder
 		}
-		folder = fmt.Sprintf("%s-%d", first, n)
 	}
+}
+
+// latestRunFolder returns the game's default folder whose checkpoint was saved last.
+func latestRunFolder(game env.Game) string {
+	first := runFolder(game, 1)
+	others, _ := filepath.Glob(first + "-[0-9]*")
+	latest, saved := first, time.Time{}
+	for _, folder := range append(others, first) {
+		if info, err := os.Stat(rundir.Dir(folder).Checkpoint()); err == nil && info.ModTime().After(saved) {
+			latest, saved = folder, info.ModTime()
+		}
+	}
+	return latest
 }

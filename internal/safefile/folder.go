@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -15,6 +16,8 @@ import (
 )
 
 const lockName = ".gry.lock"
+
+var leftover = regexp.MustCompile(`\.gry\.[0-9a-f]{8}\.partial$`)
 
 // Folder is an output folder that this process alone writes to. The system
 // drops its lock when the process dies.
@@ -63,6 +66,12 @@ func Lock(dir string) (*Folder, error) {
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, Cause(err))
 	case !locked:
 		return nil, input.Errorf("the output folder %s is already in use by a running command", dir)
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries { // what a killed writer left
+		if leftover.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
 	}
 	return &Folder{lock}, nil
 }

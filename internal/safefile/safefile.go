@@ -4,6 +4,8 @@ package safefile
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -99,4 +101,20 @@ func Cause(err error) error {
 		return linkErr.Err
 	}
 	return err
+}
+
+// Grow makes the file at path hold data. If it holds the start of data, Grow
+// appends the rest, so that programs which follow the file see it.
+func Grow(path string, data []byte) error {
+	old, err := os.ReadFile(path)
+	rest, grows := bytes.CutPrefix(data, old)
+	if err != nil || !grows {
+		return WriteBytes(path, data)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if err == nil {
+		_, err = file.Write(rest)
+		err = cmp.Or(err, file.Close())
+	}
+	return writeError(path, err)
 }

@@ -45,3 +45,19 @@ func TestClaimRefusesAFolderInUse(t *testing.T) {
 	_, err = Claim(filepath.Join(dir, "result"))
 	require.ErrorContains(t, err, "it is a file")
 }
+
+func TestGrowAppendsInPlaceWhereItCan(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	require.NoError(t, Grow(path, []byte("ab")))
+	follower, err := os.Open(path)
+	require.NoError(t, err)
+	require.NoError(t, Grow(path, []byte("abc")))
+	followed, err := io.ReadAll(follower)
+	require.NoError(t, errors.Join(err, follower.Close()))
+	require.Equal(t, "abc", string(followed))
+
+	require.NoError(t, Grow(path, []byte("ax")))
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Equal(t, "ax", string(data))
+}

@@ -42,6 +42,16 @@ func (l Heads) Blocks(params []float32) []Block {
 	}
 }
 
+// ScalePolicy multiplies every action's logit by factor.
+func (l Heads) ScalePolicy(params []float32, factor float32) {
+	_, bias := l.split(params)
+	for _, numbers := range [][]float32{params[:l.Actions*kernel.Pad(l.In)], bias[:l.Actions]} {
+		for i := range numbers {
+			numbers[i] *= factor
+		}
+	}
+}
+
 // outputs lists the rows of weights that a row of the chunk uses.
 func (l Heads) outputs(c *Chunk, row int) []int32 {
 	from, to := c.Span(row)

@@ -5,10 +5,11 @@ import (
 
 	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/models"
+	"github.com/gry/gry/train/internal/learn"
 )
 
 // objective weighs the terms of the loss.
-type objective struct{ clip, entropy, valueWeight float32 }
+type objective struct{ clip, entropy, anchor, valueWeight float32 }
 
 // minibatch is what one gradient step learns from.
 type minibatch struct {
@@ -16,7 +17,9 @@ type minibatch struct {
 	players int
 	inputs  models.Batch
 	samples []sample
-	targets []float32 // parallel to the network's values
+	// anchored holds the latest snapshot's log-probabilities, if anchor is above 0.
+	anchored []float32
+	targets  []float32 // parallel to the network's values
 }
 
 type sample struct {
@@ -28,7 +31,7 @@ type sample struct {
 
 func (m *minibatch) reset(players int) {
 	m.inputs.Reset()
-	m.players, m.samples, m.targets = players, m.samples[:0], m.targets[:0]
+	m.players, m.samples, m.anchored, m.targets = players, m.samples[:0], m.anchored[:0], m.targets[:0]
 }
 
 func (m *minibatch) add(s *step, advantage float32) {
@@ -48,28 +51,27 @@ func (m *minibatch) loss(from, to int, out, grad *models.Output) float64 {
 		s := &m.samples[row]
 		var rowLoss float32
 		if first, end := m.inputs.Span(row); end-first > 1 {
-			rowLoss = m.policyLoss(s, out.LogProbs[first:end], grad.LogProbs[first:end], share)
+			rowLoss = m.policyLoss(s, out.Probs[first:end], out.LogProbs[first:end], grad.LogProbs[first:end], share)
+			if m.anchor > 0 {
+				rowLoss += m.anchor * divergence(out.Probs[first:end], out.LogProbs[first:end], m.anchored[first:end], grad.LogProbs[first:end], share*m.anchor)
+			}
 		}
-		s.valueLoss = 0
-		for i := row * m.players; i < (row+1)*m.players; i++ {
-			miss := out.Values[i] - m.targets[i]
-			s.valueLoss += miss * miss / float32(2*m.players)
-			grad.Values[i] = share * m.valueWeight * miss / float32(m.players)
-		}
+		at := row * m.players
+		s.valueLoss = learn.ValueLoss(out.Values[at:][:m.players], m.targets[at:], grad.Values[at:], share*m.valueWeight)
 		total += float64(share * (rowLoss + m.valueWeight*s.valueLoss))
 	}
 	return total
 }
 
-func (o objective) policyLoss(s *sample, logProbs, grad []float32, share float32) float32 {
+func (o objective) policyLoss(s *sample, probs, logProbs, grad []float32, share float32) float32 {
 	s.entropy = 0
 	for i, logProb := range logProbs {
-		p := exp(logProb)
+		p := probs[i]
 		s.entropy -= p * logProb
 		grad[i] = share * o.entropy * p * (logProb + 1)
 	}
 	logRatio := logProbs[s.choice] - s.logProb
-	ratio := exp(logRatio)
+	ratio := float32(math.Exp(float64(max(logRatio, -30)))) // a denormal would be slow
 	s.kl = ratio - 1 - logRatio
 	gain := ratio * s.advantage
 	if bounded := min(max(ratio, 1-o.clip), 1+o.clip) * s.advantage; bounded < gain {
@@ -80,18 +82,26 @@ func (o objective) policyLoss(s *sample, logProbs, grad []float32, share float32
 	return -gain - o.entropy*s.entropy
 }
 
-func (m *minibatch) report(stats *Stats, weight float64) {
-	for _, s := range m.samples {
-		stats.ValueLoss += weight * float64(s.valueLoss)
-		stats.Entropy += weight * float64(s.entropy)
-		stats.KL += weight * float64(s.kl)
-		stats.ClipFraction += weight * float64(s.clipped)
+// divergence returns the KL divergence of a policy from the anchor's, and adds weight times its gradient to grad.
+func divergence(probs, logProbs, anchor, grad []float32, weight float32) (kl float32) {
+	for i, p := range probs {
+		gap := logProbs[i] - anchor[i]
+		kl += p * gap
+		grad[i] += weight * p * (gap + 1)
 	}
+	return kl
 }
 
-func exp(x float32) float32 {
-	if x < -30 { // too small to matter, and denormal products would be slow
-		return 0
+func (m *minibatch) report(metrics map[string]float64, weight float64) {
+	var sum sample
+	for _, s := range m.samples {
+		sum.valueLoss += s.valueLoss
+		sum.entropy += s.entropy
+		sum.kl += s.kl
+		sum.clipped += s.clipped
 	}
-	return float32(math.Exp(float64(x)))
+	metrics["value_loss"] += weight * float64(sum.valueLoss)
+	metrics["entropy"] += weight * float64(sum.entropy)
+	metrics["kl"] += weight * float64(sum.kl)
+	metrics["clip_fraction"] += weight * float64(sum.clipped)
 }

@@ -1,15 +1,19 @@
 package ppo
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/toy"
 	"github.com/gry/gry/models"
+	"github.com/gry/gry/train/internal/learn"
 )
 
 func advantages(steps []step) (all []float32) {
@@ -54,8 +58,10 @@ func TestARolloutValuesTruncatedEndsAndNoOthers(t *testing.T) {
 	shape.Hidden = []int{16}
 	net, err := models.New(shape, 1)
 	require.NoError(t, err)
-	table, err := newTable(game, net, &Config{Games: 8, Horizon: 40}, 0)
+	rivals := Rivals{Past: func() []env.Agent { return []env.Agent{agents.Random()} }}
+	learner, err := New(learn.Setup{Game: game, Net: net}, Config{Games: 8, Horizon: 40, PastShare: 0.5}, rivals)
 	require.NoError(t, err)
+	table := learner.tables[0]
 	require.NoError(t, table.rollOut(rand.New(rand.NewPCG(1, 1))))
 	ends := map[bool]int{}
 	for _, s := range table.steps {
@@ -68,18 +74,23 @@ func TestARolloutValuesTruncatedEndsAndNoOthers(t *testing.T) {
 }
 
 func TestTheLossHasTheGradientThatItReports(t *testing.T) {
-	m := minibatch{objective: objective{clip: 0.2, entropy: 0.1, valueWeight: 0.5}}
+	m := minibatch{objective: objective{clip: 0.2, entropy: 0.1, anchor: 0.3, valueWeight: 0.5}}
 	m.reset(2)
 	out := &models.Output{}
 	// The old log-probabilities put the ratio below, inside and above the clip.
 	for _, old := range []float32{-0.3, -1.05, -2} {
 		for _, advantage := range []float32{-1.5, 0.7} {
 			m.inputs.Append(nil, []int32{0, 1, 2})
+			m.anchored = append(m.anchored, -2, -0.5, -1.3)
 			m.add(&step{seat: 1, choice: 1, logProb: old, targets: bySeat{0.3, -0.6}}, advantage)
 			out.LogProbs, out.Values = append(out.LogProbs, -0.7, -1, -2), append(out.Values, 0.1, 0.4)
 		}
 	}
 	loss := func() (float64, *models.Output) {
+		out.Probs = nil
+		for _, logProb := range out.LogProbs {
+			out.Probs = append(out.Probs, float32(math.Exp(float64(logProb))))
+		}
 		grad := &models.Output{LogProbs: make([]float32, len(out.LogProbs)), Values: make([]float32, len(out.Values))}
 		return m.loss(0, len(m.samples), out, grad), grad
 	}

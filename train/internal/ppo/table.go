@@ -10,63 +10,81 @@ import (
 )
 
 // tableSize is fixed, so that a rollout does not depend on the number of workers.
-const tableSize = 64
+const tableSize = 32
 
 // table is a group of games that one thread plays in step, and their rollout.
+// Between rounds, the learner is to act in every game.
 type table struct {
-	cfg   *Config
+	*Learner
 	spec  *env.Spec
-	net   *models.Network
 	games []*playing
+	past  env.Agent // the past self of this rollout
 
 	// The rollout has a row for each game, round after round.
 	inputs           models.Batch
 	steps            []step
-	played, finished int // steps and episodes
+	anchored         models.Output // the latest snapshot's answer to inputs
+	played, finished int           // steps and episodes
 
-	question      models.Batch
-	answer        models.Output
-	seen          []byte
-	probabilities []float32
+	question  models.Batch
+	answer    models.Output
+	seen      []byte
+	waiting   []*playing
+	decisions []*env.Decision
 }
 
 // playing is a game in progress.
 type playing struct {
 	*env.Env
 	episode int
+	roles   [env.MaxPlayers]role
+	actions []env.Action
+	// row is the learner's last step in this episode, to which rewards go, or -1.
+	row int
+	// idle counts the episodes in a row in which the learner has not acted.
+	idle int
 }
 
-func newTable(game env.Game, net *models.Network, cfg *Config, firstEpisode int) (*table, error) {
-	t := &table{cfg: cfg, spec: game.Spec(), net: net, seen: make([]byte, game.Spec().ObservationSize())}
-	for episode := firstEpisode; episode < min(firstEpisode+tableSize, cfg.Games); episode++ {
-		g := &playing{Env: env.New(game), episode: episode - cfg.Games}
-		if err := t.nextEpisode(g); err != nil {
-			return nil, err
-		}
+func newTable(l *Learner, firstEpisode int) *table {
+	spec := l.Game.Spec()
+	t := &table{Learner: l, spec: spec, seen: make([]byte, spec.ObservationSize()), past: l.rivals.Past()[0]}
+	for episode := firstEpisode; episode < min(firstEpisode+tableSize, l.cfg.Games); episode++ {
+		g := &playing{Env: env.New(l.Game)}
+		t.start(g, episode)
 		t.games = append(t.games, g)
 	}
-	return t, nil
+	return t
 }
 
-func (t *table) nextEpisode(g *playing) error {
-	const tries = 1000
-	for range tries {
-		g.episode += t.cfg.Games
-		if g.Reset(env.EpisodeSeed(t.cfg.Seed, g.episode)); !g.Done() {
-			return nil
+func (t *table) start(g *playing, episode int) {
+	episodeSeed := env.EpisodeSeed(t.Seed, episode)
+	g.Reset(episodeSeed)
+	g.episode, g.roles, g.actions, g.row = episode, t.cast(episodeSeed), g.actions[:0], -1
+}
+
+// renew starts the game's next episode if this one is over.
+func (t *table) renew(g *playing) error {
+	const mostIdle = 1000
+	for g.Done() {
+		if g.idle++; g.idle > mostIdle {
+			return input.Errorf("%s is over before its first step, or the learner's", t.spec.Name)
 		}
+		t.finished++
+		t.start(g, g.episode+t.cfg.Games)
 	}
-	return input.Errorf("%s is over before its first step", t.spec.Name)
+	return nil
 }
 
 func (t *table) observation(row int) []byte {
 	return t.inputs.Observations[row*len(t.seen):][:len(t.seen)]
 }
 
-// rollOut plays Horizon steps of each game, and estimates their advantages.
+// rollOut takes Horizon steps of the learner in each game, and estimates their advantages.
 func (t *table) rollOut(r *rand.Rand) error {
 	t.inputs.Reset()
 	t.steps, t.played, t.finished = t.steps[:0], 0, 0
+	past := t.rivals.Past()
+	t.past = past[r.IntN(len(past))]
 	for range t.cfg.Horizon {
 		if err := t.playRound(r); err != nil {
 			return err
@@ -78,57 +96,55 @@ func (t *table) rollOut(r *rand.Rand) error {
 	for i, g := range t.games {
 		estimateAdvantages(t.steps, i, len(t.games), t.values(i, g.Seat()), t.spec.Players, float32(t.cfg.Discount), float32(t.cfg.Lambda))
 	}
-	return nil
+	if t.cfg.Anchor == 0 {
+		return nil
+	}
+	return t.rivals.Latest().Evaluate(&t.inputs, &t.anchored)
 }
 
 func (t *table) playRound(r *rand.Rand) error {
 	if err := t.evaluate(t.games); err != nil {
 		return err
 	}
-	first := len(t.steps)
 	for i, g := range t.games {
 		t.inputs.Append(t.question.Observations[i*len(t.seen):][:len(t.seen)], g.Legal())
-		t.steps = append(t.steps, t.choose(i, g.Seat(), r))
+		from, to := t.question.Span(i)
+		choice := netio.Sample(t.answer.Probs[from:to], r)
+		g.row, g.idle = len(t.steps), 0
+		t.steps = append(t.steps, step{
+			seat: int32(g.Seat()), choice: int32(choice), logProb: t.answer.LogProbs[from+choice], values: t.values(i, g.Seat()),
+		})
 	}
-	for i, g := range t.games {
-		if err := t.play(g, &t.steps[first+i]); err != nil {
+	for _, g := range t.games {
+		if err := t.play(g, g.Legal()[t.steps[g.row].choice]); err != nil {
 			return err
 		}
 	}
-	return nil
+	return t.advance()
 }
 
-func (t *table) choose(row, seat int, r *rand.Rand) step {
-	from, to := t.question.Span(row)
-	logProbs := t.answer.LogProbs[from:to]
-	t.probabilities = t.probabilities[:0]
-	for _, logProb := range logProbs {
-		t.probabilities = append(t.probabilities, exp(logProb))
-	}
-	choice := netio.Sample(t.probabilities, r)
-	return step{seat: int32(seat), choice: int32(choice), logProb: logProbs[choice], values: t.values(row, seat)}
-}
-
-func (t *table) play(g *playing, s *step) error {
-	result, err := g.Step(g.Legal()[s.choice])
+// play takes anyone's step, and credits what it brings to the learner's last.
+func (t *table) play(g *playing, action env.Action) error {
+	result, err := g.Step(action)
 	if err != nil {
 		return err
 	}
 	t.played++
+	g.actions = append(g.actions, action)
+	if g.row < 0 {
+		return nil
+	}
+	s := &t.steps[g.row]
 	for seat, reward := range result.Rewards {
 		s.rewards[seat] += float32(reward / t.spec.ReturnScale)
 	}
-	if s.last = g.Done(); !s.last {
-		return nil
-	}
-	if g.Truncated() {
+	if s.last = g.Done(); g.Truncated() {
 		if err := t.evaluate([]*playing{g}); err != nil {
 			return err
 		}
 		s.beyond = t.values(0, observer(g))
 	}
-	t.finished++
-	return t.nextEpisode(g)
+	return nil
 }
 
 // observer is the seat to act, or seat 0 if the game was interrupted.
@@ -147,7 +163,7 @@ func (t *table) evaluate(games []*playing) error {
 		}
 		t.question.Append(t.seen, legal)
 	}
-	return t.net.Evaluate(&t.question, &t.answer)
+	return t.Net.Evaluate(&t.question, &t.answer)
 }
 
 // values returns the last evaluation's values for a row, by seat.

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/internal/rundir"
+)
+
+// TestMain lets a test run this binary as gry, to kill it.
+func TestMain(m *testing.M) {
+	if os.Getenv("GRY_TEST_AS_COMMAND") != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+const quickConfig = `
+[network]
+hidden = [32]
+[ppo]
+games = 64
+past_share = 0.5
+opponent_share = 0.5
+[evaluation]
+games = 2
+final_games = 2
+sample_games = 2
+exact_states = 0
+`
+
+func TestAKilledRunResumesToTheSameWeights(t *testing.T) {
+	self, err := os.Executable()
+	require.NoError(t, err)
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("quick.toml", []byte(quickConfig), 0o600))
+	const steps, training = 100_000, "train checkers --steps 100000 --config quick.toml --opponent scripted:epsilon=0.5 --out "
+	succeed(t, training+"whole")
+
+	child := exec.Command(self, strings.Fields(training+"killed")...)
+	child.Env = append(os.Environ(), "GRY_TEST_AS_COMMAND=1")
+	require.NoError(t, child.Start())
+	savedSteps := func() int {
+		_, meta, _ := rundir.Load("killed")
+		return meta.Steps
+	}
+	assert.Eventually(t, func() bool { return savedSteps() > steps/5 }, time.Minute, time.Millisecond)
+	require.NoError(t, child.Process.Kill())
+	require.Error(t, child.Wait())
+	require.Less(t, savedSteps(), steps)
+	succeed(t, "train checkers --resume --out killed")
+
+	var models [2][]byte
+	for i, run := range []string{"whole", "killed"} {
+		succeed(t, "export "+run+" --format onnx --out "+run+".onnx")
+		models[i], err = os.ReadFile(run + ".onnx")
+		require.NoError(t, err)
+	}
+	assert.Equal(t, models[0], models[1])
+}
+
+func TestAClonedResnetIsAStartForPPO(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("quick.toml", []byte(quickConfig), 0o600))
+	succeed(t, "selfplay checkers --agent scripted --episodes 3 --out data")
+	succeed(t, "train checkers --algo clone --data data --net resnet --steps 1 --config quick.toml")
+	second := succeed(t, "train checkers --init runs/checkers --steps 1 --config quick.toml")
+	checkpoint, _, err := rundir.Load(second["out"].(string))
+	require.NoError(t, err)
+	assert.Positive(t, checkpoint.Network.Config().Blocks)
+	assert.Equal(t, second["out"], succeed(t, "train checkers --resume")["out"])
+
+	refuse(t, "train checkers --resume --out data", "not a training run")
+	refuse(t, "train checkers --algo clone", "--data")
+	refuse(t, "train checkers --config none.toml", "none.toml")
+	refuse(t, "train krol --net resnet", "board")
+}

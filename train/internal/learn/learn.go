@@ -1,0 +1,51 @@
+// Package learn is the contract between a run and its algorithm.
+package learn
+
+import (
+	"encoding/json"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/models"
+)
+
+// Setup is what every algorithm gets.
+type Setup struct {
+	Game env.Game
+	// Net is improved in place, through Trainer.
+	Net     *models.Network
+	Trainer *models.Trainer
+	Seed    uint64
+	Workers int
+}
+
+// Learner is an algorithm at work.
+type Learner interface {
+	// Iterate learns from one more portion of experience. progress runs from 0
+	// to 1 over the training.
+	Iterate(progress float64, learningRate float32) (Report, error)
+	// State returns all that Restore needs, beside the network and its
+	// optimiser, for a new learner to go on exactly as this one would.
+	State() (json.RawMessage, error)
+	Restore(state json.RawMessage) error
+	Close()
+}
+
+// Report describes one iteration.
+type Report struct {
+	Steps, Episodes int
+	// Done is the progress by the algorithm's own measure, if it has one.
+	Done    float64
+	Metrics map[string]float64
+}
+
+// ValueLoss returns half the mean squared error of one row's values, and
+// writes weight times its gradient to grad.
+func ValueLoss(values, targets, grad []float32, weight float32) (loss float32) {
+	seats := float32(len(values))
+	for i, value := range values {
+		miss := value - targets[i]
+		loss += miss * miss / (2 * seats)
+		grad[i] = weight * miss / seats
+	}
+	return loss
+}

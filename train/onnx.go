@@ -1,0 +1,20 @@
+package train
+
+import (
+	"io"
+	"strconv"
+
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/safefile"
+)
+
+// ExportONNX writes the network of a run or checkpoint to the new file out,
+// with its game's name as metadata. It returns how long the network was trained.
+func ExportONNX(path, out string) (steps, episodes int, err error) {
+	checkpoint, meta, err := rundir.Load(path)
+	if err != nil {
+		return 0, 0, err
+	}
+	notes := map[string]string{"game": meta.Game.Name, "rules_version": strconv.Itoa(meta.Game.Version)}
+	return meta.Steps, meta.Episodes, safefile.WriteNew(out, func(w io.Writer) error { return checkpoint.Network.WriteONNX(w, notes) })
+}
