@@ -1,0 +1,126 @@
+"""Trains from scratch with the default settings, and prints how strong each network is.
+
+Run it on an idle machine, with the rows to measure: python bench/learning.py checkers troniki
+"""
+
+import argparse
+import os
+import statistics
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness import build_gry, gry_json, scratch_folder
+
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    measure: Callable[[Result], float]
+    meets: Callable[[float], bool]
+
+
+@dataclass(frozen=True)
+class Row:
+    game: str
+    time: str
+    targets: list[Target]
+
+
+def against(result: Result, baseline: str) -> Result:
+    return next(pair for pair in result["baselines"] if pair["b"] == baseline)
+
+
+def exploitability(result: Result) -> float:
+    return float("inf") if result["exploitability"] is None else float(result["exploitability"])
+
+
+def score(baseline: str, least: float) -> Target:
+    return Target(
+        f"score against {baseline} >= {least}", lambda r: against(r, baseline)["score"], lambda x: x >= least
+    )
+
+
+def within(percent: float) -> Target:
+    return Target(
+        f"% off the optimum <= {percent}",
+        lambda r: 100 * exploitability(r) / abs(r["value"][0]),
+        lambda x: x <= percent,
+    )
+
+
+ROWS = {
+    "checkers": Row("checkers", "1m", [score("random", 0.95), score("alphabeta:depth=1", 0.6)]),
+    "troniki": Row("troniki", "5m", [Target("exploitability <= 0.1", exploitability, lambda x: x <= 0.1)]),
+    "krol": Row("krol:players=1", "1m", [within(5)]),
+    "krol3": Row("krol 3:players=1", "1m", [within(1)]),
+    "skarbunek": Row(
+        "skarbunek:players=1",
+        "5m",
+        [within(5), Target("exact return above scripted's", lambda r: r["lead"], lambda x: x > 0)],
+    ),
+}
+
+
+def train(gry: Path, game: str, time: str, seed: int, workers: int = 0) -> Result:
+    flags = ["--for", time, "--seed", seed, "--workers", workers, "--out", scratch_folder()]
+    return gry_json(gry, "train", game, *flags)
+
+
+def measure_row(gry: Path, row: Row, seeds: int) -> None:
+    results = [train(gry, row.game, row.time, seed) for seed in range(1, seeds + 1)]
+    if results[0]["value"] is not None:
+        scripted = exploitability(gry_json(gry, "solve", row.game, "--agent", "scripted"))
+        for result in results:
+            result["lead"] = scripted - exploitability(result)
+    steps = statistics.median(result["steps"] for result in results)
+    print(f"{row.game}, {row.time}, {steps / 1e6:.1f}M steps")
+    for target in row.targets:
+        figures = [target.measure(result) for result in results]
+        median = statistics.median(figures)
+        each = ", ".join(f"{figure:.4f}" for figure in figures)
+        verdict = "met" if target.meets(median) else "MISSED"
+        print(f"  {target.name}: {verdict}, median {median:.4f} of {each}", flush=True)
+
+
+def measure_others(gry: Path, games: list[str], side_by_side: bool) -> None:
+    """Trains each game for a minute; by default every preset that no row covers, and two with four seats."""
+    if not games:
+        covered = {row.game for row in ROWS.values()}
+        games = [game["name"] for game in gry_json(gry, "list")["games"] if game["name"] not in covered]
+        games += ["troniki:players=4", "krol 2:players=4"]
+    pool = ThreadPoolExecutor(os.cpu_count() if side_by_side else 1)
+    results = pool.map(lambda game: train(gry, game, "1m", 1, 1 if side_by_side else 0), games)
+    for game, result in zip(games, results, strict=True):
+        pair, scripted = against(result, "random"), against(result, "scripted")
+        verdict = "met" if pair["score_low"] > 0.5 else "MISSED"
+        print(
+            f"{game}: {verdict}, {pair['score']:.3f} ({pair['score_low']:.3f} to {pair['score_high']:.3f})"
+            f" against random, {scripted['score']:.3f} against scripted",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="+", choices=[*ROWS, "others"])
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--game", action="append", default=[], help="limits the row others to these games")
+    parser.add_argument(
+        "--side-by-side", action="store_true", help="gives each of the others one core, not all"
+    )
+    args = parser.parse_args()
+    gry = build_gry()
+    for name in args.rows:
+        if name == "others":
+            measure_others(gry, args.game, args.side_by_side)
+        else:
+            measure_row(gry, ROWS[name], args.seeds)
+
+
+if __name__ == "__main__":
+    main()
