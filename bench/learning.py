@@ -4,10 +4,8 @@ Run it on an idle machine, with the rows to measure: python bench/learning.py ch
 """
 
 import argparse
-import os
 import statistics
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -66,13 +64,13 @@ ROWS = {
 }
 
 
-def train(gry: Path, game: str, time: str, seed: int, workers: int = 0) -> Result:
+def train(gry: Path, game: str, time: str, seed: int, workers: int) -> Result:
     flags = ["--for", time, "--seed", seed, "--workers", workers, "--out", scratch_folder()]
     return gry_json(gry, "train", game, *flags)
 
 
-def measure_row(gry: Path, row: Row, seeds: int) -> None:
-    results = [train(gry, row.game, row.time, seed) for seed in range(1, seeds + 1)]
+def measure_row(gry: Path, row: Row, seeds: list[int], workers: int) -> None:
+    results = [train(gry, row.game, row.time, seed, workers) for seed in seeds]
     if results[0]["value"] is not None:
         scripted = exploitability(gry_json(gry, "solve", row.game, "--agent", "scripted"))
         for result in results:
@@ -87,15 +85,14 @@ def measure_row(gry: Path, row: Row, seeds: int) -> None:
         print(f"  {target.name}: {verdict}, median {median:.4f} of {each}", flush=True)
 
 
-def measure_others(gry: Path, games: list[str], side_by_side: bool) -> None:
+def measure_others(gry: Path, games: list[str], workers: int) -> None:
     """Trains each game for a minute; by default every preset that no row covers, and two with four seats."""
     if not games:
         covered = {row.game for row in ROWS.values()}
         games = [game["name"] for game in gry_json(gry, "list")["games"] if game["name"] not in covered]
         games += ["troniki:players=4", "krol 2:players=4"]
-    pool = ThreadPoolExecutor(os.cpu_count() if side_by_side else 1)
-    results = pool.map(lambda game: train(gry, game, "1m", 1, 1 if side_by_side else 0), games)
-    for game, result in zip(games, results, strict=True):
+    for game in games:
+        result = train(gry, game, "1m", 1, workers)
         pair, scripted = against(result, "random"), against(result, "scripted")
         verdict = "met" if pair["score_low"] > 0.5 else "MISSED"
         print(
@@ -108,18 +105,16 @@ def measure_others(gry: Path, games: list[str], side_by_side: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="+", choices=[*ROWS, "others"])
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--game", action="append", default=[], help="limits the row others to these games")
-    parser.add_argument(
-        "--side-by-side", action="store_true", help="gives each of the others one core, not all"
-    )
+    parser.add_argument("--workers", type=int, default=0, help="threads for each run (default: all cores)")
     args = parser.parse_args()
     gry = build_gry()
     for name in args.rows:
         if name == "others":
-            measure_others(gry, args.game, args.side_by_side)
+            measure_others(gry, args.game, args.workers)
         else:
-            measure_row(gry, ROWS[name], args.seeds)
+            measure_row(gry, ROWS[name], args.seeds, args.workers)
 
 
 if __name__ == "__main__":

@@ -10,30 +10,35 @@ import pyspiel
 from harness import build_gry, gry_json
 
 ROUNDS = 5
-ROLLOUTS = 20_000
+ROLLOUTS = 10_000
 
 
-def mean_length(game: pyspiel.Game) -> float:
-    """Counts the steps of a random game, which the rollout evaluator does not report."""
-    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
-    steps = 0
-    for seed in range(ROLLOUTS):
-        state = game.new_initial_state()
-        pyspiel.evaluate_bots(state, bots, seed)
-        steps += state.move_number()
-    return steps / ROLLOUTS
+def openspiel_rate(game: pyspiel.Game, seed: int) -> tuple[float, float]:
+    """Returns the steps a second of the faster of two ways to roll out in C++, and the steps of a game."""
+    bots = [pyspiel.make_uniform_random_bot(seat, 2 * seed + seat) for seat in range(2)]
+    states = [game.new_initial_state() for _ in range(ROLLOUTS)]
+    start = time.perf_counter()
+    for number, state in enumerate(states):
+        pyspiel.evaluate_bots(state, bots, number)
+    by_bots = time.perf_counter() - start
+    steps = sum(state.move_number() for state in states)
+
+    # Each of a search's two simulations is one call of the evaluator, which does not count its steps.
+    evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS // 2, seed)
+    search = pyspiel.MCTSBot(game, evaluator, 2.0, 2, 100, False, seed, False)
+    start = time.perf_counter()
+    search.step(game.new_initial_state())
+    by_evaluator = time.perf_counter() - start
+    return steps / min(by_bots, by_evaluator), steps / ROLLOUTS
 
 
 def main() -> None:
     gry = build_gry()
     game = pyspiel.load_game("checkers")
-    length = mean_length(game)
     ours, theirs, allocations = [], [], []
     for seed in range(ROUNDS):
-        evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, seed)
-        start = time.perf_counter()
-        evaluator.evaluate(game.new_initial_state())
-        theirs.append(ROLLOUTS * length / (time.perf_counter() - start))
+        rate, length = openspiel_rate(game, seed)
+        theirs.append(rate)
         result = gry_json(gry, "bench", "checkers", "--seed", seed)
         ours.append(result["steps_per_second"])
         allocations.append(result["allocations_per_step"])
