@@ -48,7 +48,7 @@ func Check(game env.Game, runSeed uint64, steps int) (err error) {
 		}
 	}
 	if spec.Hidden == env.HiddenMore && !c.resampled {
-		return errors.New("Resample never changed what another seat sees, so it cannot show that secrets are kept")
+		return errors.New("the method Resample never changed what another seat sees, so it cannot show that secrets are kept")
 	}
 	if spec.Hidden == env.HiddenSimultaneous && !c.concealed {
 		return errors.New("no play was ever Concealed, although the spec declares simultaneous plays")

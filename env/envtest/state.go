@@ -54,7 +54,7 @@ func (c *checker) checkNode(state env.State, now snapshot) ([]env.Action, error)
 	turn, legal := state.Turn(), state.Legal(nil)
 	switch {
 	case turn < env.Nobody || turn >= c.spec.Players:
-		return nil, fmt.Errorf("Turn returns %d", turn)
+		return nil, fmt.Errorf("the method Turn returns %d", turn)
 	case turn == env.Chance && !c.spec.Chance:
 		return nil, errors.New("chance has a turn, but the spec declares none")
 	case (turn >= 0) != (len(legal) > 0):
@@ -62,7 +62,7 @@ func (c *checker) checkNode(state env.State, now snapshot) ([]env.Action, error)
 	case (turn == env.Chance) != (len(now.Outcomes) > 0):
 		return nil, fmt.Errorf("%d outcomes are possible on turn %d", len(now.Outcomes), turn)
 	case !slices.Equal(state.Legal([]env.Action{-7}), append([]env.Action{-7}, legal...)):
-		return nil, errors.New("Legal does not append to dst")
+		return nil, errors.New("the method Legal does not append to dst")
 	}
 	for i, a := range legal {
 		if a < 0 || int(a) >= c.spec.Actions || i > 0 && a <= legal[i-1] {

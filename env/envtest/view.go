@@ -63,7 +63,7 @@ func (c *checker) sameView(a, b env.State, seat int) bool {
 func (c *checker) checkObservation(state env.State, seat int, observation []byte) error {
 	dirty := bytes.Repeat([]byte{0xa5}, len(observation))
 	if state.Observe(seat, dirty); !bytes.Equal(dirty, observation) {
-		return errors.New("Observe does not overwrite all of dst")
+		return errors.New("the method Observe does not overwrite all of dst")
 	}
 	for _, plane := range c.spec.Planes {
 		for _, value := range observation[:plane.Size()] {
