@@ -30,7 +30,15 @@ var solveTroniki = sync.OnceValues(func() (*solve.Solution, error) {
 	return solve.Solve(context.Background(), game, solve.Options{})
 })
 
+// skipIfShort leaves out the large games, which take minutes under the race detector.
+func skipIfShort(t testing.TB) {
+	if testing.Short() {
+		t.Skip("a large game")
+	}
+}
+
 func solvedTroniki(t testing.TB) *solve.Solution {
+	skipIfShort(t)
 	solution, err := solveTroniki()
 	require.NoError(t, err)
 	return solution
@@ -44,6 +52,7 @@ func dealValue(t *testing.T, deal env.Game) float64 {
 }
 
 func TestReferenceValues(t *testing.T) {
+	skipIfShort(t)
 	text, err := os.ReadFile("testdata/exact_values.tsv")
 	require.NoError(t, err)
 	_, rows, found := strings.Cut(string(text), "tolerance")
@@ -97,6 +106,7 @@ func agrees(t *testing.T, game env.Game, agent env.Agent, episodes int, value, a
 }
 
 func TestOptimalEarnsTheValueInSelfPlay(t *testing.T) {
+	skipIfShort(t)
 	for _, name := range []string{
 		"król", "kruk", "król:players=1", "kruk:players=1", "król 2", "kruk 2", "król 2:throw=odds,players=4",
 		"król 3:target=30", "król 3:players=1", "skarbunek:scenario=doorstep-return,throw=aim", "skarbunek-kruk:scenario=doorstep",

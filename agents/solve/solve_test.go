@@ -68,6 +68,7 @@ func TestRandomGamesWithCyclesMatchBruteForce(t *testing.T) {
 }
 
 func TestOptimalCannotBeExploitedInLargeTangledGames(t *testing.T) {
+	skipIfShort(t)
 	r := seed.Rand(2, 0)
 	for range 20 {
 		solution := solved(t, randomTable(r, 2, 1500))
@@ -150,6 +151,7 @@ func TestAnAgentMustStateItsPolicyAndKeepNoMemory(t *testing.T) {
 }
 
 func TestRefusalsGiveTheirReason(t *testing.T) {
+	skipIfShort(t)
 	for _, c := range []struct {
 		game    env.Game
 		options solve.Options
