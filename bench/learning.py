@@ -30,7 +30,8 @@ class Row:
 
 
 def against(result: Result, baseline: str) -> Result:
-    return next(pair for pair in result["baselines"] if pair["b"] == baseline)
+    pairs: list[Result] = result["baselines"]
+    return next(pair for pair in pairs if pair["b"] == baseline)
 
 
 def exploitability(result: Result) -> float:
