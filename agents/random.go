@@ -45,6 +45,9 @@ func (n *noisy) Act(batch []*env.Decision) error {
 		return err
 	}
 	for _, d := range batch {
+		if d.Forfeit != "" {
+			continue
+		}
 		if len(d.Legal) > 1 && d.Rand.Float64() < n.epsilon {
 			d.Action = anyOf(d, d.Legal)
 		}

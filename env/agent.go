@@ -42,6 +42,9 @@ type Decision struct {
 	// Values arrives empty. An agent that can, appends the rewards that it
 	// expects each seat still to earn.
 	Values []float32
+	// Forfeit arrives empty. An agent that cannot go on with this episode, such
+	// as an outside engine that died, sets it to the reason in place of an Action.
+	Forfeit string
 }
 
 // chair keeps a seat's decision, and the buffers behind it, through an episode.
@@ -63,7 +66,7 @@ func (e *Env) Decision() *Decision {
 	}
 	e.state.Observe(e.turn, c.Observation)
 	c.Context, c.Legal, c.State = nil, e.legal, e.visible()
-	c.Action, c.Policy, c.Values = -1, c.Policy[:0], c.Values[:0]
+	c.Action, c.Policy, c.Values, c.Forfeit = -1, c.Policy[:0], c.Values[:0], ""
 	return &c.Decision
 }
 

@@ -19,6 +19,9 @@ import (
 type Player struct {
 	Name  string
 	Agent env.Agent
+	// ID stands for the agent's content: players with one ID play alike, whatever
+	// their names. If it is empty, Name serves.
+	ID string
 }
 
 // Config describes a run.

@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,7 +15,6 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
-	"github.com/gry/gry/internal/rundir"
 )
 
 // Kind describes one kind of agent.
@@ -29,11 +29,11 @@ type request struct {
 	*Opener
 	ctx context.Context
 
-	epsilon     float64
-	depth       int
-	path        string
-	temperature float64
-	named       option.Name
+	epsilon float64
+	depth   int
+	named   option.Name
+	// contents holds, by option, a digest that stands for the option's value in the agent's ID.
+	contents map[string]string
 }
 
 type kind struct {
@@ -53,12 +53,8 @@ func (r *request) kinds() []kind {
 			option.Set{option.Int("depth", "Whole moves to look ahead.", &r.depth, 1, agents.MaxDepth)},
 			func() (env.Agent, error) { return agents.AlphaBeta(r.Game, r.depth) }},
 		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},
-		{"net", "A trained network. The path of a run or checkpoint alone means the same.",
-			option.Set{
-				option.Text("path", "A run's folder, or a checkpoint file.", &r.path),
-				option.Number("temperature", "0 takes the likeliest action; 1, the default with hidden information, samples the policy.", &r.temperature, 0, 100),
-			}, r.network},
 	}
+	kinds = append(kinds, r.networkKinds()...)
 	for i := range kinds {
 		kinds[i].options = append(kinds[i].options, option.Number("epsilon", "The share of actions picked at random.", &r.epsilon, 0, 1))
 	}
@@ -97,25 +93,42 @@ func (o *Opener) Solution(ctx context.Context) (_ *solve.Solution, err error) {
 
 // Open builds the named agent. For optimal that can take a minute, which ctx cuts short.
 func (o *Opener) Open(ctx context.Context, name string) (env.Agent, error) {
-	r := &request{Opener: o, ctx: ctx}
+	agent, _, err := o.OpenIdentified(ctx, name)
+	return agent, err
+}
+
+// OpenIdentified is Open that also returns an ID for the agent's content. It is
+// the same however the name was spelled and wherever its files lie, and
+// changes when an option or a file does.
+func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Agent, id string, err error) {
+	r := &request{Opener: o, ctx: ctx, contents: map[string]string{}}
 	kinds := r.kinds()
 	var names []string
 	for _, k := range kinds {
 		names = append(names, k.name)
 	}
-	var err error
 	if r.named, err = parse(name, names); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	k := kinds[slices.Index(names, r.named.Base)]
 	if err := k.options.Apply(r.named.Pairs); err != nil {
-		return nil, fmt.Errorf("agent %s: %w", k.name, err)
+		return nil, "", fmt.Errorf("agent %s: %w", k.name, err)
 	}
-	agent, err := k.build()
-	if err != nil {
-		return nil, err
+	if agent, err = k.build(); err != nil {
+		return nil, "", err
 	}
-	return agents.Epsilon(agent, r.epsilon), nil
+	return agents.Epsilon(agent, r.epsilon), r.id(k), nil
+}
+
+// id leaves out options at zero, so that adding an option changes no stored ID.
+func (r *request) id(k kind) string {
+	var pairs []string
+	for _, o := range k.options {
+		if value := cmp.Or(r.contents[o.Key], o.Format()); value != "0" && value != "" {
+			pairs = append(pairs, o.Key+"="+value)
+		}
+	}
+	return strings.TrimSuffix(k.name+":"+strings.Join(pairs, ","), ":")
 }
 
 // parse reads an agent's name, and turns a path, with any options after it, into net:path=….
@@ -145,18 +158,4 @@ func (r *request) optimal() (env.Agent, error) {
 		return nil, fmt.Errorf("agent optimal: %w", err)
 	}
 	return solution.Agent(), nil
-}
-
-func (r *request) network() (env.Agent, error) {
-	if r.path == "" {
-		return nil, input.Errorf("the agent net needs a run or checkpoint: net:path=DIR")
-	}
-	net, err := rundir.LoadFor(r.path, r.Game.Spec(), r.Warn)
-	if err != nil {
-		return nil, err
-	}
-	if !r.named.Has("temperature") {
-		r.temperature = agents.DefaultTemperature(r.Game)
-	}
-	return agents.Network(r.Game, net, r.temperature)
 }

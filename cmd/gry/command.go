@@ -75,11 +75,11 @@ func (a *app) players(ctx context.Context, names []string, game env.Game) ([]sel
 	opener := a.opener(game, bar)
 	var players []selfplay.Player
 	for _, name := range names {
-		agent, err := opener.Open(ctx, name)
+		agent, id, err := opener.OpenIdentified(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		players = append(players, selfplay.Player{Name: name, Agent: agent})
+		players = append(players, selfplay.Player{Name: name, Agent: agent, ID: id})
 	}
 	return players, nil
 }
