@@ -5,7 +5,9 @@ package catalog
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -72,6 +74,7 @@ func Kinds() []Kind {
 
 // Opener builds agents for one game, which it solves at most once however many
 // of them need that. It is not safe for concurrent use; its agents are.
+// Close it when they have finished playing.
 type Opener struct {
 	Game env.Game
 	// Warn, if set, hears of what is odd but works, such as a network that was
@@ -79,8 +82,23 @@ type Opener struct {
 	Warn func(message string)
 	// Solving limits and reports the solving of the game.
 	Solving solve.Options
+	// Confined refuses the agents that start a program or open a path, for
+	// names that come from someone who may do neither.
+	Confined bool
 
 	solution *solve.Solution
+	engines  []io.Closer
+}
+
+// Close ends the outside programs of the agents opened so far, which then
+// play no more. Other agents go on working, and so does the Opener.
+func (o *Opener) Close() error {
+	var err error
+	for _, engine := range o.engines {
+		err = errors.Join(err, engine.Close())
+	}
+	o.engines = nil
+	return err
 }
 
 // Solution returns the game's solution, which the agent optimal plays.
@@ -107,8 +125,11 @@ func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Age
 	for _, k := range kinds {
 		names = append(names, k.name)
 	}
-	if r.named, err = parse(name, names); err != nil {
+	if r.named, err = parse(name, names, !o.Confined); err != nil {
 		return nil, "", err
+	}
+	if o.Confined && (r.named.Has("path") || r.named.Has("cmd")) {
+		return nil, "", input.Errorf("the agent %s is not allowed here, as it opens a path or starts a program", input.Quote(name))
 	}
 	k := kinds[slices.Index(names, r.named.Base)]
 	if err := k.options.Apply(r.named.Pairs); err != nil {
@@ -132,12 +153,15 @@ func (r *request) id(k kind) string {
 }
 
 // parse reads an agent's name, and turns a path, with any options after it, into net:path=….
-func parse(text string, kinds []string) (option.Name, error) {
+func parse(text string, kinds []string, paths bool) (option.Name, error) {
 	base, _, _ := strings.Cut(text, ":")
 	if slices.Contains(kinds, option.Fold(base)) {
 		name, err := option.Parse(text)
 		name.Base = option.Fold(base)
 		return name, err
+	}
+	if !paths {
+		return option.Name{}, input.Unknown("agent", base, kinds)
 	}
 	for end := len(text); end > 0; end = strings.LastIndex(text[:end], ":") {
 		if _, err := os.Stat(text[:end]); err == nil {

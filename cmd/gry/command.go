@@ -65,7 +65,16 @@ func workersFlag(c *cobra.Command, workers *int) {
 func (a *app) opener(game env.Game, bar *progress) *agentcatalog.Opener {
 	opener := &agentcatalog.Opener{Game: game, Warn: a.warn}
 	opener.Solving.Progress = func(done float64, note string) { bar.update(done, "%s", note) }
+	a.openers = append(a.openers, opener)
 	return opener
+}
+
+func (a *app) closeOpeners() {
+	for _, opener := range a.openers {
+		if err := opener.Close(); err != nil {
+			a.warn(err.Error())
+		}
+	}
 }
 
 // players builds the named agents, and keeps their names as they were typed.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -35,6 +36,8 @@ type app struct {
 	json           bool
 	// started tells a command's own errors from cobra's, which are all about usage.
 	started bool
+	// openers are closed when the command ends, however it does.
+	openers []*agentcatalog.Opener
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
@@ -45,6 +48,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 		}
 	}()
 	a := &app{stdout: stdout, stderr: stderr}
+	defer a.closeOpeners()
 	root := a.root()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
