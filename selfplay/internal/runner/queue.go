@@ -29,6 +29,19 @@ type queue struct {
 	decisions []*env.Decision
 	limit     int // of a batch
 	slowness  int
+	effort    Effort
+}
+
+// Effort is what an agent's answers have cost.
+type Effort struct {
+	Steps int
+	Time  time.Duration
+}
+
+// TakeEffort returns an agent's effort since it was last taken.
+func (r *Runner) TakeEffort(agent int) (effort Effort) {
+	effort, r.queues[agent].effort = r.queues[agent].effort, Effort{}
+	return effort
 }
 
 func (q *queue) costly() bool { return q.slowness >= costlyFrom }
@@ -48,6 +61,8 @@ func (q *queue) ask(ctx context.Context, batch []*table) error {
 }
 
 func (q *queue) observe(decisions int, took time.Duration) {
+	q.effort.Steps += decisions
+	q.effort.Time += took
 	if took > patience {
 		q.limit = max(1, decisions/2)
 	} else if took < patience/2 && decisions == q.limit {

@@ -22,27 +22,6 @@ const (
 	window  = backlog * wide
 )
 
-// Match is one game to play.
-type Match struct {
-	Seed uint64
-	// Seats holds, by seat, an index into the runner's agents.
-	Seats []int
-	// Opening is the number of first steps that are drawn uniformly from Seed,
-	// so that matches with equal seeds share deal and opening.
-	Opening int
-}
-
-// Outcome is how a match went.
-type Outcome struct {
-	Returns   []float64
-	Steps     int
-	Truncated bool
-	// Drew is [env.Env.Drew]. The opening does not count.
-	Drew bool
-	// Path is a hash of all actions and chance outcomes.
-	Path uint64
-}
-
 // Runner keeps many games going, and batches their decisions by agent. Each
 // worker needs its own.
 type Runner struct {
@@ -182,7 +161,9 @@ func (r *Runner) serve(ctx context.Context, agent int) error {
 			return r.blame(ctx, agent, batch, err)
 		}
 		for i, t := range batch {
-			if err := r.step(t, q.decisions[i]); err != nil {
+			if reason := q.decisions[i].Forfeit; reason != "" {
+				r.outcomes[t.match].Forfeit = &Forfeit{Seat: t.env.Seat(), Reason: reason}
+			} else if err := r.step(t, q.decisions[i]); err != nil {
 				return r.fault(agent, t, err)
 			}
 			if err := r.route(t); err != nil {
@@ -214,14 +195,17 @@ func (t *table) traceChance() {
 
 // route queues a game for its next agent, or ends it.
 func (r *Runner) route(t *table) error {
-	if !t.env.Done() {
+	o := &r.outcomes[t.match]
+	if !t.env.Done() && o.Forfeit == nil {
 		q := &r.queues[r.matches[t.match].Seats[t.env.Seat()]]
 		q.tables = append(q.tables, t)
 		return nil
 	}
 	r.going--
-	o := &r.outcomes[t.match]
 	copy(o.Returns, t.env.Returns())
+	if o.Forfeit != nil {
+		o.Forfeit.declare(o.Returns, r.game.Spec().ReturnScale)
+	}
 	o.Steps, o.Truncated, o.Drew, o.Path = t.env.Steps(), t.env.Truncated(), t.env.Drew(), t.path
 	if r.record == nil {
 		r.free = append(r.free, t)
@@ -236,6 +220,10 @@ func (r *Runner) recordDue() error {
 		t, match := r.ended[r.recorded%window], &r.matches[r.recorded]
 		e := t.recorder.Episode()
 		e.Index, e.Opening = r.First+t.match, min(max(match.Opening, 0), len(e.Steps))
+		if o := &r.outcomes[t.match]; o.Forfeit != nil {
+			e.End, e.Reason = datasets.Forfeited, o.Forfeit.Reason
+			copy(e.Returns, o.Returns)
+		}
 		if len(r.Names) == len(r.queues) {
 			for _, agent := range match.Seats {
 				e.Agents = append(e.Agents, r.Names[agent])

@@ -1,0 +1,43 @@
+package runner
+
+// Match is one game to play.
+type Match struct {
+	Seed uint64
+	// Seats holds, by seat, an index into the runner's agents.
+	Seats []int
+	// Opening is the number of first steps that are drawn uniformly from Seed,
+	// so that matches with equal seeds share deal and opening.
+	Opening int
+}
+
+// Outcome is how a match went.
+type Outcome struct {
+	Returns   []float64
+	Steps     int
+	Truncated bool
+	// Drew is [env.Env.Drew]. The opening does not count.
+	Drew bool
+	// Path is a hash of all actions and chance outcomes.
+	Path uint64
+	// Forfeit is nil unless an agent gave the game up. Returns are then declared.
+	Forfeit *Forfeit
+}
+
+// Forfeit says who gave a game up, and why.
+type Forfeit struct {
+	Seat   int
+	Reason string
+}
+
+// declare gives the seat the worst return, and shares its loss among the others.
+// A solo return has no worst, so there the seat loses its gains and a typical return.
+func (f *Forfeit) declare(returns []float64, scale float64) {
+	if len(returns) == 1 {
+		returns[0] = min(returns[0], 0) - scale
+		return
+	}
+	for seat := range returns {
+		returns[seat] = scale / float64(len(returns)-1)
+	}
+	returns[f.Seat] = -scale
+}
