@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 
 	"github.com/klauspost/compress/zstd"
@@ -32,6 +33,21 @@ func newDecoder(s spaces) (*decoder, error) {
 	decompressor, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1),
 		zstd.WithDecoderMaxWindow(zstdWindow), zstd.WithDecoderMaxMemory(maxBlockBytes))
 	return &decoder{spaces: s, zstd: decompressor, blank: make([]byte, s.observation)}, err
+}
+
+// episodes yields those of a block's payload, or ends with an error.
+func (d *decoder) episodes(payload []byte) iter.Seq2[*Episode, error] {
+	return func(yield func(*Episode, error) bool) {
+		if err := d.load(payload); err != nil {
+			yield(nil, err)
+			return
+		}
+		for d.left.episodes > 0 {
+			if e, err := d.next(); !yield(e, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 // load takes the payload of a block's frame.

@@ -25,6 +25,9 @@ type Header struct {
 	ReturnScale float64     `json:"return_scale"`
 	// Agents names the agents of the run. Each episode says who sat where.
 	Agents []string `json:"agents"`
+	// AgentIDs is empty, or identifies each of Agents by its content, so that
+	// [Append] can tell a checkpoint that changed from one that moved.
+	AgentIDs []string `json:"agent_ids,omitempty"`
 	// Seed is the run's seed.
 	Seed uint64 `json:"seed"`
 }
@@ -49,6 +52,9 @@ func (h Header) check() error {
 	}
 	if h.Actions < 1 || h.Actions > maxActions {
 		return fmt.Errorf("the game has %d actions, not 1 to %d", h.Actions, maxActions)
+	}
+	if len(h.AgentIDs) > 0 && len(h.AgentIDs) != len(h.Agents) {
+		return fmt.Errorf("%d agents have %d identifiers", len(h.Agents), len(h.AgentIDs))
 	}
 	room := maxObservationSize
 	for _, plane := range h.Planes {

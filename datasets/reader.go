@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
@@ -127,116 +126,25 @@ func (r *Reader) Summary() Summary {
 // the loop stops, carries on with the next shard.
 func (r *Reader) Episodes() iter.Seq2[*Episode, error] {
 	return func(yield func(*Episode, error) bool) {
-		r.read = Summary{}
 		decoder, err := newDecoder(r.Header().spaces())
 		if err != nil {
 			yield(nil, err)
 			return
 		}
-		(&pass{Reader: r, decoder: decoder, yield: yield, intact: r.lone == ""}).run()
-	}
-}
-
-// pass is one iteration over a dataset.
-type pass struct {
-	*Reader
-	decoder *decoder
-	yield   func(*Episode, error) bool
-	stopped bool
-	intact  bool // nothing was skipped so far, so read.Episodes is the episode due
-}
-
-func (p *pass) run() {
-	due := 0
-	for _, number := range p.shards {
-		if p.manifest.Finished && number >= p.manifest.Shards {
-			p.report(input.Errorf("%s is not part of this dataset, which has %d shards", p.path(number), p.manifest.Shards))
-			continue
-		}
-		if p.lone == "" {
-			p.reportMissing(due, number)
-		}
-		if p.stopped {
-			return
-		}
-		p.report(p.readShard(number))
-		due = number + 1
-	}
-	p.reportMissing(due, p.manifest.Shards)
-	if m := &p.manifest; p.intact && m.Finished && (m.Episodes != p.read.Episodes || m.Steps != p.read.Steps) {
-		p.report(damaged(filepath.Join(p.dir, manifestName), errors.New("its counts are not those of the shards")))
-	}
-}
-
-func (p *pass) report(err error) {
-	if err != nil && !p.stopped {
-		p.intact, p.stopped = false, !p.yield(nil, err)
-	}
-}
-
-// reportMissing reports the shards from first to before end, if there are any.
-func (p *pass) reportMissing(first, end int) {
-	switch {
-	case end-first == 1:
-		p.report(input.Errorf("%s is missing", p.path(first)))
-	case end-first > 1:
-		p.report(input.Errorf("%s to %s are missing", p.path(first), shardName(end-1)))
-	}
-}
-
-func (p *pass) readShard(number int) error {
-	p.current = p.path(number)
-	shard, err := openShard(p.current)
-	if err != nil {
-		return err
-	}
-	defer shard.close()
-	switch {
-	case shard.Dataset != p.manifest.Dataset || shard.Header.spaces() != p.decoder.spaces:
-		return input.Errorf("%s belongs to another dataset", shard.path)
-	case shard.Shard != number:
-		return input.Errorf("%s is out of place: it was written as %s", shard.path, shardName(shard.Shard))
-	case p.intact && shard.First != p.read.Episodes:
-		return damaged(shard.path, fmt.Errorf("it starts at episode %d, not %d", shard.First, p.read.Episodes))
-	}
-	p.read.Shards++
-	p.read.Bytes += shard.size
-	for held := (span{first: shard.First}); !p.stopped; {
-		kind, payload, err := shard.nextFrame()
-		if err != nil {
-			return err
-		}
-		if kind != frameBlock {
-			if counts, _, _ := cutSpan(payload); kind != frameEnd || counts != held || shard.left > 0 {
-				return damaged(shard.path, errors.New("it does not end where it says"))
+		p := r.newPass(func(err error) bool { return yield(nil, err) })
+		p.visit = func(payload []byte, _ span) error {
+			for e, err := range decoder.episodes(payload) {
+				if err != nil {
+					return err
+				}
+				r.read.Episodes++
+				r.read.Steps += len(e.Steps)
+				if p.stopped = !yield(e, nil); p.stopped {
+					break
+				}
 			}
-			break
+			return nil
 		}
-		if err := p.readBlock(payload, &held); err != nil {
-			return damaged(shard.path, err)
-		}
+		p.run()
 	}
-	return nil
-}
-
-// readBlock yields a block's episodes, which must follow those held, and adds them.
-func (p *pass) readBlock(payload []byte, held *span) error {
-	if err := p.decoder.load(payload); err != nil {
-		return err
-	}
-	if first := p.decoder.left.first; first != held.end() {
-		return fmt.Errorf("a block starts at episode %d, not %d", first, held.end())
-	}
-	for p.decoder.left.episodes > 0 && !p.stopped {
-		e, err := p.decoder.next()
-		if err != nil {
-			return err
-		}
-		held.episodes++
-		held.steps += len(e.Steps)
-		p.read.Episodes++
-		p.read.Steps += len(e.Steps)
-		p.stopped = !p.yield(e, nil)
-	}
-	return nil
 }

@@ -31,7 +31,7 @@ type pendingFile interface {
 	Discard()
 }
 
-// Writer stores a new dataset. Defer Close, and call Finish after the last
+// Writer stores a dataset. Defer Close, and call Finish after the last
 // episode. After a failed write, the shards finished before it stay valid.
 type Writer struct {
 	dir      string
@@ -54,11 +54,16 @@ type Writer struct {
 
 // Create starts a dataset in dir, which must be new or empty.
 func Create(dir string, header Header) (*Writer, error) {
+	return newWriter(dir, header, safefile.Claim, (*Writer).writeManifest)
+}
+
+// newWriter takes the folder, and keeps it only if prepare succeeds.
+func newWriter(dir string, header Header, take func(string) (*safefile.Folder, error), prepare func(*Writer) error) (*Writer, error) {
 	encoder, err := NewEncoder(header)
 	if err != nil {
 		return nil, err
 	}
-	folder, err := safefile.Claim(dir)
+	folder, err := take(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -67,12 +72,15 @@ func Create(dir string, header Header) (*Writer, error) {
 		manifest: manifest{Format: manifestFormat, Version: formatVersion, Dataset: rand.Text(), Header: header},
 		create:   func(path string) (pendingFile, error) { return safefile.Create(path) },
 	}
-	if err := w.writeManifest(); err != nil {
+	if err := prepare(w); err != nil {
 		folder.Release()
 		return nil, err
 	}
 	return w, nil
 }
+
+// Header returns the dataset's header. After [Append] it is the one first stored.
+func (w *Writer) Header() Header { return w.manifest.Header }
 
 // Write stores e as the next episode, and sets its Index to match. If e itself
 // is refused, the Writer can carry on.
@@ -126,6 +134,16 @@ func (b Block) span() (counts span, err error) {
 func (w *Writer) Summary() Summary {
 	m := &w.manifest
 	return Summary{Episodes: m.Episodes, Steps: m.Steps, Shards: m.Shards, Bytes: w.bytes, Unfinished: !m.Finished}
+}
+
+// Sync ends the shard, so that all that was written is on disk and counted by
+// Summary. [AppendAfter] can go back to that count.
+func (w *Writer) Sync() error {
+	if err := w.save(); err != nil {
+		return err
+	}
+	w.folder.Sync()
+	return nil
 }
 
 // Finish stores all that was written, marks the dataset finished, and closes it.
@@ -233,6 +251,12 @@ func (w *Writer) put(data []byte) error {
 func (w *Writer) commitShard() error {
 	if err := w.put(newFrame(frameEnd, w.open.append(nil))); err != nil {
 		return err
+	}
+	if w.manifest.Finished { // a finished manifest would disown the new shard
+		w.manifest.Finished = false
+		if err := w.writeManifest(); err != nil {
+			return err
+		}
 	}
 	if err := w.shard.Commit(); err != nil {
 		return err

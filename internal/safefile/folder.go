@@ -22,6 +22,7 @@ var leftover = regexp.MustCompile(`\.gry\.[0-9a-f]{8}\.partial$`)
 // Folder is an output folder that this process alone writes to. The system
 // drops its lock when the process dies.
 type Folder struct {
+	dir  string
 	lock *flock.Flock
 }
 
@@ -32,18 +33,30 @@ func Claim(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
+	if err := folder.CheckEmpty(); err != nil {
 		folder.Release()
 		return nil, err
 	}
+	return folder, nil
+}
+
+// CheckEmpty refuses a folder that holds any finished file.
+func (f *Folder) CheckEmpty() error {
+	entries, err := os.ReadDir(f.dir)
 	for _, entry := range entries {
 		if entry.Name() != lockName && !IsPartial(entry.Name()) {
-			folder.Release()
-			return nil, input.Errorf("the output folder %s is already in use: it holds %s; choose a new or empty one", dir, entry.Name())
+			return input.Errorf("the output folder %s is already in use: it holds %s; choose a new or empty one", f.dir, entry.Name())
 		}
 	}
-	return folder, nil
+	return err
+}
+
+// Sync makes the renames so far outlast a power cut, on systems that can sync a folder.
+func (f *Folder) Sync() {
+	if dir, err := os.Open(f.dir); err == nil {
+		_ = dir.Sync()
+		_ = dir.Close()
+	}
 }
 
 // Lock takes dir, with whatever it holds, making it if need be.
@@ -73,7 +86,7 @@ func Lock(dir string) (*Folder, error) {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
-	return &Folder{lock}, nil
+	return &Folder{dir, lock}, nil
 }
 
 // Release gives the folder up. Calling it again does nothing.
