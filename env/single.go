@@ -44,7 +44,8 @@ func (s *Single) Reset(episodeSeed uint64) error {
 }
 
 // Step plays an action, then the opponents up to the caller's next turn. The
-// reward is all that the seat earned since its last step.
+// reward is all that the seat earned since its last step. An opponent that
+// forfeits gives an error with its reason, not a reward that the rules never paid.
 func (s *Single) Step(a Action) (reward float64, terminated, truncated bool, err error) {
 	if !s.Done() && s.env.Seat() != s.seat {
 		return 0, false, false, fmt.Errorf("seat %d is not to act; call Reset", s.seat)
@@ -63,6 +64,9 @@ func (s *Single) playOpponents() error {
 	for !s.Done() && s.env.Seat() != s.seat {
 		decision := s.env.Decision()
 		err := s.agents[decision.Seat].Act([]*Decision{decision})
+		if err == nil && decision.Forfeit != "" {
+			return fmt.Errorf("the opponent in seat %d forfeits, so call Reset: %s", decision.Seat, decision.Forfeit)
+		}
 		if err == nil {
 			_, err = s.env.Step(decision.Action)
 		}
