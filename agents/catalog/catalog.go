@@ -56,7 +56,7 @@ func (r *request) kinds() []kind {
 			func() (env.Agent, error) { return agents.AlphaBeta(r.Game, r.depth) }},
 		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},
 	}
-	kinds = append(kinds, r.networkKinds()...)
+	kinds = append(append(kinds, r.networkKinds()...), r.hubKind())
 	for i := range kinds {
 		kinds[i].options = append(kinds[i].options, option.Number("epsilon", "The share of actions picked at random.", &r.epsilon, 0, 1))
 	}

@@ -15,13 +15,13 @@ import (
 )
 
 // command returns a command that takes the arguments named in use, where a last
-// one that ends in "..." may be repeated.
+// one that ends in "..." may be repeated, and one in brackets left out.
 func (a *app) command(use, short, example string, do func(ctx context.Context, args []string) error) *cobra.Command {
 	wanted := strings.Fields(use)[1:]
 	return &cobra.Command{
 		Use: use, Short: short, Example: example,
 		Args: func(c *cobra.Command, args []string) error {
-			if len(args) < len(wanted) {
+			if len(args) < len(wanted)-strings.Count(use, "[") {
 				return fmt.Errorf("%s needs %s", c.Name(), strings.Join(wanted, " "))
 			}
 			if len(args) > len(wanted) && !strings.HasSuffix(use, "...") {

@@ -1,0 +1,237 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/input"
+)
+
+// The defaults of Config.
+const (
+	DefaultMoveTime = time.Second
+	DefaultTimeout  = 30 * time.Second
+	DefaultStartup  = 30 * time.Second
+)
+
+// Config says how to run an outside engine.
+type Config struct {
+	// Command is the program and its arguments. No shell reads it: spaces part
+	// words, and quotes of either kind around a word keep it whole.
+	Command string
+	// Dir is the engine's working folder, if not the present one.
+	Dir string
+	// Params sets the engine's parameters, as in `book=false name="a b"`.
+	Params string
+	// MoveTime, Depth and Nodes limit each search, unless they are 0. If all
+	// are, DefaultMoveTime does.
+	MoveTime     time.Duration
+	Depth, Nodes int
+	// Timeout is how long an answer may take beyond MoveTime, and Startup how
+	// long each of the handshake's two answers may. 0 means the default.
+	Timeout, Startup time.Duration
+	// Warn, if set, hears of a first handshake that fails.
+	Warn func(message string)
+}
+
+// Engine is an outside engine as an agent. It runs a process for each call of
+// Act that is under way, and keeps it for the next, however many games they
+// serve. One that hangs, dies or plays illegally forfeits that game, and is replaced.
+type Engine struct {
+	config   Config
+	game     *draughts.Game
+	variants []string
+	program  program
+	params   map[string]string
+
+	// life ends with Close.
+	life context.Context
+	end  context.CancelFunc
+	busy sync.WaitGroup
+	mu   sync.Mutex
+	idle []*process
+}
+
+var errClosed = errors.New("the engine has been closed")
+
+// forfeit is an engine's own failure, which costs it one game.
+type forfeit struct{ error }
+
+func (f forfeit) Unwrap() error { return f.error }
+
+// Start starts an engine to play game. Close it afterwards. It is an error if
+// the program cannot be started, exits without a word of Hub, or lacks the
+// game's variant or a parameter.
+func Start(ctx context.Context, game env.Game, config Config) (*Engine, error) {
+	e, err := newEngine(game, config)
+	if err != nil {
+		return nil, err
+	}
+	switch p, err := e.launch(ctx); {
+	case err == nil:
+		e.idle = append(e.idle, p)
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, errNoEngine):
+		return nil, input.Errorf("%q %w", config.Command, err)
+	case !errors.As(err, new(forfeit)):
+		return nil, input.Errorf("%w", err)
+	case config.Warn != nil:
+		config.Warn(fmt.Sprintf("the engine %q will forfeit each game that goes like its first start: it %v", config.Command, err))
+	}
+	e.life, e.end = context.WithCancel(context.Background())
+	return e, nil
+}
+
+func newEngine(game env.Game, c Config) (e *Engine, err error) {
+	if min(c.MoveTime, c.Timeout, c.Startup) < 0 || min(c.Depth, c.Nodes) < 0 {
+		return nil, input.Errorf("an engine's limits cannot be negative")
+	}
+	if c.MoveTime == 0 && c.Depth == 0 && c.Nodes == 0 {
+		c.MoveTime = DefaultMoveTime
+	}
+	c.Timeout, c.Startup = cmp.Or(c.Timeout, DefaultTimeout), cmp.Or(c.Startup, DefaultStartup)
+	e = &Engine{config: c}
+	if e.game, err = expressible(game); err != nil {
+		return nil, err
+	}
+	e.variants = variantsOf(e.game)
+	if e.params, err = parseArgs(c.Params); err != nil {
+		return nil, input.Errorf("the engine's parameters are NAME=VALUE with spaces between: %w", err)
+	}
+	e.program, err = findProgram(c.Command, c.Dir)
+	return e, err
+}
+
+// Digest returns a hash of the program's file, its arguments and its
+// parameters. An argument that names a file counts by that file's content.
+func (e *Engine) Digest() (string, error) {
+	var params []string
+	for _, name := range slices.Sorted(maps.Keys(e.params)) {
+		params = append(params, name, e.params[name])
+	}
+	return e.program.digest(formatLine("params", params...))
+}
+
+// Close ends every process of the engine, and any search under way.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	e.end()
+	e.mu.Unlock()
+	e.busy.Wait()
+	var quitting sync.WaitGroup
+	for p := e.takeIdle(); p != nil; p = e.takeIdle() {
+		quitting.Go(p.quit)
+	}
+	quitting.Wait()
+	return nil
+}
+
+func (e *Engine) launch(ctx context.Context) (*process, error) {
+	p, err := e.program.start()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the engine %q: %w", e.config.Command, err)
+	}
+	if err = e.handshake(ctx, p); input.Caused(err) {
+		return nil, fmt.Errorf("the engine %q: %w", e.config.Command, err)
+	} else if err != nil {
+		return nil, forfeit{err}
+	}
+	return p, nil
+}
+
+func (e *Engine) takeIdle() (p *process) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if last := len(e.idle) - 1; last >= 0 {
+		p, e.idle = e.idle[last], e.idle[:last]
+	}
+	return p
+}
+
+// fresh returns a process that has forgotten its earlier searches, so that a
+// move does not depend on which games it has served. The ping keeps the
+// forgetting off the clock, and passes over anything left unread.
+func (e *Engine) fresh(ctx context.Context) (*process, error) {
+	forget := func(p *process) error {
+		_, err := p.exchange(ctx, e.config.Timeout, "pong", nil, "new-game", "ping")
+		return err
+	}
+	// What befell a process while it was idle is no fault in this game.
+	if p := e.takeIdle(); p != nil && forget(p) == nil {
+		return p, nil
+	}
+	p, err := e.launch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := forget(p); err != nil {
+		return nil, forfeit{err}
+	}
+	return p, nil
+}
+
+// think returns the engine's move in state, which the line pos gives it.
+func (e *Engine) think(ctx context.Context, state *draughts.State, pos string) (draughts.Move, error) {
+	e.mu.Lock()
+	if e.life.Err() != nil {
+		e.mu.Unlock()
+		return draughts.Move{}, errClosed
+	}
+	e.busy.Add(1)
+	e.mu.Unlock()
+	defer e.busy.Done()
+
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(e.life, func() { cancel(errClosed) })()
+	move, err := e.search(ctx, state, pos)
+	if ctx.Err() != nil {
+		return draughts.Move{}, context.Cause(ctx)
+	}
+	return move, err
+}
+
+func (e *Engine) search(ctx context.Context, state *draughts.State, pos string) (move draughts.Move, err error) {
+	p, err := e.fresh(ctx)
+	if err != nil {
+		return move, err
+	}
+	lines := slices.Concat([]string{pos}, e.levels(), []string{"go think"})
+	done, err := p.exchange(ctx, e.config.MoveTime+e.config.Timeout, "done", nil, lines...)
+	if err != nil {
+		return move, forfeit{err}
+	}
+	if !done.has("move") {
+		return move, forfeit{p.fail(errors.New("said done without a move"))}
+	}
+	if move, err = parseMove(state, done.args["move"]); err != nil {
+		return move, forfeit{p.fail(fmt.Errorf("played illegally: %w", err))}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.idle = append(e.idle, p)
+	return move, nil
+}
+
+func (e *Engine) levels() (lines []string) {
+	if depth := e.config.Depth; depth > 0 {
+		lines = append(lines, formatLine("level", "depth", strconv.Itoa(depth)))
+	}
+	if nodes := e.config.Nodes; nodes > 0 {
+		lines = append(lines, formatLine("level", "nodes", strconv.Itoa(nodes)))
+	}
+	if seconds := e.config.MoveTime.Seconds(); seconds > 0 {
+		lines = append(lines, formatLine("level", "move-time", strconv.FormatFloat(seconds, 'f', -1, 64)))
+	}
+	return lines
+}

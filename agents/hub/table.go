@@ -1,0 +1,103 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/threads"
+)
+
+// table is the variant that a server plays, and who plays it.
+type table struct {
+	game, endless *draughts.Game // with and without the draw rules
+	// standIn moves at once where agent has run out of time.
+	agent, standIn env.Agent
+}
+
+func newTable(game *draughts.Game, agent env.Agent) (t table, err error) {
+	t.game, t.agent = game, agent
+	if t.endless, err = game.WithoutDrawRules(); err == nil {
+		t.standIn, err = agents.Scripted(game)
+	}
+	return t, err
+}
+
+// setUp returns the state that a pos line gives. Without pos=, the moves are played from the start.
+func (t table) setUp(m message) (state *draughts.State, err error) {
+	if m.fault != nil {
+		return nil, m.fault
+	}
+	fen := startOf(t.game).FEN()
+	if m.has("pos") {
+		if fen, err = positionFEN(t.game, m.args["pos"]); err != nil {
+			return nil, err
+		}
+	}
+	if state, err = t.resume(fen); err != nil {
+		return nil, err
+	}
+	for text := range strings.FieldsSeq(m.args["moves"]) {
+		move, err := parseMove(state, text)
+		if err != nil {
+			return nil, err
+		}
+		if state = after(state, move); state.Result() == "draw" {
+			if state, err = t.resume(move.FEN); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return state, nil
+}
+
+// resume starts the draw counters afresh at fen. The GUI is the referee, and
+// may play on where our rules have drawn the game.
+func (t table) resume(fen string) (*draughts.State, error) {
+	state, err := t.game.StateAt(fen)
+	if err == nil && state.Turn() == env.Nobody {
+		state, err = t.endless.StateAt(fen)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return state.(*draughts.State), nil
+}
+
+// answer is a move in Hub's notation, or the reason that there is none.
+type answer struct {
+	move string
+	err  error
+}
+
+// ask has an agent act until it has made a whole move.
+func (t table) ask(ctx context.Context, agent env.Agent, start *draughts.State, random *rand.Rand) answer {
+	state := start.Clone().(*draughts.State)
+	d := &env.Decision{Context: ctx, Seat: state.Turn(), State: state, Rand: random}
+	d.Observation = make([]byte, t.game.Spec().ObservationSize())
+	var move draughts.Move
+	for len(move.Actions) == 0 || state.MidMove() {
+		if state.Turn() == env.Nobody {
+			return answer{err: errors.New("the position has no legal move")}
+		}
+		state.Observe(d.Seat, d.Observation)
+		d.Legal, d.Action, d.Policy, d.Values = state.Legal(d.Legal[:0]), -1, d.Policy[:0], d.Values[:0]
+		switch err := threads.Catch(func() error { return agent.Act([]*env.Decision{d}) }); {
+		case err != nil:
+			return answer{err: err}
+		case d.Forfeit != "":
+			return answer{err: fmt.Errorf("the agent forfeits: %s", d.Forfeit)}
+		case !slices.Contains(d.Legal, d.Action):
+			return answer{err: fmt.Errorf("the agent chose the %w %d", env.ErrIllegalAction, d.Action)}
+		}
+		state.Apply(d.Action)
+		move.Actions = append(move.Actions, d.Action)
+	}
+	return answer{move: formatMove(start, move)}
+}
