@@ -1,88 +1,198 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	agentcatalog "github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
 )
 
+const (
+	defaultGames     = 200
+	defaultTestGames = 100_000
+	// quickStates is the size of game that the solver does in seconds.
+	quickStates = 1_000_000
+)
+
+// leagueRun is one gry league.
+type leagueRun struct {
+	*app
+	league.Config
+	given func(flag string) bool
+
+	agents, runs                    []string
+	test                            league.SPRT
+	sprt, namedOnly, exploitability bool
+
+	bar    *progress
+	opener *agentcatalog.Opener
+}
+
 func (a *app) leagueCommand() *cobra.Command {
-	var cfg league.Config
-	var agents []string
-	var out string
-	var c *cobra.Command
-	c = a.gameCommand("league", "Play every pair of agents, and rate them",
-		"  gry league checkers --agent runs/checkers --agent scripted --agent random --games 200",
-		func(ctx context.Context, game env.Game) (err error) {
-			cfg.Game = game
-			if cfg.Players, err = a.players(ctx, agents, game); err != nil {
-				return err
-			}
-			if !c.Flags().Changed("opening") {
-				cfg.Opening = league.DefaultOpening(game)
-			}
-			return a.league(ctx, cfg, out)
-		})
-	c.Flags().StringArrayVar(&agents, "agent", nil, "an agent; give two or more")
-	c.Flags().IntVar(&cfg.Games, "games", 200, "games for each pairing")
-	c.Flags().BoolVar(&cfg.Challenger, "challenger", false, "play only the first agent against each of the rest")
-	c.Flags().IntVar(&cfg.Opening, "opening", 0, "random steps that open each round (default 4, or 0 with chance or hidden plays)")
-	c.Flags().StringVar(&out, "out", "", "a new folder for the result")
-	seedFlag(c, &cfg.Seed)
-	workersFlag(c, &cfg.Workers)
-	requireFlags(c, "agent")
+	l := &leagueRun{app: a}
+	c := a.gameCommand("league", "Play agents against each other, and rate them",
+		`  gry league checkers --agent runs/checkers --agent scripted --agent random --games 200
+  gry league checkers --checkpoints runs/checkers --agent random --anchor random --out leagues/checkers
+  gry league checkers --agent runs/new --agent runs/old --sprt --elo1 30`, l.run)
+	flags := c.Flags()
+	l.given = flags.Changed
+	flags.StringArrayVar(&l.agents, "agent", nil, "an agent; give two or more")
+	flags.StringArrayVar(&l.runs, "checkpoints", nil, "enter every network that a `run` has kept; agent options may follow a colon")
+	flags.IntVar(&l.Games, "games", defaultGames, "games for each pairing; with --sprt, the most to play, by default "+grouped(defaultTestGames))
+	flags.BoolVar(&l.Challenger, "challenger", false, "play only the first agent against each of the rest")
+	flags.IntVar(&l.Opening, "opening", 0, "random steps that open each round (default 4, or 0 with chance or hidden plays)")
+	flags.StringVar(&l.Anchor, "anchor", "", "the `agent` whose Elo is 0 (default: the mean)")
+	flags.StringVar(&l.Out, "out", "", "a `folder` in which the league lasts, with its report; name it again to resume or add to it")
+	flags.BoolVar(&l.Record, "record", false, "keep the games as a dataset in the --out folder")
+	flags.BoolVar(&l.namedOnly, "named-only", false, "let the league's earlier agents sit out, unless they are named again")
+	flags.BoolVar(&l.exploitability, "exploitability", false, "measure each agent against perfect play (default: with --out, if the game is quickly solved)")
+	flags.BoolVar(&l.sprt, "sprt", false, "test the first of two agents against the second, and stop once that is settled")
+	flags.Float64Var(&l.test.Elo0, "elo0", 0, "with --sprt, the lead that is too small")
+	flags.Float64Var(&l.test.Elo1, "elo1", 20, "with --sprt, the lead to detect")
+	flags.Float64Var(&l.test.Alpha, "alpha", 0.05, "with --sprt, the most chance of accepting elo1 when elo0 is true")
+	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the most chance of accepting elo0 when elo1 is true")
+	seedFlag(c, &l.Seed)
+	workersFlag(c, &l.Workers)
 	return c
 }
 
-func (a *app) league(ctx context.Context, cfg league.Config, out string) error {
-	if out != "" {
-		folder, err := safefile.Claim(out)
+func (l *leagueRun) run(ctx context.Context, game env.Game) error {
+	l.Game, l.Warn, l.bar = game, l.warn, l.newProgress()
+	l.opener = l.app.opener(game, l.bar)
+	l.Progress = func(played, total int) {
+		l.bar.update(float64(played)/float64(total), "%s of %s games", grouped(played), grouped(total))
+	}
+	result, err := l.play(ctx)
+	l.bar.close()
+	if errors.Is(err, context.Canceled) && league.Exists(l.Out) {
+		fmt.Fprintf(l.stderr, "The games so far are kept in %s. The same command plays the rest.\n", plain(l.Out))
+	}
+	if result == nil {
+		return err
+	}
+	return errors.Join(err, l.print(result, func(w io.Writer) { writeLeague(w, result) }))
+}
+
+func (l *leagueRun) play(ctx context.Context) (*league.Result, error) {
+	if err := l.configure(); err != nil {
+		return nil, err
+	}
+	if err := l.enter(ctx); err != nil {
+		return nil, err
+	}
+	return league.Run(ctx, l.Config)
+}
+
+// configure takes what no flag gave from the league in the folder, or from the defaults.
+func (l *leagueRun) configure() (err error) {
+	var defaults league.Config
+	if !league.Exists(l.Out) {
+		defaults.Opening = league.DefaultOpening(l.Game)
+	} else if defaults, err = league.Stored(l.Out); err != nil {
+		return err
+	}
+	if l.sprt {
+		l.SPRT, defaults.Games = &l.test, defaultTestGames
+	}
+	for flag, inherit := range map[string]func(){
+		"games":   func() { l.Games = cmp.Or(defaults.Games, defaultGames) },
+		"opening": func() { l.Opening = defaults.Opening },
+		"seed":    func() { l.Seed = defaults.Seed },
+		"anchor":  func() { l.Anchor = defaults.Anchor },
+	} {
+		if !l.given(flag) {
+			inherit()
+		}
+	}
+	if !l.namedOnly {
+		l.Recall = l.recall
+	}
+	seats := l.Game.Spec().Players
+	if l.exploitability || !l.given("exploitability") && l.Out != "" && seats <= 2 {
+		l.Solve = l.solution
+	}
+	switch {
+	case !l.sprt && slices.ContainsFunc([]string{"elo0", "elo1", "alpha", "beta"}, l.given):
+		return input.Errorf("--elo0, --elo1, --alpha and --beta need --sprt")
+	case l.Record && l.Out == "":
+		return input.Errorf("--record needs --out, the folder for the league and its games")
+	case l.exploitability && seats > 2:
+		return input.Errorf("exploitability needs one or two seats, and %s has %d", l.Game.Spec().Name, seats)
+	}
+	return nil
+}
+
+// enter builds the agents, and then the runs' networks that are not among them.
+func (l *leagueRun) enter(ctx context.Context) error {
+	for _, name := range l.agents {
+		player, err := l.open(ctx, name)
 		if err != nil {
 			return err
 		}
-		defer folder.Release()
+		l.Players = append(l.Players, player)
 	}
-	bar := a.newProgress()
-	cfg.Progress = func(played, total int) {
-		bar.update(float64(played)/float64(total), "%s of %s games", grouped(played), grouped(total))
+	l.Checkpoints = map[string]league.Checkpoint{}
+	for _, run := range l.runs {
+		names, places, err := league.Checkpoints(run)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			player, err := l.open(ctx, name)
+			if err != nil {
+				return err
+			}
+			if at := slices.IndexFunc(l.Players, func(p selfplay.Player) bool { return p.ID == player.ID }); at >= 0 {
+				player = l.Players[at]
+			} else {
+				l.Players = append(l.Players, player)
+			}
+			l.Checkpoints[player.Name] = places[name]
+		}
 	}
-	result, err := league.Run(ctx, cfg)
-	bar.close()
-	if err != nil {
-		return err
-	}
-	if out != "" {
-		err = safefile.Write(filepath.Join(out, "result.json"), func(w io.Writer) error { return writeJSON(w, result) })
-	}
-	return errors.Join(err, a.print(result, func(w io.Writer) { writeLeague(w, result) }))
+	return nil
 }
 
-func writeLeague(w io.Writer, r *league.Result) {
-	fmt.Fprintln(w, "Agent\tElo\t95% interval")
-	for _, rating := range r.Ratings {
-		fmt.Fprintf(w, "%s\t%+.0f\t%+.0f to %+.0f\n", plain(rating.Agent), rating.Elo, rating.Low, rating.High)
-	}
-	fmt.Fprintln(w, "\nAgent\tAgainst\t"+pairColumns)
-	repeats := 0
-	for _, pair := range r.Pairs {
-		fmt.Fprintf(w, "%s\t%s\t%s\n", plain(pair.A), plain(pair.B), pairCells(pair))
-		repeats += pair.Repeats
-	}
-	if repeats > 0 {
-		fmt.Fprintf(w, "\n%s games only repeated earlier ones, and count in no rating or interval. A longer --opening varies them.\n", grouped(repeats))
-	}
+func (l *leagueRun) open(ctx context.Context, name string) (selfplay.Player, error) {
+	agent, id, err := l.opener.OpenIdentified(ctx, name)
+	return selfplay.Player{Name: name, Agent: agent, ID: id}, err
 }
 
-const pairColumns = "Score\t95% interval\tWins\tDraws\tLosses\tTruncated"
+// recall starts no program, for the name comes from a folder that may be someone else's.
+func (l *leagueRun) recall(ctx context.Context, name string) (selfplay.Player, error) {
+	if parsed, err := option.Parse(name); err == nil && parsed.Has("cmd") {
+		return selfplay.Player{}, errors.New("it starts a program, so it must be named with --agent")
+	}
+	return l.open(ctx, name)
+}
 
-func pairCells(p league.Pair) string {
-	return fmt.Sprintf("%.3f\t%.3f to %.3f\t%d\t%d\t%d\t%d", p.Score, p.ScoreLow, p.ScoreHigh, p.Wins, p.Draws, p.Losses, p.Truncated)
+// solution tries only briefly, and says nothing of failing, unless exploitability was asked for.
+func (l *leagueRun) solution(ctx context.Context) (*solve.Solution, error) {
+	if !l.exploitability {
+		l.opener.Solving.MaxStates, l.opener.Solving.MaxTime = quickStates, time.Minute
+		if _, sized := l.Game.(env.Sizer); !sized {
+			l.opener.Solving.MaxTime = time.Second / 4
+		}
+	}
+	solution, err := l.opener.Solution(ctx)
+	if errors.Is(err, solve.ErrTooLarge) || errors.Is(err, solve.ErrUnsolvable) {
+		if l.exploitability {
+			l.warn("there is no exploitability: " + err.Error())
+		}
+		return nil, nil
+	}
+	return solution, err
 }

@@ -2,141 +2,192 @@
 //
 // Every pair of agents meets in rounds. A round plays each seating of the pair
 // on one deal and one opening, so that luck and the seat's advantage cancel.
-// Rounds, not games, are the samples behind every interval.
+// The nth round of every pair has the same deal, so deals, not games, are the
+// samples behind every interval.
 package league
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/gry/gry/env"
+	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/internal/fixture"
 	"github.com/gry/gry/selfplay/internal/runner"
+	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
-// Config describes a league.
-type Config struct {
-	Game    env.Game
-	Players []selfplay.Player
-	// Games is the number of games for each pairing. Those of a last, partial
-	// round count in a Pair, but in no rating or interval.
-	Games int
-	// Challenger plays only the pairings of the first player.
-	Challenger bool
-	// Opening is the number of random steps that open each round; see [DefaultOpening].
-	Opening int
-	Seed    uint64
-	// Workers is the number of threads, or 0 for one on each core. It never changes the result.
-	Workers int
-	// Progress, if set, hears of the games played and the games in all.
-	Progress func(played, total int)
-}
-
-// Result is a finished league.
-type Result struct {
-	Game string `json:"game"`
-	// Ratings holds the players, strongest first.
-	Ratings []Rating `json:"ratings"`
-	Pairs   []Pair   `json:"pairs"`
-}
-
-// Rating is a player's Elo, where the players' mean is 0, with its 95% interval.
-type Rating struct {
-	Agent string  `json:"agent"`
-	Elo   float64 `json:"elo"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
-// Pair is the record of A against B. Wins, Draws, Losses and Truncated sum to
-// the games played. In a solo game, the higher return on the same seed wins.
-type Pair struct {
-	A      string `json:"a"`
-	B      string `json:"b"`
-	Wins   int    `json:"wins"`
-	Draws  int    `json:"draws"`
-	Losses int    `json:"losses"`
-	// Truncated games score as draws.
-	Truncated int `json:"truncated"`
-	// Repeats counts the games of rounds that only repeated an earlier one, with
-	// nothing drawn at random. Ratings and intervals leave them out.
-	Repeats int `json:"repeats"`
-	// Score is A's mean return mapped to 0 to 1, with its 95% interval.
-	Score     float64 `json:"score"`
-	ScoreLow  float64 `json:"score_low"`
-	ScoreHigh float64 `json:"score_high"`
-	// ReturnA and ReturnB are the mean returns of each player's seats.
-	ReturnA float64 `json:"return_a"`
-	ReturnB float64 `json:"return_b"`
-}
-
-// Run plays the league.
+// Run plays the games that the league lacks, and rates all its agents. With
+// Config.Out, the games that were played stay there whatever ends it.
 func Run(ctx context.Context, cfg Config) (*Result, error) {
 	if err := cfg.validate(); err != nil {
 		return nil, err
 	}
-	var agents []env.Agent
-	var names []string
-	for _, player := range cfg.Players {
-		agents, names = append(agents, player.Agent), append(names, player.Name)
-	}
-	plan := newSchedule(cfg)
-	tallies := make([]tally, len(plan.pairings))
-	played := 0
-	newWorker := func() func(context.Context, int) ([]runner.Outcome, error) {
-		r := runner.New(cfg.Game, agents)
-		r.Names = names
-		return func(ctx context.Context, job int) ([]runner.Outcome, error) {
-			_, r.First, _ = plan.job(job)
-			return r.Play(ctx, plan.matches(job), nil)
-		}
-	}
-	err := runner.Ordered(ctx, plan.jobs(), cfg.Workers, newWorker, func(job int, outcomes []runner.Outcome) error {
-		pairing, _, _ := plan.job(job)
-		for round := range slices.Chunk(outcomes, len(plan.seatings)) {
-			games := plan.score(round)
-			tallies[pairing].addRound(games, round, len(round) == len(plan.seatings))
-			played += len(games)
-		}
-		if cfg.Progress != nil {
-			cfg.Progress(played, cfg.Games*len(plan.pairings))
-		}
-		return nil
-	})
+	s := &season{Config: cfg, players: identified(cfg.Players)}
+	// The dataset's header names no agents, for more may join; each episode names its own.
+	folder, err := store.Open(cfg.Out, cfg.freshSettings(), datasets.NewHeader(cfg.Game, nil, cfg.Seed), s.settle)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Game: cfg.Game.Spec().Name}
-	for i, p := range plan.pairings {
-		result.Pairs = append(result.Pairs, tallies[i].pair(cfg.Players[p.a].Name, cfg.Players[p.b].Name))
+	defer folder.Close()
+	s.folder = folder
+	err = s.play(ctx)
+	if err := errors.Join(err, folder.EndGames(err == nil)); err != nil {
+		return nil, err
 	}
-	if result.Ratings, err = rate(cfg.Players, plan.pairings, tallies); err != nil {
-		return nil, fmt.Errorf("rating the players: %w", err)
+	if err := s.measureExploitability(ctx); err != nil {
+		return nil, err
 	}
-	return result, nil
+	result, err := summarise(folder.Book, cfg.Out)
+	if err != nil {
+		return nil, err
+	}
+	if result.Played = s.played; cfg.Out != "" {
+		err = result.save()
+	}
+	return result, err
 }
 
-func (cfg Config) validate() error {
-	const mostGames = 1_000_000_000
-	switch {
-	case cfg.Game == nil:
-		return input.Errorf("a league needs a game")
-	case len(cfg.Players) < 2:
-		return input.Errorf("a league needs at least two agents, not %d", len(cfg.Players))
-	case cfg.Games < 1 || cfg.Games > mostGames:
-		return input.Errorf("a league plays from 1 to %d games for each pairing, not %d", mostGames, cfg.Games)
-	case cfg.Opening < 0:
-		return input.Errorf("the opening cannot have %d steps", cfg.Opening)
+// Load rates the league in dir as it stands, without playing or changing anything.
+func Load(dir string) (*Result, error) {
+	book, err := store.Read(dir)
+	if err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(cfg.Game.Spec().Validate(), threads.Check(cfg.Workers)); err != nil || cfg.Opening == 0 {
+	return summarise(book, dir)
+}
+
+// Exists reports whether dir holds a league.
+func Exists(dir string) bool { return store.Exists(dir) }
+
+// season is one Run.
+type season struct {
+	Config
+	folder *store.Folder
+	// players are those at hand, with IDs that differ.
+	players []selfplay.Player
+	played  int
+}
+
+var errSettled = errors.New("the sequential test has ended")
+
+func (s *season) play(ctx context.Context) error {
+	has, err := s.unfinished(ctx)
+	if err != nil {
 		return err
 	}
-	if length := randomLength(cfg.Game, cfg.Opening+1); length <= cfg.Opening {
-		return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", cfg.Opening, cfg.Game.Spec().Name, length)
+	var test *sequence
+	if s.SPRT != nil {
+		if test = newSequence(s.folder.Book); test.follow(s.folder.Book, fixture.Played{}) {
+			return nil
+		}
 	}
-	return nil
+	total := 0
+	for _, episodes := range has {
+		total += s.Games - episodes
+	}
+	newWorker := func() func(context.Context, fixture.Job) (fixture.Played, error) {
+		return fixture.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
+	}
+	err = runner.Stream(ctx, fixture.Missing(has, s.Games, s.jobSize()), s.Workers, newWorker, func(_ fixture.Job, played fixture.Played) error {
+		settled := test != nil && test.follow(s.folder.Book, played)
+		if settled {
+			played.Cut(test.episodes() - played.From)
+		}
+		if err := s.folder.Add(played); err != nil {
+			return err
+		}
+		if s.played += len(played.Outcomes); s.Progress != nil {
+			s.Progress(s.played, total)
+		}
+		if settled {
+			return errSettled
+		}
+		return nil
+	})
+	if errors.Is(err, errSettled) {
+		return nil
+	}
+	return err
+}
+
+// unfinished returns the episodes so far of each pairing that lacks some and
+// whose agents are at hand, or can be recalled.
+func (s *season) unfinished(ctx context.Context) (map[fixture.Pairing]int, error) {
+	has, wanted := map[fixture.Pairing]int{}, map[string]bool{}
+	for _, pairing := range scheduled(s.folder.Settings) {
+		if episodes := len(s.folder.Outcomes[pairing]); episodes < s.Games {
+			has[pairing], wanted[pairing.A], wanted[pairing.B] = episodes, true, true
+		}
+	}
+	atHand := map[string]bool{"": true}
+	for _, player := range s.players {
+		atHand[player.ID] = true
+	}
+	for _, entrant := range s.folder.Entrants {
+		if wanted[entrant.ID] && !atHand[entrant.ID] {
+			if atHand[entrant.ID] = s.recall(ctx, entrant); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+	}
+	maps.DeleteFunc(has, func(p fixture.Pairing, _ int) bool { return !atHand[p.A] || !atHand[p.B] })
+	return has, nil
+}
+
+// recall tries to add an earlier entrant to the players.
+func (s *season) recall(ctx context.Context, entrant store.Entrant) bool {
+	if s.Recall == nil || entrant.Replaced > 0 {
+		return false
+	}
+	player, err := s.Recall(ctx, entrant.Name)
+	if err == nil && cmp.Or(player.ID, entrant.Name) != contentOf(entrant.ID) {
+		err = errors.New("it has changed since; name it to enter it anew")
+	}
+	if err != nil {
+		if ctx.Err() == nil {
+			s.warn(fmt.Sprintf("%s keeps its games but plays no more: %v", input.Quote(entrant.Name), err))
+		}
+		return false
+	}
+	s.players = append(s.players, selfplay.Player{Name: entrant.Name, Agent: player.Agent, ID: entrant.ID})
+	return true
+}
+
+// scheduled returns the pairings that are to be played.
+func scheduled(settings store.Settings) (pairings []fixture.Pairing) {
+	entrants := settings.Entrants
+	if settings.Test != nil {
+		entrants = entrants[:2]
+	}
+	for i, a := range entrants {
+		if settings.Seats == 1 {
+			pairings = append(pairings, fixture.Pairing{A: a.ID})
+			continue
+		}
+		for _, b := range entrants[:i] {
+			if slices.Contains([]string{"", a.ID, b.ID}, settings.Challenger) {
+				pairings = append(pairings, fixture.Pair(a.ID, b.ID))
+			}
+		}
+	}
+	return pairings
+}
+
+// jobSize makes jobs large enough to batch a network, and many enough to share
+// out slow searches. It fixes the order of recorded games, so it depends neither
+// on the workers nor on what has been played.
+func (s *season) jobSize() int {
+	const leastJobs, mostEpisodes, testRounds = 64, 32, 4
+	size := s.folder.RoundSize()
+	if s.SPRT != nil {
+		return size * testRounds
+	}
+	episodes := min(s.Games*len(scheduled(s.folder.Settings))/leastJobs, mostEpisodes)
+	return size * max(1, episodes/size)
 }

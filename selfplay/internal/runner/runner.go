@@ -37,6 +37,7 @@ type Runner struct {
 
 	// These belong to one Play.
 	matches  []Match
+	seated   []int // the agents that play, who may be few of a league's many
 	outcomes []Outcome
 	record   func(int, *datasets.Episode) error
 	started  int
@@ -75,7 +76,7 @@ func (r *Runner) Play(ctx context.Context, matches []Match, record func(i int, e
 				return nil, err
 			}
 		}
-		for agent := range r.queues {
+		for _, agent := range r.seated {
 			if err := r.serve(ctx, agent); err != nil {
 				return nil, err
 			}
@@ -87,16 +88,21 @@ func (r *Runner) Play(ctx context.Context, matches []Match, record func(i int, e
 func (r *Runner) prepare(matches []Match, record func(int, *datasets.Episode) error) error {
 	players := r.game.Spec().Players
 	absent := func(agent int) bool { return agent < 0 || agent >= len(r.queues) }
-	r.outcomes = make([]Outcome, len(matches))
+	r.outcomes, r.seated = make([]Outcome, len(matches)), r.seated[:0]
 	returns := make([]float64, len(matches)*players)
 	for i, match := range matches {
 		if len(match.Seats) != players || slices.ContainsFunc(match.Seats, absent) {
 			return fmt.Errorf("episode %d: %v does not fill %d seats from %d agents", r.First+i, match.Seats, players, len(r.queues))
 		}
 		r.outcomes[i].Returns = returns[i*players:][:players:players]
+		for _, agent := range match.Seats {
+			if !slices.Contains(r.seated, agent) {
+				r.seated = append(r.seated, agent)
+			}
+		}
 	}
 	r.matches, r.record, r.started, r.going, r.recorded, r.ended = matches, record, 0, 0, 0, [window]*table{}
-	for i := range r.queues {
+	for _, i := range r.seated {
 		r.queues[i].tables = r.queues[i].tables[:0] // a failed Play leaves some
 	}
 	return nil
@@ -104,7 +110,7 @@ func (r *Runner) prepare(matches []Match, record func(int, *datasets.Episode) er
 
 func (r *Runner) hasRoom() bool {
 	width := narrow
-	for i := range r.queues {
+	for _, i := range r.seated {
 		if r.queues[i].costly() {
 			width = wide
 		}

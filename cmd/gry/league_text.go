@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gry/gry/selfplay/league"
+)
+
+// Past these, the terminal leaves the rest to the JSON and the report.
+const (
+	mostPairsShown   = 45
+	mostReasonsShown = 10
+)
+
+func writeLeague(w io.Writer, r *league.Result) {
+	for _, row := range r.RatingTable() {
+		row[0] = plain(row[0])
+		fmt.Fprintln(w, strings.Join(row, "\t"))
+	}
+	if len(r.Pairs) > mostPairsShown && len(r.Pairs) >= len(r.Ratings) {
+		fmt.Fprintf(w, "\nThe records of the %s pairs are in --json, and in the report that --out writes.\n", grouped(len(r.Pairs)))
+	} else if len(r.Pairs) > 0 {
+		fmt.Fprintln(w, "\nAgent\tAgainst\t"+pairColumns)
+		for _, pair := range r.Pairs {
+			fmt.Fprintf(w, "%s\t%s\t%s\n", plain(pair.A), plain(pair.B), pairCells(pair))
+		}
+	}
+	writeForfeits(w, r.Forfeits)
+	fmt.Fprintln(w)
+	for _, note := range r.Notes() {
+		fmt.Fprintln(w, plain(note))
+	}
+	if r.Report != "" {
+		fmt.Fprintf(w, "Played %s of the league's %s games just now. Its report is %s.\n", grouped(r.Played), grouped(r.Games), plain(r.Report))
+	}
+	if r.Dataset != "" {
+		fmt.Fprintf(w, "The games are recorded in %s.\n", plain(r.Dataset))
+	}
+}
+
+func writeForfeits(w io.Writer, forfeits []league.Forfeit) {
+	if len(forfeits) > 0 {
+		fmt.Fprintln(w, "\nAgent\tForfeits\tReason")
+	}
+	for i, forfeit := range forfeits {
+		if i == mostReasonsShown {
+			fmt.Fprintf(w, "Rarer reasons, which --json lists: %s.\n", grouped(len(forfeits)-i))
+			return
+		}
+		fmt.Fprintf(w, "%s\t%d\t%s\n", plain(forfeit.Agent), forfeit.Games, plain(forfeit.Reason))
+	}
+}
+
+const pairColumns = "Score\t95% interval\tWins\tDraws\tLosses\tTruncated"
+
+func pairCells(p league.Pair) string {
+	return fmt.Sprintf("%.3f\t%.3f to %.3f\t%d\t%d\t%d\t%d", p.Score, p.ScoreLow, p.ScoreHigh, p.Wins, p.Draws, p.Losses, p.Truncated)
+}

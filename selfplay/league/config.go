@@ -1,0 +1,120 @@
+package league
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gry/gry/agents/solve"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/league/internal/store"
+)
+
+// A league is rated in memory, which these limits keep to a few gigabytes.
+const (
+	mostAgents = 500
+	mostGames  = 20_000_000
+)
+
+// Config describes a league.
+type Config struct {
+	Game env.Game
+	// Players are told apart by ID. Two with one ID are two entrants that play alike.
+	Players []selfplay.Player
+	// Checkpoints places players, by name, in their training runs; see [Checkpoints].
+	Checkpoints map[string]Checkpoint
+	// Games is the number of games for each pairing or, solo, for each player.
+	// Those of a last, partial round count in a Pair, but in no rating or interval.
+	Games int
+	// Challenger plays only the pairings of the first player.
+	Challenger bool
+	// SPRT, if set, tests the first of two players against the second, and stops
+	// before Games once it can tell.
+	SPRT *SPRT
+	// Opening is the number of random steps that open each round; see [DefaultOpening].
+	Opening int
+	Seed    uint64
+	// Anchor names the agent whose Elo is 0. Without it, the mean is.
+	Anchor string
+
+	// Out, if set, is the folder in which the league lasts. If it holds one, that
+	// must have the same Game, Seed and Opening, and Players join its agents.
+	Out string
+	// Record keeps a new league's games as a dataset in Out, from then on.
+	Record bool
+	// Recall, if set, builds an earlier agent of the league that is not among
+	// Players and has games to play. Without it, such agents sit out.
+	Recall func(ctx context.Context, name string) (selfplay.Player, error)
+	// Solve, if set, gives the solution by which to measure each agent's
+	// exploitability, or nil for none. It is called only if a figure is lacking.
+	Solve func(ctx context.Context) (*solve.Solution, error)
+
+	// Workers is the number of threads, or 0 for one on each core. It never changes the result.
+	Workers int
+	// Progress, if set, hears of the games played and of all that were missing.
+	Progress func(played, total int)
+	// Warn, if set, hears of what is odd but works, such as an agent that sits out.
+	Warn func(message string)
+}
+
+// Stored returns the Games, Opening, Seed and Anchor with which the league in
+// dir was last run, and dir as Out. Games is 0 if it has only run tests.
+func Stored(dir string) (Config, error) {
+	settings, err := store.ReadSettings(dir)
+	cfg := Config{Games: settings.Games, Opening: settings.Opening, Seed: settings.Seed, Out: dir}
+	for _, entrant := range settings.Entrants {
+		if entrant.ID == settings.Anchor {
+			cfg.Anchor = entrant.Label()
+		}
+	}
+	return cfg, err
+}
+
+func (cfg Config) validate() error {
+	switch {
+	case cfg.Game == nil:
+		return input.Errorf("a league needs a game")
+	case cfg.Games < 1 || cfg.Games > mostGames:
+		return input.Errorf("a league plays from 1 to %d games for each pairing, not %d", mostGames, cfg.Games)
+	case cfg.Opening < 0:
+		return input.Errorf("the opening cannot have %d steps", cfg.Opening)
+	case cfg.Record && cfg.Out == "":
+		return input.Errorf("a league needs an output folder to record its games in")
+	case cfg.Challenger && len(cfg.Players) == 0:
+		return input.Errorf("the challenger is the first agent named, and none is")
+	case cfg.SPRT != nil && len(cfg.Players) != 2:
+		return input.Errorf("a sequential test takes two agents, not %d", len(cfg.Players))
+	}
+	spec := cfg.Game.Spec()
+	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate()); err != nil {
+		return err
+	}
+	if cfg.Opening > 0 {
+		if length := randomLength(cfg.Game, min(cfg.Opening, spec.MaxSteps)+1); length <= cfg.Opening {
+			return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", cfg.Opening, spec.Name, length)
+		}
+	}
+	for _, player := range cfg.Players {
+		if player.Agent == nil || player.Name == "" {
+			return input.Errorf("the player %s needs a name and an agent", input.Quote(player.Name))
+		}
+	}
+	return nil
+}
+
+func (cfg Config) freshSettings() store.Settings {
+	spec := cfg.Game.Spec()
+	return store.Settings{
+		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record,
+		Format: fixture.Format{Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening},
+	}
+}
+
+func (cfg Config) warn(message string) {
+	if cfg.Warn != nil {
+		cfg.Warn(message)
+	}
+}

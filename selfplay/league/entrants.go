@@ -1,0 +1,145 @@
+package league
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/league/internal/store"
+)
+
+// twinMark is added to an ID for each other player that has it.
+const twinMark = "\x00"
+
+func contentOf(id string) string { return strings.TrimRight(id, twinMark) }
+
+// identified gives each player an ID of its own, whatever the players' order.
+func identified(players []selfplay.Player) []selfplay.Player {
+	players = slices.Clone(players)
+	byName := make([]*selfplay.Player, len(players))
+	for i := range players {
+		byName[i] = &players[i]
+	}
+	slices.SortStableFunc(byName, func(a, b *selfplay.Player) int { return cmp.Compare(a.Name, b.Name) })
+	seen := map[string]int{}
+	for _, player := range byName {
+		id := cmp.Or(player.ID, player.Name)
+		player.ID = id + strings.Repeat(twinMark, seen[id])
+		seen[id]++
+	}
+	return players
+}
+
+// settle checks the configuration against a league's settings, and enters it in them.
+func (s *season) settle(settings *store.Settings) error {
+	if settings.Record && store.LostGames(s.Out, *settings) {
+		if !s.Record {
+			s.warn(store.Games(s.Out) + " is gone, so the league records no more games")
+		}
+		settings.Record, settings.Recorded = false, 0
+	}
+	if err := s.checkSame(*settings); err != nil {
+		return err
+	}
+	earlier := settings.Entrants
+	settings.Entrants = s.enter(earlier)
+	settings.Challenger, settings.Test = "", (*store.Test)(s.SPRT)
+	if s.SPRT == nil {
+		settings.Games = s.Games
+	}
+	if s.Challenger {
+		settings.Challenger = s.players[0].ID
+	}
+	return cmp.Or(s.checkSize(*settings), s.anchor(settings, earlier))
+}
+
+func (s *season) checkSame(old store.Settings) error {
+	differs := func(what string, was, now any) error {
+		return input.Errorf("the league in %s has %s %v, not %v; keep that, or choose a new folder", s.Out, what, was, now)
+	}
+	switch spec := s.Game.Spec(); {
+	case old.Game.Name != spec.Name:
+		return differs("the game", old.Game.Name, spec.Name)
+	case old.Game.Version != spec.Version || old.Seats != spec.Players:
+		return differs("rules of version", old.Game.Version, spec.Version)
+	case old.Seed != s.Seed:
+		return differs("the seed", old.Seed, s.Seed)
+	case old.Opening != s.Opening:
+		return differs("an opening of", old.Opening, s.Opening)
+	case s.Record && !old.Record:
+		return input.Errorf("the league in %s has not kept its games so far, so it cannot record; choose a new folder", s.Out)
+	}
+	return nil
+}
+
+// enter returns the players, and then the earlier entrants that are not among them.
+func (s *season) enter(earlier []store.Entrant) (entrants []store.Entrant) {
+	earlier = slices.Clone(earlier)
+	for _, player := range s.players {
+		entrant := store.Entrant{ID: player.ID}
+		if at := slices.IndexFunc(earlier, func(e store.Entrant) bool { return e.ID == player.ID }); at >= 0 {
+			entrant = earlier[at]
+			earlier = slices.Delete(earlier, at, at+1)
+		}
+		entrant.Name, entrant.Replaced = player.Name, 0
+		if checkpoint, ok := s.Checkpoints[player.Name]; ok {
+			entrant.Checkpoint = (*store.Checkpoint)(&checkpoint)
+		}
+		entrants = append(entrants, entrant)
+	}
+	versions := map[string]int{}
+	for _, e := range earlier {
+		versions[e.Name] = max(versions[e.Name], e.Replaced)
+	}
+	for _, e := range earlier {
+		usurps := func(p selfplay.Player) bool { return p.Name == e.Name && contentOf(p.ID) != contentOf(e.ID) }
+		if e.Replaced == 0 && slices.ContainsFunc(s.players, usurps) {
+			versions[e.Name]++
+			e.Replaced = versions[e.Name]
+		}
+		entrants = append(entrants, e)
+	}
+	return entrants
+}
+
+func (s *season) checkSize(settings store.Settings) error {
+	agents := len(settings.Entrants)
+	pairs := agents * (agents - 1) / 2
+	switch {
+	case agents == 0 && settings.Seats == 1:
+		return input.Errorf("a league needs an agent")
+	case agents < 2 && settings.Seats > 1:
+		return input.Errorf("a league needs at least two agents, not %d", agents)
+	case agents > mostAgents:
+		return input.Errorf("a league takes up to %d agents, not %d", mostAgents, agents)
+	case s.SPRT != nil:
+		pairs = 1
+	case s.Challenger:
+		pairs = agents - 1
+	}
+	if pairs > mostGames/s.Games {
+		return input.Errorf("a league takes up to %d games, not %d for each of %d pairings", mostGames, s.Games, pairs)
+	}
+	return nil
+}
+
+// anchor also knows an entrant by the name that it had until this run.
+func (s *season) anchor(settings *store.Settings, earlier []store.Entrant) error {
+	if settings.Anchor = ""; s.Anchor == "" {
+		return nil
+	}
+	var labels []string
+	for i, entrant := range slices.Concat(settings.Entrants, earlier) {
+		if entrant.Label() == s.Anchor {
+			settings.Anchor = entrant.ID
+			return nil
+		}
+		if i < len(settings.Entrants) {
+			labels = append(labels, entrant.Label())
+		}
+	}
+	return fmt.Errorf("the anchor must be in the league: %w", input.Unknown("agent", s.Anchor, labels))
+}

@@ -1,0 +1,47 @@
+package rating
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Sample sums up independent values.
+type Sample struct {
+	count, mean float64
+	scatter     float64 // the sum of squared distances from mean
+}
+
+// Add takes a value in.
+func (s *Sample) Add(x float64) {
+	s.count++
+	distance := x - s.mean
+	s.mean += distance / s.count
+	s.scatter += distance * (x - s.mean)
+}
+
+// Count returns the number of values.
+func (s Sample) Count() int { return int(s.count) }
+
+// Mean returns the mean with Student's interval. A single value shows no
+// spread, so it is given that of a normal variable with the deviation typical.
+func (s Sample) Mean(typical float64) Interval {
+	if s.count < 2 {
+		return Interval{s.mean, s.mean - z95*typical, s.mean + z95*typical}
+	}
+	return interval(distuv.StudentsT{Mu: s.mean, Sigma: math.Sqrt(s.scatter / (s.count - 1) / s.count), Nu: s.count - 1})
+}
+
+// z95 is the half-width of a 95% normal interval, in standard errors.
+const z95 = 1.959964
+
+// Score is Mean for values from 0 to 1. Its interval first adds two of each
+// end, as Agresti and Coull's does, and so has a width even at a perfect score.
+func (s Sample) Score() Interval {
+	mean := s.mean
+	for _, x := range [...]float64{0, 1, 0, 1} {
+		s.Add(x)
+	}
+	margin := z95 * math.Sqrt(s.scatter) / s.count
+	return Interval{mean, max(0, s.mean-margin), min(1, s.mean+margin)}
+}

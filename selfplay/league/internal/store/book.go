@@ -1,0 +1,95 @@
+// Package store keeps a league's entrants and outcomes, in memory and in a folder.
+package store
+
+import (
+	"fmt"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/runner"
+)
+
+// Book holds all from which a league's result follows.
+type Book struct {
+	Settings
+	// Outcomes holds each pairing's episodes from its first on.
+	Outcomes map[fixture.Pairing][]runner.Outcome
+	// Efforts is held by ID.
+	Efforts map[string]runner.Effort
+	// Episodes counts the outcomes.
+	Episodes int
+}
+
+// Settings describes a league. Game, ReturnScale and Format never change; the
+// rest is as the latest command left it.
+type Settings struct {
+	Game        env.Identity `json:"game"`
+	ReturnScale float64      `json:"return_scale"`
+	fixture.Format
+	Games    int       `json:"games"`
+	Entrants []Entrant `json:"entrants"`
+	// Challenger and Anchor are IDs, or empty.
+	Challenger string `json:"challenger,omitempty"`
+	Anchor     string `json:"anchor,omitempty"`
+	// Test is that of the first entrant against the second.
+	Test *Test `json:"sprt,omitempty"`
+	// Record says that the dataset holds the log's episodes, in its order. It
+	// had Recorded of them when it was last opened or closed.
+	Record   bool `json:"record,omitempty"`
+	Recorded int  `json:"recorded,omitempty"`
+}
+
+// Entrant is an agent of the league.
+type Entrant struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Replaced is n if this was the nth entrant to lose its name to other content.
+	Replaced   int         `json:"replaced,omitempty"`
+	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+	// Exploitability is nil if it has not been measured, or if Unmeasured says why it cannot be.
+	Exploitability *float64 `json:"exploitability,omitempty"`
+	Unmeasured     string   `json:"unmeasured,omitempty"`
+}
+
+// Label returns the name under which results show the entrant.
+func (e Entrant) Label() string {
+	if e.Replaced > 0 {
+		return fmt.Sprintf("%s (version %d)", e.Name, e.Replaced)
+	}
+	return e.Name
+}
+
+// Checkpoint places an entrant in a training run.
+type Checkpoint struct {
+	Run     string  `json:"run"`
+	Steps   int     `json:"steps"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Test holds the hypotheses and error rates of a sequential test.
+type Test struct {
+	Elo0  float64 `json:"elo0"`
+	Elo1  float64 `json:"elo1"`
+	Alpha float64 `json:"alpha"`
+	Beta  float64 `json:"beta"`
+}
+
+// NewBook returns a book without games.
+func NewBook(settings Settings) *Book {
+	return &Book{Settings: settings, Outcomes: map[fixture.Pairing][]runner.Outcome{}, Efforts: map[string]runner.Effort{}}
+}
+
+// Add takes the next episodes of a pairing.
+func (b *Book) Add(played fixture.Played) error {
+	outcomes := b.Outcomes[played.Pairing]
+	if played.From != len(outcomes) {
+		return fmt.Errorf("episode %d of a pairing came where episode %d was due", played.From, len(outcomes))
+	}
+	b.Outcomes[played.Pairing] = append(outcomes, played.Outcomes...)
+	b.Episodes += len(played.Outcomes)
+	for side, id := range [...]string{played.A, played.B} {
+		sum, more := b.Efforts[id], played.Efforts[side]
+		b.Efforts[id] = runner.Effort{Steps: sum.Steps + more.Steps, Time: sum.Time + more.Time}
+	}
+	return nil
+}

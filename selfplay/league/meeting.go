@@ -1,0 +1,193 @@
+package league
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/runner"
+	"github.com/gry/gry/selfplay/league/internal/rating"
+	"github.com/gry/gry/selfplay/league/internal/store"
+)
+
+// meeting scores the games of two agents. Side 0 is the one with the lesser ID.
+type meeting struct {
+	fixture.Format
+	scale float64
+	// shared holds the episodes of a game of several seats, and solo each side's own.
+	shared []runner.Outcome
+	solo   [2][]runner.Outcome
+}
+
+// meet returns the meeting of a pairing, with any episodes that the book has yet to take.
+func meet(book *store.Book, pairing fixture.Pairing, pending fixture.Played) *meeting {
+	outcomes := func(p fixture.Pairing) []runner.Outcome {
+		if p == pending.Pairing {
+			return append(book.Outcomes[p], pending.Outcomes...) // into spare room, which the book will fill alike
+		}
+		return book.Outcomes[p]
+	}
+	m := &meeting{Format: book.Format, scale: book.ReturnScale}
+	if book.Seats == 1 {
+		m.solo = [2][]runner.Outcome{outcomes(fixture.Pairing{A: pairing.A}), outcomes(fixture.Pairing{A: pairing.B})}
+	} else {
+		m.shared = outcomes(pairing)
+	}
+	return m
+}
+
+func (m *meeting) games() int { return len(m.shared) + min(len(m.solo[0]), len(m.solo[1])) }
+
+// game is one game of a meeting, by side.
+type game struct {
+	returns, scores [2]float64
+	forfeited       [2]bool
+	truncated       bool
+}
+
+func (m *meeting) game(i int) game {
+	if m.Seats == 1 {
+		return soloGame(&m.solo[0][i], &m.solo[1][i])
+	}
+	outcome := &m.shared[i]
+	g := game{scores: [2]float64{0.5, 0.5}, truncated: outcome.Truncated}
+	var seats [2]float64
+	for seat, earned := range outcome.Returns {
+		side := m.sideOf(i, seat)
+		g.returns[side] += earned
+		seats[side]++
+	}
+	g.returns = [2]float64{g.returns[0] / seats[0], g.returns[1] / seats[1]}
+	if outcome.Forfeit != nil {
+		g.forfeited[m.sideOf(i, outcome.Forfeit.Seat)] = true
+	}
+	for side, edge := range g.returns {
+		if m.Seats == 2 {
+			edge = (edge - g.returns[1-side]) / 2 // the same, unless the game is not zero-sum
+		}
+		const even = 1e-9 // shares of places do not always sum to an exact zero
+		if edge /= m.scale; !g.truncated && math.Abs(edge) > even {
+			g.scores[side] = min(max((edge+1)/2, 0), 1)
+		}
+	}
+	return g
+}
+
+func (m *meeting) sideOf(episode, seat int) int {
+	if m.HeldByA(episode, seat) {
+		return 0
+	}
+	return 1
+}
+
+func soloGame(a, b *runner.Outcome) game {
+	g := game{
+		returns:   [2]float64{a.Returns[0], b.Returns[0]},
+		forfeited: [2]bool{a.Forfeit != nil, b.Forfeit != nil},
+		truncated: a.Truncated && b.Truncated,
+	}
+	compared := g.returns
+	for side := range compared {
+		if g.truncated || g.forfeited[side] {
+			compared[side] = math.Inf(-1)
+		}
+	}
+	score := float64(1+cmp.Compare(compared[0], compared[1])) / 2
+	g.scores = [2]float64{score, 1 - score}
+	return g
+}
+
+// loneScores appends the score of the side that sat alone in each game of the round from game first.
+func (m *meeting) loneScores(dst []float64, first int) []float64 {
+	for i := range m.RoundSize() {
+		dst = append(dst, m.game(first + i).scores[i%2])
+	}
+	return dst
+}
+
+// repeats reports whether the whole round from game first is one that has been seen.
+func (m *meeting) repeats(seen fixedRounds, first int) bool {
+	if m.Seats == 1 {
+		return seen.has(m.solo[0][first], m.solo[1][first])
+	}
+	return seen.has(m.shared[first:][:m.RoundSize()]...)
+}
+
+// fixedRounds holds the paths of the rounds in which nothing was drawn at random.
+type fixedRounds map[uint64]bool
+
+// has reports whether a round is among them, and from now on it is, if it drew nothing.
+func (f fixedRounds) has(round ...runner.Outcome) bool {
+	var key uint64
+	for _, episode := range round {
+		if episode.Drew {
+			return false
+		}
+		key = seed.Derive(key, episode.Path)
+	}
+	seen := f[key]
+	f[key] = true
+	return seen
+}
+
+// evidence returns the scores of a [rating.Series].
+func (m *meeting) evidence() []float64 {
+	size, seen := m.RoundSize(), fixedRounds{}
+	scores, none := make([]float64, 0, m.games()), slices.Repeat([]float64{math.NaN()}, size)
+	// In a partial round, the seats' advantages would not cancel.
+	for first := 0; first+size <= m.games(); first += size {
+		if m.repeats(seen, first) {
+			scores = append(scores, none...)
+		} else {
+			scores = m.loneScores(scores, first)
+		}
+	}
+	return scores
+}
+
+// pair sums up the meeting with one side as A.
+func (m *meeting) pair(side int, evidence []float64) (p Pair) {
+	var fresh rating.Sample
+	size, round := m.RoundSize(), 0.0
+	for i := range m.games() {
+		g := m.game(i)
+		p.count(g, side)
+		switch round += g.scores[side]; {
+		case i >= len(evidence):
+		case math.IsNaN(evidence[i]):
+			p.Repeats, round = p.Repeats+1, 0
+		case i%size == size-1:
+			fresh.Add(round / float64(size))
+			round = 0
+		}
+	}
+	games, interval := float64(m.games()), fresh.Score()
+	p.Score, p.ReturnA, p.ReturnB = p.Score/games, p.ReturnA/games, p.ReturnB/games
+	p.ScoreLow, p.ScoreHigh = min(p.Score, interval.Low), max(p.Score, interval.High)
+	return p
+}
+
+// count adds a game to a Pair that holds sums in place of means.
+func (p *Pair) count(g game, side int) {
+	switch score := g.scores[side]; {
+	case g.truncated:
+		p.Truncated++
+	case score > 0.5:
+		p.Wins++
+	case score < 0.5:
+		p.Losses++
+	default:
+		p.Draws++
+	}
+	if g.forfeited[side] {
+		p.ForfeitsA++
+	}
+	if g.forfeited[1-side] {
+		p.ForfeitsB++
+	}
+	p.Score += g.scores[side]
+	p.ReturnA += g.returns[side]
+	p.ReturnB += g.returns[1-side]
+}

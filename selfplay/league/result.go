@@ -1,0 +1,107 @@
+package league
+
+// Result is a league as it stands. Apart from Played and Timings, it follows
+// from the games alone.
+type Result struct {
+	Game    string `json:"game"`
+	Seats   int    `json:"seats"`
+	Seed    uint64 `json:"seed"`
+	Opening int    `json:"opening"`
+	// Games counts all the league's games, and Played those that this Run added.
+	Games  int `json:"games"`
+	Played int `json:"played"`
+	// Anchor is the agent whose Elo is 0, or empty if the mean is.
+	Anchor string `json:"anchor,omitempty"`
+	// Ratings holds the agents that have played, strongest first: by Elo or, solo, by return.
+	Ratings []Rating `json:"ratings"`
+	// Pairs holds those that have met. A is the one that was named first.
+	Pairs []Pair `json:"pairs"`
+	// SeatAdvantage holds what each seat is worth, in Elo.
+	SeatAdvantage []Estimate `json:"seat_advantage"`
+	// DrawRate is the model's share of draws between equal agents in equal seats.
+	DrawRate float64   `json:"draw_rate"`
+	SPRT     *Verdict  `json:"sprt,omitempty"`
+	Forfeits []Forfeit `json:"forfeits"`
+	// Timings is in the order of Ratings.
+	Timings []Timing `json:"timings"`
+	// Out is the league's folder, and Dataset that of its games, if any.
+	Out     string `json:"out,omitempty"`
+	Dataset string `json:"dataset,omitempty"`
+	// Report is the page that Run wrote.
+	Report string `json:"report,omitempty"`
+
+	// places holds, for each of Pairs, where A and B stand in Ratings. Names need not tell.
+	places [][2]int
+}
+
+// Estimate is a figure with its 95% interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Rating is an agent's Elo with its 95% interval, and its other measures.
+type Rating struct {
+	Agent string  `json:"agent"`
+	Elo   float64 `json:"elo"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	// Games counts those that the rating rests on: no repeats, and no partial rounds.
+	Games int `json:"games"`
+	// Superiority is the confidence that its Elo is above the next agent's. It
+	// is nil for the last. Unlike the intervals, it does not depend on the anchor.
+	Superiority *float64 `json:"superiority"`
+	// Unbounded says that no agent further down ever scored against this one or
+	// any above it. The size of that gap then comes from the prior.
+	Unbounded bool `json:"unbounded"`
+	// NashWeight is its share in the equilibrium mix of agents, and NashAverage
+	// its expected score against that mix. They are nil unless all pairs have met.
+	NashWeight  *float64 `json:"nash_weight"`
+	NashAverage *float64 `json:"nash_average"`
+	// Return is the mean return in a solo game.
+	Return     *Estimate   `json:"return,omitempty"`
+	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+	// Exploitability is nil if it was not asked for, or for the reason in Unmeasured.
+	Exploitability *float64 `json:"exploitability,omitempty"`
+	Unmeasured     string   `json:"unmeasured,omitempty"`
+}
+
+// Pair is the record of A against B. Wins, Draws, Losses and Truncated sum to
+// the games played. In a solo game, the higher return on the same seed wins.
+type Pair struct {
+	A      string `json:"a"`
+	B      string `json:"b"`
+	Wins   int    `json:"wins"`
+	Draws  int    `json:"draws"`
+	Losses int    `json:"losses"`
+	// Truncated games score as draws.
+	Truncated int `json:"truncated"`
+	// ForfeitsA and ForfeitsB count the games, among those above, that each gave up.
+	ForfeitsA int `json:"forfeits_a"`
+	ForfeitsB int `json:"forfeits_b"`
+	// Repeats counts the games of rounds that only repeated an earlier one, with
+	// nothing drawn at random. Ratings and intervals leave them out.
+	Repeats int `json:"repeats"`
+	// Score is A's mean return mapped to 0 to 1, with its 95% interval.
+	Score     float64 `json:"score"`
+	ScoreLow  float64 `json:"score_low"`
+	ScoreHigh float64 `json:"score_high"`
+	// ReturnA and ReturnB are the mean returns of each player's seats.
+	ReturnA float64 `json:"return_a"`
+	ReturnB float64 `json:"return_b"`
+}
+
+// Forfeit counts the games that an agent gave up for one reason.
+type Forfeit struct {
+	Agent  string `json:"agent"`
+	Reason string `json:"reason"`
+	Games  int    `json:"games"`
+}
+
+// Timing is how long an agent took for its actions, on one thread.
+type Timing struct {
+	Agent          string  `json:"agent"`
+	Moves          int     `json:"moves"`
+	SecondsPerMove float64 `json:"seconds_per_move"`
+}

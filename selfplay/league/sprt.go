@@ -1,0 +1,96 @@
+package league
+
+import (
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/league/internal/rating"
+	"github.com/gry/gry/selfplay/league/internal/store"
+)
+
+// SPRT is a sequential test of whether one agent leads another by Elo1 or only
+// by Elo0, where a lead stands for the score that it predicts over whole rounds.
+type SPRT struct {
+	Elo0 float64 `json:"elo0"`
+	Elo1 float64 `json:"elo1"`
+	// Alpha bounds the chance of accepting Elo1 when Elo0 is true, and Beta the reverse.
+	Alpha float64 `json:"alpha"`
+	Beta  float64 `json:"beta"`
+}
+
+// Verdict is where the test of A against B stands.
+type Verdict struct {
+	SPRT
+	A string `json:"a"`
+	B string `json:"b"`
+	// Accepted is "elo0" or "elo1", or "neither" if the games ran out or only repeat.
+	Accepted string `json:"accepted"`
+	// Games is the number that the test used.
+	Games int `json:"games"`
+	// LLR is the log-likelihood ratio. It accepts Elo0 at Lower, and Elo1 at Upper.
+	LLR   float64 `json:"llr"`
+	Lower float64 `json:"lower"`
+	Upper float64 `json:"upper"`
+}
+
+func (t *SPRT) validate() error {
+	const mostElo = 1000
+	switch {
+	case t == nil:
+	case !(-mostElo <= t.Elo0 && t.Elo0 < t.Elo1 && t.Elo1 <= mostElo):
+		return input.Errorf("a sequential test needs elo0 below elo1, both within ±%d, not %v and %v", mostElo, t.Elo0, t.Elo1)
+	case !(t.Alpha > 0 && t.Alpha <= 0.5 && t.Beta > 0 && t.Beta <= 0.5):
+		return input.Errorf("a sequential test needs alpha and beta above 0 and at most 0.5, not %v and %v", t.Alpha, t.Beta)
+	}
+	return nil
+}
+
+// mostRepeats is the number of repeated rounds running at which a test gives up.
+const mostRepeats = 200
+
+// sequence feeds the rounds of a book's first two entrants to its test, in order.
+type sequence struct {
+	*rating.Sequential
+	settings store.Settings
+	seen     fixedRounds
+	rounds   int
+	repeats  int // since the last fresh round
+}
+
+func newSequence(book *store.Book) *sequence {
+	t := book.Test
+	return &sequence{Sequential: rating.NewSequential(t.Elo0, t.Elo1, t.Alpha, t.Beta), settings: book.Settings, seen: fixedRounds{}}
+}
+
+func (s *sequence) episodes() int { return s.rounds * s.settings.RoundSize() }
+
+func (s *sequence) ended() bool { return s.Settled() || s.repeats == mostRepeats }
+
+// follow takes the new rounds of the book and of pending, and reports whether the test has ended.
+func (s *sequence) follow(book *store.Book, pending fixture.Played) bool {
+	a, b := s.settings.Entrants[0].ID, s.settings.Entrants[1].ID
+	m := meet(book, fixture.Pair(a, b), pending)
+	for ; !s.ended() && s.episodes()+m.RoundSize() <= m.games(); s.rounds++ {
+		if s.repeats++; m.repeats(s.seen, s.episodes()) {
+			continue
+		}
+		score := rating.RoundScore(m.loneScores(nil, s.episodes()))
+		if s.repeats = 0; a > b {
+			score = 1 - score
+		}
+		s.Add(score)
+	}
+	return s.ended()
+}
+
+func (s *sequence) verdict() *Verdict {
+	v := &Verdict{
+		SPRT: SPRT(*s.settings.Test), A: s.settings.Entrants[0].Label(), B: s.settings.Entrants[1].Label(),
+		Accepted: "neither", Games: s.episodes(), LLR: s.LLR, Lower: s.Lower, Upper: s.Upper,
+	}
+	if s.LLR >= s.Upper {
+		v.Accepted = "elo1"
+	} else if s.LLR <= s.Lower {
+		v.Accepted = "elo0"
+	}
+	return v
+}
