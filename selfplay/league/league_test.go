@@ -1,7 +1,10 @@
 package league_test
 
 import (
+	"html"
 	"math"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -115,4 +118,112 @@ func TestAnOpeningLeavesTheGameToTheAgents(t *testing.T) {
 func TestABadSpecIsNamed(t *testing.T) {
 	_, err := league.Run(t.Context(), league.Config{Game: toy.Race(2, 0), Games: 2, Players: make([]selfplay.Player, 2)})
 	assert.ErrorContains(t, err, "MaxSteps")
+}
+
+// quitter forfeits every game.
+type quitter string
+
+func (q quitter) Act(batch []*env.Decision) error {
+	for _, d := range batch {
+		d.Forfeit = string(q)
+	}
+	return nil
+}
+
+func TestForfeitsAreLossesWithAReason(t *testing.T) {
+	for _, seats := range []int{1, 2, 4} {
+		result := play(t, league.Config{Game: toy.Race(seats, 100), Games: 16}, quitter("it died"), always(toy.Walk))
+		assert.Equal(t, []int{16, 16, 0}, []int{result.Pairs[0].Losses, result.Pairs[0].ForfeitsA, result.Pairs[0].ForfeitsB})
+		assert.Equal(t, []league.Forfeit{{Agent: "a", Reason: "it died", Games: 16}}, result.Forfeits)
+	}
+}
+
+// wavering draws nothing from its stream, yet varies, as an outside engine may.
+type wavering struct{ *rand.Rand }
+
+func (w wavering) Act(batch []*env.Decision) error {
+	for _, d := range batch {
+		d.Action = d.Legal[w.IntN(len(d.Legal))]
+	}
+	return nil
+}
+
+func TestARepeatMustTakeTheSamePath(t *testing.T) {
+	result := play(t, league.Config{Game: toy.Nim(99), Games: 40, Workers: 1}, wavering{rand.New(rand.NewPCG(1, 1))}, always(0))
+	assert.Zero(t, result.Pairs[0].Repeats)
+}
+
+func TestRockPaperScissorsAgentsGetEqualNashWeights(t *testing.T) {
+	cfg := league.Config{Game: toy.RockPaperScissors(), Games: 20}
+	for _, rating := range play(t, cfg, always(toy.Rock), always(toy.Paper), always(toy.Scissors)).Ratings {
+		assert.InDeltaSlice(t, []float64{0, 1. / 3, 0.5}, []float64{rating.Elo, *rating.NashWeight, *rating.NashAverage}, 1e-6)
+	}
+	// A second rock lifts paper's Elo, but not its Nash weight.
+	top := play(t, cfg, always(toy.Rock), always(toy.Paper), always(toy.Scissors), always(toy.Rock)).Ratings[0]
+	assert.Equal(t, "b", top.Agent)
+	assert.InDelta(t, 1./3, *top.NashWeight, 1e-6)
+}
+
+func TestAnAnchorShiftsEveryRatingAlike(t *testing.T) {
+	cfg := race(2, 200, "", "leap random walk")
+	free := play(t, cfg).Ratings
+	cfg.Anchor = "walk"
+	anchored := play(t, cfg).Ratings
+	assert.Equal(t, []any{"walk", 0.0, 0.0, 0.0}, []any{anchored[2].Agent, anchored[2].Elo, anchored[2].Low, anchored[2].High})
+	assert.InDelta(t, free[0].Elo-free[2].Elo, anchored[0].Elo, 1e-9)
+	assert.Equal(t, free[0].Superiority, anchored[0].Superiority)
+}
+
+func TestTheSeatsAdvantageIsRatedApart(t *testing.T) {
+	// With two stones, the first seat wins when it takes both: here in 3 games of 4.
+	agent := agents.Epsilon(always(1), 0.5)
+	result := play(t, league.Config{Game: toy.Nim(2), Games: 4000}, agent, agent)
+	assert.InDelta(t, 400*math.Log10(3), result.SeatAdvantage[0].Value, 25)
+	assert.InDelta(t, 0, result.Ratings[0].Elo, 1e-6)
+}
+
+func TestASoloAgentHasAMeanReturnWithAnInterval(t *testing.T) {
+	covered := 0.0
+	for seed := range uint64(400) {
+		// Three leaps must succeed, and as many fail on average.
+		e := play(t, league.Config{Game: toy.Race(1, 100), Games: 100, Seed: seed}, always(toy.Leap)).Ratings[0].Return
+		if e.Low <= -3 && -3 <= e.High {
+			covered++
+		}
+	}
+	assert.InDelta(t, 0.95, covered/400, 0.03)
+}
+
+func TestASequentialTestStopsOnceItCanTell(t *testing.T) {
+	for names, want := range map[string]string{"leap walk": "elo1", "walk leap": "elo0"} {
+		cfg := race(2, 100_000, "", names)
+		cfg.SPRT = &league.SPRT{Elo1: 20, Alpha: 0.05, Beta: 0.05}
+		result := play(t, cfg)
+		assert.Equal(t, []any{want, result.Games}, []any{result.SPRT.Accepted, result.SPRT.Games})
+		assert.Less(t, result.Games, 400)
+		cfg.Games = result.Games - 2
+		assert.Equal(t, "neither", play(t, cfg).SPRT.Accepted)
+	}
+	fixed := play(t, league.Config{Game: toy.Nim(20), Games: 100_000, SPRT: &league.SPRT{Elo1: 20, Alpha: 0.05, Beta: 0.05}}, always(2), always(0))
+	assert.Equal(t, []any{"neither", 402}, []any{fixed.SPRT.Accepted, fixed.Games})
+}
+
+func TestNamesStayTextInTheReport(t *testing.T) {
+	const name = `</script><img src=x onerror="alert('x')">`
+	for _, count := range []int{2, 25} {
+		cfg := race(2, 2, "", "quit")
+		cfg.Checkpoints, cfg.Anchor = map[string]league.Checkpoint{name: {Run: name, Seconds: 1}}, name
+		for range count {
+			cfg.Players = append(cfg.Players, selfplay.Player{Name: name, Agent: quitter(name)})
+		}
+		result, err := league.Run(t.Context(), cfg)
+		require.NoError(t, err)
+		var page strings.Builder
+		require.NoError(t, result.WriteHTML(&page))
+		assert.Contains(t, page.String(), html.EscapeString(name))
+		for _, markup := range []string{"<img src=x", "<b>tired", "ZgotmplZ", "NaN", "http"} {
+			assert.NotContains(t, page.String(), markup)
+		}
+		assert.Equal(t, 1, strings.Count(page.String(), "</script>"))
+	}
 }

@@ -148,12 +148,13 @@ func (m *meeting) evidence() []float64 {
 }
 
 // pair sums up the meeting with one side as A.
-func (m *meeting) pair(side int, evidence []float64) (p Pair) {
+func (m *meeting) pair(side int, evidence []float64) (p Pair, scoreB float64) {
 	var fresh rating.Sample
 	size, round := m.RoundSize(), 0.0
 	for i := range m.games() {
 		g := m.game(i)
 		p.count(g, side)
+		scoreB += g.scores[1-side]
 		switch round += g.scores[side]; {
 		case i >= len(evidence):
 		case math.IsNaN(evidence[i]):
@@ -166,7 +167,7 @@ func (m *meeting) pair(side int, evidence []float64) (p Pair) {
 	games, interval := float64(m.games()), fresh.Score()
 	p.Score, p.ReturnA, p.ReturnB = p.Score/games, p.ReturnA/games, p.ReturnB/games
 	p.ScoreLow, p.ScoreHigh = min(p.Score, interval.Low), max(p.Score, interval.High)
-	return p
+	return p, scoreB / games
 }
 
 // count adds a game to a Pair that holds sums in place of means.

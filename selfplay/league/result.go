@@ -30,8 +30,14 @@ type Result struct {
 	// Report is the page that Run wrote.
 	Report string `json:"report,omitempty"`
 
-	// places holds, for each of Pairs, where A and B stand in Ratings. Names need not tell.
-	places [][2]int
+	places []place // by pair
+}
+
+// place says where a Pair's agents stand in Ratings, which their names need not
+// tell, and holds B's score, which with over two seats is not the rest of A's.
+type place struct {
+	a, b   int
+	scoreB float64
 }
 
 // Estimate is a figure with its 95% interval.

@@ -100,13 +100,13 @@ func (s *summary) listPairs() {
 			if a > b {
 				side = 1
 			}
-			pair := m.pair(side, evidence)
+			pair, scoreB := m.pair(side, evidence)
 			if s.Seats > 1 {
 				s.ratings[a].Games += len(evidence) - pair.Repeats
 				s.ratings[b].Games += len(evidence) - pair.Repeats
 			}
 			pair.A, pair.B = first.Label(), second.Label()
-			s.Pairs, s.places = append(s.Pairs, pair), append(s.places, [2]int{a, b})
+			s.Pairs, s.places = append(s.Pairs, pair), append(s.places, place{a, b, scoreB})
 			s.table.Series = append(s.table.Series, rating.Series{A: min(a, b), B: max(a, b), Scores: evidence})
 		}
 	}
@@ -137,8 +137,8 @@ func (s *summary) rate() error {
 		}
 	}
 	slices.SortStableFunc(s.ranking, func(a, b int) int { return cmp.Compare(strengths[b], strengths[a]) })
-	for place, next := range s.ranking[1:] {
-		s.ratings[s.ranking[place]].Superiority = new(fit.Superiority(s.ranking[place], next))
+	for i, next := range s.ranking[1:] {
+		s.ratings[s.ranking[i]].Superiority = new(fit.Superiority(s.ranking[i], next))
 	}
 	for seat := range s.table.RoundSize / 2 {
 		s.SeatAdvantage = append(s.SeatAdvantage, Estimate(fit.Seat(seat)))
@@ -151,24 +151,24 @@ func (s *summary) rate() error {
 	return nil
 }
 
-// markUnbounded finds the gaps in the ranking across which nobody scored upwards.
+// markUnbounded turns the pairs' places into ranks, and finds the gaps in the ranking across which nobody scored upwards.
 func (s *summary) markUnbounded() {
-	place := make([]int, len(s.ranking))
+	rank := make([]int, len(s.ranking))
 	for i, agent := range s.ranking {
-		place[agent] = i
+		rank[agent] = i
 	}
-	bridged := make([]bool, len(place))
+	bridged := make([]bool, len(rank))
 	for i, pair := range s.Pairs {
-		a, b := place[s.places[i][0]], place[s.places[i][1]]
-		s.places[i] = [2]int{a, b}
-		if a < b && pair.Score < 1 || a > b && pair.Score > 0 {
+		a, b := rank[s.places[i].a], rank[s.places[i].b]
+		s.places[i].a, s.places[i].b = a, b
+		if even := pair.Draws + pair.Truncated; a < b && even+pair.Losses > 0 || a > b && even+pair.Wins > 0 {
 			for gap := min(a, b); gap < max(a, b); gap++ {
 				bridged[gap] = true
 			}
 		}
 	}
 	for gap, agent := range s.ranking {
-		s.ratings[agent].Unbounded = !bridged[gap] && gap < len(place)-1
+		s.ratings[agent].Unbounded = !bridged[gap] && gap < len(rank)-1
 	}
 }
 

@@ -1,0 +1,96 @@
+package league
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/selfplay/league/internal/report"
+)
+
+// save writes what people and other programs read. Nothing here reads it back.
+func (r *Result) save() error {
+	page := filepath.Join(r.Out, "report.html")
+	if err := safefile.Write(page, r.WriteHTML); err != nil {
+		return err
+	}
+	r.Report = page
+	return safefile.Write(filepath.Join(r.Out, "result.json"), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(r)
+	})
+}
+
+// WriteHTML writes a result of Run or Load as one page that loads nothing from elsewhere.
+func (r *Result) WriteHTML(w io.Writer) error {
+	page := report.Page{
+		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(),
+		Summary: fmt.Sprintf("Agents: %d. Games: %d. Seed: %d. Random opening steps: %d.", len(r.Ratings), r.Games, r.Seed, r.Opening),
+	}
+	if r.Seats == 1 {
+		page.Measure = "Mean return"
+	}
+	for _, rating := range r.Ratings {
+		e := rating.strength()
+		text := fmt.Sprintf("%s ± %.0f", signed(e.Value), e.High-e.Value)
+		if r.Seats == 1 {
+			text = fmt.Sprintf("%.3f ± %.3f", e.Value, e.High-e.Value)
+		}
+		page.Agents = append(page.Agents, report.Agent{Name: rating.Agent, Text: text, Value: e.Value, Low: e.Low, High: e.High})
+	}
+	for i, at := range r.places {
+		p := r.Pairs[i]
+		page.Pairs = append(page.Pairs, report.Pair{
+			A: at.a, B: at.b, Wins: p.Wins, Draws: p.Draws, Losses: p.Losses, Truncated: p.Truncated, Scores: [2]float64{p.Score, at.scoreB},
+		})
+	}
+	if len(r.Forfeits) > 0 {
+		page.Forfeits = [][]string{{"Agent", "Games", "Reason"}}
+	}
+	for _, forfeit := range r.Forfeits {
+		page.Forfeits = append(page.Forfeits, []string{forfeit.Agent, strconv.Itoa(forfeit.Games), forfeit.Reason})
+	}
+	page.Charts = slices.Concat(r.chart(page.Measure, Rating.strength), r.chart("Exploitability", Rating.exploitability))
+	return page.Write(w)
+}
+
+func (r Rating) strength() *Estimate { return cmp.Or(r.Return, &Estimate{r.Elo, r.Low, r.High}) }
+
+func (r Rating) exploitability() *Estimate {
+	if e := r.Exploitability; e != nil {
+		return &Estimate{*e, *e, *e}
+	}
+	return nil
+}
+
+// chart draws a measure for each run, with the strongest other agents as
+// levels. There is none if no network of a run has that measure.
+func (r *Result) chart(title string, measure func(Rating) *Estimate) []report.Chart {
+	const mostLevels = 6
+	chart, points := report.Chart{Title: title}, map[string][]report.Point{}
+	for _, rating := range r.Ratings {
+		switch e, at := measure(rating), rating.Checkpoint; {
+		case e == nil:
+		case at != nil:
+			points[at.Run] = append(points[at.Run], report.Point{Seconds: at.Seconds, Value: e.Value, Low: e.Low, High: e.High})
+		case len(chart.Levels) < mostLevels:
+			chart.Levels = append(chart.Levels, report.Agent{Name: rating.Agent, Value: e.Value})
+		}
+	}
+	if len(points) == 0 {
+		return nil
+	}
+	for run, line := range points {
+		slices.SortStableFunc(line, func(a, b report.Point) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		chart.Lines = append(chart.Lines, report.Line{Name: run, Points: line})
+	}
+	slices.SortFunc(chart.Lines, func(a, b report.Line) int { return cmp.Compare(a.Name, b.Name) })
+	return []report.Chart{chart}
+}
