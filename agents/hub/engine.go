@@ -39,7 +39,7 @@ type Config struct {
 	// Timeout is how long an answer may take beyond MoveTime, and Startup how
 	// long each of the handshake's two answers may. 0 means the default.
 	Timeout, Startup time.Duration
-	// Warn, if set, hears of a first handshake that fails.
+	// Warn, if set, hears of a first handshake that hangs.
 	Warn func(message string)
 }
 
@@ -69,8 +69,8 @@ type forfeit struct{ error }
 func (f forfeit) Unwrap() error { return f.error }
 
 // Start starts an engine to play game. Close it afterwards. It is an error if
-// the program cannot be started, exits without a word of Hub, or lacks the
-// game's variant or a parameter.
+// the program cannot be started, exits during this first handshake, or lacks
+// the game's variant or a parameter.
 func Start(ctx context.Context, game env.Game, config Config) (*Engine, error) {
 	e, err := newEngine(game, config)
 	if err != nil {
@@ -81,8 +81,8 @@ func Start(ctx context.Context, game env.Game, config Config) (*Engine, error) {
 		e.idle = append(e.idle, p)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case errors.Is(err, errNoEngine):
-		return nil, input.Errorf("%q %w", config.Command, err)
+	case errors.Is(err, errExited):
+		return nil, input.Errorf("cannot start %q as a Hub engine: it %w", config.Command, err)
 	case !errors.As(err, new(forfeit)):
 		return nil, input.Errorf("%w", err)
 	case config.Warn != nil:

@@ -68,9 +68,10 @@ func misbehave(fault string) {
 		time.Sleep(time.Minute)
 	case "flood", "flood-line", "flood-stderr":
 		text, to := strings.Repeat("info depth=1\n", 100), os.Stdout
-		if fault == "flood-line" {
+		switch fault {
+		case "flood-line":
 			text = strings.Repeat("x", 1<<16)
-		} else if fault == "flood-stderr" {
+		case "flood-stderr":
 			to = os.Stderr
 		}
 		for err := error(nil); err == nil; {

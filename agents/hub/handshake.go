@@ -2,7 +2,6 @@ package hub
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,9 +14,6 @@ import (
 // maxParams bounds what is kept of an engine that declares parameters without end.
 const maxParams = 256
 
-// errNoEngine marks a program that exits without having answered hub.
-var errNoEngine = errors.New("is no Hub engine, or cannot run")
-
 // handshake readies a new process, or kills it. An error that the input caused
 // says that the engine lacks the variant or a parameter.
 func (e *Engine) handshake(ctx context.Context, p *process) error {
@@ -27,9 +23,7 @@ func (e *Engine) handshake(ctx context.Context, p *process) error {
 			declared[m.args["name"]] = m
 		}
 	}, "hub")
-	if errors.Is(err, errExited) {
-		return fmt.Errorf("%w: it %w", errNoEngine, err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	lines, err := e.settings(declared)
@@ -48,7 +42,7 @@ func (e *Engine) settings(declared map[string]message) (lines []string, err erro
 		offered := strings.Fields(declared["variant"].args["values"])
 		at := slices.IndexFunc(offered, func(name string) bool { return slices.Contains(e.variants, strings.ToLower(name)) })
 		if at < 0 {
-			return nil, input.Errorf("it has the variants %.200q, but not %s, which is %s; if one has the same rules, name it with params=variant=NAME",
+			return nil, input.Errorf("it has the variants %.200q, but not %s; if one has the rules of %s, name it with params=variant=NAME",
 				strings.Join(offered, " "), e.variants[0], e.game.Spec().Name)
 		}
 		if offered[at] != declared["variant"].args["value"] {

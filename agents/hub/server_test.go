@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -37,7 +38,9 @@ func connect(t *testing.T, server Server) gui {
 	t.Cleanup(func() {
 		stuck.Stop()
 		assert.NoError(t, errors.Join(in.Close(), out.Close()))
-		<-ended
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			assert.NoError(t, err)
+		}
 	})
 	return gui{t, in, bufio.NewScanner(out)}
 }

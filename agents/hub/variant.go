@@ -56,8 +56,8 @@ func variantsOf(game *draughts.Game) []string {
 	return []string{"custom"}
 }
 
-// movesAs reports whether the game differs from a preset only
-// in how it starts, is drawn or is shown, none of which an engine needs to know.
+// movesAs reports whether the game differs from a preset only in how it
+// starts, is drawn or is shown, none of which an engine needs to know.
 func movesAs(game *draughts.Game, preset string) bool {
 	aside := []string{"first", "rows", "fen", "repetition", "quiet_limit", "endgame", "max_steps", "pieces", "observe_rules"}
 	name := option.Name{Base: preset}
