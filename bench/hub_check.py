@@ -1,4 +1,4 @@
-"""Plays a match through `gry hub`, with pydraughts as the GUI and the referee.
+"""Plays a match of international through `gry hub`, with pydraughts as the GUI and the referee.
 
 A searching agent meets a random one, each a process of `gry hub` behind
 pydraughts' Hub client, with colours alternating and every kind of limit in
@@ -6,7 +6,7 @@ turn. The check fails on a move that pydraughts holds illegal, a line that it
 does not expect, an engine that does not quit, or a match that the searcher does
 not win. Needs Go, and the package pydraughts:
 
-    python bench/hub_check.py [--games 10] [--variant standard]
+    python bench/hub_check.py [--games 10]
 """
 
 import argparse
@@ -28,20 +28,20 @@ class Unexpected(logging.Handler):
         raise SystemExit(record.getMessage())
 
 
-def start(gry: Path, agent: str, seed: int, variant: str) -> HubEngine:
+def start(gry: Path, agent: str, seed: int) -> HubEngine:
     """Starts an engine, and takes it through the handshake."""
     engine = HubEngine([str(gry), "hub", "--agent", agent, "--seed", str(seed)])
     if engine.id.get("name") != "gry" or "normal" not in engine.variants:
         raise SystemExit(f"unexpected handshake: {engine.id}, {engine.variants}")
-    engine.configure({"variant": "normal" if variant == "standard" else variant})
+    engine.configure({"variant": "normal"})
     engine.init()
     engine.ping()
     return engine
 
 
-def play(white: HubEngine, black: HubEngine, variant: str) -> Board:
+def play(white: HubEngine, black: HubEngine) -> Board:
     """Plays a game to its end. The client raises an error at an illegal move."""
-    board, limits = Board(variant), cycle(LIMITS)
+    board, limits = Board(), cycle(LIMITS)
     while not board.is_over():
         engine = white if board.turn == WHITE else black
         ponder = len(board.move_stack) % 7 == 3
@@ -56,16 +56,15 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--games", type=int, default=10)
-    parser.add_argument("--variant", default="standard", choices=["standard", "brazilian", "russian"])
     args = parser.parse_args()
     logging.getLogger("pydraughts").addHandler(Unexpected(logging.WARNING))
 
     gry, points, moves = build_gry(), 0.0, 0
     for game in range(args.games):
-        engines = [start(gry, agent, game, args.variant) for agent in ("alphabeta:depth=4", "random")]
+        engines = [start(gry, agent, game) for agent in ("alphabeta:depth=4", "random")]
         searcher_is_white = game % 2 == 0
         white, black = engines if searcher_is_white else engines[::-1]
-        board = play(white, black, args.variant)
+        board = play(white, black)
         score = float((board.winner() == WHITE) == searcher_is_white) if board.winner() else 0.5
         points, moves = points + score, moves + len(board.move_stack)
         print(f"game {game + 1}: {len(board.move_stack)} moves, the searcher scores {score:g}")
