@@ -215,7 +215,7 @@ func (e *Engine) search(ctx context.Context, state *draughts.State, pos string) 
 		return move, forfeit{p.fail(errors.New("said done without a move"))}
 	}
 	if move, err = parseMove(state, done.args["move"]); err != nil {
-		return move, forfeit{p.fail(fmt.Errorf("played illegally: %w", err))}
+		return move, forfeit{p.fail(fmt.Errorf("gave no legal move: %w", err))}
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()

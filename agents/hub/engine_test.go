@@ -65,8 +65,8 @@ func TestAFaultForfeitsOneGameAndTheEngineIsRestarted(t *testing.T) {
 		"go mute":               "closed its input or output",
 		"go die":                `exited (exit status 3) before it said done; its last message was "no \x1b[31mweights"`,
 		"go done":               "said done without a move",
-		"go 'done move=32-23'":  `played illegally: "32-23" is illegal in W:W31,`,
-		"go 'done move=resign'": `played illegally: "resign" is not a move`,
+		"go 'done move=32-23'":  `gave no legal move: "32-23" is illegal`,
+		"go 'done move=resign'": `gave no legal move: "resign" is not a move`,
 		`go 'error message="bad position";done move=1-7'`: `its last message was "bad position"`,
 	} {
 		t.Run(fault, func(t *testing.T) {

@@ -81,9 +81,9 @@ func parseMove(s *draughts.State, text string) (draughts.Move, error) {
 	}
 	switch {
 	case len(squares) > 2 || len(sameEnds) == 0:
-		return draughts.Move{}, fmt.Errorf("%s is illegal in %s", input.Quote(text), s.FEN())
+		return draughts.Move{}, fmt.Errorf("%s is illegal", input.Quote(text))
 	case len(sameEnds) > 1:
-		return draughts.Move{}, fmt.Errorf("%s is ambiguous in %s", input.Quote(text), s.FEN())
+		return draughts.Move{}, fmt.Errorf("%s is ambiguous", input.Quote(text))
 	}
 	return sameEnds[0], nil
 }
