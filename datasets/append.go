@@ -45,7 +45,7 @@ func (w *Writer) reopen(keep int) error {
 		return input.Errorf("cannot add to %s: %w", w.dir, err)
 	}
 	kept, dropped, m := r.read, r.shards[r.read.Shards:], &w.manifest
-	m.Dataset, m.Header = r.manifest.Dataset, r.Header()
+	m.Dataset, m.Header, m.Planned = r.manifest.Dataset, r.Header(), r.manifest.Planned
 	m.Shards, m.Episodes, m.Steps = kept.Shards, kept.Episodes, kept.Steps
 	m.Finished = r.manifest.Finished && kept.Shards == r.manifest.Shards && len(dropped) == 0
 	w.bytes, w.next = kept.Bytes, kept.Episodes

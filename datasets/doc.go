@@ -2,8 +2,9 @@
 //
 // A dataset is a folder of shards and a manifest. It opens without the rules
 // ([Open]), and can be checked by replaying them ([Verify]). A [Recorder] fills
-// an [Episode], and a [Writer] stores it. To compress on several cores or
-// machines, give each an [Encoder], and hand its blocks to the Writer in order.
+// an [Episode], and a [Writer] stores it, in a new dataset ([Create]) or an old
+// one ([Append]). To compress on several cores or machines, give each an
+// [Encoder], and hand its blocks to the Writer in order.
 // docs/datasets.md describes the files.
 //
 // # Conventions

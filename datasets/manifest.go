@@ -26,6 +26,7 @@ type manifest struct {
 	Shards   int    `json:"shards"`
 	Episodes int    `json:"episodes"`
 	Steps    int    `json:"steps"`
+	Planned  int    `json:"planned,omitempty"`
 	Header   Header `json:"header"`
 }
 
@@ -67,7 +68,7 @@ func readManifest(path string) (manifest, error) {
 	if err := checkVersion(path, m.Version); err != nil {
 		return manifest{}, err
 	}
-	if malformed || min(m.Shards, m.Episodes, m.Steps) < 0 {
+	if malformed || min(m.Shards, m.Episodes, m.Steps, m.Planned) < 0 {
 		return manifest{}, damaged(path, errors.New("its fields are malformed"))
 	}
 	if err := m.Header.check(); err != nil {

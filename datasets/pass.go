@@ -15,12 +15,15 @@ type pass struct {
 	onError func(error) (goOn bool)
 	stopped bool
 	intact  bool // nothing was skipped so far, so read.Episodes is the episode due
+
+	sound      []int // the shards that were read without an error
+	soundTotal Summary
 }
 
 // newPass returns a pass that only checks and counts the blocks.
 func (r *Reader) newPass(onError func(error) (goOn bool)) *pass {
 	r.read = Summary{}
-	return &pass{Reader: r, visit: r.count, onError: onError, intact: r.lone == ""}
+	return &pass{Reader: r, visit: r.count, onError: onError, intact: r.lone == "" && !r.gaps}
 }
 
 func (r *Reader) count(_ []byte, counts span) error {
@@ -42,13 +45,26 @@ func (p *pass) run() {
 		if p.stopped {
 			return
 		}
-		p.report(p.readShard(number))
+		before := p.read
+		if err := p.readShard(number); err != nil {
+			p.report(err)
+		} else {
+			p.addSound(number, before)
+		}
 		due = number + 1
 	}
 	p.reportMissing(due, p.manifest.Shards)
 	if m := &p.manifest; p.intact && m.Finished && (m.Episodes != p.read.Episodes || m.Steps != p.read.Steps) {
 		p.report(damaged(filepath.Join(p.dir, manifestName), errors.New("its counts are not those of the shards")))
 	}
+}
+
+func (p *pass) addSound(number int, before Summary) {
+	p.sound = append(p.sound, number)
+	p.soundTotal.Shards++
+	p.soundTotal.Episodes += p.read.Episodes - before.Episodes
+	p.soundTotal.Steps += p.read.Steps - before.Steps
+	p.soundTotal.Bytes += p.read.Bytes - before.Bytes
 }
 
 func (p *pass) report(err error) {
@@ -60,6 +76,7 @@ func (p *pass) report(err error) {
 // reportMissing reports the shards from first to before end, if there are any.
 func (p *pass) reportMissing(first, end int) {
 	switch {
+	case p.gaps:
 	case end-first == 1:
 		p.report(input.Errorf("%s is missing", p.path(first)))
 	case end-first > 1:

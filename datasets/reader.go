@@ -31,6 +31,7 @@ type Reader struct {
 	lone     string   // the path of a shard that was opened alone
 	manifest manifest // made up from a shard if there is none
 	shards   []int    // the numbers of those present, ascending
+	gaps     bool     // Salvage left shards out, and has reported them
 	read     Summary
 	current  string // the path of the shard being read
 }
@@ -113,6 +114,9 @@ func (r *Reader) path(shard int) string {
 
 // Header returns what the episodes share.
 func (r *Reader) Header() Header { return r.manifest.Header }
+
+// Planned returns the number last given to [Writer.Plan], or 0.
+func (r *Reader) Planned() int { return r.manifest.Planned }
 
 // Summary counts what the latest iteration has read so far. It has no Digest.
 func (r *Reader) Summary() Summary {

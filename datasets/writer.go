@@ -82,6 +82,16 @@ func newWriter(dir string, header Header, take func(string) (*safefile.Folder, e
 // Header returns the dataset's header. After [Append] it is the one first stored.
 func (w *Writer) Header() Header { return w.manifest.Header }
 
+// Plan stores how many episodes the dataset is to hold, for a run that resumes it.
+func (w *Writer) Plan(episodes int) error {
+	if w.err == nil {
+		w.manifest.Planned = max(episodes, 0)
+		w.manifest.Finished = w.manifest.Finished && episodes <= w.manifest.Episodes
+		w.err = w.writeManifest()
+	}
+	return w.err
+}
+
 // Write stores e as the next episode, and sets its Index to match. If e itself
 // is refused, the Writer can carry on.
 func (w *Writer) Write(e *Episode) error {

@@ -21,18 +21,18 @@ type job struct{ first, episodes int }
 
 // pacer cuts a run into jobs, sized by how the latest one went.
 type pacer struct {
-	episodes, workers, stepBytes int
+	first, episodes, workers, stepBytes int
 
 	mutex       sync.Mutex
 	size, short int // in episodes
 }
 
-func newPacer(episodes, workers, observationSize int) *pacer {
-	return &pacer{episodes: episodes, workers: workers, stepBytes: observationSize + stepOverhead, size: 1}
+func newPacer(first, episodes, workers, observationSize int) *pacer {
+	return &pacer{first: first, episodes: episodes, workers: workers, stepBytes: observationSize + stepOverhead, size: 1}
 }
 
 func (p *pacer) jobs(yield func(job) bool) {
-	for first := 0; first < p.episodes; {
+	for first := p.first; first < p.episodes; {
 		left := p.episodes - first
 		p.mutex.Lock()
 		size := max(1, min(p.size, left, max(p.short, left/(2*p.workers))))

@@ -28,21 +28,27 @@ type Player struct {
 type Config struct {
 	Game env.Game
 	// Players holds one player, who takes every seat, or one for each seat.
-	Players  []Player
+	Players []Player
+	// Episodes is how many the dataset is to hold.
 	Episodes int
 	// Seed fixes the run: episode i is reset with env.EpisodeSeed(Seed, i).
 	Seed uint64
 	// Workers is the number of threads, or 0 for all cores. It changes no episode.
 	Workers int
-	// Out is the dataset's folder, which must be new or empty.
+	// Out is the dataset's folder, which must be new or empty unless Resume is set.
 	Out string
+	// Resume completes or extends the dataset in Out, to the same episodes as an
+	// unbroken run. Game, Players and Seed must be those that began it.
+	Resume bool
 	// Progress, if set, is called with the totals so far, on Record's goroutine.
 	Progress func(episodes, steps int)
 }
 
-// Result sums up the episodes that were recorded.
+// Result sums up the episodes that the dataset holds.
 type Result struct {
 	Episodes, Steps int
+	// Resumed counts the episodes that were there before.
+	Resumed int
 	// Truncated counts the episodes that a limit ended.
 	Truncated int
 	// MeanReturn is held by seat.
@@ -58,16 +64,27 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 	if err := cfg.check(); err != nil {
 		return Result{}, err
 	}
-	header := datasets.NewHeader(cfg.Game, cfg.names(), cfg.Seed)
-	writer, err := datasets.Create(cfg.Out, header)
+	open := datasets.Create
+	if cfg.Resume {
+		open = datasets.Append
+	}
+	writer, err := open(cfg.Out, cfg.header())
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { _ = writer.Close() }() // for a panic in Progress
+	defer func() { _ = writer.Close() }() // for a refusal, or a panic in Progress
+	before, err := cfg.recorded(ctx, writer)
+	if err == nil {
+		err = writer.Plan(cfg.Episodes)
+	}
+	if err != nil {
+		return Result{}, err
+	}
 
-	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes))
-	pace := newPacer(cfg.Episodes, workers, header.ObservationSize())
-	var written, saved tally // a failed write loses the difference
+	header := writer.Header() // with the names that the first run gave
+	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes-before.episodes))
+	pace := newPacer(before.episodes, cfg.Episodes, workers, header.ObservationSize())
+	written, saved := before, before // a failed write loses the difference
 	err = runner.Stream(ctx, pace.jobs, workers,
 		func() func(context.Context, job) (harvest, error) { return newWorker(cfg, header, pace).play },
 		func(_ job, h harvest) error {
@@ -89,7 +106,9 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 	if writer.Summary().Episodes == written.episodes {
 		saved = written
 	}
-	return saved.result(header.Players, writer.Summary().Bytes), err
+	result := saved.result(header.Players, writer.Summary().Bytes)
+	result.Resumed = before.episodes
+	return result, err
 }
 
 func (cfg Config) check() error {
@@ -112,12 +131,13 @@ func (cfg Config) check() error {
 	return cmp.Or(cfg.Game.Spec().Validate(), threads.Check(cfg.Workers))
 }
 
-func (cfg Config) names() []string {
-	names := make([]string, len(cfg.Players))
-	for i, player := range cfg.Players {
-		names[i] = player.Name
+func (cfg Config) header() datasets.Header {
+	header := datasets.NewHeader(cfg.Game, nil, cfg.Seed)
+	for _, player := range cfg.Players {
+		header.Agents = append(header.Agents, player.Name)
+		header.AgentIDs = append(header.AgentIDs, cmp.Or(player.ID, player.Name))
 	}
-	return names
+	return header
 }
 
 // worker plays and compresses jobs.
