@@ -2,8 +2,10 @@
 
 import atexit
 import json
+import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -33,3 +35,32 @@ def gry_json(binary: Path, *args: object) -> dict[str, Any]:
         raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr}")
     result: dict[str, Any] = json.loads(done.stdout)
     return result
+
+
+def gry_measured(binary: Path, *args: object) -> dict[str, Any]:
+    """Is gry_json with the process's cpu_seconds and peak_mib added. Needs Linux or macOS.
+
+    A child's peak memory starts from its parent's, so import large packages only afterwards.
+    """
+    command = [str(binary), *map(str, args), "--json"]
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
+    ):
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            log.seek(0)
+            raise SystemExit(f"{' '.join(command)} failed:\n{log.read()}")
+    result: dict[str, Any] = json.loads(output)
+    result["cpu_seconds"] = usage.ru_utime + usage.ru_stime
+    result["peak_mib"] = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return result
+
+
+def verdict(targets: dict[str, bool]) -> int:
+    """Prints the targets that were missed, and returns the script's exit status."""
+    missed = [name for name, met in targets.items() if not met]
+    print(f"missed: {', '.join(missed)}" if missed else "all targets met")
+    return 1 if missed else 0

@@ -4,16 +4,13 @@ Needs pyarrow and duckdb, on Linux or macOS. Exits with status 1 if a target is 
 """
 
 import importlib
-import json
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-from harness import build_gry, gry_json, scratch_folder
+from harness import build_gry, gry_json, gry_measured, scratch_folder, verdict
 
 SMALL, LARGE = 30_000, 300_000  # episodes
 EXPORTED = 20_000
@@ -25,17 +22,8 @@ MOST_MEMORY_GROWTH = 1.5  # for ten times the episodes; garbage collection makes
 
 def record(gry: Path, out: Path, episodes: int, workers: int) -> dict[str, Any]:
     """Returns selfplay's result, with the process's peak memory and the dataset's size."""
-    command = [str(gry), "selfplay", "checkers", "--agent", "random", "--seed", "1", "--json"]
-    command += ["--episodes", str(episodes), "--workers", str(workers), "--out", str(out)]
-    log = out.with_suffix(".log")
-    with log.open("w") as stderr, subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise SystemExit(f"{' '.join(command)} failed:\n{log.read_text()}")
-    result: dict[str, Any] = json.loads(output)
-    result["peak_mib"] = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    options = ["--seed", 1, "--episodes", episodes, "--workers", workers, "--out", out]
+    result = gry_measured(gry, "selfplay", "checkers", "--agent", "random", *options)
     result["bytes"] = sum(file.stat().st_size for file in out.iterdir())
     return result
 
@@ -82,7 +70,7 @@ def main() -> int:
         print(f"digest with --workers {workers}: {verified['digest']}")
 
     gry_json(gry, "export", out, "--format", "parquet", "--out", scratch / "parquet")
-    rows = count_rows(scratch / "parquet")
+    rows = count_rows(scratch / "parquet" / "data")
     for reader, count in rows.items():
         print(f"{reader} reads {count:,} rows of {verified['steps']:,} steps")
 
@@ -93,9 +81,7 @@ def main() -> int:
         "one digest": len(digests) == 1,
         "row counts": set(rows.values()) == {verified["steps"]},
     }
-    missed = [name for name, met in targets.items() if not met]
-    print(f"missed: {', '.join(missed)}" if missed else "all targets met")
-    return 1 if missed else 0
+    return verdict(targets)
 
 
 if __name__ == "__main__":
