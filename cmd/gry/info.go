@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
 )
 
 type gameInfo struct {
@@ -29,10 +31,20 @@ type gameInfo struct {
 }
 
 func (a *app) infoCommand() *cobra.Command {
-	return a.gameCommand("info", "Show a game's rules, options and spaces", "  gry info warcaby:size=10,priority=most/kings",
-		func(_ context.Context, game env.Game) error {
-			info := describe(game)
-			return a.print(info, info.write)
+	return a.command("info GAME|DIR", "Show a game's rules, options and spaces, or sum up a dataset, run or league",
+		"  gry info warcaby:size=10,priority=most/kings\n  gry info runs/checkers",
+		func(ctx context.Context, args []string) error {
+			game, err := catalog.Open(args[0])
+			if err == nil {
+				info := describe(game)
+				return a.print(info, info.write)
+			}
+			// Only a game's options hold a slash, and they follow a colon.
+			base, _, _ := strings.Cut(args[0], ":")
+			if _, statErr := os.Stat(args[0]); statErr == nil || strings.ContainsAny(base, `/\`) {
+				return a.folderInfo(ctx, args[0])
+			}
+			return err
 		})
 }
 

@@ -3,62 +3,56 @@ package export
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 )
 
-// stagingName is a name that safefile.Claim takes for an unfinished write.
-const stagingName = ".export.partial"
+const (
+	// stagingName is a name that safefile.Claim takes for an unfinished write.
+	stagingName = ".export.partial"
+	dataName    = "data"
+	cardName    = "README.md"
+)
 
-// writeParts fills the folder dir with a file for each call of fill, until it
-// reports no more. The files get their names only once all are written.
-func writeParts(dir, extension string, fill func(io.Writer) (more bool, err error)) error {
+// writeFolder claims dir, and lets fill write the folder that becomes dir/data.
+// fill returns the text of the card.
+func writeFolder(dir string, fill func(staging string) (card []byte, err error)) error {
+	_, err := os.Stat(dir)
+	if errors.Is(err, os.ErrNotExist) {
+		defer func() { _ = os.Remove(dir) }() // which only an empty folder allows
+	}
 	folder, err := safefile.Claim(dir)
 	if err != nil {
 		return err
 	}
 	defer folder.Release()
-	staging := filepath.Join(dir, stagingName)
-	if err := errors.Join(os.RemoveAll(staging), os.Mkdir(staging, 0o777)); err != nil {
-		return fmt.Errorf("cannot write to %s: %w", dir, safefile.Cause(err))
+	err = stageAndPublish(dir, fill)
+	if errno, ok := errors.AsType[syscall.Errno](err); ok && !input.Caused(err) {
+		return fmt.Errorf("cannot write to %s: %w", dir, errno) // not naming the hidden file
 	}
-	defer func() { _ = os.RemoveAll(staging) }()
-
-	var staged []string
-	for more := true; more; {
-		path := filepath.Join(staging, strconv.Itoa(len(staged)))
-		staged = append(staged, path)
-		err := safefile.Write(path, func(w io.Writer) (err error) {
-			more, err = fill(w)
-			return err
-		})
-		if errno, ok := errors.AsType[syscall.Errno](err); ok && !input.Caused(err) {
-			return fmt.Errorf("cannot write to %s: %w", dir, errno) // not naming the hidden file
-		} else if err != nil {
-			return err
-		}
-	}
-	return publish(staged, dir, extension)
+	return err
 }
 
-// publish puts the count in each name, so that even a crash here shows.
-func publish(staged []string, dir, extension string) error {
-	name := func(i int) string {
-		return filepath.Join(dir, fmt.Sprintf("part-%05d-of-%05d%s", i, len(staged), extension))
+func stageAndPublish(dir string, fill func(staging string) (card []byte, err error)) error {
+	staging := filepath.Join(dir, stagingName)
+	if err := errors.Join(os.RemoveAll(staging), os.Mkdir(staging, 0o777)); err != nil {
+		return err
 	}
-	for i, path := range staged {
-		if err := os.Rename(path, name(i)); err != nil {
-			for done := range i {
-				_ = os.Remove(name(done))
-			}
-			return fmt.Errorf("cannot write %s: %w", name(i), safefile.Cause(err))
-		}
+	defer func() { _ = os.RemoveAll(staging) }()
+	card, err := fill(staging)
+	if err != nil {
+		return err
+	}
+	if err := safefile.WriteBytes(filepath.Join(dir, cardName), card); err != nil {
+		return err
+	}
+	if err := os.Rename(staging, filepath.Join(dir, dataName)); err != nil {
+		_ = os.Remove(filepath.Join(dir, cardName))
+		return err
 	}
 	return nil
 }

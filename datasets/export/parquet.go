@@ -1,120 +1,126 @@
-// Package export converts datasets to formats that other tools read.
 package export
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"path/filepath"
-	"strings"
+	"sync"
 
-	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/compress"
-	"github.com/apache/arrow-go/v18/parquet/pqarrow"
-
-	"github.com/gry/gry/datasets"
-	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/datasets/subset"
+	"github.com/gry/gry/internal/threads"
 )
 
-// layout sizes the output.
+// usualWorkers keeps the memory small on a machine with many cores.
+const usualWorkers = 4
+
+// layout sizes a Parquet export.
 type layout struct {
-	groupBytes    int // of a row group in memory
-	groupsPerFile int // 0 for no limit
+	groupBytes int // of a row group, before compression
+	fileBytes  int
+	filePieces int // bounds the footer, which is held until its file ends
 }
 
-// Parquet writes the dataset in dir with one row for each step, as
-// docs/datasets.md describes. out is one file if it ends in .parquet, and
-// otherwise a new or empty folder of files. Nothing is overwritten, and a
-// failed export leaves no Parquet file. The Summary is the dataset's.
-func Parquet(ctx context.Context, dir, out string) (datasets.Summary, error) {
-	return layout{groupBytes: 16 << 20, groupsPerFile: 256}.export(ctx, dir, out)
+// Parquet writes one row for each step. out is one file if it ends in .parquet,
+// and otherwise a new or empty folder of files with a dataset card. workers is
+// the number of threads, or 0 for one a core, up to four. It changes no byte.
+func Parquet(ctx context.Context, from *subset.Subset, out string, workers int) (subset.Report, error) {
+	return layout{groupBytes: 64 << 20, fileBytes: 256 << 20, filePieces: 128}.write(ctx, from, out, workers)
 }
 
-func (l layout) export(ctx context.Context, dir, out string) (datasets.Summary, error) {
-	reader, err := datasets.Open(dir)
+func (l layout) write(ctx context.Context, from *subset.Subset, out string, workers int) (subset.Report, error) {
+	if err := threads.Check(workers); err != nil {
+		return subset.Report{}, err
+	}
+	if workers == 0 {
+		workers = min(threads.Count(0), usualWorkers)
+	}
+	blank, err := blankFile(from)
 	if err != nil {
-		return datasets.Summary{}, err
+		return subset.Report{}, err
 	}
-	rows, err := newRows(reader.Header())
-	if err != nil {
-		return datasets.Summary{}, err
-	}
-	defer rows.builder.Release()
-	next, stop := iter.Pull2(reader.Episodes())
-	defer stop()
-	source := &lookahead{next: next}
-	source.advance()
-
-	if strings.EqualFold(filepath.Ext(out), ".parquet") {
-		l.groupsPerFile = 0
-		err = safefile.WriteNew(out, func(w io.Writer) error { return l.fill(ctx, w, rows, source) })
-	} else {
-		err = writeParts(out, ".parquet", func(w io.Writer) (bool, error) {
-			err := l.fill(ctx, w, rows, source)
-			return source.more, err
-		})
-	}
-	if err != nil {
-		return datasets.Summary{}, err
-	}
-	return reader.Summary(), nil
+	f := format{".parquet", l.fileBytes, l.filePieces, func(w io.Writer) tableFile { return &joinedFile{w: w, blank: blank} }}
+	return f.write(from, out, func(t *table) error { return l.fill(ctx, from, t, workers) })
 }
 
-// lookahead holds the next episode, so that no file is begun after the last.
-type lookahead struct {
-	next    func() (*datasets.Episode, error, bool)
-	episode *datasets.Episode
-	err     error
-	more    bool
+// job is a run of chunks that one worker turns into a piece for each split.
+type job struct {
+	chunks []subset.Chunk
+	pieces map[subset.Split]*piece
+	err    error
+	done   chan struct{} // nil unless the job was started and not yet stored
 }
 
-func (s *lookahead) advance() { s.episode, s.err, s.more = s.next() }
-
-// fill writes one Parquet file.
-func (l layout) fill(ctx context.Context, w io.Writer, rows *rows, source *lookahead) error {
-	sink := &quietWriter{w: w}
-	file, err := pqarrow.NewFileWriter(rows.builder.Schema(), sink, properties(), pqarrow.DefaultWriterProps())
-	if err != nil {
-		return fmt.Errorf("cannot start a Parquet file: %w", err)
+// fill keeps a ring of jobs going. Before a place is reused its result is stored, so the order holds.
+func (l layout) fill(ctx context.Context, from *subset.Subset, t *table, workers int) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	idle := make(chan *groupEncoder, workers)
+	for range workers {
+		idle <- &groupEncoder{from: from, groupBytes: l.groupBytes}
 	}
-	// A file ends between episodes. A row group may end inside one, however long it is.
-	for groups := 0; source.more && (groups < l.groupsPerFile || l.groupsPerFile == 0); source.advance() {
-		if err := errors.Join(ctx.Err(), source.err); err != nil {
+	ring, started := make([]job, 2*workers), 0
+	for chunks, err := range l.runs(ctx, from) {
+		if err != nil {
 			return err
 		}
-		for step := range source.episode.Steps {
-			if rows.add(source.episode, step); rows.bytes < l.groupBytes {
-				continue
-			}
-			if err := errors.Join(rows.writeGroup(file), sink.err, ctx.Err()); err != nil {
-				return err
-			}
-			groups++
+		j := &ring[started%len(ring)]
+		if err := j.store(t); err != nil {
+			return err
+		}
+		encoder := <-idle
+		j.chunks, j.done, started = chunks, make(chan struct{}), started+1
+		running.Go(func() {
+			j.err = threads.Catch(func() error { return encoder.encode(ctx, j) })
+			idle <- encoder
+			close(j.done)
+		})
+	}
+	for i := range ring {
+		if err := ring[(started+i)%len(ring)].store(t); err != nil {
+			return err
 		}
 	}
-	return errors.Join(rows.writeGroup(file), file.Close(), sink.err)
+	return nil
 }
 
-func properties() *parquet.WriterProperties {
-	options := []parquet.WriterProperty{parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1)}
-	// These seldom repeat, and their smallest and largest values help no query.
-	for _, column := range []string{"observation", "mask", "final_observations.list.element"} {
-		options = append(options, parquet.WithDictionaryFor(column, false), parquet.WithStatsFor(column, false))
+// runs cuts the input into runs of chunks that fill a row group.
+func (l layout) runs(ctx context.Context, from *subset.Subset) iter.Seq2[[]subset.Chunk, error] {
+	return func(yield func([]subset.Chunk, error) bool) {
+		var run []subset.Chunk
+		size, each := 0, rowBytes(from.Header())
+		for chunk, err := range from.Chunks(ctx) {
+			run, size = append(run, chunk), size+each*max(chunk.Steps, chunk.Episodes)
+			if size < l.groupBytes && err == nil {
+				continue
+			}
+			if !yield(run, err) {
+				return
+			}
+			run, size = nil, 0
+		}
+		if len(run) > 0 {
+			yield(run, nil)
+		}
 	}
-	return parquet.NewWriterProperties(options...)
 }
 
-// quietWriter keeps a write error from the Parquet library, which panics on some and rewords others.
-type quietWriter struct {
-	w   io.Writer
-	err error
-}
-
-func (q *quietWriter) Write(p []byte) (int, error) {
-	if q.err == nil {
-		_, q.err = q.w.Write(p)
+func (j *job) store(t *table) error {
+	if j.done == nil {
+		return nil
 	}
-	return len(p), nil
+	if <-j.done; j.err != nil {
+		return j.err
+	}
+	j.done = nil
+	for split, p := range j.pieces {
+		if p.count.Steps == 0 {
+			continue
+		}
+		if err := t.add(split, p.data.Bytes(), p.count); err != nil {
+			return err
+		}
+	}
+	return nil
 }

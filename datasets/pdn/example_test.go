@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/gry/gry/datasets/pdn"
+	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/env/draughts"
 )
 
@@ -27,7 +28,9 @@ func Example() {
 	check(err)
 	report, err := pdn.Import(context.Background(), game, []string{file}, data, pdn.Options{})
 	check(err)
-	summary, err := pdn.Export(context.Background(), data, filepath.Join(dir, "clean.pdn"))
+	games, err := subset.Open(context.Background(), subset.Config{Dirs: []string{data}})
+	check(err)
+	summary, err := pdn.Export(context.Background(), games, filepath.Join(dir, "clean.pdn"))
 	check(err)
 	fmt.Println(report.Episodes, report.Skipped, summary.Steps)
 	// Output: 1 0 4

@@ -12,39 +12,45 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/datasets/internal/position"
 	"github.com/gry/gry/datasets/pdn/internal/syntax"
+	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 )
 
-// Export writes the draughts dataset in dir to the new file out, as PDN 3.0.
-// A failed export leaves no file. The Summary is the dataset's.
-func Export(ctx context.Context, dir, out string) (datasets.Summary, error) {
-	reader, err := datasets.Open(dir)
+// Export writes the draughts games of from to the new file out, as PDN 3.0. A
+// game is written whole if either seat passes the filter. A failed export
+// leaves no file.
+func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report, error) {
+	x, err := newExporter(from.Header().Game)
 	if err != nil {
-		return datasets.Summary{}, err
+		return subset.Report{}, input.Errorf("cannot export %s as PDN: %w", from.Sources[0].Dir, err)
 	}
-	x, err := newExporter(reader.Header().Game)
-	if err != nil {
-		return datasets.Summary{}, input.Errorf("cannot export %s as PDN: %w", dir, err)
+	if err := from.CheckOneSplit(out); err != nil {
+		return subset.Report{}, err
 	}
+	var report subset.Report
 	err = safefile.WriteNew(out, func(w io.Writer) error {
 		var text []byte
-		for e, err := range reader.Episodes() {
-			if err := cmp.Or(ctx.Err(), err); err != nil {
+		for pick, err := range from.Picks(ctx) {
+			if err != nil {
 				return err
 			}
-			if text, err = x.appendGame(text[:0], e); err != nil {
-				return input.Errorf("cannot export episode %d of %s: %w", e.Index, dir, err)
+			if text, err = x.appendGame(text[:0], pick.Episode); err != nil {
+				return input.Errorf("cannot export episode %d of %s: %w", pick.Index, from.Sources[pick.Source].Dir, err)
 			}
 			if _, err := w.Write(text); err != nil {
 				return err
 			}
+			report.Add(pick.Split, subset.Count{Episodes: 1, Steps: len(pick.Steps)})
 		}
-		return nil
+		return from.CheckFound(report)
 	})
-	return reader.Summary(), err
+	if err != nil {
+		return subset.Report{}, err
+	}
+	return report, nil
 }
 
 type exporter struct {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 )
@@ -39,9 +40,15 @@ func record(t *testing.T, name string, episodes int, edit func(*datasets.Episode
 	return dir
 }
 
+func whole(t *testing.T, dir string) *subset.Subset {
+	games, err := subset.Open(t.Context(), subset.Config{Dirs: []string{dir}})
+	require.NoError(t, err)
+	return games
+}
+
 func export(t *testing.T, dir string) string {
 	out := filepath.Join(t.TempDir(), "games.pdn")
-	_, err := Export(t.Context(), dir, out)
+	_, err := Export(t.Context(), whole(t, dir), out)
 	require.NoError(t, err)
 	text, err := os.ReadFile(out)
 	require.NoError(t, err)
@@ -129,7 +136,7 @@ func TestCarriedRulesAreNeverMisread(t *testing.T) {
 
 func TestExportRefusals(t *testing.T) {
 	out := save(t, "mine")
-	_, err := Export(t.Context(), record(t, "checkers", 1, nil), out)
+	_, err := Export(t.Context(), whole(t, record(t, "checkers", 1, nil)), out)
 	assert.ErrorContains(t, err, "already in use")
 
 	header, dir := datasets.NewHeader(open(t, "checkers"), nil, 0), t.TempDir()
@@ -137,7 +144,7 @@ func TestExportRefusals(t *testing.T) {
 	writer, err := datasets.Create(dir, header)
 	require.NoError(t, err)
 	require.NoError(t, writer.Finish())
-	_, err = Export(t.Context(), dir, out+"2")
+	_, err = Export(t.Context(), whole(t, dir), out+"2")
 	assert.ErrorContains(t, err, "only draughts")
 	assert.NoFileExists(t, out+"2")
 }

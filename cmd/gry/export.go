@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/export"
+	"github.com/gry/gry/datasets/pdn"
+	"github.com/gry/gry/datasets/subset"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/train"
+)
+
+var (
+	exportFormats = []string{"parquet", "minari", "jsonl", "pdn", "onnx"}
+	datasetFlags  = []string{"agent", "seat", "result", "test-fraction", "seed", "split", "skip-damaged", "workers"}
+)
+
+type exportFlags struct {
+	subset.Config
+	format, out, split string
+	results            []string
+	workers            int
+}
+
+type exported struct {
+	subset.Report
+	// Damaged has a message for each file that was skipped.
+	Damaged    []string `json:"damaged"`
+	Unfinished bool     `json:"unfinished"`
+	Seconds    float64  `json:"seconds"`
+	Out        string   `json:"out"`
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var f exportFlags
+	var c *cobra.Command
+	c = a.command("export DIR...", "Convert datasets, or a run's network",
+		"  gry export games more-games --format parquet --test-fraction 0.1 --out table\n  gry export games --format minari --result win --out winners-v0",
+		func(ctx context.Context, args []string) error {
+			switch format := option.Fold(f.format); {
+			case !slices.Contains(exportFormats, format):
+				return input.Unknown("format", f.format, exportFormats)
+			case format != "onnx":
+				return a.exportDatasets(ctx, args, f)
+			case len(args) > 1:
+				return input.Errorf("onnx takes one run, not %d", len(args))
+			}
+			if i := slices.IndexFunc(datasetFlags, c.Flags().Changed); i >= 0 {
+				return input.Errorf("--%s is for datasets, and onnx exports a network", datasetFlags[i])
+			}
+			return a.exportNetwork(args[0], f.out)
+		})
+	flags := c.Flags()
+	flags.StringVar(&f.format, "format", "", "one of: "+strings.Join(exportFormats, ", "))
+	flags.StringVar(&f.out, "out", "", "a new file or folder")
+	flags.StringArrayVar(&f.Agents, "agent", nil, "keep only this agent's steps; may be repeated")
+	flags.IntSliceVar(&f.Seats, "seat", nil, "keep only the steps of these seats, counted from 0")
+	flags.StringSliceVar(&f.results, "result", nil, "keep only the steps of seats with these results: win, draw, loss, truncated")
+	flags.Float64Var(&f.TestFraction, "test-fraction", 0, "the share of episodes for the test split, drawn with --seed")
+	flags.StringVar(&f.split, "split", "", "write only this split: train or test")
+	flags.BoolVar(&f.SkipDamaged, "skip-damaged", false, "export the intact shards of a damaged dataset")
+	flags.IntVar(&f.workers, "workers", 0, "threads for parquet (default: one for each core, up to 4)")
+	seedFlag(c, &f.Seed)
+	requireFlags(c, "format", "out")
+	return c
+}
+
+func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) error {
+	for _, dir := range dirs {
+		f.Dirs = append(f.Dirs, datasetIn(dir))
+	}
+	for _, result := range f.results {
+		f.Results = append(f.Results, datasets.Result(option.Fold(result)))
+	}
+	f.Split = subset.Split(option.Fold(f.split))
+	bar, start := a.newProgress(), time.Now()
+	f.Progress = func(done float64) { bar.update(done, "exporting") }
+	from, err := subset.Open(ctx, f.Config)
+	if errors.Is(err, subset.ErrDamaged) {
+		return fmt.Errorf("%w: add --skip-damaged to export them", err)
+	} else if err != nil {
+		return err
+	}
+	r := exported{Out: f.out, Damaged: []string{}}
+	r.Report, err = f.write(ctx, from)
+	bar.close()
+	if err != nil {
+		return err
+	}
+	r.Seconds = time.Since(start).Seconds()
+	for _, source := range from.Sources {
+		r.Damaged = append(r.Damaged, a.warnOfState(source.Dir, source.Summary, source.Damage)...)
+		r.Unfinished = r.Unfinished || source.Summary.Unfinished
+	}
+	for _, split := range from.Filter.Splits() {
+		if r.Splits[split].Episodes == 0 && r.Episodes > 0 {
+			a.warn(fmt.Sprintf("no episode fell into the %s split", split))
+		}
+	}
+	return a.print(r, r.write)
+}
+
+func (f exportFlags) write(ctx context.Context, from *subset.Subset) (subset.Report, error) {
+	switch option.Fold(f.format) {
+	case "parquet":
+		return export.Parquet(ctx, from, f.out, f.workers)
+	case "minari":
+		return export.Minari(ctx, from, f.out)
+	case "jsonl":
+		return export.JSONL(ctx, from, f.out)
+	}
+	return pdn.Export(ctx, from, f.out)
+}
+
+func (r exported) write(w io.Writer) {
+	fmt.Fprintf(w, "Exported %s episodes, %s steps.\n", grouped(r.Episodes), grouped(r.Steps))
+	if train, test := r.Splits[subset.Train], r.Splits[subset.Test]; test.Episodes > 0 {
+		fmt.Fprintf(w, "Train:\t%s episodes, %s steps\n", grouped(train.Episodes), grouped(train.Steps))
+		fmt.Fprintf(w, "Test:\t%s episodes, %s steps\n", grouped(test.Episodes), grouped(test.Steps))
+	}
+	if r.MinariEpisodes > 0 {
+		fmt.Fprintf(w, "In Minari:\t%s episodes, one for each seat\n", grouped(r.MinariEpisodes))
+	}
+	fmt.Fprintf(w, "Written to:\t%s\n", plain(r.Out))
+}
+
+func (a *app) exportNetwork(run, out string) error {
+	steps, episodes, err := train.ExportONNX(run, out)
+	if err != nil {
+		return err
+	}
+	return a.print(map[string]any{"episodes": episodes, "steps": steps, "out": out}, func(w io.Writer) {
+		fmt.Fprintf(w, "Exported the network, trained for %s steps, to %s.\n", grouped(steps), plain(out))
+	})
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestResumeDamageAndSalvage(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const record = "selfplay checkers --agent random --seed 2 "
+	succeed(t, record+"--episodes 30 --out whole")
+	succeed(t, record+"--episodes 10 --out parts")
+	assert.Equal(t, 10.0, succeed(t, record+"--episodes 30 --resume --out parts")["resumed"])
+	assert.Equal(t, 30.0, succeed(t, record+"--resume --out parts")["episodes"], "the number last asked for")
+	assert.Equal(t, succeed(t, "verify whole")["digest"], succeed(t, "verify parts")["digest"])
+
+	require.NoError(t, os.Truncate("parts/shard-000000.gry", 500))
+	refuse(t, "verify parts", "episodes; gry export --skip-damaged")
+	refuse(t, record+"--episodes 40 --resume --out parts", "shard-000000.gry is damaged")
+	refuse(t, "export whole parts --format jsonl --out rows", "add --skip-damaged")
+	intact := succeed(t, "info parts")
+	assert.Len(t, intact["damaged"], 1)
+	for _, format := range []string{"parquet", "jsonl", "minari", "pdn"} {
+		exported := succeed(t, "export whole parts --skip-damaged --format "+format+" --out "+format+"-v0")
+		assert.Equal(t, 30+intact["episodes"].(float64), exported["episodes"], format)
+		assert.Equal(t, intact["damaged"], exported["damaged"], format)
+	}
+}
+
+func TestExportFlags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, "selfplay checkers --agent random --agent scripted --episodes 20 --out games")
+	wins := succeed(t, "info games")["by_seat"].([]any)[1].(map[string]any)["wins"]
+	assert.Equal(t, wins, succeed(t, "export games --format PDN --agent scripted --seat 0,1 --result Win --out wins.pdn")["episodes"])
+	splits := succeed(t, "export games --format parquet --test-fraction 0.5 --seed 1 --out table")["splits"].(map[string]any)
+	test := succeed(t, "export games --format pdn --test-fraction 0.5 --seed 1 --split test --out test.pdn")
+	assert.Equal(t, map[string]any{"test": splits["test"]}, test["splits"])
+
+	for line, cause := range map[string]string{
+		"--format minari --out cards":                          "like cards-v0",
+		"--format parquet --out x.parquet --test-fraction 0.1": "cannot hold both splits",
+		"--format pdn --out x.pdn --test-fraction 0.1":         "cannot hold both splits",
+		"--format pdn --out x.pdn --agent random --seat 1":     "no episode passes",
+		"--format parquet --out x.jsonl":                       "would be a folder of .parquet files",
+		"--format parquet --out x --workers -1":                "workers",
+		"--format jsonl --out x --agent scriptd":               "did you mean scripted",
+		"--format onnx --out x --seat 0":                       "--seat is for datasets",
+		"--format onnx --out x games":                          "one run, not 2",
+	} {
+		refuse(t, "export games "+line, cause)
+	}
+}
+
+func TestInfoTellsGamesFromFolders(t *testing.T) {
+	t.Chdir(t.TempDir())
+	trained := succeed(t, "train checkers --steps 1000 --out checkers")
+	assert.Contains(t, succeed(t, "info checkers"), "options")
+	info := succeed(t, "info ./checkers")
+	assert.Equal(t, []any{"run", trained["steps"]}, []any{info["kind"], info["steps"]})
+	assert.Contains(t, info["metrics"], "entropy")
+	assert.Equal(t, succeed(t, "info checkers/games"), info["games"])
+	text, _, _ := gry(t, "info", "./checkers")
+	assert.Contains(t, text, "A run of ppo on checkers")
+
+	refuse(t, "info runs/gone", "cannot read runs/gone")
+	refuse(t, "info .", "is not a dataset")
+	refuse(t, "info chekers", "did you mean checkers")
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/datasets"
+)
+
+// mostAgentsShown bounds the table, for imported games have many players. JSON has them all.
+const mostAgentsShown = 20
+
+type datasetInfo struct {
+	Kind   string   `json:"kind"`
+	Game   string   `json:"game"`
+	Agents []string `json:"agents"`
+	Seed   uint64   `json:"seed"`
+	datasets.Statistics
+	MeanReturn []float64 `json:"mean_return"`
+	Damaged    []string  `json:"damaged"`
+}
+
+func (a *app) surveyDataset(ctx context.Context, dir string) (*datasetInfo, error) {
+	bar := a.newProgress()
+	s, err := datasets.Survey(ctx, dir, func(done float64) { bar.update(done, "reading") })
+	bar.close()
+	if err != nil {
+		return nil, err
+	}
+	info := &datasetInfo{Kind: "dataset", Game: s.Header.Game.Name, Agents: s.Header.Agents, Seed: s.Header.Seed, Statistics: s}
+	for _, seat := range s.BySeat {
+		info.MeanReturn = append(info.MeanReturn, seat.Return.Mean)
+	}
+	info.Damaged = a.warnOfState(dir, s.Summary, s.Damage)
+	return info, nil
+}
+
+func (d *datasetInfo) write(w io.Writer) {
+	fmt.Fprintf(w, "A dataset of %s (rules version %d), with seed %d.\n\n", plain(d.Game), d.Header.Game.Version, d.Seed)
+	episodes := grouped(d.Episodes)
+	if d.Unfinished && d.Planned > d.Episodes {
+		episodes += " of " + grouped(d.Planned)
+	}
+	fmt.Fprintf(w, "Episodes:\t%s\nSteps:\t%s\nShards:\t%s\nSize:\t%s bytes\n", episodes, grouped(d.Steps), grouped(d.Shards), grouped(d.Bytes))
+	if d.Episodes == 0 {
+		return
+	}
+	fmt.Fprintf(w, "Length:\t%.0f to %.0f steps, mean %.1f, median %d\n", d.Length.Min, d.Length.Max, d.Length.Mean, d.MedianLength)
+	var endings []string
+	for _, name := range slices.Sorted(maps.Keys(d.Endings)) {
+		endings = append(endings, grouped(d.Endings[name])+" "+name)
+	}
+	fmt.Fprintf(w, "Endings:\t%s\n\n\tGames\tWins\tDraws\tLosses\tTruncated\tMean return\tLowest\tHighest\n", strings.Join(endings, ", "))
+	for seat, standing := range d.BySeat {
+		writeStanding(w, fmt.Sprintf("Seat %d", seat), standing)
+	}
+	for _, standing := range d.ByAgent[:min(len(d.ByAgent), mostAgentsShown)] {
+		writeStanding(w, plain(standing.Agent), standing)
+	}
+	if more := len(d.ByAgent) - mostAgentsShown; more > 0 {
+		fmt.Fprintf(w, "and %s more agents\n", grouped(more))
+	}
+}
+
+func writeStanding(w io.Writer, name string, s datasets.Standing) {
+	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%.4g\t%.4g\n", name,
+		grouped(s.Games), grouped(s.Wins), grouped(s.Draws), grouped(s.Losses), grouped(s.Truncated), s.Return.Mean, s.Return.Min, s.Return.Max)
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/safefile"
+)
+
+func (a *app) folderInfo(ctx context.Context, dir string) error {
+	if _, err := os.Stat(dir); err != nil {
+		return input.Errorf("cannot read %s: %w", dir, safefile.Cause(err))
+	}
+	if run := rundir.Dir(dir); run.IsRun() {
+		return a.runInfo(ctx, run)
+	}
+	info, err := a.surveyDataset(ctx, dir)
+	if err != nil {
+		return err
+	}
+	return a.print(info, info.write)
+}
+
+type runInfo struct {
+	Kind       string  `json:"kind"`
+	Game       string  `json:"game"`
+	Algorithm  string  `json:"algorithm"`
+	Episodes   int     `json:"episodes"`
+	Steps      int     `json:"steps"`
+	MeanLength float64 `json:"mean_length"`
+	Seconds    float64 `json:"seconds"`
+	Parameters int     `json:"parameters"`
+	Snapshots  int     `json:"snapshots"`
+	Bytes      int64   `json:"bytes"`
+	// Metrics holds the last value of each measurement.
+	Metrics map[string]float64 `json:"metrics"`
+	Games   *datasetInfo       `json:"games"`
+}
+
+func (a *app) runInfo(ctx context.Context, run rundir.Dir) error {
+	checkpoint, meta, err := rundir.Load(string(run))
+	if err != nil {
+		return err
+	}
+	info := runInfo{
+		Kind: "run", Game: meta.Game.Name, Algorithm: meta.Algorithm, Episodes: meta.Episodes, Steps: meta.Steps, Seconds: meta.Seconds,
+		Parameters: checkpoint.Network.Parameters(), Bytes: folderBytes(string(run)), Metrics: lastMetrics(run),
+	}
+	if meta.Episodes > 0 {
+		info.MeanLength = float64(meta.Steps) / float64(meta.Episodes)
+	}
+	snapshots, _ := os.ReadDir(filepath.Dir(run.Snapshot(0))) // a young run has none
+	info.Snapshots = len(slices.DeleteFunc(snapshots, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) != ".gry" }))
+	if info.Games, err = a.surveyGames(ctx, run.Games()); err != nil {
+		return err
+	}
+	return a.print(info, info.write)
+}
+
+// surveyGames returns nil for games that are absent or, with a warning, unreadable.
+func (a *app) surveyGames(ctx context.Context, dir string) (*datasetInfo, error) {
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	info, err := a.surveyDataset(ctx, dir)
+	if input.Caused(err) {
+		a.warn(err.Error())
+		return nil, nil
+	}
+	return info, err
+}
+
+// lastMetrics reads as far as it can, for a run may be writing the file.
+func lastMetrics(run rundir.Dir) map[string]float64 {
+	last := map[string]float64{}
+	file, err := os.Open(run.Metrics())
+	if err != nil {
+		return last
+	}
+	defer func() { _ = file.Close() }()
+	for lines := json.NewDecoder(file); ; {
+		var line map[string]float64
+		if lines.Decode(&line) != nil {
+			break
+		}
+		maps.Copy(last, line)
+	}
+	maps.DeleteFunc(last, func(key string, _ float64) bool {
+		return slices.Contains(strings.Fields("steps seconds time episodes"), key)
+	})
+	return last
+}
+
+// folderBytes leaves out what cannot be read, such as a file just renamed.
+func folderBytes(dir string) (total int64) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				total += info.Size()
+			}
+		}
+		return nil
+	})
+	return total
+}
+
+func (r runInfo) write(w io.Writer) {
+	fmt.Fprintf(w, "A run of %s on %s.\n\n", plain(r.Algorithm), plain(r.Game))
+	fmt.Fprintf(w, "Steps:\t%s, in %.1f s\nEpisodes:\t%s, of %.1f steps on average\n", grouped(r.Steps), r.Seconds, grouped(r.Episodes), r.MeanLength)
+	fmt.Fprintf(w, "Parameters:\t%s\nSnapshots:\t%s\nSize:\t%s bytes\n", grouped(r.Parameters), grouped(r.Snapshots), grouped(r.Bytes))
+	if len(r.Metrics) > 0 {
+		fmt.Fprintln(w, "\nLatest measurements")
+	}
+	for _, key := range slices.Sorted(maps.Keys(r.Metrics)) {
+		fmt.Fprintf(w, "  %s\t%.4g\n", plain(key), r.Metrics[key])
+	}
+	r.Games.writeAsPart(w)
+}
+
+func (d *datasetInfo) writeAsPart(w io.Writer) {
+	if d != nil {
+		fmt.Fprint(w, "\nIts games: ")
+		d.write(w)
+	}
+}

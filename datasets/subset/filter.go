@@ -1,0 +1,111 @@
+package subset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/seed"
+)
+
+// Split is a side of the division into train and test.
+type Split string
+
+// The splits.
+const (
+	Train Split = "train"
+	Test  Split = "test"
+)
+
+// Filter picks seats. A seat of an episode passes if it is in each list that is
+// not empty, and an episode passes if one of its seats does.
+type Filter struct {
+	// Agents holds names as they were recorded.
+	Agents  []string          `json:"agents,omitempty"`
+	Seats   []int             `json:"seats,omitempty"`
+	Results []datasets.Result `json:"results,omitempty"`
+
+	// TestFraction is each episode's chance of being in the Test split. The draw
+	// depends only on Seed and on the episode's own seed and actions.
+	TestFraction float64 `json:"test_fraction,omitempty"`
+	Seed         uint64  `json:"seed,omitempty"`
+	// Split, if set, lets only that split pass.
+	Split Split `json:"split,omitempty"`
+}
+
+// Pick is an episode that passed.
+type Pick struct {
+	*datasets.Episode
+	// Source is the place of its dataset in Sources.
+	Source int
+	// Number is its Index, counted on through the sources. No filter changes it.
+	Number int
+	// Passed tells which seats passed.
+	Passed [env.MaxPlayers]bool
+	Split  Split
+}
+
+// Splits returns those that can pass.
+func (f Filter) Splits() []Split {
+	switch {
+	case f.Split != "":
+		return []Split{f.Split}
+	case f.TestFraction > 0:
+		return []Split{Train, Test}
+	}
+	return []Split{Train}
+}
+
+func (f Filter) check(header datasets.Header) error {
+	for _, seat := range f.Seats {
+		if seat < 0 || seat >= header.Players {
+			return input.Errorf("%s has seats 0 to %d, not %d", header.Game.Name, header.Players-1, seat)
+		}
+	}
+	results := []string{string(datasets.Win), string(datasets.Draw), string(datasets.Loss), string(datasets.Undecided)}
+	for _, result := range f.Results {
+		if !slices.Contains(results, string(result)) {
+			return input.Unknown("result", string(result), results)
+		}
+	}
+	switch {
+	case math.IsNaN(f.TestFraction) || f.TestFraction < 0 || f.TestFraction >= 1:
+		return input.Errorf("the test fraction must be at least 0 and below 1, not %v", f.TestFraction)
+	case f.Split != "" && f.Split != Train && f.Split != Test:
+		return input.Unknown("split", string(f.Split), []string{string(Train), string(Test)})
+	case f.Split != "" && f.TestFraction == 0:
+		return input.Errorf("there is no %s split without a test fraction", f.Split)
+	}
+	return nil
+}
+
+func allows[T comparable](list []T, item T) bool {
+	return len(list) == 0 || slices.Contains(list, item)
+}
+
+func (f Filter) pick(e *datasets.Episode) (p Pick, ok bool) {
+	p = Pick{Episode: e, Split: f.splitOf(e)}
+	for seat := range e.Returns {
+		p.Passed[seat] = allows(f.Seats, seat) && allows(f.Agents, e.Agent(seat)) && allows(f.Results, e.Result(seat))
+		ok = ok || p.Passed[seat]
+	}
+	return p, ok && (f.Split == "" || f.Split == p.Split)
+}
+
+// splitOf goes by content, so that a game found in two datasets is never on
+// both sides. The actions tell imported games apart, which share one seed.
+func (f Filter) splitOf(e *datasets.Episode) Split {
+	if f.TestFraction == 0 {
+		return Train
+	}
+	draw := seed.Derive(f.Seed, e.Seed)
+	for i := range e.Steps {
+		draw = seed.Derive(draw, uint64(e.Steps[i].Action))
+	}
+	if float64(draw>>11)/(1<<53) < f.TestFraction {
+		return Test
+	}
+	return Train
+}

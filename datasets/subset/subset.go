@@ -1,0 +1,184 @@
+// Package subset reads several datasets as one, picks seats of their episodes by
+// agent, seat and result, and splits the episodes into train and test. Every
+// export starts from a [Subset].
+package subset
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/input"
+)
+
+// ErrDamaged ends the error of [Open] for a dataset that SkipDamaged would make readable.
+var ErrDamaged = errors.New("the other shards are intact")
+
+// Config says what to read.
+type Config struct {
+	// Dirs holds datasets of one game, or single shards.
+	Dirs []string
+	// SkipDamaged reads the intact shards of a damaged dataset.
+	SkipDamaged bool
+	Filter
+	// Progress, if set, is called with the share that has been read, from 0 to 1.
+	Progress func(done float64)
+}
+
+// Source is one of the datasets.
+type Source struct {
+	Dir    string
+	Header datasets.Header
+	// Summary counts the intact shards, before any filter.
+	Summary datasets.Summary
+	// Damage names each file that was skipped.
+	Damage []error
+
+	reader *datasets.Reader
+}
+
+// Subset is a view of datasets. It is for one iteration at a time.
+type Subset struct {
+	Sources []Source
+	Filter  Filter
+
+	progress func(float64)
+}
+
+// Open checks the filter, and every checksum of the datasets.
+func Open(ctx context.Context, cfg Config) (*Subset, error) {
+	if len(cfg.Dirs) == 0 {
+		return nil, input.Errorf("no dataset was given")
+	}
+	if err := checkDistinct(cfg.Dirs); err != nil {
+		return nil, err
+	}
+	s := &Subset{Filter: cfg.Filter, progress: cfg.Progress}
+	var damage []error
+	for _, dir := range cfg.Dirs {
+		reader, skipped, err := datasets.Salvage(dir)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		source := Source{dir, reader.Header(), reader.Summary(), skipped, reader}
+		s.Sources, damage = append(s.Sources, source), append(damage, skipped...)
+		if err := cmp.Or(s.Sources[0].admits(source), s.Filter.check(source.Header)); err != nil {
+			return nil, err
+		}
+	}
+	if len(damage) > 0 && !cfg.SkipDamaged {
+		return nil, errors.Join(append(damage, ErrDamaged)...)
+	}
+	if err := s.checkAgents(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func checkDistinct(dirs []string) error {
+	var seen []os.FileInfo
+	for _, dir := range dirs {
+		info, err := os.Stat(dir)
+		if err != nil {
+			continue // opening it will say why
+		}
+		if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			return input.Errorf("%s is given twice", dir)
+		}
+		seen = append(seen, info)
+	}
+	return nil
+}
+
+func (s Source) admits(other Source) error {
+	a, b := s.Header, other.Header
+	var difference string
+	switch {
+	case a.Game.Name != b.Game.Name:
+		difference = fmt.Sprintf("their games are %s and %s", a.Game.Name, b.Game.Name)
+	case a.Game.Version != b.Game.Version:
+		difference = fmt.Sprintf("they were recorded under versions %d and %d of the rules", a.Game.Version, b.Game.Version)
+	case a.Players != b.Players || a.Actions != b.Actions || a.ObservationSize() != b.ObservationSize():
+		difference = "their seats, actions or observations differ"
+	default:
+		return nil
+	}
+	return input.Errorf("cannot join %s and %s: %s", s.Dir, other.Dir, difference)
+}
+
+// Header returns that of the first dataset. The others differ at most in agents and seed.
+func (s *Subset) Header() datasets.Header { return s.Sources[0].Header }
+
+// Chunk is a part of one source, for [Subset.Unpack].
+type Chunk struct {
+	datasets.Chunk
+	source, offset int
+}
+
+// Chunks yields the sources in order, before any filter, or ends with an error.
+func (s *Subset) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
+	return func(yield func(Chunk, error) bool) {
+		read, total, end := 0, 0, 0
+		for _, source := range s.Sources {
+			total += source.Summary.Episodes
+		}
+		for i, source := range s.Sources {
+			offset := end
+			for chunk, err := range source.reader.Chunks() {
+				if err = cmp.Or(ctx.Err(), err); !yield(Chunk{chunk, i, offset}, err) || err != nil {
+					return
+				}
+				end, read = offset+chunk.First+chunk.Episodes, read+chunk.Episodes
+				if s.progress != nil {
+					s.progress(float64(read) / float64(max(total, 1)))
+				}
+			}
+		}
+	}
+}
+
+// Unpack yields a chunk's episodes that pass the filter, or ends with an error.
+// Calls with different decoders may run at once.
+func (s *Subset) Unpack(decoder *datasets.Decoder, chunk Chunk) iter.Seq2[Pick, error] {
+	return func(yield func(Pick, error) bool) {
+		for e, err := range decoder.Episodes(chunk.Chunk) {
+			if err != nil {
+				yield(Pick{}, err)
+				return
+			}
+			pick, ok := s.Filter.pick(e)
+			pick.Source, pick.Number = chunk.source, chunk.offset+e.Index
+			if ok && !yield(pick, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Picks yields every episode that passes the filter, each valid until the next,
+// or ends with an error.
+func (s *Subset) Picks(ctx context.Context) iter.Seq2[Pick, error] {
+	return func(yield func(Pick, error) bool) {
+		decoder, err := datasets.NewDecoder(s.Header())
+		if err != nil {
+			yield(Pick{}, err)
+			return
+		}
+		for chunk, err := range s.Chunks(ctx) {
+			if err != nil {
+				yield(Pick{}, err)
+				return
+			}
+			for pick, err := range s.Unpack(decoder, chunk) {
+				if err = cmp.Or(ctx.Err(), err); !yield(pick, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
