@@ -37,7 +37,7 @@ type Config struct {
 	// Opening is the number of random steps that open each round; see [DefaultOpening].
 	Opening int
 	Seed    uint64
-	// Anchor names the agent whose Elo is 0. Without it, the mean is.
+	// Anchor names the agent whose Elo is 0. Without it, a mean is; see [Rating].
 	Anchor string
 
 	// Out, if set, is the folder in which the league lasts. If it holds one, that

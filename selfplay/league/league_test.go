@@ -174,6 +174,13 @@ func TestAnAnchorShiftsEveryRatingAlike(t *testing.T) {
 	assert.Equal(t, free[0].Superiority, anchored[0].Superiority)
 }
 
+func TestAHopelessAgentWidensNoOtherInterval(t *testing.T) {
+	without := play(t, race(2, 400, "", "leap random walk")).Ratings
+	with := play(t, race(2, 400, "", "leap random walk quit")).Ratings
+	assert.Equal(t, []bool{true, true, false}, []bool{with[2].Unbounded, with[2].Reference, with[3].Reference})
+	assert.InDeltaSlice(t, []float64{without[0].Low, without[0].High}, []float64{with[0].Low, with[0].High}, 2)
+}
+
 func TestTheSeatsAdvantageIsRatedApart(t *testing.T) {
 	// With two stones, the first seat wins when it takes both: here in 3 games of 4.
 	agent := agents.Epsilon(always(1), 0.5)

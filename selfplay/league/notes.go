@@ -2,7 +2,7 @@ package league
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"strings"
 )
 
@@ -42,12 +42,15 @@ func (r *Result) Notes() (notes []string) {
 
 func (r *Result) modelSentence() string {
 	text := "The agents' mean Elo is 0."
+	references := slices.DeleteFunc(slices.Clone(r.Ratings), func(rating Rating) bool { return !rating.Reference })
 	if r.Anchor != "" {
 		text = "Elo is counted from " + r.Anchor + "."
+	} else if n := len(references); 0 < n && n < len(r.Ratings) {
+		text = fmt.Sprintf("The agents from %s down to %s have a mean Elo of 0.", references[0].Agent, references[n-1].Agent)
 	}
 	var seats []string
 	for _, seat := range r.SeatAdvantage {
-		seats = append(seats, fmt.Sprintf("%+d ± %.0f", int(math.Round(seat.Value)), seat.High-seat.Value))
+		seats = append(seats, fmt.Sprintf("%s ± %.0f", signed(seat.Value), seat.High-seat.Value))
 	}
 	if r.Seats == 2 {
 		text += " The first seat is worth " + seats[0] + " Elo."

@@ -10,7 +10,7 @@ type Result struct {
 	// Games counts all the league's games, and Played those that this Run added.
 	Games  int `json:"games"`
 	Played int `json:"played"`
-	// Anchor is the agent whose Elo is 0, or empty if the mean is.
+	// Anchor is the agent whose Elo is 0, if one was named.
 	Anchor string `json:"anchor,omitempty"`
 	// Ratings holds the agents that have played, strongest first: by Elo or, solo, by return.
 	Ratings []Rating `json:"ratings"`
@@ -61,6 +61,9 @@ type Rating struct {
 	// Unbounded says that no agent further down ever scored against this one or
 	// any above it. The size of that gap then comes from the prior.
 	Unbounded bool `json:"unbounded"`
+	// Reference marks the agents whose mean Elo is 0: the anchor or, without
+	// one, all but a minority that an unbounded gap cuts off.
+	Reference bool `json:"reference"`
 	// NashWeight is its share in the equilibrium mix of agents, and NashAverage
 	// its expected score against that mix. They are nil unless all pairs have met.
 	NashWeight  *float64 `json:"nash_weight"`

@@ -38,7 +38,6 @@ func summarise(book *store.Book, dir string) (*Result, error) {
 	if err := s.rate(); err != nil {
 		return nil, fmt.Errorf("rating the agents: %w", err)
 	}
-	s.markUnbounded()
 	for _, agent := range s.ranking {
 		effort := book.Efforts[s.agents[agent].ID]
 		s.Ratings = append(s.Ratings, s.ratings[agent])
@@ -111,65 +110,6 @@ func (s *summary) listPairs() {
 		}
 	}
 	slices.SortFunc(s.table.Series, func(x, y rating.Series) int { return cmp.Or(x.A-y.A, x.B-y.B) })
-}
-
-func (s *summary) rate() error {
-	if len(s.agents) < 2 {
-		return nil
-	}
-	fit, err := rating.Elo(s.table)
-	if err != nil {
-		return err
-	}
-	zero := rating.Mean
-	if anchor, ok := s.index[s.book.Anchor]; ok {
-		zero, s.Anchor = anchor, s.ratings[anchor].Agent
-	}
-	weights, averages := rating.Nash(s.table)
-	strengths := make([]float64, len(s.agents))
-	for i := range s.ratings {
-		r, elo := &s.ratings[i], fit.Player(i, zero)
-		if r.Elo, r.Low, r.High, strengths[i] = elo.Value, elo.Low, elo.High, elo.Value; r.Return != nil {
-			strengths[i] = r.Return.Value
-		}
-		if weights != nil {
-			r.NashWeight, r.NashAverage = &weights[i], &averages[i]
-		}
-	}
-	slices.SortStableFunc(s.ranking, func(a, b int) int { return cmp.Compare(strengths[b], strengths[a]) })
-	for i, next := range s.ranking[1:] {
-		s.ratings[s.ranking[i]].Superiority = new(fit.Superiority(s.ranking[i], next))
-	}
-	for seat := range s.table.RoundSize / 2 {
-		s.SeatAdvantage = append(s.SeatAdvantage, Estimate(fit.Seat(seat)))
-	}
-	if s.Seats == 2 {
-		first := s.SeatAdvantage[0]
-		s.SeatAdvantage = append(s.SeatAdvantage, Estimate{-first.Value, -first.High, -first.Low})
-	}
-	s.DrawRate = fit.DrawRate()
-	return nil
-}
-
-// markUnbounded turns the pairs' places into ranks, and finds the gaps in the ranking across which nobody scored upwards.
-func (s *summary) markUnbounded() {
-	rank := make([]int, len(s.ranking))
-	for i, agent := range s.ranking {
-		rank[agent] = i
-	}
-	bridged := make([]bool, len(rank))
-	for i, pair := range s.Pairs {
-		a, b := rank[s.places[i].a], rank[s.places[i].b]
-		s.places[i].a, s.places[i].b = a, b
-		if even := pair.Draws + pair.Truncated; a < b && even+pair.Losses > 0 || a > b && even+pair.Wins > 0 {
-			for gap := min(a, b); gap < max(a, b); gap++ {
-				bridged[gap] = true
-			}
-		}
-	}
-	for gap, agent := range s.ranking {
-		s.ratings[agent].Unbounded = !bridged[gap] && gap < len(rank)-1
-	}
 }
 
 // listForfeits puts the commonest first.

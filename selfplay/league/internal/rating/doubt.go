@@ -6,12 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
-
-// Mean stands for the mean of all players, as the zero of Elo.
-const Mean = -1
 
 // fewRounds is the least number whose scatter is trusted alone.
 const fewRounds = 10
@@ -84,27 +82,23 @@ func (f *Fit) sumDeals() []float64 {
 	return sum
 }
 
-// estimate returns the distribution, in Elo, of one parameter less another or less Mean.
-func (f *Fit) estimate(at, zero int) distuv.StudentsT {
-	value, rounds := f.logits[at], f.rounds[at]
-	if zero != Mean {
-		value, rounds = value-f.logits[zero], min(rounds, f.rounds[zero])
+// estimate returns the distribution, in Elo, of one parameter less the mean of some.
+func (f *Fit) estimate(at int, zero []int) distuv.StudentsT {
+	weights, zeroRounds := make([]float64, len(f.logits)), math.MaxInt
+	if len(zero) > 0 {
+		zeroRounds = 0
 	}
-	variance := func(m mat.Matrix) float64 {
-		if zero == Mean {
-			return m.At(at, at)
-		}
-		return m.At(at, at) + m.At(zero, zero) - 2*m.At(at, zero)
+	for _, other := range zero {
+		weights[other], zeroRounds = -1/float64(len(zero)), max(zeroRounds, f.rounds[other])
 	}
+	weights[at]++
+	contrast, rounds := mat.NewVecDense(len(weights), weights), min(f.rounds[at], zeroRounds)
+	variance := func(m mat.Matrix) float64 { return max(0, mat.Inner(contrast, m, contrast)) }
 	total := variance(&f.prior) + variance(&f.scatter)*float64(rounds)/float64(max(rounds-1, 1))
 	if rounds < fewRounds {
-		independent := variance(&f.model)
-		if zero == Mean && at < f.table.Players {
-			independent -= 1 / float64(f.table.Players*f.table.Players) // the constant that holds the mean
-		}
-		total = max(total, independent)
+		total = max(total, variance(&f.model))
 	}
-	return distuv.StudentsT{Mu: eloPerLogit * value, Sigma: eloPerLogit * math.Sqrt(max(total, 0)), Nu: float64(max(rounds, fewRounds) - 1)}
+	return distuv.StudentsT{Mu: eloPerLogit * floats.Dot(weights, f.logits), Sigma: eloPerLogit * math.Sqrt(total), Nu: float64(max(rounds, fewRounds) - 1)}
 }
 
 func interval(t distuv.StudentsT) Interval {
@@ -112,11 +106,23 @@ func interval(t distuv.StudentsT) Interval {
 	return Interval{t.Mu, t.Mu - margin, t.Mu + margin}
 }
 
-// Player returns a player's Elo above another's, or above Mean.
-func (f *Fit) Player(player, zero int) Interval { return interval(f.estimate(player, zero)) }
+// Strength orders the players as Elo does.
+func (f *Fit) Strength(player int) float64 { return f.logits[player] }
 
-// Seat returns what a seat is worth, in Elo, to the player who is alone in it.
-func (f *Fit) Seat(seat int) Interval { return interval(f.estimate(f.table.Players+seat, Mean)) }
+// Player returns a player's Elo above the mean of one or more players.
+func (f *Fit) Player(player int, zero ...int) Interval { return interval(f.estimate(player, zero)) }
+
+// Seat returns what a seat is worth, in Elo, to the player who is alone in it:
+// with two seats against no advantage, and with more against the mean seat.
+func (f *Fit) Seat(seat int) Interval {
+	var seats []int
+	for at := f.table.Players; at < len(f.logits) && f.table.RoundSize > 2; at++ {
+		seats = append(seats, at)
+	}
+	return interval(f.estimate(f.table.Players+seat, seats))
+}
 
 // Superiority returns the confidence that one player is stronger than another.
-func (f *Fit) Superiority(player, other int) float64 { return f.estimate(player, other).Survival(0) }
+func (f *Fit) Superiority(player, other int) float64 {
+	return f.estimate(player, []int{other}).Survival(0)
+}

@@ -60,6 +60,13 @@ func (w world) score(lead, luck float64) float64 {
 	return 0
 }
 
+func everyone(players int) (all []int) {
+	for player := range players {
+		all = append(all, player)
+	}
+	return all
+}
+
 func TestIntervalsCoverTheTruthInAThousandLeagues(t *testing.T) {
 	const leagues = 1000
 	elos := []float64{-250, -100, 0, 50, 300}
@@ -85,7 +92,7 @@ func TestIntervalsCoverTheTruthInAThousandLeagues(t *testing.T) {
 			fit, err := Elo(c.table(r, c.rounds))
 			require.NoError(t, err)
 			for player, elo := range c.elos {
-				if covers(&centred, fit.Player(player, Mean), elo); player > 0 {
+				if covers(&centred, fit.Player(player, everyone(len(c.elos))...), elo); player > 0 {
 					covers(&anchored, fit.Player(player, 0), elo-c.elos[0])
 				}
 			}
@@ -140,7 +147,7 @@ func TestOddTablesHaveFiniteRatings(t *testing.T) {
 		fit, err := Elo(table)
 		require.NoError(t, err)
 		for player := range table.Players {
-			i := fit.Player(player, Mean)
+			i := fit.Player(player, everyone(table.Players)...)
 			require.True(t, -1e5 < i.Low && i.Low < i.High && i.High < 1e5, "%v", i)
 		}
 	}
