@@ -1,12 +1,12 @@
 """Compares gry league's Elo with the Bradley-Terry fit of choix, on a table without draws.
 
-Takes a few seconds. Exits with status 1 if they differ by more than the prior can explain.
+Takes a few seconds. Exits with status 1 if they differ by more than 1 Elo.
 """
 
 import math
 import sys
 
-import choix
+import choix  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import numpy as np
 from harness import build_gry, gry_json
 

@@ -94,11 +94,19 @@ func (f *Fit) estimate(at int, zero []int) distuv.StudentsT {
 	weights[at]++
 	contrast, rounds := mat.NewVecDense(len(weights), weights), min(f.rounds[at], zeroRounds)
 	variance := func(m mat.Matrix) float64 { return max(0, mat.Inner(contrast, m, contrast)) }
-	total := variance(&f.prior) + variance(&f.scatter)*float64(rounds)/float64(max(rounds-1, 1))
-	if rounds < fewRounds {
-		total = max(total, variance(&f.model))
+	freedom := float64(max(rounds-1, 1))
+	scattered := distuv.StudentsT{
+		Mu: eloPerLogit * floats.Dot(weights, f.logits), Nu: freedom,
+		Sigma: eloPerLogit * math.Sqrt(variance(&f.prior)+variance(&f.scatter)*(freedom+1)/freedom),
 	}
-	return distuv.StudentsT{Mu: eloPerLogit * floats.Dot(weights, f.logits), Sigma: eloPerLogit * math.Sqrt(total), Nu: float64(max(rounds, fewRounds) - 1)}
+	if rounds >= fewRounds {
+		return scattered
+	}
+	independent := distuv.StudentsT{Mu: scattered.Mu, Sigma: eloPerLogit * math.Sqrt(variance(&f.model)), Nu: fewRounds - 1}
+	if rounds < 2 || interval(independent).High > interval(scattered).High {
+		return independent
+	}
+	return scattered
 }
 
 func interval(t distuv.StudentsT) Interval {

@@ -104,6 +104,22 @@ func TestIntervalsCoverTheTruthInAThousandLeagues(t *testing.T) {
 	}
 }
 
+func TestAFewDealsAreNotTakenForManyGames(t *testing.T) {
+	const leagues = 300
+	r, w := rand.New(rand.NewPCG(1, 2)), world{elos: []float64{0, 20, 40, 60, 80, 100, 120, 140}, taste: 0.9}
+	for _, rounds := range []int{2, 4} {
+		covered := 0.0
+		for range leagues {
+			fit, err := Elo(w.table(r, rounds))
+			require.NoError(t, err)
+			if i := fit.Player(7, 0); i.Low <= 140 && 140 <= i.High {
+				covered++
+			}
+		}
+		assert.Greater(t, covered/leagues, 0.93)
+	}
+}
+
 func TestTheFitIsTheMaximumOfTheLikelihood(t *testing.T) {
 	fit, err := Elo(world{elos: []float64{-400, 0, 30, 370}, seat: 50, draws: 0.8}.table(rand.New(rand.NewPCG(3, 4)), 40))
 	require.NoError(t, err)

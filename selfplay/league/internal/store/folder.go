@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/gry/gry/datasets"
@@ -81,8 +82,24 @@ func Open(dir string, fresh Settings, header datasets.Header, settle func(*Setti
 	if err := f.load(settings, header); err != nil {
 		return nil, err
 	}
-	return f, f.Save()
+	removePartials(dir)
+	if err := f.Save(); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
+
+// removePartials deletes what a killed command was writing.
+func removePartials(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if ownPartial.MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+var ownPartial = regexp.MustCompile(`^\.(league\.json|outcomes\.log|result\.json|report\.html)\.[0-9a-f]{8}\.partial$`)
 
 // load reads the log, and drops from it what a kill kept out of the dataset.
 func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
