@@ -1,7 +1,9 @@
 package env
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gry/gry/internal/input"
 )
@@ -14,13 +16,15 @@ type Buffers struct {
 	Observations []byte // games × observation size
 	Masks        []byte // games × actions
 
-	// Rewards, Terminated and Truncated describe the step just taken.
+	// Rewards, Terminated and Truncated describe the step just taken, and the
+	// opponents' steps after it.
 	Rewards    []float32 // games × players
 	Terminated []bool
 	Truncated  []bool
 
 	// FinalSeats and FinalObservations are written for the games that the step
-	// ended: the last [Env.Seat], and every seat's last observation.
+	// ended: the last [Env.Seat], or against opponents the caller's seat, and
+	// every seat's last observation.
 	FinalSeats        []int32
 	FinalObservations []byte // games × players × observation size
 }
@@ -33,9 +37,14 @@ type Batch struct {
 	envs            []*Env
 	episodes        []int
 	runSeed         uint64
+	opposition      *opposition // nil if the caller plays every seat
+	ready           bool        // every game waits for the caller
 }
 
-// NewBatch returns a batch of size games. Call Reset first.
+var errNotReady = errors.New("the batch is new, or its last step failed; call Reset")
+
+// NewBatch returns a batch of size games, in which the caller plays every seat
+// unless [Batch.Oppose] says otherwise. Call Reset first.
 func NewBatch(game Game, size int) (*Batch, error) {
 	if size < 1 {
 		return nil, input.Errorf("a batch needs at least one game, not %d", size)
@@ -66,41 +75,82 @@ func (b *Batch) NewBuffers() *Buffers {
 // Legal returns the legal actions of game i, in ascending order.
 func (b *Batch) Legal(i int) []Action { return b.envs[i].legal }
 
+// State returns the whole state of game i, secrets included. Callers must not change it.
+func (b *Batch) State(i int) State { return b.envs[i].state }
+
+// Clone returns an independent batch at the same point, as [Env.Clone] does.
+// The two share their opponents.
+func (b *Batch) Clone() *Batch {
+	c := *b
+	c.episodes, c.envs = slices.Clone(b.episodes), make([]*Env, len(b.envs))
+	for i, e := range b.envs {
+		c.envs[i] = e.Clone()
+	}
+	if o := b.opposition; o != nil {
+		c.opposition = &opposition{seat: o.seat, opponents: o.opponents, seats: slices.Clone(o.seats), paid: slices.Clone(o.paid)}
+	}
+	return &c
+}
+
 // Reset starts every game afresh.
 func (b *Batch) Reset(runSeed uint64, dst *Buffers) error {
 	if err := b.checkSizes(dst); err != nil {
 		return err
 	}
-	b.runSeed = runSeed
+	b.runSeed, b.ready = runSeed, false
 	clear(dst.Rewards)
 	clear(dst.Terminated)
 	clear(dst.Truncated)
 	for i := range b.envs {
 		b.episodes[i] = i
+	}
+	if b.opposition != nil {
+		return b.restartOpposed(b.everyGame(), dst)
+	}
+	for i := range b.envs {
 		if err := b.startEpisode(i); err != nil {
 			return err
 		}
 		b.writeTurn(i, dst)
 	}
+	b.ready = true
 	return nil
 }
 
 // Step plays one action in each game. If any is illegal, no game moves.
-func (b *Batch) Step(actions []Action, dst *Buffers) error {
+func (b *Batch) Step(actions []Action, dst *Buffers) error { return b.StepExcept(nil, actions, dst) }
+
+// StepExcept is Step in which each game whose entry of held is true sits out:
+// its action is ignored, and it gets no rewards. held may be nil.
+func (b *Batch) StepExcept(held []bool, actions []Action, dst *Buffers) error {
 	if err := b.checkSizes(dst); err != nil {
 		return err
+	}
+	if !b.ready {
+		return errNotReady
 	}
 	if len(actions) != len(b.envs) {
 		return input.Errorf("%d actions for a batch of %d games", len(actions), len(b.envs))
 	}
+	if held != nil && len(held) != len(b.envs) {
+		return input.Errorf("held has length %d, but the batch needs %d", len(held), len(b.envs))
+	}
 	for i, e := range b.envs {
-		if !e.allows(actions[i]) {
+		if !isHeld(held, i) && !e.allows(actions[i]) {
 			return fmt.Errorf("game %d of the batch: %w", i, e.refusal(actions[i]))
 		}
 	}
+	b.ready = false
+	if b.opposition != nil {
+		return b.stepOpposed(held, actions, dst)
+	}
 	players := b.spec.Players
 	for i, e := range b.envs {
-		e.step(actions[i])
+		if isHeld(held, i) {
+			e.rewards = [MaxPlayers]float64{}
+		} else {
+			e.step(actions[i])
+		}
 		for seat, reward := range e.rewards[:players] {
 			dst.Rewards[i*players+seat] = float32(reward)
 		}
@@ -113,13 +163,18 @@ func (b *Batch) Step(actions []Action, dst *Buffers) error {
 		}
 		b.writeTurn(i, dst)
 	}
+	b.ready = true
 	return nil
 }
 
+func isHeld(held []bool, game int) bool { return held != nil && held[game] }
+
+// mostSkips bounds the episodes in a row that may end before the caller acts.
+const mostSkips = 1000
+
 // startEpisode skips episodes that end before their first step: they have no row to fill.
 func (b *Batch) startEpisode(i int) error {
-	const tries = 1000
-	for range tries {
+	for range mostSkips {
 		b.envs[i].Reset(EpisodeSeed(b.runSeed, b.episodes[i]))
 		b.episodes[i] += len(b.envs)
 		if !b.envs[i].Done() {
