@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gry/gry/internal/input"
+)
+
+type method func(handle uint64, arguments []byte) (any, error)
+
+var methods = map[string]method{
+	"presets":        function(presets),
+	"describe":       function(describe),
+	"episode_seed":   function(episodeSeed),
+	"open":           background(open),
+	"league":         background(playLeague),
+	"selfplay":       background(record),
+	"exploitability": background(exploitability),
+	"poll":           methodOf((*job).poll),
+	"clone":          methodOf((*environment).clone),
+	"render":         methodOf((*environment).render),
+	"action_name":    methodOf((*environment).actionName),
+	"release":        func(handle uint64, _ []byte) (any, error) { return nil, release(handle) },
+}
+
+func call(name string, handle uint64, arguments []byte) (any, error) {
+	m, ok := methods[name]
+	if !ok {
+		return nil, fmt.Errorf("the library has no method %q", name)
+	}
+	return m(handle, arguments)
+}
+
+func function[A any](do func(A) (any, error)) method {
+	return func(_ uint64, arguments []byte) (any, error) {
+		var decoded A
+		if err := decode(arguments, &decoded); err != nil {
+			return nil, err
+		}
+		return do(decoded)
+	}
+}
+
+func methodOf[T, A any](do func(T, A) (any, error)) method {
+	return func(handle uint64, arguments []byte) (any, error) {
+		receiver, err := lookUp[T](handle)
+		if err != nil {
+			return nil, err
+		}
+		return function(func(a A) (any, error) { return do(receiver, a) })(handle, arguments)
+	}
+}
+
+// background makes a method that returns the handle of a job.
+func background[A any](do func(*job, A) (any, error)) method {
+	return function(func(a A) (any, error) {
+		return newJob(func(j *job) (any, error) { return do(j, a) }), nil
+	})
+}
+
+// decode words a wrong type for the user, whose keyword has the field's name.
+func decode(arguments []byte, into any) error {
+	err := json.Unmarshal(arguments, into)
+	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
+		keyword := strings.ToLower(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:])
+		return input.Errorf("%s must be of type %s, not the %s given", keyword, wrong.Type, wrong.Value)
+	}
+	return err
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	agentcatalog "github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/selfplay"
+)
+
+// pythonKind starts the ID of a Python callable.
+const pythonKind = "python"
+
+// role is an agent as Python names it.
+type role struct {
+	// Label is its name in results.
+	Label string
+	// Name is as on the command line, or nil for a Python callable.
+	Name *string
+	// ID, if not empty, is the user's word for what a callable holds.
+	ID string
+}
+
+// cast is the agents of a job, or of an environment and its clones.
+type cast struct {
+	opener *agentcatalog.Opener
+	// players has no Agent where Python plays.
+	players []selfplay.Player
+	users   atomic.Int32
+}
+
+func openCast(j *job, game env.Game, roles []role) (*cast, error) {
+	c := &cast{opener: &agentcatalog.Opener{Game: game, Warn: j.warn}}
+	c.users.Store(1)
+	for _, r := range roles {
+		// A callable without an ID may have changed, so no stored result may pass for its own.
+		player := selfplay.Player{Name: r.Label, ID: pythonKind + ":" + cmp.Or(r.ID, r.Label+"@"+rand.Text())}
+		if r.Name != nil {
+			var err error
+			if player.Agent, player.ID, err = c.opener.OpenIdentified(j.ctx, *r.Name); err != nil {
+				return nil, errors.Join(err, c.close())
+			}
+		}
+		c.players = append(c.players, player)
+	}
+	return c, nil
+}
+
+// instant reports whether every agent answers at once, so that a step needs no job.
+func (c *cast) instant() bool { return c.count("random", "scripted", "optimal") == len(c.players) }
+
+// leagueWorkers resolves the default. A worker plays few games at a time, so it
+// takes many to give a Python policy large batches. An outside engine plays by
+// the clock, and must not be crowded.
+func (c *cast) leagueWorkers(asked int) int {
+	if asked != 0 || c.count(pythonKind) == 0 || c.count("hub") > 0 {
+		return asked
+	}
+	return max(64, threads.Count(0))
+}
+
+func (c *cast) count(kinds ...string) (players int) {
+	for _, p := range c.players {
+		if kind, _, _ := strings.Cut(p.ID, ":"); slices.Contains(kinds, kind) {
+			players++
+		}
+	}
+	return players
+}
+
+// playersFor returns the players, with agents that stop with j and ask Python through it.
+func (c *cast) playersFor(j *job) []selfplay.Player {
+	players := slices.Clone(c.players)
+	for i, p := range players {
+		if p.Agent == nil {
+			players[i].Agent = &policy{j, c.opener.Game.Spec(), i, p.Name}
+		} else {
+			players[i].Agent = bound{j, p.Agent}
+		}
+	}
+	return players
+}
+
+func (c *cast) close() error {
+	if c.users.Add(-1) > 0 {
+		return nil
+	}
+	return c.opener.Close()
+}
+
+// bound is an agent at work for a job.
+type bound struct {
+	job   *job
+	agent env.Agent
+}
+
+func (b bound) Act(batch []*env.Decision) error {
+	if err := b.job.ctx.Err(); err != nil {
+		return err
+	}
+	for _, d := range batch {
+		if d.Context == nil {
+			d.Context = b.job.ctx
+		}
+	}
+	// The caller may be a goroutine that has no guard of its own.
+	return threads.Catch(func() error { return b.agent.Act(batch) })
+}
+
+func agentsOf(players []selfplay.Player) []env.Agent {
+	agents := make([]env.Agent, len(players))
+	for i, p := range players {
+		agents[i] = p.Agent
+	}
+	return agents
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gry/gry/internal/threads"
+)
+
+// pollTime is the longest that Python waits in Go, deaf to Ctrl-C.
+const pollTime = 50 * time.Millisecond
+
+// job is work on a goroutine of its own. One Python thread polls it, answers
+// its questions, and releases it.
+type job struct {
+	do      func(*job) (any, error)
+	started sync.Once
+	ctx     context.Context
+	cancel  context.CancelFunc
+
+	questions chan *question
+	waiting   []*question
+	asked     *question // the one that Python is answering
+
+	done   chan struct{}
+	result any
+	err    error
+
+	mutex sync.Mutex
+	news  news
+}
+
+// news is what a poll brings.
+type news struct {
+	Warnings []string `json:"warnings,omitempty"`
+	// Progress holds the games played and the games in all.
+	Progress []int     `json:"progress,omitempty"`
+	Question *question `json:"question,omitempty"`
+	Done     bool      `json:"done,omitempty"`
+	Result   any       `json:"result,omitempty"`
+}
+
+// newJob returns the handle of a job that starts at its first poll. So none
+// runs whose handle Python lost to a Ctrl-C.
+func newJob(do func(*job) (any, error)) uint64 {
+	j := &job{do: do, questions: make(chan *question), done: make(chan struct{})}
+	j.ctx, j.cancel = context.WithCancel(context.Background())
+	return hold(j)
+}
+
+func (j *job) run() {
+	defer close(j.done)
+	j.err = threads.Catch(func() (err error) {
+		j.result, err = j.do(j)
+		return err
+	})
+}
+
+func (j *job) warn(message string) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.news.Warnings = append(j.news.Warnings, message)
+}
+
+func (j *job) report(played, total int) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	j.news.Progress = []int{played, total}
+}
+
+// await waits for a question or the end. The workers' questions for one policy
+// become one, because a call of a Python policy costs much more than a row does.
+func (j *job) await() (done bool) {
+	if len(j.waiting) == 0 {
+		select {
+		case q := <-j.questions:
+			j.waiting = append(j.waiting, q)
+		case <-j.done:
+			return true
+		case <-time.After(pollTime):
+			return false
+		}
+	}
+	for {
+		select {
+		case q := <-j.questions:
+			j.waiting = append(j.waiting, q)
+		default:
+			j.asked = j.waiting[0]
+			j.waiting = slices.DeleteFunc(j.waiting[1:], j.asked.absorb)
+			return false
+		}
+	}
+}
+
+func (j *job) poll(struct{}) (any, error) {
+	j.started.Do(func() { go j.run() })
+	done := j.await()
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	n := j.news
+	j.news, n.Question = news{}, j.asked
+	if !done {
+		return n, nil
+	}
+	n.Done, n.Result = true, j.result
+	if o, ok := j.result.(object); ok {
+		n.Result, j.result = hold(o), nil
+	}
+	return n, j.err
+}
+
+func (j *job) move(kind moveKind, _ uint64, a *arrays) (any, error) {
+	switch q := j.asked; {
+	case q != nil && kind == moveQuestion:
+		return nil, q.write(a)
+	case q != nil && kind == moveAnswer:
+		j.asked = nil
+		return nil, q.answer(a)
+	default:
+		return nil, errors.New("the job has asked nothing")
+	}
+}
+
+// close waits for the job, because it may be writing to Python's arrays.
+func (j *job) close() error {
+	j.cancel()
+	j.started.Do(func() { close(j.done) })
+	<-j.done
+	if unclaimed, ok := j.result.(object); ok {
+		return unclaimed.close()
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/gry/gry/agents/solve"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay"
+)
+
+// runRequest is what every run takes.
+type runRequest struct {
+	Game    env.Identity
+	Agents  []role
+	Workers int
+}
+
+// withCast runs do while the request's agents are open.
+func (r runRequest) withCast(j *job, do func(env.Game, *cast) (any, error)) (result any, err error) {
+	game, err := catalog.Rebuild(r.Game)
+	if err != nil {
+		return nil, err
+	}
+	c, err := openCast(j, game, r.Agents)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, c.close()) }()
+	return do(game, c)
+}
+
+type recordRequest struct {
+	runRequest
+	Episodes int
+	Seed     uint64
+	Resume   bool
+	Out      string
+}
+
+func record(j *job, r recordRequest) (any, error) {
+	return r.withCast(j, func(game env.Game, c *cast) (any, error) {
+		result, err := selfplay.Record(j.ctx, selfplay.Config{
+			Game: game, Players: c.playersFor(j), Episodes: r.Episodes, Seed: r.Seed, Workers: r.Workers, Out: r.Out, Resume: r.Resume,
+			Progress: func(episodes, _ int) { j.report(episodes, r.Episodes) },
+		})
+		return map[string]any{
+			"game": game.Spec().Name, "episodes": result.Episodes, "steps": result.Steps, "truncated": result.Truncated,
+			"mean_return": result.MeanReturn, "bytes": result.Bytes, "out": r.Out, "resumed": result.Resumed,
+		}, err
+	})
+}
+
+func exploitability(j *job, r runRequest) (any, error) {
+	return r.withCast(j, func(game env.Game, c *cast) (any, error) {
+		spec := game.Spec()
+		solution, err := c.solution(j.ctx)
+		if err != nil {
+			return nil, err
+		}
+		e, err := solution.Exploitability(j.ctx, c.playersFor(j)[0].Agent)
+		result := map[string]any{
+			"game": spec.Name, "value": solution.Value, "accuracy": solution.Accuracy, "states": solution.States,
+			"exploitability": e.Exploitability, "agent_return": e.Returns, "agent_accuracy": e.Accuracy, "reason": e.Unbounded,
+		}
+		if e.Unbounded != "" {
+			result["exploitability"] = nil
+		}
+		return result, err
+	})
+}
+
+// solution solves the game to measure exploitability, and refuses before the long work what it cannot measure.
+func (c *cast) solution(ctx context.Context) (*solve.Solution, error) {
+	if spec := c.opener.Game.Spec(); spec.Players > 2 {
+		return nil, input.Errorf("exploitability needs one or two seats, and %s has %d", spec.Name, spec.Players)
+	}
+	return c.opener.Solution(ctx)
+}

@@ -1,0 +1,103 @@
+"""Many games, behind the vector environment."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gry._board import Board, Settings
+from gry._errors import IllegalActionError, InputError, ResetNeededError
+from gry._library import MASKS, RESET, SAMPLE, STEP, Arrays
+
+# Places among the arrays.
+_OBSERVATIONS, _MASKS = 1, 2
+
+
+class Batch(Board):
+    """Its arrays are those of batchArrays in cmd/libgry."""
+
+    def __init__(self, settings: Settings, copy: bool) -> None:
+        super().__init__(settings)
+        self._copy, self._started = copy, False
+
+    def _allocate(self) -> Arrays:
+        games, players, size = self.settings.games, self.game.players, self.game.observation_size
+        self._actions = np.zeros(games, np.int64)
+        self.observations = np.zeros((games, size), np.uint8)
+        self.masks = np.zeros((games, self.game.actions), np.int8)
+        self.seats = np.zeros(games, np.int32)
+        self.rewards = np.zeros((games, players), np.float32)
+        self.terminated, self.truncated = np.zeros(games, np.bool_), np.zeros(games, np.bool_)
+        self.final_seats = np.zeros(games, np.int32)
+        self.final_observations = np.zeros((games, players, size), np.uint8)
+        self.held, self.replaced = np.zeros(games, np.bool_), np.zeros(games, np.bool_)
+        self.actors, self.earned = np.zeros(games, np.int32), np.zeros(games, np.float32)
+        self._counts = np.zeros(2, np.int32)
+        arrays: list[NDArray[Any]] = [self._actions, self.observations, self.masks, self.seats, self.rewards]
+        arrays += [self.terminated, self.truncated, self.final_seats, self.final_observations]
+        return Arrays([*arrays, self.held, self.replaced, self.actors, self.earned, self._counts])
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        return {name: value for name, value in state.items() if not isinstance(value, np.ndarray)}
+
+    def _restore(self) -> None:
+        self._started = False
+
+    def _take_over(self, original: "Batch") -> None:
+        self.held[:] = original.held
+
+    def _need_episodes(self) -> None:
+        if not self._started:
+            raise ResetNeededError("no episodes are under way; call reset()")
+
+    def _advance(self, kind: int, seed: int = 0) -> None:
+        if self._copy:  # Go fills new arrays, which saves copying them
+            self.observations = np.empty(self.observations.shape, np.uint8)
+            self.masks = np.empty(self.masks.shape, np.int8)
+        self._arrays.replace(_OBSERVATIONS, self.observations)
+        self._arrays.replace(_MASKS, self.masks)
+        self._started = False  # and so it stays if the move fails halfway
+        try:
+            self._move(kind, seed)
+        except IllegalActionError:
+            self._started = True
+            raise
+        self._started = True
+
+    def reset(self, seed: int) -> None:
+        self._advance(RESET, seed)
+
+    def step(self, actions: ArrayLike) -> bool:
+        """Steps every game but those held, which it then lets go. Returns whether any ended."""
+        self._need_episodes()
+        self._actions[:] = self._check(actions)
+        self._advance(STEP)
+        self.held.fill(False)
+        ended, replaced = self._counts.tolist()
+        if replaced:
+            self._note_illegal()
+        return bool(ended)
+
+    def _check(self, actions: ArrayLike) -> NDArray[Any]:
+        try:
+            given = np.asarray(actions)
+            if given.shape == self._actions.shape and given.dtype.kind in "iu":
+                return given
+            problem = f"not {given.dtype} in the shape {given.shape}"
+        except (TypeError, ValueError) as error:
+            problem = f"but they make no array: {error}"
+        raise InputError(f"actions must be whole numbers in the shape {self._actions.shape}, {problem}")
+
+    def sample(self) -> NDArray[np.int64]:
+        self._need_episodes()
+        self._move(SAMPLE)
+        return self._actions.copy()
+
+    def new_masks(self) -> NDArray[np.bool_]:
+        """Asks Go again, because the masks of the last step are the caller's to change."""
+        self._need_episodes()
+        masks = np.empty(self.masks.shape, np.bool_)
+        self._arrays.replace(_MASKS, masks)
+        self._move(MASKS)
+        return masks

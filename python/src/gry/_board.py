@@ -1,0 +1,169 @@
+"""The life of a Go environment: opening, moving, copying, pickling, forking and closing."""
+
+import copy
+import operator
+import os
+import threading
+import warnings
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from gry._agents import Cast
+from gry._errors import Error, InputError
+from gry._game import identity
+from gry._library import Arrays, Handle, library
+
+OnIllegal: TypeAlias = Literal["warn", "random", "raise"]
+Seat: TypeAlias = int | Literal["random"]
+RENDER_MODES = ["ansi", "human"]
+
+_ANY_SEAT = -1
+_Board = TypeVar("_Board", bound="Board")
+_Copyable = TypeVar("_Copyable", bound="Copyable")
+_reviving = threading.RLock()
+
+
+def _renew_lock() -> None:
+    global _reviving
+    _reviving = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that it takes to open a Go environment again."""
+
+    mode: Literal["single", "turns", "rounds", "batch"]
+    cast: Cast
+    on_illegal: OnIllegal
+    seat: Seat | None = None  # None if the caller plays all
+    games: int = 1
+
+    def open(self) -> Handle:
+        game, seat = self.cast.game, self.seat
+        if self.on_illegal not in ("warn", "random", "raise"):
+            raise InputError(f'on_illegal must be "warn", "random" or "raise", not {self.on_illegal!r}')
+        if seat not in (None, "random", *range(game.players)):
+            raise InputError(f'{game.name} has seats 0 to {game.players - 1} and "random", not {seat!r}')
+        job = library().call(
+            "open",
+            game=identity(game),
+            mode=self.mode,
+            num_envs=self.games,
+            seat=_ANY_SEAT if seat == "random" else seat,
+            agents=self.cast.roles(),
+            lenient=self.on_illegal != "raise",
+        )
+        return Handle(self.cast.finish(Handle(job)))
+
+
+class Board:
+    """A Go environment, and the arrays that it fills. Hold lock() while using either.
+
+    After a fork or a pickle the Go side is gone, and the first use opens it again.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.game = settings, settings.cast.game
+        self._closed = self._warned = False
+        self._handle: Handle | None = settings.open()
+        self._lock = threading.RLock()
+        self._arrays = self._allocate()
+
+    def _allocate(self) -> Arrays:
+        raise NotImplementedError
+
+    def _restore(self) -> None:
+        """Brings a newly opened Go environment to where the lost one was, if that can be done."""
+
+    def lock(self) -> "threading.RLock":
+        if self._closed:
+            raise Error("the environment is closed")
+        if self._handle is None or self._handle.inherited:
+            with _reviving:
+                if self._handle is None or self._handle.inherited:
+                    self._revive()
+        return self._lock
+
+    def _revive(self) -> None:
+        handle = self.settings.open()
+        self._lock, self._arrays = threading.RLock(), self._allocate()
+        with self._lock:
+            self._handle = handle
+            self._restore()
+
+    def _opened(self) -> Handle:
+        if self._handle is None:  # by another thread, while this one waited
+            raise Error("the environment is closed")
+        return self._handle
+
+    def _move(self, kind: int, seed: int = 0) -> None:
+        handle = self._opened()
+        job = handle.library.move(handle.number, kind, self._arrays, seed)
+        if job is not None:
+            self.settings.cast.finish(Handle(job, keep=tuple(self._arrays.arrays)))
+
+    def _note_illegal(self) -> None:
+        if self.settings.on_illegal == "warn" and not self._warned:
+            self._warned = True
+            warnings.warn(
+                "an illegal action was replaced by a random legal one. "
+                'Use the action mask, or pass on_illegal="raise" or "random".',
+                stacklevel=4,
+            )
+
+    def render(self, mode: str | None) -> list[str] | None:
+        """Returns the text of each game in the mode ansi, and prints it in the mode human."""
+        if mode is None:
+            warnings.warn('render() does nothing without render_mode="ansi" or "human"', stacklevel=3)
+            return None
+        with self.lock():
+            texts: list[str] = self._opened().call("render")
+        if mode == "human":
+            print(*texts, sep="\n")
+            return None
+        return texts
+
+    def action_name(self, action: int) -> str:
+        with self.lock():
+            return str(self._opened().call("action_name", action=operator.index(action)))
+
+    def close(self) -> None:
+        self._closed = True
+        if self._handle is not None and not self._handle.inherited:
+            with self._lock:
+                if self._handle is not None:
+                    self._handle.close()
+                self._handle = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_handle": None, "_lock": None, "_arrays": None}
+
+    def __deepcopy__(self: _Board, memo: dict[int, Any]) -> _Board:
+        with self.lock():
+            twin = object.__new__(type(self))
+            # The opponents are shared, so a user's model is not copied.
+            memo[id(self.settings)], memo[id(self.game)] = self.settings, self.game
+            vars(twin).update(copy.deepcopy(self.__getstate__(), memo))
+            twin._handle = Handle(self._opened().call("clone"))
+            twin._lock, twin._arrays = threading.RLock(), twin._allocate()
+            twin._take_over(self)
+        return twin
+
+    def _take_over(self: _Board, original: _Board) -> None:
+        """Fills a clone's new arrays from those of its original."""
+
+
+class Copyable:
+    def clone(self: _Copyable) -> _Copyable:
+        """Returns an independent environment at the same point, with the same luck ahead of it."""
+        return copy.deepcopy(self)
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, *RENDER_MODES):
+        raise InputError(f'render_mode must be "ansi", "human" or None, not {mode!r}')
+    return mode

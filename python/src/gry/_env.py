@@ -1,0 +1,95 @@
+"""The Gymnasium environment."""
+
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from gry._agents import Agent, Cast
+from gry._board import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
+from gry._errors import InputError
+from gry._game import Game, info, observation_space
+from gry._library import check_seed
+from gry._table import Table
+
+
+class Env(Copyable, gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
+    """One seat of a game, against agents in the others.
+
+    Args:
+        game: A name as on the command line, such as "warcaby:size=10".
+        opponent: An agent for all other seats, or one for each in seat order.
+        seat: Your seat, or "random" to draw one for each episode.
+        on_illegal: "raise" refuses an illegal action. "random" plays a random legal one in its
+            place, and "warn" also warns the first time.
+        render_mode: "ansi" returns your seat's view as text, and "human" prints it at each step.
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
+
+    def __init__(
+        self,
+        game: str | Game,
+        opponent: Agent | Sequence[Agent] = "random",
+        *,
+        seat: Seat = 0,
+        on_illegal: OnIllegal = "warn",
+        render_mode: str | None = None,
+    ) -> None:
+        if opponent is None or seat is None:
+            raise InputError("gry.Env plays one seat against opponents; to play all seats, use gry.AECEnv")
+        self.game = info(game)
+        self.render_mode = check_render_mode(render_mode)
+        self.observation_space = observation_space(self.game)
+        self.action_space = gymnasium.spaces.Discrete(self.game.actions)
+        self._table = Table(Settings("single", Cast(self.game, opponent), on_illegal, seat))
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+        """Starts an episode, and plays the opponents up to your first turn."""
+        with self._table.lock():
+            super().reset(seed=None if seed is None else check_seed(seed))
+            self._table.reset(seed)
+            return self._look(illegal=False)
+
+    def step(self, action: SupportsIndex) -> tuple[NDArray[np.uint8], float, bool, bool, dict[str, Any]]:
+        """Plays an action, then the opponents up to your next turn."""
+        table = self._table
+        with table.lock():
+            table.need_episode()
+            observation, extra = self._look(illegal=bool(table.step({table.seat: action})))
+            return observation, float(table.rewards[table.seat]), table.terminated, table.truncated, extra
+
+    def _look(self, illegal: bool) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+        table, seat = self._table, self._table.seat
+        if self.render_mode == "human":
+            self.render()
+        extra = {"action_mask": table.masks[seat].copy(), "seat": seat, "illegal_action": illegal}
+        return table.observations[seat].copy(), extra
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Returns which actions are legal now, as sb3-contrib's MaskablePPO asks."""
+        table = self._table
+        with table.lock():
+            table.need_episode()
+            mask: NDArray[np.bool_] = table.masks[table.seat].astype(np.bool_)
+            return mask
+
+    def action_name(self, action: int) -> str:
+        """Names an action that is legal now."""
+        return self._table.action_name(action)
+
+    @property
+    def episode_seed(self) -> int | None:
+        """The seed with which reset() would start this episode again."""
+        return self._table.seed
+
+    def render(self) -> str | None:
+        texts = self._table.render(self.render_mode)
+        return texts[0] if texts else None
+
+    def close(self) -> None:
+        self._table.close()

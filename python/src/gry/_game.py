@@ -1,0 +1,102 @@
+"""What a game declares, and the presets."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from gry._errors import InputError
+from gry._library import check_seed, library
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A named part of an observation, whose bytes go from 0 to max."""
+
+    name: str
+    shape: tuple[int, ...]
+    max: int
+    help: str = ""
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+
+@dataclass(frozen=True)
+class Game:
+    """A rule set, as gry.info returns it. It may be given wherever a game's name may."""
+
+    name: str
+    version: int
+    players: int
+    actions: int
+    max_steps: int
+    return_scale: float
+    chance: bool
+    hidden: str
+    planes: tuple[Plane, ...] = field(repr=False)
+    rules: tuple[str, ...] = field(repr=False)
+    # The text of any scenario file, so that a copy in another process needs no file.
+    files: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def observation_size(self) -> int:
+        return sum(plane.size for plane in self.planes)
+
+    def split(self, observations: NDArray[_Scalar]) -> dict[str, NDArray[_Scalar]]:
+        """Returns the planes of an observation, or of a batch of them, each in its shape."""
+        if observations.shape[-1:] != (self.observation_size,):
+            raise InputError(
+                f"an observation of {self.name} has {self.observation_size} values, "
+                f"but the array has the shape {observations.shape}"
+            )
+        planes, start = {}, 0
+        for plane in self.planes:
+            part = observations[..., start : start + plane.size]
+            planes[plane.name] = part.reshape(*observations.shape[:-1], *plane.shape)
+            start += plane.size
+        return planes
+
+
+def info(game: str | Game) -> Game:
+    """Returns the facts of a game that is named as on the command line."""
+    if isinstance(game, Game):
+        return game
+    facts = library().call("describe", game=game)
+    planes = tuple(Plane(**{**plane, "shape": tuple(plane["shape"])}) for plane in facts["planes"])
+    return Game(**{**facts, "planes": planes, "rules": tuple(facts["rules"])})
+
+
+def games() -> list[str]:
+    """Returns the name of every preset."""
+    return [preset["name"] for preset in library().call("presets")]
+
+
+def episode_seed(seed: int, episode: int) -> int:
+    """Returns the seed of an episode of a run, as in `gry selfplay --seed`."""
+    return int(library().call("episode_seed", seed=check_seed(seed), episode=episode))
+
+
+def identity(game: Game) -> dict[str, Any]:
+    return {"name": game.name, "version": game.version, "files": game.files}
+
+
+def observation_space(game: Game) -> gymnasium.spaces.Space[Any]:
+    high = np.concatenate([np.full(plane.size, plane.max, np.uint8) for plane in game.planes])
+    return gymnasium.spaces.Box(np.zeros_like(high), high, dtype=np.uint8)
+
+
+def register_presets() -> None:
+    for preset in library().call("presets"):
+        gymnasium.register(
+            f"gry/{preset['slug']}-v{preset['version']}",
+            entry_point="gry:Env",
+            vector_entry_point="gry:VectorEnv",
+            kwargs={"game": preset["name"]},
+        )

@@ -1,0 +1,176 @@
+"""PettingZoo's environments, in which the caller plays every seat."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from gry._agents import Cast
+from gry._board import RENDER_MODES, Copyable, OnIllegal, Settings, check_render_mode
+from gry._errors import InputError, ResetNeededError
+from gry._game import Game, info, observation_space
+from gry._table import Table
+
+Observation: TypeAlias = dict[str, NDArray[Any]]
+Infos: TypeAlias = dict[str, dict[str, Any]]
+
+
+class _Seats(Copyable):
+    """What the two environments share."""
+
+    _mode: Literal["turns", "rounds"]
+
+    def __init__(
+        self, game: str | Game, *, on_illegal: OnIllegal = "warn", render_mode: str | None = None
+    ) -> None:
+        self.game = info(game)
+        self.render_mode = check_render_mode(render_mode)
+        self.metadata: dict[str, Any] = {
+            "name": self.game.name,
+            "render_modes": RENDER_MODES,
+            "render_fps": 1,
+            "is_parallelizable": False,
+        }
+        self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
+        self.agents: list[str] = []
+        self.observation_spaces: dict[str, spaces.Space[Any]] = {}
+        self.action_spaces: dict[str, spaces.Space[Any]] = {}
+        for agent in self.possible_agents:
+            mask = spaces.Box(0, 1, (self.game.actions,), np.int8)
+            parts: dict[str, spaces.Space[Any]] = {
+                "observation": observation_space(self.game),
+                "action_mask": mask,
+            }
+            self.observation_spaces[agent] = spaces.Dict(parts)
+            self.action_spaces[agent] = spaces.Discrete(self.game.actions)
+        self._table = Table(Settings(self._mode, Cast(self.game, []), on_illegal))
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            raise InputError(f"the agents are {', '.join(self.possible_agents)}, not {agent!r}")
+        return self.possible_agents.index(agent)
+
+    def observe(self, agent: str) -> Observation:
+        """Returns what a seat may know, and its mask, which is empty unless it is to act."""
+        table, seat = self._table, self._seat(agent)
+        with table.lock():
+            table.need_episode()
+            return {"observation": table.observations[seat].copy(), "action_mask": table.masks[seat].copy()}
+
+    def _need_agents(self) -> None:
+        if not self.agents:
+            raise ResetNeededError("no episode is under way; call reset()")
+
+    @property
+    def episode_seed(self) -> int | None:
+        """The seed with which reset() would start this episode again."""
+        return self._table.seed
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        texts = self._table.render(self.render_mode)
+        return texts[0] if texts else None
+
+    def close(self) -> None:
+        self._table.close()
+
+
+class AECEnv(_Seats, pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
+    """Any game, a turn at a time. One seat may act several times running.
+
+    A seat that is out gets no more turns, and terminates with the others. The arguments are as
+    for gry.Env. Rendering shows the view of the seat to act.
+    """
+
+    _mode = "turns"
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        with self._table.lock():
+            self._table.reset(seed)
+            self.agents = list(self.possible_agents)
+            self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+            self._skip_agent_selection = None  # type: ignore[assignment]
+            self._publish(replaced=[])
+
+    def step(self, action: SupportsIndex | None) -> None:
+        table = self._table
+        with table.lock():
+            self._need_agents()
+            if table.terminated or table.truncated:
+                self._was_dead_step(action)
+                return
+            if action is None:
+                raise InputError(f"{self.agent_selection} is still playing, so its action cannot be None")
+            replaced = table.step({table.seat: action})
+            self._cumulative_rewards[self.agent_selection] = 0.0
+            self._publish(replaced)
+
+    def _publish(self, replaced: list[int]) -> None:
+        table = self._table
+        self.rewards = dict(zip(self.agents, table.rewards.tolist(), strict=True))
+        self.terminations = dict.fromkeys(self.agents, table.terminated)
+        self.truncations = dict.fromkeys(self.agents, table.truncated)
+        self.infos = {agent: {"illegal_action": seat in replaced} for seat, agent in enumerate(self.agents)}
+        self.agent_selection = self.agents[max(table.seat, 0)]
+        self._accumulate_rewards()
+        self._show()
+
+    def action_name(self, action: int) -> str:
+        """Names an action that is legal now."""
+        return self._table.action_name(action)
+
+
+class ParallelEnv(_Seats, pettingzoo.ParallelEnv[str, Observation, SupportsIndex]):
+    """A game of simultaneous plays, a round at a time: Troniki.
+
+    A seat terminates in the round that puts it out. The arguments are as for gry.Env. Rendering
+    shows a spectator's view.
+    """
+
+    _mode = "rounds"
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        with self._table.lock():
+            self._table.reset(seed)
+            self.agents = self._playing()
+            self._show()
+            infos = {agent: {"illegal_action": False} for agent in self.agents}
+            return {agent: self.observe(agent) for agent in self.agents}, infos
+
+    def step(
+        self, actions: Mapping[str, SupportsIndex]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        table = self._table
+        with table.lock():
+            self._need_agents()
+            if not isinstance(actions, Mapping) or not all(agent in actions for agent in self.agents):
+                raise InputError(f"a round needs a dict with an action for each of {', '.join(self.agents)}")
+            seats = {agent: self._seat(agent) for agent in self.agents}
+            replaced = table.step({seat: actions[agent] for agent, seat in seats.items()})
+            self.agents = self._playing()
+            self._show()
+            return (
+                {agent: self.observe(agent) for agent in seats},
+                {agent: float(table.rewards[seat]) for agent, seat in seats.items()},
+                {agent: agent not in self.agents and not table.truncated for agent in seats},
+                dict.fromkeys(seats, table.truncated),
+                {agent: {"illegal_action": seat in replaced} for agent, seat in seats.items()},
+            )
+
+    def _playing(self) -> list[str]:
+        masks = self._table.masks
+        return [agent for agent, mask in zip(self.possible_agents, masks, strict=True) if mask.any()]

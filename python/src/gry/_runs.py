@@ -1,0 +1,134 @@
+"""Leagues, self-play and exploitability, with Python's policies as agents.
+
+Results have the keys of the commands' JSON.
+"""
+
+import os
+from dataclasses import asdict, dataclass
+from typing import Any, TypedDict
+
+from gry._agents import Agent, Agents, Cast, Progress
+from gry._game import Game, identity, info
+from gry._library import Handle, check_seed, library
+
+
+@dataclass(frozen=True)
+class SPRT:
+    """A sequential test of whether the first agent leads the second by elo1, or only by elo0."""
+
+    elo0: float = 0
+    elo1: float = 20
+    alpha: float = 0.05
+    beta: float = 0.05
+
+
+class Recording(TypedDict):
+    game: str
+    episodes: int
+    resumed: int
+    steps: int
+    truncated: int
+    mean_return: list[float]
+    bytes: int
+    out: str
+
+
+class Exploitation(TypedDict):
+    game: str
+    value: list[float]
+    accuracy: float
+    states: int
+    exploitability: float | None
+    agent_return: list[float] | None
+    agent_accuracy: float
+    reason: str
+
+
+def _run(
+    method: str, game: str | Game, agents: Agents, progress: Progress | None = None, /, **options: object
+) -> Any:  # noqa: ANN401
+    cast = Cast(info(game), agents)
+    job = Handle(library().call(method, game=identity(cast.game), agents=cast.roles(), **options))
+    return cast.finish(job, progress)
+
+
+def league(
+    game: str | Game,
+    agents: Agents,
+    games: int | None = None,
+    *,
+    challenger: bool = False,
+    opening: int | None = None,
+    seed: int | None = None,
+    anchor: str | None = None,
+    sprt: SPRT | None = None,
+    exploitability: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    record: bool = False,
+    workers: int = 0,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Plays every pair of agents and rates them, as `gry league` does.
+
+    What is left at None comes from the league in out, or else is the command's default.
+
+    Args:
+        agents: A list, or a dict whose keys name them in the result.
+        games: Games for each pairing (200); with sprt, the most to play.
+        challenger: Plays only the first agent against each of the rest.
+        opening: Random steps that open each round.
+        anchor: The agent whose Elo is 0, in place of the mean.
+        sprt: Tests the first of two agents against the second, and stops once that is settled.
+        exploitability: Also measures each agent against perfect play.
+        out: A folder in which the league lasts, with its report. Name it again to resume or add to it.
+        record: Keeps the games as a dataset in out.
+        workers: Threads for Go's share of the work; 0 uses every core.
+        progress: Is called with the games played and the games in all.
+    """
+    result: dict[str, Any] = _run(
+        "league",
+        game,
+        agents,
+        progress,
+        games=games,
+        challenger=challenger,
+        opening=opening,
+        seed=None if seed is None else check_seed(seed),
+        anchor=anchor,
+        sprt=None if sprt is None else asdict(sprt),
+        exploitability=exploitability,
+        out="" if out is None else os.fspath(out),
+        record=record,
+        workers=workers,
+    )
+    return result
+
+
+def selfplay(
+    game: str | Game,
+    agents: Agents,
+    episodes: int = 1000,
+    *,
+    out: str | os.PathLike[str],
+    seed: int = 0,
+    resume: bool = False,
+    workers: int = 0,
+    progress: Progress | None = None,
+) -> Recording:
+    """Records games in the new folder out, as `gry selfplay` does.
+
+    One agent takes every seat; several take one each. After an exception, the episodes stored so
+    far are a valid dataset, which resume completes or extends to the given number of episodes.
+    """
+    options = {"episodes": episodes, "out": os.fspath(out), "resume": resume, "workers": workers}
+    result: Recording = _run("selfplay", game, agents, progress, seed=check_seed(seed), **options)
+    return result
+
+
+def exploitability(game: str | Game, agent: Agent) -> Exploitation:
+    """Solves a game and measures what a best reply gains against the agent, as `gry solve` does.
+
+    The key "exploitability" is None if that has no bound, and "reason" then says why.
+    """
+    result: Exploitation = _run("exploitability", game, [agent])
+    return result

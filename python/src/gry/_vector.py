@@ -1,0 +1,156 @@
+"""The vector environment, which steps a whole batch in one call."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from gry._agents import Agent, Cast
+from gry._batch import Batch
+from gry._board import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
+from gry._errors import InputError
+from gry._game import Game, info, observation_space
+from gry._library import check_seed
+
+
+class VectorEnv(Copyable, gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray[Any]]):
+    """Many games, stepped on one thread in one call.
+
+    The arguments are as for gry.Env, and:
+        opponent: With None you play every seat, and info["seat"] says whose turn each row is.
+        autoreset_mode: Whether a finished game starts anew in the same step or in the next.
+        copy: With False, each step overwrites the observations and masks that the last returned.
+    """
+
+    metadata = {
+        "render_modes": RENDER_MODES,
+        "render_fps": 1,
+        "autoreset_mode": AutoresetMode.SAME_STEP,
+    }
+
+    def __init__(
+        self,
+        game: str | Game,
+        num_envs: int = 1,
+        opponent: Agent | Sequence[Agent] | None = "random",
+        *,
+        seat: Seat = 0,
+        on_illegal: OnIllegal = "warn",
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        copy: bool = True,
+    ) -> None:
+        if getattr(autoreset_mode, "value", autoreset_mode) not in ("SameStep", "NextStep"):
+            raise InputError(f'autoreset_mode must be "SameStep" or "NextStep", not {autoreset_mode!r}')
+        self.metadata = {**self.metadata, "autoreset_mode": AutoresetMode(autoreset_mode)}
+        self._same_step = AutoresetMode(autoreset_mode) == AutoresetMode.SAME_STEP
+        self.game = info(game)
+        self.render_mode = check_render_mode(render_mode)
+        self._all_seats = opponent is None
+        if seat is None or (self._all_seats and seat != 0):
+            raise InputError('give opponents and a seat (a number or "random"), or opponent=None and no seat')
+        cast = Cast(self.game, [] if opponent is None else opponent)
+        settings = Settings("batch", cast, on_illegal, None if self._all_seats else seat, num_envs)
+        self._batch = Batch(settings, copy)
+        self.num_envs = int(num_envs)
+        self.single_observation_space = observation_space(self.game)
+        self.single_action_space = gymnasium.spaces.Discrete(self.game.actions)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._everywhere = np.ones(self.num_envs, np.bool_)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+        """Starts every game afresh. Of n games, game i plays episodes i, i+n, i+2n… of the seed."""
+        if options and "reset_mask" in options:
+            raise InputError("reset_mask is not supported: finished games reset themselves")
+        if isinstance(seed, Sequence | np.ndarray):
+            raise InputError("one seed serves the whole batch; each episode gets its own from it")
+        with self._batch.lock():
+            if seed is not None:
+                seed = check_seed(seed)
+                super().reset(seed=seed)
+            elif self._np_random is None:
+                seed = secrets.randbits(64)
+            else:
+                seed = int(self.np_random.integers(2**64, dtype=np.uint64))
+            self._batch.reset(seed)
+            return self._batch.observations, self._look()
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[NDArray[np.uint8], NDArray[np.float32], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
+        """Plays an action in each game. Rewards are those of the seats that acted."""
+        batch = self._batch
+        with batch.lock():
+            some_ended = batch.step(actions)
+            infos = self._look()
+            if some_ended:
+                self._add_endings(infos)
+            terminated, truncated = batch.terminated.copy(), batch.truncated.copy()
+            return batch.observations, batch.earned.copy(), terminated, truncated, infos
+
+    def _look(self) -> dict[str, Any]:
+        batch = self._batch
+        if self.render_mode == "human":
+            self.render()
+        infos: dict[str, Any] = {
+            "action_mask": batch.masks,
+            "seat": batch.seats.copy(),
+            "illegal_action": batch.replaced.copy(),
+        }
+        if self._all_seats:
+            infos["rewards"] = batch.rewards.copy()
+        return _flagged(infos, self._everywhere)
+
+    def _add_endings(self, infos: dict[str, Any]) -> None:
+        batch = self._batch
+        ended = batch.terminated | batch.truncated
+        games = ended.nonzero()[0]
+        actors = batch.actors[games]
+        final: dict[str, Any] = {"seat": batch.final_seats * ended}
+        if self._all_seats:
+            final["observations"] = self._scatter(games, batch.final_observations[games])
+        endings: dict[str, Any] = {"final_info": _flagged(final, ended)}
+        last = batch.final_observations[games, actors]
+        if self._same_step:
+            endings["final_obs"] = self._scatter(games, last)
+        else:  # Go has started the next episode, which the next step shows
+            batch.observations[games], infos["seat"][games], batch.held[games] = last, actors, True
+        infos.update(_flagged(endings, ended))
+
+    def _scatter(self, games: NDArray[np.intp], values: NDArray[np.uint8]) -> NDArray[np.object_]:
+        """Gymnasium's form for final observations: None in the games that go on."""
+        scattered = np.empty(self.num_envs, object)
+        scattered[games] = np.fromiter(values, object, len(games))
+        return scattered
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Returns which actions are legal now, a row for each game."""
+        with self._batch.lock():
+            return self._batch.new_masks()
+
+    def sample_actions(self) -> NDArray[np.int64]:
+        """Returns a random legal action for each game, drawn from the seed of reset()."""
+        with self._batch.lock():
+            return self._batch.sample()
+
+    def render(self) -> tuple[str, ...] | None:
+        texts = self._batch.render(self.render_mode)
+        return tuple(texts) if texts else None
+
+    def close_extras(self, **kwargs: object) -> None:
+        self._batch.close()
+
+
+def _flagged(infos: dict[str, Any], present: NDArray[np.bool_]) -> dict[str, Any]:
+    """Adds beside each key the one by which Gymnasium tells which games have it."""
+    for key in list(infos):
+        infos["_" + key] = present.copy()
+    return infos

@@ -1,0 +1,188 @@
+"""Python's callables as agents."""
+
+import signal
+import threading
+
+import numpy as np
+import pytest
+from helpers import first_legal, play_on, uniform
+
+import gry
+
+
+def step_against(policy):
+    env = gry.Env("checkers", policy)
+    env.reset()
+    play_on(env)
+
+
+@pytest.fixture(params=["league", "selfplay", "exploitability", "env", "vector"])
+def use(request, tmp_path):
+    return {
+        "league": lambda policy: gry.league("checkers", [policy, "random"]),
+        "selfplay": lambda policy: gry.selfplay("checkers", policy, out=tmp_path / "data"),
+        "exploitability": lambda policy: gry.exploitability("krol:players=1", policy),
+        "env": step_against,
+        "vector": lambda policy: gry.VectorEnv("checkers", 4, policy, seat=1).reset(),
+    }[request.param]
+
+
+def test_a_league_rates_a_policy_alike_on_any_number_of_workers():
+    agents, seen = {"mine": uniform, "search": "scripted"}, []
+    result = gry.league("checkers", agents, 40, workers=1, progress=lambda *counts: seen.append(counts))
+    assert {**result, "timings": None} == {**gry.league("checkers", agents, 40), "timings": None}
+    assert [rating["agent"] for rating in result["ratings"]] == ["search", "mine"]
+    assert result["pairs"][0]["score"] < 0.1
+    assert seen[-1] == (40, 40)
+
+
+class Versioned:
+    def __init__(self, version):
+        self.gry_id = version
+
+    def __call__(self, observations, masks):
+        return uniform(observations, masks)
+
+
+def test_a_league_keeps_a_policys_games_only_under_its_id(tmp_path):
+    def played(policy, **options):
+        return gry.league("checkers", {"mine": policy, "random": "random"}, out=tmp_path, **options)["played"]
+
+    assert played(Versioned("1"), games=10, seed=3, record=True) == 10
+    assert played(Versioned("1")) == 0
+    assert played(Versioned("1"), games=12) == 2
+    assert [played(policy) for policy in (Versioned("2"), uniform, uniform)] == [12] * 3
+
+
+def test_a_league_recalls_named_agents_and_warns_of_absent_policies(tmp_path):
+    gry.league("checkers", [uniform, "random"], 4, out=tmp_path)
+    with pytest.warns(UserWarning, match="uniform.*plays no more"):
+        assert gry.league("checkers", ["scripted"], out=tmp_path)["played"] == 4
+
+
+def test_a_league_takes_a_test_an_anchor_and_exploitability():
+    result = gry.league("checkers", ["scripted", uniform], sprt=gry.SPRT(elo1=100), anchor="uniform")
+    assert (result["sprt"]["elo1"], result["ratings"][1]["elo"]) == (100, 0)
+    assert result["games"] < 200
+    (rating,) = gry.league("krol:players=1", [uniform], 10, exploitability=True)["ratings"]
+    assert rating["exploitability"] == gry.exploitability("krol:players=1", uniform)["exploitability"]
+
+
+def test_selfplay_resumes_only_with_the_same_policy(tmp_path):
+    whole = gry.selfplay("krol", uniform, 20, out=tmp_path / "whole")
+    gry.selfplay("krol", Versioned("1"), 8, out=tmp_path / "parts")
+    with pytest.raises(gry.InputError):
+        gry.selfplay("krol", Versioned("2"), 20, out=tmp_path / "parts", resume=True)
+    parts = gry.selfplay("krol", Versioned("1"), 20, out=tmp_path / "parts", resume=True)
+    assert (parts["resumed"], parts["steps"]) == (8, whole["steps"])
+
+
+def test_policies_of_one_name_are_told_apart():
+    (pair,) = gry.league("checkers", [first_legal, first_legal], 20, opening=0)["pairs"]
+    assert (pair["a"], pair["b"]) == ("first_legal", "first_legal 2")
+    assert pair["repeats"] == 18
+
+
+def test_selfplay_records_and_never_overwrites(tmp_path):
+    result = gry.selfplay("troniki", [uniform, "scripted"], 30, out=tmp_path / "data", seed=1)
+    assert result.keys() == gry.Recording.__required_keys__
+    assert result["episodes"] == 30
+    assert result["mean_return"][0] < 0 < result["bytes"]
+    with pytest.raises(gry.InputError):
+        gry.selfplay("troniki", "random", 30, out=tmp_path / "data")
+
+
+def test_a_uniform_policy_is_as_exploitable_as_random():
+    mine, theirs = (gry.exploitability("krol:players=1", agent) for agent in (uniform, "random"))
+    assert mine.keys() == gry.Exploitation.__required_keys__
+    assert mine["exploitability"] == pytest.approx(theirs["exploitability"], rel=1e-5)
+    assert mine["exploitability"] > 0.1
+    assert gry.exploitability("krol:players=1", "optimal")["exploitability"] < 1e-4
+
+
+@pytest.mark.parametrize("game", ["checkers", "troniki:players=3"])
+def test_exploitability_refuses_what_is_out_of_reach(game):
+    with pytest.raises(gry.InputError):
+        gry.exploitability(game, uniform)
+
+
+def test_a_policy_runs_on_the_calling_thread_and_keeps_its_arrays():
+    kept = []
+
+    def policy(observations, masks):
+        kept.append((threading.get_ident(), observations, observations.copy()))
+        return np.asfortranarray(uniform(observations, masks), np.float16)
+
+    gry.league("checkers", [policy, "random"], 200)
+    assert {thread for thread, _, _ in kept} == {threading.get_ident()}
+    assert all((given == copied).all() for _, given, copied in kept)
+    assert max(len(given) for _, given, _ in kept) > 8
+
+
+@pytest.mark.parametrize("exception", [ZeroDivisionError("mine"), KeyboardInterrupt()])
+def test_a_policys_exception_comes_back_as_it_is(use, exception):
+    calls = []
+
+    def policy(observations, masks):
+        calls.append(1)
+        raise exception
+
+    with pytest.raises(type(exception)) as caught:
+        use(policy)
+    assert caught.value is exception
+    assert len(calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [
+        (lambda o, m: None, "not None"),
+        (lambda o, m: "text", "no array"),
+        (lambda o, m: m.argmax(axis=1), r"shape \(\d+, 313\), not \(\d+,\)"),
+        (lambda o, m: m, "sum to 7"),
+        (lambda o, m: m * 0, "sum to 0"),
+        (lambda o, m: m * np.nan, "probability NaN"),
+        (lambda o, m: np.where(m, 0, -np.inf), "not logits"),
+        (lambda o, m: np.ones(m.shape) / m.shape[1], "apply the mask"),
+    ],
+)
+def test_bad_probabilities_are_explained(policy, message):
+    with pytest.raises(gry.InputError, match=f"policy .mine.*{message}"):
+        gry.league("checkers", {"mine": policy, "random": "random"}, opening=0)
+
+
+def test_an_environment_recovers_from_its_opponents_failure():
+    def policy(observations, masks):
+        if failing:
+            env.reset()
+        return uniform(observations, masks)
+
+    env, failing = gry.Env("checkers", policy), True
+    env.reset()
+    with pytest.raises(gry.Error, match="middle of a step"):
+        play_on(env)
+    with pytest.raises(gry.ResetNeededError):
+        env.step(0)
+    failing = False
+    env.reset()
+    assert play_on(env)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: gry.league("checkers", ["random", "scripted"], 10**7),
+        lambda: gry.Env("international", "alphabeta:depth=20", seat=1).reset(),
+        lambda: gry.Env("troniki", "optimal"),
+    ],
+)
+def test_ctrl_c_stops_work_in_go(work):
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.2)
+            work()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
