@@ -104,7 +104,7 @@ func (h Header) admits(other Header) error {
 	case !sameNames:
 		return fmt.Errorf("its agents are %s, not %s", quoted(h.Agents), quoted(other.Agents))
 	}
-	var changed []string
+	var changed []string // the names are equal, so both headers have as many IDs
 	for i, name := range h.Agents {
 		if h.AgentIDs[i] != other.AgentIDs[i] {
 			changed = append(changed, name)

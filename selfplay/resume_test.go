@@ -69,7 +69,8 @@ func TestResumeRefusesAnotherRun(t *testing.T) {
 	require.NoError(t, err)
 	w, err := datasets.Append(cfg.Out, reader.Header())
 	require.NoError(t, err)
-	for e := range reader.Episodes() {
+	for e, err := range reader.Episodes() {
+		require.NoError(t, err)
 		require.NoError(t, w.Write(e))
 	}
 	require.NoError(t, w.Finish())

@@ -11,6 +11,7 @@ import (
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/selfplay/league"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -53,9 +54,9 @@ func (a *app) warnOfState(dir string, summary datasets.Summary, damage []error) 
 	return messages
 }
 
-// datasetIn lets a run's folder stand for its sample games.
+// datasetIn lets the folder of a run or a league stand for its recorded games.
 func datasetIn(dir string) string {
-	if run := rundir.Dir(dir); run.IsRun() {
+	if run := rundir.Dir(dir); run.IsRun() || league.Exists(dir) {
 		return run.Games()
 	}
 	return dir

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,8 @@ import (
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/train"
 )
+
+const exportGCPercent = 20
 
 var (
 	exportFormats = []string{"parquet", "minari", "jsonl", "pdn", "onnx"}
@@ -76,6 +79,8 @@ func (a *app) exportCommand() *cobra.Command {
 }
 
 func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) error {
+	// The heap is a few large buffers, so collecting early is cheap, and keeps the peak low and steady.
+	defer debug.SetGCPercent(debug.SetGCPercent(exportGCPercent))
 	for _, dir := range dirs {
 		f.Dirs = append(f.Dirs, datasetIn(dir))
 	}

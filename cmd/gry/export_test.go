@@ -57,15 +57,44 @@ func TestExportFlags(t *testing.T) {
 func TestInfoTellsGamesFromFolders(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trained := succeed(t, "train checkers --steps 1000 --out checkers")
-	assert.Contains(t, succeed(t, "info checkers"), "options")
+	rules, warning, _ := gry(t, "info", "checkers")
+	assert.Contains(t, rules, "Options")
+	assert.Contains(t, warning, "write ./checkers")
 	info := succeed(t, "info ./checkers")
 	assert.Equal(t, []any{"run", trained["steps"]}, []any{info["kind"], info["steps"]})
 	assert.Contains(t, info["metrics"], "entropy")
-	assert.Equal(t, succeed(t, "info checkers/games"), info["games"])
+	assert.Equal(t, succeed(t, "info checkers/games"), info["recorded"])
 	text, _, _ := gry(t, "info", "./checkers")
 	assert.Contains(t, text, "A run of ppo on checkers")
 
 	refuse(t, "info runs/gone", "cannot read runs/gone")
+	refuse(t, "info checkers/checkpoint.gry", "is a file")
 	refuse(t, "info .", "is not a dataset")
 	refuse(t, "info chekers", "did you mean checkers")
+}
+
+func TestALeagueIsSummedUpAndItsGamesExport(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const play = "league checkers --agent random --agent scripted --games 4 "
+	played := succeed(t, play+"--record --out cup")
+	info := succeed(t, "info cup")
+	assert.Equal(t, []any{"league", played["ratings"]}, []any{info["kind"], info["ratings"]})
+	assert.Equal(t, 4.0, info["recorded"].(map[string]any)["episodes"])
+	assert.Equal(t, 2.0, succeed(t, "export cup --format jsonl --agent scripted --seat 0 --out cup.jsonl")["episodes"])
+	refuse(t, "selfplay checkers --agent random --resume --out cup/games", "its agents are unnamed")
+
+	succeed(t, play+"--out bare")
+	assert.Nil(t, succeed(t, "info bare")["recorded"])
+	refuse(t, "verify bare", "games")
+}
+
+func TestResumeFollowsACheckpointsContent(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const record = "selfplay checkers --resume --out games --episodes "
+	succeed(t, "train checkers --steps 1000 --out run")
+	succeed(t, record+"1 --agent run")
+	require.NoError(t, os.Rename("run", "moved"))
+	succeed(t, record+"2 --agent moved")
+	succeed(t, "train checkers --steps 1000 --seed 1 --out run")
+	refuse(t, record+"3 --agent run", `the agent "run" has changed`)
 }

@@ -35,13 +35,17 @@ func (a *app) infoCommand() *cobra.Command {
 		"  gry info warcaby:size=10,priority=most/kings\n  gry info runs/checkers",
 		func(ctx context.Context, args []string) error {
 			game, err := catalog.Open(args[0])
+			_, statErr := os.Stat(args[0])
 			if err == nil {
+				if statErr == nil {
+					a.warn(fmt.Sprintf("%s is a game's name; for the folder, write ./%[1]s", args[0]))
+				}
 				info := describe(game)
 				return a.print(info, info.write)
 			}
 			// Only a game's options hold a slash, and they follow a colon.
 			base, _, _ := strings.Cut(args[0], ":")
-			if _, statErr := os.Stat(args[0]); statErr == nil || strings.ContainsAny(base, `/\`) {
+			if statErr == nil || strings.ContainsAny(base, `/\`) {
 				return a.folderInfo(ctx, args[0])
 			}
 			return err

@@ -16,14 +16,21 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/selfplay/league"
 )
 
 func (a *app) folderInfo(ctx context.Context, dir string) error {
-	if _, err := os.Stat(dir); err != nil {
+	switch file, err := os.Stat(dir); {
+	case err != nil:
 		return input.Errorf("cannot read %s: %w", dir, safefile.Cause(err))
+	case !file.IsDir() && !strings.HasPrefix(file.Name(), "shard-"): // a checkpoint would be taken for a damaged shard
+		return input.Errorf("%s is a file; give the folder of a dataset, run or league", dir)
 	}
 	if run := rundir.Dir(dir); run.IsRun() {
 		return a.runInfo(ctx, run)
+	}
+	if league.Exists(dir) {
+		return a.leagueInfo(ctx, dir)
 	}
 	info, err := a.surveyDataset(ctx, dir)
 	if err != nil {
@@ -38,14 +45,13 @@ type runInfo struct {
 	Algorithm  string  `json:"algorithm"`
 	Episodes   int     `json:"episodes"`
 	Steps      int     `json:"steps"`
-	MeanLength float64 `json:"mean_length"`
 	Seconds    float64 `json:"seconds"`
 	Parameters int     `json:"parameters"`
 	Snapshots  int     `json:"snapshots"`
 	Bytes      int64   `json:"bytes"`
 	// Metrics holds the last value of each measurement.
-	Metrics map[string]float64 `json:"metrics"`
-	Games   *datasetInfo       `json:"games"`
+	Metrics  map[string]float64 `json:"metrics"`
+	Recorded *datasetInfo       `json:"recorded"`
 }
 
 func (a *app) runInfo(ctx context.Context, run rundir.Dir) error {
@@ -57,15 +63,38 @@ func (a *app) runInfo(ctx context.Context, run rundir.Dir) error {
 		Kind: "run", Game: meta.Game.Name, Algorithm: meta.Algorithm, Episodes: meta.Episodes, Steps: meta.Steps, Seconds: meta.Seconds,
 		Parameters: checkpoint.Network.Parameters(), Bytes: folderBytes(string(run)), Metrics: lastMetrics(run),
 	}
-	if meta.Episodes > 0 {
-		info.MeanLength = float64(meta.Steps) / float64(meta.Episodes)
-	}
 	snapshots, _ := os.ReadDir(filepath.Dir(run.Snapshot(0))) // a young run has none
 	info.Snapshots = len(slices.DeleteFunc(snapshots, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) != ".gry" }))
-	if info.Games, err = a.surveyGames(ctx, run.Games()); err != nil {
+	if info.Recorded, err = a.surveyGames(ctx, run.Games()); err != nil {
 		return err
 	}
 	return a.print(info, info.write)
+}
+
+type leagueInfo struct {
+	Kind string `json:"kind"`
+	*league.Result
+	Bytes    int64        `json:"bytes"`
+	Recorded *datasetInfo `json:"recorded"`
+}
+
+func (a *app) leagueInfo(ctx context.Context, dir string) error {
+	result, err := league.Load(dir)
+	if err != nil {
+		return err
+	}
+	info := leagueInfo{Kind: "league", Result: result, Bytes: folderBytes(dir)}
+	if result.Dataset != "" {
+		if info.Recorded, err = a.surveyGames(ctx, result.Dataset); err != nil {
+			return err
+		}
+	}
+	return a.print(info, func(w io.Writer) {
+		fmt.Fprintf(w, "A league of %s, with seed %d.\n\n", plain(result.Game), result.Seed)
+		fmt.Fprintf(w, "Agents:\t%s\nGames:\t%s\nSize:\t%s bytes\n\n", grouped(len(result.Ratings)), grouped(result.Games), grouped(info.Bytes))
+		writeLeague(w, result)
+		info.Recorded.writeAsPart(w)
+	})
 }
 
 // surveyGames returns nil for games that are absent or, with a warning, unreadable.
@@ -117,7 +146,7 @@ func folderBytes(dir string) (total int64) {
 
 func (r runInfo) write(w io.Writer) {
 	fmt.Fprintf(w, "A run of %s on %s.\n\n", plain(r.Algorithm), plain(r.Game))
-	fmt.Fprintf(w, "Steps:\t%s, in %.1f s\nEpisodes:\t%s, of %.1f steps on average\n", grouped(r.Steps), r.Seconds, grouped(r.Episodes), r.MeanLength)
+	fmt.Fprintf(w, "Steps:\t%s, in %.1f s\nEpisodes:\t%s\n", grouped(r.Steps), r.Seconds, grouped(r.Episodes))
 	fmt.Fprintf(w, "Parameters:\t%s\nSnapshots:\t%s\nSize:\t%s bytes\n", grouped(r.Parameters), grouped(r.Snapshots), grouped(r.Bytes))
 	if len(r.Metrics) > 0 {
 		fmt.Fprintln(w, "\nLatest measurements")
@@ -125,7 +154,7 @@ func (r runInfo) write(w io.Writer) {
 	for _, key := range slices.Sorted(maps.Keys(r.Metrics)) {
 		fmt.Fprintf(w, "  %s\t%.4g\n", plain(key), r.Metrics[key])
 	}
-	r.Games.writeAsPart(w)
+	r.Recorded.writeAsPart(w)
 }
 
 func (d *datasetInfo) writeAsPart(w io.Writer) {
