@@ -109,7 +109,7 @@ func TestAKillChangesNeitherResultNorDataset(t *testing.T) {
 
 func TestAnInterruptedLeagueKeepsItsGames(t *testing.T) {
 	whole, cfg := race(2, 300, t.TempDir(), "leap random walk"), race(2, 300, t.TempDir(), "walk leap random")
-	whole.Record, cfg.Record = true, true
+	whole.Record, cfg.Record, cfg.Workers = true, true, 1 // many workers might finish first
 	ctx, cancel := context.WithCancel(t.Context())
 	kept := 0
 	cfg.Progress = func(played, _ int) { kept = played; cancel() }

@@ -94,7 +94,13 @@ func (s *season) play(ctx context.Context) error {
 	newWorker := func() func(context.Context, fixture.Job) (fixture.Played, error) {
 		return fixture.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
 	}
-	err = runner.Stream(ctx, fixture.Missing(has, s.Games, s.jobSize()), s.Workers, newWorker, func(_ fixture.Job, played fixture.Played) error {
+	// One slow agent's jobs may lie a whole roster apart. Recorded games are too large to hold so many.
+	ahead := mostAgents
+	if s.folder.Record {
+		ahead = 16
+	}
+	jobs := fixture.Missing(has, s.Games, s.jobSize())
+	err = runner.StreamAhead(ctx, jobs, s.Workers, ahead, newWorker, func(_ fixture.Job, played fixture.Played) error {
 		settled := test != nil && test.follow(s.folder.Book, played)
 		if settled {
 			played.Cut(test.episodes() - played.From)

@@ -3,11 +3,16 @@ package league_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/toy"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
@@ -31,4 +36,23 @@ func BenchmarkRatingAMillionGames(b *testing.B) {
 		require.NotNil(b, result.Ratings[0].NashWeight)
 		b.ReportMetric(float64(result.Games), "games")
 	}
+}
+
+type thinker time.Duration
+
+func (d thinker) Act(batch []*env.Decision) error {
+	time.Sleep(time.Duration(d) * time.Duration(len(batch)))
+	return agents.Random().Act(batch)
+}
+
+func TestOneSlowAgentLeavesNoWorkerIdle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // on a simulated clock
+		took := func(workers int) float64 {
+			players := append(slices.Repeat([]env.Agent{agents.Random()}, 57), thinker(time.Second))
+			start := time.Now()
+			play(t, league.Config{Game: toy.Nim(4), Games: 2, Workers: workers}, players...)
+			return time.Since(start).Seconds()
+		}
+		assert.Greater(t, took(1)/took(2), 1.9)
+	})
 }

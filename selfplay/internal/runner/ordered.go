@@ -36,13 +36,21 @@ type task[J, T any] struct {
 func Stream[J, T any](ctx context.Context, jobs iter.Seq[J], workers int,
 	newWorker func() func(ctx context.Context, job J) (T, error), consume func(job J, result T) error,
 ) error {
+	return StreamAhead(ctx, jobs, workers, lookAhead, newWorker, consume)
+}
+
+// StreamAhead is Stream with another lookAhead. A longer one keeps workers busy
+// behind a slow job, and holds more results in memory.
+func StreamAhead[J, T any](ctx context.Context, jobs iter.Seq[J], workers, ahead int,
+	newWorker func() func(ctx context.Context, job J) (T, error), consume func(job J, result T) error,
+) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
 	workers = threads.Count(workers)
-	todo, inOrder := make(chan *task[J, T]), make(chan *task[J, T], lookAhead*workers)
+	todo, inOrder := make(chan *task[J, T]), make(chan *task[J, T], ahead*workers)
 	var interruption error // read only after inOrder is closed
 	running.Go(func() {
 		defer close(inOrder)
