@@ -150,6 +150,21 @@ def test_returned_arrays_are_overwritten_only_on_request(opponent):
     assert reusing.reset()[0] is run(reusing, 1)[0][0]
 
 
+@pytest.mark.parametrize(
+    "part", [lambda a: a[1], lambda a: a[::2].T[3:], lambda a: a.view(np.int8), memoryview, np.from_dlpack]
+)
+def test_a_view_alone_keeps_an_array_from_being_reused(part):
+    envs = gry.VectorEnv("checkers", 4)
+    envs.reset(seed=1)
+    views, copies = [], []
+    for _ in range(5):
+        for view in part(run(envs, 1)[0][0]), part(envs.action_masks()):
+            views.append(view)
+            copies.append(np.array(view))
+        run(envs, 1)
+    np.testing.assert_equal([np.asarray(view) for view in views], copies)
+
+
 @pytest.mark.parametrize("opponent", [None, "random", first_legal])
 def test_a_clone_goes_on_alike_and_alone(opponent):
     envs = gry.VectorEnv("krol", 4, opponent)

@@ -1,14 +1,13 @@
 """Agents as Python names them, and the jobs in which Go puts questions to Python's policies."""
 
 import os
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gry._errors import InputError
+from gry._errors import InputError, warn
 from gry._game import Game
 from gry._library import ANSWER, QUESTION, Arrays, Handle
 
@@ -53,7 +52,7 @@ class Cast:
             while True:
                 news = job.call("poll")
                 for message in news.get("warnings", ()):
-                    warnings.warn(message, stacklevel=4)
+                    warn(message)
                 if progress and "progress" in news:
                     progress(*news["progress"])
                 if "question" in news:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from gry._board import Board, Settings
 from gry._errors import IllegalActionError, InputError, ResetNeededError
 from gry._library import MASKS, RESET, SAMPLE, STEP, Arrays
+from gry._recycler import Recycler
 
 # Places among the arrays.
 _OBSERVATIONS, _MASKS = 1, 2
@@ -33,13 +34,15 @@ class Batch(Board):
         self.held, self.replaced = np.zeros(games, np.bool_), np.zeros(games, np.bool_)
         self.actors, self.earned = np.zeros(games, np.int32), np.zeros(games, np.float32)
         self._counts = np.zeros(2, np.int32)
+        self._new_observations = Recycler(self.observations.shape, np.uint8)
+        self._new_masks = Recycler(self.masks.shape, np.int8)
         arrays: list[NDArray[Any]] = [self._actions, self.observations, self.masks, self.seats, self.rewards]
         arrays += [self.terminated, self.truncated, self.final_seats, self.final_observations]
         return Arrays([*arrays, self.held, self.replaced, self.actors, self.earned, self._counts])
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
-        return {name: value for name, value in state.items() if not isinstance(value, np.ndarray)}
+        return {name: value for name, value in state.items() if not isinstance(value, np.ndarray | Recycler)}
 
     def _restore(self) -> None:
         self._started = False
@@ -53,8 +56,7 @@ class Batch(Board):
 
     def _advance(self, kind: int, seed: int = 0) -> None:
         if self._copy:  # Go fills new arrays, which saves copying them
-            self.observations = np.empty(self.observations.shape, np.uint8)
-            self.masks = np.empty(self.masks.shape, np.int8)
+            self.observations, self.masks = self._new_observations.empty(), self._new_masks.empty()
         self._arrays.replace(_OBSERVATIONS, self.observations)
         self._arrays.replace(_MASKS, self.masks)
         self._started = False  # and so it stays if the move fails halfway
@@ -97,7 +99,7 @@ class Batch(Board):
     def new_masks(self) -> NDArray[np.bool_]:
         """Asks Go again, because the masks of the last step are the caller's to change."""
         self._need_episodes()
-        masks = np.empty(self.masks.shape, np.bool_)
+        masks = self._new_masks.empty().view(np.bool_)
         self._arrays.replace(_MASKS, masks)
         self._move(MASKS)
         return masks

@@ -4,12 +4,11 @@ import copy
 import operator
 import os
 import threading
-import warnings
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from gry._agents import Cast
-from gry._errors import Error, InputError
+from gry._errors import Error, InputError, warn
 from gry._game import identity
 from gry._library import Arrays, Handle, library
 
@@ -109,16 +108,15 @@ class Board:
     def _note_illegal(self) -> None:
         if self.settings.on_illegal == "warn" and not self._warned:
             self._warned = True
-            warnings.warn(
+            warn(
                 "an illegal action was replaced by a random legal one. "
-                'Use the action mask, or pass on_illegal="raise" or "random".',
-                stacklevel=4,
+                'Use the action mask, or pass on_illegal="raise" or "random".'
             )
 
     def render(self, mode: str | None) -> list[str] | None:
         """Returns the text of each game in the mode ansi, and prints it in the mode human."""
         if mode is None:
-            warnings.warn('render() does nothing without render_mode="ansi" or "human"', stacklevel=3)
+            warn('render() does nothing without render_mode="ansi" or "human"')
             return None
         with self.lock():
             texts: list[str] = self._opened().call("render")

@@ -1,3 +1,6 @@
+import inspect
+import warnings
+
 import gymnasium.error
 
 
@@ -15,3 +18,11 @@ class IllegalActionError(InputError):
 
 class ResetNeededError(Error, gymnasium.error.ResetNeeded):
     """No episode is under way."""
+
+
+def warn(message: str) -> None:
+    """Warns at the line that called into the package."""
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -80,6 +80,8 @@ def games() -> list[str]:
 
 def episode_seed(seed: int, episode: int) -> int:
     """Returns the seed of an episode of a run, as in `gry selfplay --seed`."""
+    if episode < 0:
+        raise InputError(f"episodes count from 0, so there is no episode {episode}")
     return int(library().call("episode_seed", seed=check_seed(seed), episode=episode))
 
 
