@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// minariVersion is the first with Arrow storage. Each reader lists the versions that it takes.
+	// minariVersion is the oldest of its line, for a reader takes only the versions that it lists.
 	minariVersion = "0.5.0"
 	// mostMinariSteps keeps an episode within one of pyarrow's batches. Minari takes each batch for an episode.
 	mostMinariSteps = 1<<17 - 1
