@@ -146,7 +146,8 @@ class VectorEnv(Copyable, gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLik
         return tuple(texts) if texts else None
 
     def close_extras(self, **kwargs: object) -> None:
-        self._batch.close()
+        if hasattr(self, "_batch"):  # Gymnasium 1.1 also closes one that failed to open
+            self._batch.close()
 
 
 def _flagged(infos: dict[str, Any], present: NDArray[np.bool_]) -> dict[str, Any]:
