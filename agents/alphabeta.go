@@ -38,7 +38,7 @@ func AlphaBeta(game env.Game, depth int) (env.Agent, error) {
 		return nil, input.Errorf("alphabeta needs a depth from 1 to %d, not %d", MaxDepth, depth)
 	}
 	agent := &alphaBeta{depth: depth}
-	agent.searches.New = func() any { return &search{game: game, visited: map[visit]struct{}{}} }
+	agent.searches.New = func() any { return &lookahead{game: game, visited: map[visit]struct{}{}} }
 	return agent, nil
 }
 
@@ -48,7 +48,7 @@ type alphaBeta struct {
 }
 
 func (a *alphaBeta) Act(batch []*env.Decision) error {
-	s := a.searches.Get().(*search)
+	s := a.searches.Get().(*lookahead)
 	defer a.searches.Put(s)
 	for _, d := range batch {
 		best := d.Legal
@@ -79,8 +79,8 @@ const (
 	shortestTransposition = 2
 )
 
-// search is the scratch of one alpha-beta search. Values are the root seat's.
-type search struct {
+// lookahead is the scratch of one alpha-beta search. Values are the root seat's.
+type lookahead struct {
 	game    env.Game
 	seat    int
 	frames  []*frame
@@ -114,14 +114,14 @@ type place struct {
 	taken int // its actions so far
 }
 
-func (s *search) frame(ply int) *frame {
+func (s *lookahead) frame(ply int) *frame {
 	for len(s.frames) <= ply {
 		s.frames = append(s.frames, &frame{state: s.game.NewState().(Searchable), killer: -1})
 	}
 	return s.frames[ply]
 }
 
-func (s *search) bestActions(d *env.Decision, depth int) []env.Action {
+func (s *lookahead) bestActions(d *env.Decision, depth int) []env.Action {
 	s.seat, s.best, s.ctx, s.abandoned = d.Seat, s.best[:0], d.Context, nil
 	for _, f := range s.frames {
 		f.killer = -1
@@ -143,7 +143,7 @@ func (s *search) bestActions(d *env.Decision, depth int) []env.Action {
 	return s.best
 }
 
-func (s *search) valueAfter(action env.Action, at place, alpha, beta int) int {
+func (s *lookahead) valueAfter(action env.Action, at place, alpha, beta int) int {
 	parent, child := s.frames[at.ply].state, s.frame(at.ply+1).state
 	child.CopyFrom(parent)
 	child.Apply(action)
@@ -165,14 +165,14 @@ func (s *search) valueAfter(action env.Action, at place, alpha, beta int) int {
 	return s.value(at, alpha, beta)
 }
 
-func (s *search) worstFor(seat int) int {
+func (s *lookahead) worstFor(seat int) int {
 	if seat == s.seat {
 		return -infinity
 	}
 	return infinity
 }
 
-func (s *search) value(at place, alpha, beta int) int {
+func (s *lookahead) value(at place, alpha, beta int) int {
 	f := s.frames[at.ply]
 	turn := f.state.Turn()
 	if turn < 0 {
@@ -221,7 +221,7 @@ func (f *frame) keepCaptures() bool {
 }
 
 // finalValue prefers a quick win and a slow loss.
-func (s *search) finalValue(state Searchable, ply int) int {
+func (s *lookahead) finalValue(state Searchable, ply int) int {
 	if interrupter, ok := state.(env.Interrupter); state.Turn() == env.Chance || ok && interrupter.Interruption() != "" {
 		return state.Estimate(s.seat)
 	}

@@ -29,12 +29,19 @@ func Network(game env.Game, net *models.Network, temperature float64) (env.Agent
 	if err := netio.Fit(game.Spec(), net.Config()); err != nil {
 		return nil, err
 	}
-	if !(temperature >= 0) || math.IsInf(temperature, 0) {
-		return nil, input.Errorf("the temperature must be 0 or more, not %g", temperature)
+	if err := checkTemperature(temperature); err != nil {
+		return nil, err
 	}
 	agent := &network{spec: game.Spec(), net: net, temperature: temperature}
 	agent.calls.New = func() any { return new(networkCall) }
 	return agent, nil
+}
+
+func checkTemperature(temperature float64) error {
+	if !(temperature >= 0) || math.IsInf(temperature, 0) {
+		return input.Errorf("the temperature must be 0 or more, not %g", temperature)
+	}
+	return nil
 }
 
 type network struct {
@@ -62,7 +69,7 @@ func (n *network) Act(batch []*env.Decision) error {
 	players := n.spec.Players
 	for row, d := range batch {
 		from, to := call.in.Span(row)
-		n.choose(d, call.out.LogProbs[from:to])
+		choose(d, call.out.LogProbs[from:to], n.temperature)
 		for seat := range players {
 			value := call.out.Values[row*players+netio.ValueIndex(seat, d.Seat, players)]
 			d.Values = append(d.Values, value*float32(n.spec.ReturnScale))
@@ -71,9 +78,10 @@ func (n *network) Act(batch []*env.Decision) error {
 	return nil
 }
 
-func (n *network) choose(d *env.Decision, logProbs []float32) {
+// choose sets the action and the policy.
+func choose(d *env.Decision, logProbs []float32, temperature float64) {
 	top := slices.Max(logProbs)
-	if n.temperature == 0 || len(logProbs) == 1 {
+	if temperature == 0 || len(logProbs) == 1 {
 		best := max(0, slices.Index(logProbs, top))
 		d.Policy = append(d.Policy, make([]float32, len(logProbs))...)
 		d.Action, d.Policy[best] = d.Legal[best], 1
@@ -81,7 +89,7 @@ func (n *network) choose(d *env.Decision, logProbs []float32) {
 	}
 	sum := 0.0
 	for _, logProb := range logProbs {
-		weight := math.Exp(float64(logProb-top) / n.temperature)
+		weight := math.Exp(float64(logProb-top) / temperature)
 		d.Policy = append(d.Policy, float32(weight))
 		sum += weight
 	}

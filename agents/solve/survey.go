@@ -47,7 +47,7 @@ func survey(space *space, b *budget, agent env.Agent) (policy, error) {
 	group, ctx := errgroup.WithContext(b.ctx)
 	for worker := range min(runtime.GOMAXPROCS(0), len(sheets)) {
 		group.Go(func() (err error) {
-			s := &surveyor{space: space, agent: agent, entries: entries, rand: seed.Rand(0, 0), spare: space.game.NewState()}
+			s := &surveyor{space: space, agent: agent, entries: entries, spare: space.game.NewState()}
 			for i := next.Add(1) - 1; int(i) < len(sheets) && err == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if worker == 0 {
 					b.report(float64(i)/float64(len(sheets)), "asking the agent")
@@ -86,7 +86,7 @@ func (s *surveyor) fill(first int32) (sheet, error) {
 	for i := range decisions {
 		decisions[i].Legal = decisions[i].Legal[:0]
 	}
-	s.batch = s.batch[:0]
+	s.batch, s.rand = s.batch[:0], seed.Rand(0, uint64(first))
 	for id := max(first, 1); id < first+sheetStates && id <= s.space.count; id++ {
 		s.pose(id, decisions[int(id-first)*s.entries:])
 	}
@@ -134,15 +134,16 @@ func (s *surveyor) ask(d *env.Decision, state, faceUp env.State) {
 	if d.Observation == nil {
 		d.Observation = make([]byte, s.space.game.Spec().ObservationSize())
 	}
-	d.Seat, d.State, d.Rand = state.Turn(), faceUp, s.rand
+	d.Seat, d.State, d.Rand, d.Memory = state.Turn(), faceUp, s.rand, nil
 	d.Action, d.Policy, d.Values = -1, d.Policy[:0], d.Values[:0]
 	state.Observe(d.Seat, d.Observation)
 	s.batch = append(s.batch, d)
 }
 
 func checkAnswer(d *env.Decision) error {
+	_, expendable := d.Memory.(interface{ Expendable() }) // a search's tree
 	switch {
-	case d.Memory != nil:
+	case d.Memory != nil && !expendable:
 		return input.Errorf("the agent remembers its episode, so its exploitability cannot be computed state by state")
 	case len(d.Policy) == 0:
 		return input.Errorf("the agent does not state its action probabilities, which exploitability needs")
