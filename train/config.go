@@ -12,7 +12,7 @@ import (
 // Config holds a run's settings. Start from [DefaultConfig]. Each field's
 // comment tag is its help, which a saved config shows above its key.
 type Config struct {
-	Algorithm string   `toml:"algo" comment:"ppo learns by self-play; clone, from the dataset in data."`
+	Algorithm string   `toml:"algo" comment:"ppo learns by self-play; alphazero, by self-play with search; clone, from the dataset in data."`
 	For       Duration `toml:"for" comment:"How long to train, unless steps is above 0."`
 	Steps     int      `toml:"steps" comment:"Steps to train for, rounded up to a whole iteration. Such a run repeats exactly."`
 	Seed      uint64   `toml:"seed" comment:"The seed of all that is random."`
@@ -23,10 +23,12 @@ type Config struct {
 
 	LearningRate float64 `toml:"learning_rate" comment:"Adam's step size at the start. It falls to 0 at the end."`
 	MaxGradNorm  float64 `toml:"max_grad_norm" comment:"A longer gradient is scaled down to this length."`
+	WeightDecay  float64 `toml:"weight_decay" comment:"Each gradient step shrinks the weights by this times the learning rate."`
 	Sharpen      bool    `toml:"sharpen" comment:"End by scaling the logits by the power of two that the solver finds least exploitable."`
 
 	Network    NetworkConfig    `toml:"network"`
 	PPO        PPOConfig        `toml:"ppo"`
+	AlphaZero  AlphaZeroConfig  `toml:"alphazero"`
 	Clone      CloneConfig      `toml:"clone"`
 	Evaluation EvaluationConfig `toml:"evaluation"`
 }
@@ -55,6 +57,25 @@ type PPOConfig struct {
 	PastShare     float64 `toml:"past_share" comment:"Share of self-play games in which a past self takes all seats but one."`
 	PastSelves    int     `toml:"past_selves" comment:"How many of the latest snapshots play as past selves."`
 	OpponentShare float64 `toml:"opponent_share" comment:"Share of games played against the opponents, if there are any."`
+}
+
+// AlphaZeroConfig holds the settings of self-play with search.
+type AlphaZeroConfig struct {
+	Simulations  int     `toml:"sims" comment:"Simulations of search for each decision."`
+	Considered   int     `toml:"considered" comment:"The most actions that a search compares."`
+	PriorWeight  float64 `toml:"prior_weight" comment:"Weight of the network's logits in the search's policy. Below 1, it keeps the policy varied."`
+	SearchWeight float64 `toml:"search_weight" comment:"Weight of the search's values in its policy: Gumbel search's c_scale."`
+	Discount     float64 `toml:"discount" comment:"Shrinks a reward for each step that it lies ahead."`
+	Lambda       float64 `toml:"lambda" comment:"Blends a step's own search, at 0, with all later ones, at 1, into its value."`
+	Opening      int     `toml:"opening" comment:"Each game opens with up to this many random steps."`
+	Epsilon      float64 `toml:"epsilon" comment:"Share of later steps that are random."`
+	Games        int     `toml:"games" comment:"Games played side by side."`
+	Horizon      int     `toml:"horizon" comment:"Steps of each game in one iteration."`
+	Buffer       int     `toml:"buffer" comment:"Steps in the replay buffer, rounded down to whole iterations."`
+	Reuse        float64 `toml:"reuse" comment:"How often a step is learned from, on average."`
+	Minibatch    int     `toml:"minibatch" comment:"Steps in one gradient step."`
+	ValueWeight  float64 `toml:"value_weight" comment:"Weight of the values' squared error."`
+	Record       bool    `toml:"record" comment:"Keep the self-play games as a dataset, with the search's policies and values."`
 }
 
 // CloneConfig holds the settings of learning from a dataset.
@@ -89,7 +110,7 @@ func (d *Duration) UnmarshalText(text []byte) (err error) {
 }
 
 func (c Config) validate() error {
-	algorithms, networks := []string{"ppo", "clone"}, []string{"mlp", "resnet"}
+	algorithms, networks := []string{"ppo", "alphazero", "clone"}, []string{"mlp", "resnet"}
 	switch {
 	case !slices.Contains(algorithms, c.Algorithm):
 		return input.Unknown("algorithm", c.Algorithm, algorithms)
@@ -103,6 +124,8 @@ func (c Config) validate() error {
 		return input.Errorf("the algorithm clone, and no other, learns from a dataset: give both --algo clone and --data DIR")
 	case c.Algorithm != "ppo" && len(c.Opponents) > 0:
 		return input.Errorf("only the algorithm ppo trains against opponents")
+	case c.Algorithm != "alphazero" && c.AlphaZero.Record:
+		return input.Errorf("only the algorithm alphazero records its self-play games")
 	}
 	return c.validateRanges()
 }
@@ -114,6 +137,7 @@ func (c Config) validateRanges() error {
 	}{
 		{"learning_rate", c.LearningRate, 1e-9, 1e30},
 		{"max_grad_norm", c.MaxGradNorm, 1e-9, 1e30},
+		{"weight_decay", c.WeightDecay, 0, 100},
 		{"network.channels", float64(c.Network.Channels), 1, 256},
 		{"network.blocks", float64(c.Network.Blocks), 1, 40},
 		{"ppo.games", float64(c.PPO.Games), 1, 1 << 14},
@@ -131,6 +155,21 @@ func (c Config) validateRanges() error {
 		{"ppo.past_share", c.PPO.PastShare, 0, 1},
 		{"ppo.past_selves", float64(c.PPO.PastSelves), 1, 100},
 		{"ppo.opponent_share", c.PPO.OpponentShare, 0, 1},
+		{"alphazero.sims", float64(c.AlphaZero.Simulations), 2, 1e4},
+		{"alphazero.considered", float64(c.AlphaZero.Considered), 2, 1 << 16},
+		{"alphazero.prior_weight", c.AlphaZero.PriorWeight, 0, 1},
+		{"alphazero.search_weight", c.AlphaZero.SearchWeight, 1e-9, 100},
+		{"alphazero.discount", c.AlphaZero.Discount, 0, 1},
+		{"alphazero.lambda", c.AlphaZero.Lambda, 0, 1},
+		{"alphazero.opening", float64(c.AlphaZero.Opening), 0, 1e6},
+		{"alphazero.epsilon", c.AlphaZero.Epsilon, 0, 1},
+		{"alphazero.games", float64(c.AlphaZero.Games), 1, 1 << 14},
+		{"alphazero.horizon", float64(c.AlphaZero.Horizon), 1, 1 << 12},
+		{"alphazero.games × alphazero.horizon", float64(c.AlphaZero.Games * c.AlphaZero.Horizon), 1, 1 << 20},
+		{"alphazero.buffer", float64(c.AlphaZero.Buffer), 1, 1 << 24},
+		{"alphazero.reuse", c.AlphaZero.Reuse, 1e-3, 1000},
+		{"alphazero.minibatch", float64(c.AlphaZero.Minibatch), 1, 1 << 16},
+		{"alphazero.value_weight", c.AlphaZero.ValueWeight, 0, 1000},
 		{"clone.epochs", float64(c.Clone.Epochs), 0, 1e9},
 		{"clone.window", float64(c.Clone.Window), 1, 1 << 22},
 		{"clone.minibatch", float64(c.Clone.Minibatch), 1, 1 << 16},

@@ -5,18 +5,27 @@ import (
 	"time"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/search"
 )
 
-// DefaultConfig returns the settings that suit the game's declared facts.
-// docs/training.md gives the reasons.
-func DefaultConfig(game env.Game) Config {
+// DefaultConfig is [DefaultConfigFor] the algorithm ppo.
+func DefaultConfig(game env.Game) Config { return DefaultConfigFor(game, "ppo") }
+
+// DefaultConfigFor returns the settings that suit an algorithm and the game's
+// declared facts. docs/training.md and docs/alphazero.md give the reasons.
+func DefaultConfigFor(game env.Game, algorithm string) Config {
 	cfg := Config{
-		Algorithm: "ppo", For: Duration{time.Minute}, LearningRate: 0.002, MaxGradNorm: 1,
+		Algorithm: algorithm, For: Duration{time.Minute}, LearningRate: 0.002, MaxGradNorm: 1,
 		Network: NetworkConfig{Kind: "mlp", Hidden: []int{128, 128}, Channels: 32, Blocks: 2},
 		PPO: PPOConfig{
 			Games: 256, Horizon: 32, Epochs: 2, Minibatch: 512,
 			Discount: 1, Lambda: 0.8, Clip: 0.2, Entropy: 0.3, FinalEntropy: 0.05, ValueWeight: 20,
 			PastSelves: 4, OpponentShare: 1,
+		},
+		AlphaZero: AlphaZeroConfig{
+			Simulations: 32, Considered: 16, PriorWeight: 0.5, SearchWeight: 0.1,
+			Discount: float64(search.Defaults(game.Spec(), 0).Discount), Lambda: 0.9, Opening: 6, Epsilon: 0.02,
+			Games: 256, Horizon: 16, Buffer: 1 << 18, Reuse: 3, Minibatch: 512, ValueWeight: 30,
 		},
 		Clone:      CloneConfig{Epochs: 30, Window: 1 << 16, Minibatch: 256, ValueWeight: 1},
 		Evaluation: EvaluationConfig{Snapshots: 12, Games: 200, FinalGames: 1000, SampleGames: 100, ExactStates: 1_000_000},
@@ -32,9 +41,16 @@ func DefaultConfig(game env.Game) Config {
 		ppo.Discount, ppo.Lambda, ppo.FinalEntropy = 0.99, 0.95, 0.1
 	case spec.Players > 1 && slices.ContainsFunc(spec.Planes, isBoard):
 		ppo.Discount, ppo.Lambda, ppo.FinalEntropy = 0.98, 0.75, 0.1
+		cfg.AlphaZero.Simulations, cfg.AlphaZero.Considered = 24, 8
+		if algorithm == "alphazero" {
+			cfg.Network.Hidden = []int{512, 256, 128}
+		}
 	}
 	if spec.Players > 2 {
 		ppo.PastShare = 0.3
+	}
+	if algorithm == "alphazero" {
+		cfg.WeightDecay = 0.05
 	}
 	return cfg
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models"
+	"github.com/gry/gry/train/internal/alphazero"
 	"github.com/gry/gry/train/internal/clone"
 	"github.com/gry/gry/train/internal/learn"
 	"github.com/gry/gry/train/internal/ppo"
@@ -22,7 +23,9 @@ import (
 // once all else is found in order. Call release even after an error.
 func (r *run) open(ctx context.Context) (release func(), err error) {
 	var folder *safefile.Folder
+	r.opener = &catalog.Opener{Game: r.Game, Warn: r.Warn}
 	release = func() {
+		_ = r.opener.Close() // the run no longer needs its engines
 		if r.learner != nil {
 			r.learner.Close()
 		}
@@ -112,15 +115,21 @@ func (r *run) adoptNetwork() (*models.Network, error) {
 // build makes the trainer and the algorithm for the run's network.
 func (r *run) build(ctx context.Context) (err error) {
 	cfg := r.Config
-	r.trainer, err = models.NewTrainer(r.net, models.TrainerConfig{Threads: cfg.Workers, MaxGradNorm: float32(cfg.MaxGradNorm)})
-	if err != nil {
+	options := models.TrainerConfig{Threads: cfg.Workers, MaxGradNorm: float32(cfg.MaxGradNorm), WeightDecay: float32(cfg.WeightDecay)}
+	if cfg.Algorithm == "alphazero" {
+		options.Threads = alphazero.TrainerThreads(cfg.Workers)
+	}
+	if r.trainer, err = models.NewTrainer(r.net, options); err != nil {
 		return err
 	}
 	setup := learn.Setup{Game: r.Game, Net: r.net, Trainer: r.trainer, Seed: cfg.Seed, Workers: cfg.Workers}
 	var learner learn.Learner
-	if cfg.Algorithm == "clone" {
+	switch cfg.Algorithm {
+	case "clone":
 		learner, err = clone.New(setup, clone.Config(cfg.Clone), cfg.Data, r.Warn)
-	} else {
+	case "alphazero":
+		learner, err = alphazero.New(setup, alphazero.Config(cfg.AlphaZero), alphazero.Folders{Replay: r.dir.Replay(), Games: r.dir.SelfPlay()})
+	default:
 		learner, err = r.newPPO(ctx, setup)
 	}
 	if err == nil {
@@ -134,12 +143,11 @@ func (r *run) newPPO(ctx context.Context, setup learn.Setup) (*ppo.Learner, erro
 		return nil, err
 	}
 	rivals := ppo.Rivals{Past: func() []env.Agent { return r.past }, Latest: func() *models.Network { return r.latest }}
-	opener := catalog.Opener{Game: r.Game, Warn: r.Warn}
 	for _, name := range r.Config.Opponents {
 		agent, own := r.Agents[name]
 		if !own {
 			var err error
-			if agent, err = opener.Open(ctx, name); err != nil {
+			if agent, err = r.opener.Open(ctx, name); err != nil {
 				return nil, fmt.Errorf("opponent: %w", err)
 			}
 		}

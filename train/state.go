@@ -15,6 +15,7 @@ import (
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/models"
+	"github.com/gry/gry/train/internal/learn"
 	"github.com/gry/gry/train/internal/metrics"
 )
 
@@ -59,6 +60,11 @@ func (r *run) save() (err error) {
 	}
 	if err := rundir.Save(r.dir.Checkpoint(), r.net, r.trainer.Optimizer(), meta); err != nil {
 		return err
+	}
+	if keeper, ok := r.learner.(learn.Keeper); ok {
+		if err := keeper.Tidy(r.Now.Done >= 1); err != nil {
+			return err
+		}
 	}
 	var lines, events bytes.Buffer
 	return errors.Join(

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
@@ -78,6 +79,7 @@ type run struct {
 	net       *models.Network
 	trainer   *models.Trainer
 	learner   learn.Learner
+	opener    *catalog.Opener // of the opponents
 	past      []env.Agent
 	latest    *models.Network // of past
 	baselines []selfplay.Player

@@ -31,7 +31,7 @@ type trainFlags struct {
 func (a *app) trainCommand() *cobra.Command {
 	var f trainFlags
 	c := a.gameCommand("train", "Learn a game, then play the baselines",
-		"  gry train checkers --for 5m\n  gry train checkers --algo clone --data data/scripted\n  gry train checkers --resume --out runs/checkers",
+		"  gry train checkers --for 5m\n  gry train checkers --algo alphazero --for 30m\n  gry train checkers --algo clone --data data/scripted\n  gry train checkers --resume --out runs/checkers",
 		func(ctx context.Context, game env.Game) (err error) {
 			job := train.Job{Game: game, Out: f.out, Resume: f.resume, Warn: a.warn}
 			switch {
@@ -52,13 +52,15 @@ func (a *app) trainCommand() *cobra.Command {
 		})
 	f.command = c
 	flags := c.Flags()
-	flags.StringVar(&f.given.Algorithm, "algo", "ppo", "ppo learns by self-play; clone, from --data")
+	flags.StringVar(&f.given.Algorithm, "algo", "ppo", "ppo learns by self-play; alphazero, by self-play with search; clone, from --data")
 	flags.DurationVar(&f.given.For.Duration, "for", time.Minute, "how long to train, such as 90s or 5m")
 	flags.IntVar(&f.given.Steps, "steps", 0, "train for this many steps instead; with the same --workers such a run repeats exactly")
 	flags.StringVar(&f.given.Network.Kind, "net", "mlp", "the network: mlp, or resnet for a board game")
 	flags.StringVar(&f.given.Init, "init", "", "start from the network of this run or checkpoint")
 	flags.StringVar(&f.given.Data, "data", "", "the dataset that clone learns from")
 	flags.StringArrayVar(&f.given.Opponents, "opponent", nil, "a fixed agent to train against; may be repeated")
+	flags.IntVar(&f.given.AlphaZero.Simulations, "sims", 0, "alphazero's simulations for each decision (default: by the game)")
+	flags.BoolVar(&f.given.AlphaZero.Record, "record", false, "keep alphazero's self-play games as a dataset in the run's folder")
 	flags.StringVar(&f.config, "config", "", "a TOML file of settings; flags override it")
 	flags.StringVar(&f.out, "out", "", "a new folder for the run (default: the first free of runs/GAME, runs/GAME-2, ...)")
 	flags.BoolVar(&f.resume, "resume", false, "continue the run in --out (default: the one of those folders that was saved last)")
@@ -70,10 +72,21 @@ func (a *app) trainCommand() *cobra.Command {
 
 // resolve lays the config file, then the flags, over the game's defaults or the resumed run's settings.
 func (f *trainFlags) resolve(job train.Job) (cfg train.Config, err error) {
-	if cfg = train.DefaultConfig(job.Game); f.resume {
-		cfg, err = train.SavedConfig(job.Out)
+	if f.resume {
+		if cfg, err = train.SavedConfig(job.Out); err != nil {
+			return cfg, err
+		}
+		return f.overlay(cfg)
 	}
-	if err == nil && f.config != "" {
+	// The defaults depend on the algorithm, which the file or a flag may name.
+	if cfg, err = f.overlay(train.DefaultConfig(job.Game)); err != nil {
+		return cfg, err
+	}
+	return f.overlay(train.DefaultConfigFor(job.Game, cfg.Algorithm))
+}
+
+func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {
+	if f.config != "" {
 		err = cfg.Load(f.config)
 	}
 	if f.command.Flags().Changed("steps") && f.given.Steps < 1 {
@@ -87,12 +100,17 @@ func (f *trainFlags) resolve(job train.Job) (cfg train.Config, err error) {
 		"init":     func() { cfg.Init = f.given.Init },
 		"data":     func() { cfg.Data = datasetIn(f.given.Data) },
 		"opponent": func() { cfg.Opponents = f.given.Opponents },
+		"sims":     func() { cfg.AlphaZero.Simulations = f.given.AlphaZero.Simulations },
+		"record":   func() { cfg.AlphaZero.Record = f.given.AlphaZero.Record },
 		"seed":     func() { cfg.Seed = f.given.Seed },
 		"workers":  func() { cfg.Workers = f.given.Workers },
 	} {
 		if f.command.Flags().Changed(flag) {
 			apply()
 		}
+	}
+	if err == nil && f.command.Flags().Changed("sims") && cfg.Algorithm != "alphazero" {
+		err = input.Errorf("--sims goes with --algo alphazero")
 	}
 	return cfg, err
 }

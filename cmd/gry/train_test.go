@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -28,6 +29,8 @@ hidden = [32]
 games = 64
 past_share = 0.5
 opponent_share = 0.5
+[alphazero]
+games = 64
 [evaluation]
 games = 2
 final_games = 2
@@ -36,11 +39,27 @@ exact_states = 0
 `
 
 func TestAKilledRunResumesToTheSameWeights(t *testing.T) {
+	killAndResume(t, 100_000, "--opponent scripted:epsilon=0.5")
+}
+
+func TestAKilledAlphaZeroResumesToTheSameWeightsAndGames(t *testing.T) {
+	killAndResume(t, 60_000, "--algo alphazero --sims 4 --record")
+	assert.Equal(t, succeed(t, "verify whole/selfplay")["digest"], succeed(t, "verify killed/selfplay")["digest"])
+
+	succeed(t, "league checkers --agent killed:sims=8 --agent mcts:sims=8 --games 2")
+	succeed(t, "train checkers --algo alphazero --init killed --steps 1 --config quick.toml")
+	refuse(t, "train checkers --sims 8", "--algo alphazero")
+	refuse(t, "train checkers --record", "alphazero")
+	refuse(t, "train troniki --algo alphazero", "simultaneous")
+}
+
+// killAndResume leaves two runs of checkers, whole and killed, in a new working folder.
+func killAndResume(t *testing.T, steps int, flags string) {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("quick.toml", []byte(quickConfig), 0o600))
-	const steps, training = 100_000, "train checkers --steps 100000 --config quick.toml --opponent scripted:epsilon=0.5 --out "
+	training := fmt.Sprintf("train checkers --steps %d --config quick.toml %s --out ", steps, flags)
 	succeed(t, training+"whole")
 
 	child := exec.Command(self, strings.Fields(training+"killed")...)

@@ -5,21 +5,20 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/gry/gry/env"
 )
 
 const (
 	// visitOffset is the paper's c_visit: values weigh as this plus the most visits of an action.
 	visitOffset = 50
+	// leastSpread keeps the rescaling of the root's values from blowing up mere noise.
+	leastSpread = 0.05
 	// leastPrior keeps a logit finite.
 	leastPrior = 1e-20
+	// leastLogit, below the best, keeps a probability from becoming denormal.
+	leastLogit = -40
 	// mostEdges ends a search early, at some 100 MiB for the tree.
 	mostEdges = 1 << 22
 )
-
-// LeastSpread keeps the rescaling of the root's values from blowing up mere noise.
-var LeastSpread float32 = 0.1
 
 // contest is sequential halving among the root's actions. The root's edges come first in the tree.
 type contest struct {
@@ -104,7 +103,7 @@ func (s *Searcher) improve(t *Tree) {
 		}
 	}
 	untried := (t.Before[t.nodes[0].turn] + visits*mean/priors) / (1 + visits)
-	weight := s.ValueWeight * (visitOffset + mostVisits) / max(high-low, LeastSpread)
+	weight := s.ValueWeight * (visitOffset + mostVisits) / max(high-low, leastSpread)
 	c.improved = c.improved[:0]
 	for i := range edges {
 		q := edges[i].q
@@ -122,24 +121,18 @@ func (s *Searcher) conclude(t *Tree) {
 	c.keepBest(c.improved, 1)
 	t.Action = edges[c.candidates[0]].action
 
-	top, total, tried := slices.Max(c.improved), float32(0), float32(0)
-	var one [env.MaxPlayers]float32
-	t.Policy, t.Value = t.Policy[:0], [env.MaxPlayers]float32{}
+	best := c.candidates[0]
+	top, total := slices.Max(c.improved), float32(0)
+	t.Policy = t.Policy[:0]
 	for i, logit := range c.improved {
-		weight := float32(math.Exp(float64(max(logit-top, -40))))
+		weight := float32(math.Exp(float64(max(logit-top, leastLogit))))
 		t.Policy, total = append(t.Policy, weight), total+weight
-		if edges[i].child != 0 {
-			s.worth(t, &t.nodes[0], edges[i].child, one[:s.players])
-			for seat := range s.players {
-				t.Value[seat] += weight * one[seat]
-			}
-			tried += weight
+		if edges[i].child != 0 && logit > c.improved[best] {
+			best = int32(i)
 		}
 	}
 	for i := range t.Policy {
 		t.Policy[i] /= total
 	}
-	for seat := range s.players {
-		t.Value[seat] /= tried
-	}
+	s.worth(t, &t.nodes[0], edges[best].child, t.Value[:s.players])
 }

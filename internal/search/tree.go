@@ -30,7 +30,7 @@ type Result struct {
 	Action env.Action
 	// Policy is the improved policy over the legal actions.
 	Policy []float32
-	// Value is the root's under that policy, and Before its value as the search began.
+	// Value is that of its likeliest action, and Before the root's as the search began.
 	Value, Before [env.MaxPlayers]float32
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/seed"
-	"github.com/gry/gry/models"
 	"github.com/gry/gry/train/internal/learn"
 )
 
@@ -25,7 +24,7 @@ type Learner struct {
 	cfg           Config
 	source        *source
 	iterations    uint64
-	window, batch examples
+	window, batch learn.Examples
 	order         []int
 }
 
@@ -44,9 +43,7 @@ func New(setup learn.Setup, cfg Config, dir string, warn func(string)) (*Learner
 	if header.Game.Name != spec.Name {
 		warn(fmt.Sprintf("the dataset %s holds games of %s, not of %s", dir, header.Game.Name, spec.Name))
 	}
-	l := &Learner{Setup: setup, cfg: cfg, source: &source{dir: dir, reader: reader}}
-	l.window.spec, l.batch.spec = spec, spec
-	return l, nil
+	return &Learner{Setup: setup, cfg: cfg, source: &source{dir: dir, reader: reader}}, nil
 }
 
 // Close lets go of the dataset.
@@ -60,22 +57,18 @@ func (l *Learner) Iterate(_ float64, learningRate float32) (learn.Report, error)
 	}
 	l.iterations++
 	l.order = l.order[:0]
-	for row := range l.window.inputs.Len() {
+	for row := range l.window.Len() {
 		l.order = append(l.order, row)
 	}
 	seed.Rand(^l.Seed, l.iterations).Shuffle(len(l.order), func(i, j int) { l.order[i], l.order[j] = l.order[j], l.order[i] })
 	for from := 0; from < len(l.order); from += l.cfg.Minibatch {
-		l.batch.reset()
+		l.batch.Reset()
 		for _, row := range l.order[from:min(from+l.cfg.Minibatch, len(l.order))] {
-			l.batch.copyRow(&l.window, row)
+			l.batch.CopyRow(&l.window, row)
 		}
-		loss := func(from, to int, out, grad *models.Output) float64 {
-			return l.batch.loss(from, to, out, grad, float32(l.cfg.ValueWeight))
-		}
-		if _, err := l.Trainer.Step(&l.batch.inputs, loss, learningRate); err != nil {
+		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), report.Metrics, 1/float64(len(l.order))); err != nil {
 			return report, err
 		}
-		l.batch.report(report.Metrics, 1/float64(len(l.order)))
 	}
 	return report, nil
 }
@@ -83,19 +76,19 @@ func (l *Learner) Iterate(_ float64, learningRate float32) (learn.Report, error)
 // fillWindow reads episodes until the window is full or the dataset ends.
 func (l *Learner) fillWindow() (learn.Report, error) {
 	report := learn.Report{Metrics: map[string]float64{}}
-	for l.window.reset(); l.window.inputs.Len() < l.cfg.Window; {
+	for l.window.Reset(); l.window.Len() < l.cfg.Window; {
 		episode, err := l.source.next()
 		if err != nil {
 			return report, err
 		}
 		if episode != nil {
 			report.Episodes++
-			l.window.addEpisode(episode)
+			addEpisode(&l.window, l.Game.Spec(), episode)
 		} else if report.Episodes > 0 {
 			break
 		}
 	}
-	report.Steps = l.window.inputs.Len()
+	report.Steps = l.window.Len()
 	if l.cfg.Epochs > 0 {
 		report.Done = l.source.epochs() / float64(l.cfg.Epochs)
 	}

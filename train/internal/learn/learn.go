@@ -30,6 +30,12 @@ type Learner interface {
 	Close()
 }
 
+// Keeper is a Learner whose state refers to files of its own.
+type Keeper interface {
+	// Tidy follows each saved checkpoint, and may delete what only earlier ones needed.
+	Tidy(finished bool) error
+}
+
 // Report describes one iteration.
 type Report struct {
 	Steps, Episodes int

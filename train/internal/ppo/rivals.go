@@ -1,6 +1,7 @@
 package ppo
 
 import (
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/gry/gry/env"
@@ -94,6 +95,9 @@ func (t *table) playRole(r role) error {
 		return err
 	}
 	for i, g := range t.waiting {
+		if reason := t.decisions[i].Forfeit; reason != "" {
+			return fmt.Errorf("an opponent gave up episode %d: %s", g.episode, reason)
+		}
 		if err := t.play(g, t.decisions[i].Action); err != nil {
 			return err
 		}

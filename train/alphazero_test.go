@@ -1,0 +1,135 @@
+package train_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/agents/solve"
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/toy"
+	"github.com/gry/gry/train"
+)
+
+func shortAlphaZero(t *testing.T, game env.Game, steps int) train.Job {
+	job := short(t, game, steps)
+	job.Config.Algorithm, job.Config.LearningRate = "alphazero", 0.01
+	z := &job.Config.AlphaZero
+	z.Simulations, z.Games, z.Horizon, z.Minibatch, z.Buffer = 8, 32, 8, 64, 1024
+	return job
+}
+
+func TestAlphaZeroLearnsThePolicyAndValuesOfPerfectPlay(t *testing.T) {
+	for _, game := range []env.Game{toy.Nim(20), toy.Race(1, 100), toy.Race(2, 100)} {
+		job := shortAlphaZero(t, game, 20_000)
+		assert.Less(t, *run(t, job).Exploitability, 0.02, game.Spec().Name)
+
+		// The race's first seat is drawn, so its value is the mean over who starts.
+		solution, err := solve.Solve(t.Context(), game, solve.Options{})
+		require.NoError(t, err)
+		if game.Spec().Players == 1 || !game.Spec().Chance {
+			assert.InDeltaSlice(t, solution.Value, firstPolicy(t, job).Values, 0.15, game.Spec().Name)
+		}
+	}
+}
+
+func TestAlphaZeroLearnsWithThreeSeats(t *testing.T) {
+	job := shortAlphaZero(t, toy.Race(3, 100), 15_000)
+	job.Config.Evaluation.FinalGames = 3000
+	assert.Greater(t, run(t, job).Baselines[0].ScoreLow, 0.51)
+}
+
+func TestAlphaZeroDoesNotTakeATimeLimitForTheEnd(t *testing.T) {
+	// Episodes of two steps would show a return of -2 at worst.
+	game := toy.Race(1, 2)
+	job := shortAlphaZero(t, game, 20_000)
+	job.Config.AlphaZero.Simulations = 64
+	run(t, job)
+	assert.Less(t, firstPolicy(t, job).Values[0], float32(-2.2))
+}
+
+func TestAlphaZeroRefusesHiddenInformation(t *testing.T) {
+	job := shortAlphaZero(t, open(t, "troniki"), 1)
+	_, err := train.Run(t.Context(), job)
+	assert.ErrorContains(t, err, "simultaneous")
+	assert.True(t, input.Caused(err))
+	assert.NoFileExists(t, rundir.Dir(job.Out).Checkpoint())
+}
+
+func recordedGames(t *testing.T, job train.Job) datasets.Summary {
+	summary, err := datasets.Verify(t.Context(), rundir.Dir(job.Out).SelfPlay(), func(env.Identity) (env.Game, error) { return job.Game, nil })
+	require.NoError(t, err)
+	return summary
+}
+
+func TestAResumedAlphaZeroHasTheSameWeightsAndGames(t *testing.T) {
+	whole := shortAlphaZero(t, toy.Race(3, 12), 10_000)
+	whole.Config.AlphaZero.Record = true
+	want := run(t, whole)
+
+	broken := whole
+	broken.Out = t.TempDir()
+	for stopAt := 256; stopAt < 9000; stopAt *= 2 {
+		ctx, cancel := context.WithCancel(t.Context())
+		broken.Progress = func(p train.Progress) {
+			if p.Steps >= stopAt {
+				cancel()
+			}
+		}
+		_, err := train.Run(ctx, broken)
+		require.ErrorIs(t, err, context.Canceled)
+		broken.Resume = true
+	}
+	broken.Progress = nil
+	run(t, broken)
+	assert.Equal(t, weights(t, whole.Out), weights(t, broken.Out))
+	games := recordedGames(t, broken)
+	assert.Equal(t, recordedGames(t, whole).Digest, games.Digest)
+	assert.Equal(t, want.Episodes, games.Episodes)
+	assert.False(t, games.Unfinished)
+
+	reader, err := datasets.Open(rundir.Dir(broken.Out).SelfPlay())
+	require.NoError(t, err)
+	for e, err := range reader.Episodes() {
+		require.NoError(t, err)
+		for _, step := range e.Steps {
+			require.Len(t, step.Values, 3)
+			require.InDelta(t, 1, step.Policy[0]+step.Policy[1], 1e-5)
+		}
+	}
+}
+
+func TestOneWorkerTrainsTheSameAlphaZeroAsThree(t *testing.T) {
+	one, three := shortAlphaZero(t, toy.Race(2, 100), 3000), shortAlphaZero(t, toy.Race(2, 100), 3000)
+	one.Config.Workers, three.Config.Workers = 1, 3
+	run(t, one)
+	run(t, three)
+	assert.Equal(t, weights(t, one.Out), weights(t, three.Out))
+}
+
+func TestTheReplayBufferIsBoundedAndChecked(t *testing.T) {
+	job := shortAlphaZero(t, toy.Nim(9), 10_000)
+	run(t, job)
+	files, err := filepath.Glob(filepath.Join(rundir.Dir(job.Out).Replay(), "*"))
+	require.NoError(t, err)
+	require.Len(t, files, 4)
+
+	data, err := os.ReadFile(files[1])
+	require.NoError(t, err)
+	data[len(data)/2] ^= 1
+	require.NoError(t, os.WriteFile(files[1], data, 0o600))
+	job.Resume, job.Config.Steps = true, 12_000
+	_, err = train.Run(t.Context(), job)
+	assert.ErrorContains(t, err, files[1]+" is damaged")
+
+	require.NoError(t, os.Remove(files[0]))
+	_, err = train.Run(t.Context(), job)
+	assert.ErrorContains(t, err, files[0])
+}

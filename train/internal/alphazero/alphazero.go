@@ -1,0 +1,142 @@
+// Package alphazero learns from self-play with tree search.
+//
+// In each iteration the games play on for a fixed number of steps with a frozen
+// copy of the network, while the network itself learns from the replay buffer.
+// The two share the cores, and neither sees the other's work until both are
+// done, so a run does not depend on how they are scheduled.
+package alphazero
+
+import (
+	"context"
+	"math"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gry/gry/internal/search"
+	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/train/internal/learn"
+)
+
+// Config mirrors train.AlphaZeroConfig, which documents and validates it.
+type Config struct {
+	Simulations, Considered   int
+	PriorWeight, SearchWeight float64
+	Discount, Lambda          float64
+	Opening                   int
+	Epsilon                   float64
+	Games, Horizon            int
+	Buffer                    int
+	Reuse                     float64
+	Minibatch                 int
+	ValueWeight               float64
+	Record                    bool
+}
+
+// Folders says where a run keeps the replay buffer and the recorded games.
+type Folders struct{ Replay, Games string }
+
+// Learner is a learn.Learner and a learn.Keeper.
+type Learner struct {
+	learn.Setup
+	cfg     Config
+	games   []*playing
+	tables  []*table
+	buffer  buffer
+	archive archive
+	batch   learn.Examples
+
+	iterations uint64
+}
+
+// TrainerThreads returns how many of a run's workers should share a gradient step.
+func TrainerThreads(workers int) int { return max(1, workers/2) }
+
+// New returns a learner at the start of its games. It touches no file yet.
+func New(setup learn.Setup, cfg Config, folders Folders) (*Learner, error) {
+	spec := setup.Game.Spec()
+	if err := search.Check(spec, "alphazero"); err != nil {
+		return nil, err
+	}
+	l := &Learner{Setup: setup, cfg: cfg, archive: newArchive(setup, cfg, folders.Games)}
+	l.buffer = buffer{dir: folders.Replay, spec: spec, room: max(1, cfg.Buffer/(cfg.Games*cfg.Horizon))}
+	for episode := range cfg.Games {
+		g := newPlaying(l)
+		if err := g.start(episode); err != nil {
+			return nil, err
+		}
+		l.games = append(l.games, g)
+	}
+	l.seatGames()
+	return l, nil
+}
+
+// Close lets go of the dataset.
+func (l *Learner) Close() { l.archive.close() }
+
+// Iterate plays one stretch of every game, and meanwhile learns from the earlier ones.
+func (l *Learner) Iterate(_ float64, learningRate float32) (learn.Report, error) {
+	l.iterations++
+	iterationSeed := seed.Derive(^l.Seed, l.iterations)
+	report := learn.Report{Steps: l.cfg.Games * l.cfg.Horizon, Metrics: map[string]float64{}}
+	for i, g := range l.games {
+		g.beginStretch(seed.Stream(iterationSeed, uint64(i)+1))
+	}
+	frozen := l.Net.Clone()
+	group, ctx := errgroup.WithContext(context.Background())
+	cores, teachers := semaphore.NewWeighted(int64(l.Workers)), int64(TrainerThreads(l.Workers))
+	cores.TryAcquire(teachers) // first, since this is the one task that cannot be shared out
+	group.Go(func() error {
+		defer cores.Release(teachers)
+		return l.teach(iterationSeed, learningRate, report.Metrics)
+	})
+	for _, t := range l.tables {
+		t.evaluator.Net = frozen
+		group.Go(func() (err error) {
+			for step := 0; step < l.cfg.Horizon && err == nil; step++ {
+				if err = cores.Acquire(ctx, 1); err == nil {
+					err = threads.Catch(t.step)
+					cores.Release(1)
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return report, err
+	}
+	return report, l.gather(&report)
+}
+
+// teach makes the iteration's gradient steps, on rows drawn from the buffer.
+func (l *Learner) teach(iterationSeed uint64, learningRate float32, metrics map[string]float64) error {
+	if len(l.buffer.segments) == 0 {
+		return nil
+	}
+	random := seed.Rand(iterationSeed, 0)
+	steps := int(math.Ceil(l.cfg.Reuse * float64(l.cfg.Games*l.cfg.Horizon) / float64(l.cfg.Minibatch)))
+	for range steps {
+		l.buffer.sample(&l.batch, l.cfg.Minibatch, random)
+		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), metrics, 1/float64(steps*l.cfg.Minibatch)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// gather moves the stretches to the buffer, and the finished episodes to the dataset.
+func (l *Learner) gather(report *learn.Report) error {
+	rows, lengths := l.buffer.add(l.iterations), 0
+	for _, g := range l.games {
+		g.stretch.appendTo(rows, l.cfg)
+		report.Episodes, lengths = report.Episodes+g.finished, lengths+g.finishedSteps
+		if err := l.archive.write(g.episodes); err != nil {
+			return err
+		}
+	}
+	if report.Episodes > 0 {
+		report.Metrics["episode_length"] = float64(lengths) / float64(report.Episodes)
+	}
+	return nil
+}
