@@ -35,7 +35,7 @@ type Settings struct {
 
 // Defaults returns the settings for a network's best play.
 func Defaults(spec *env.Spec, simulations int) Settings {
-	s := Settings{Simulations: simulations, Considered: 16, PriorWeight: 1, ValueWeight: 0.1, Exploration: 1, Discount: 1}
+	s := Settings{Simulations: simulations, Considered: 16, PriorWeight: 1, ValueWeight: 0.1, Exploration: 0.6, Discount: 1}
 	isBoard := func(plane env.Plane) bool { return len(plane.Shape) == 2 }
 	if spec.Players > 1 && slices.ContainsFunc(spec.Planes, isBoard) {
 		s.Discount = 0.99 // so that a won game gets finished
