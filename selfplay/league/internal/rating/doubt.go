@@ -14,6 +14,10 @@ import (
 // fewRounds is the least number whose scatter is trusted alone.
 const fewRounds = 10
 
+// unseenRounds is the least scatter that is believed, in rounds of independent
+// games. Rounds that all cancel may only have missed a rare one that does not.
+const unseenRounds = 4
+
 // Interval is an estimate with its 95% interval.
 type Interval struct{ Value, Low, High float64 }
 
@@ -95,9 +99,10 @@ func (f *Fit) estimate(at int, zero []int) distuv.StudentsT {
 	contrast, rounds := mat.NewVecDense(len(weights), weights), min(f.rounds[at], zeroRounds)
 	variance := func(m mat.Matrix) float64 { return max(0, mat.Inner(contrast, m, contrast)) }
 	freedom := float64(max(rounds-1, 1))
+	least := variance(&f.model) * unseenRounds / float64(max(rounds, fewRounds))
 	scattered := distuv.StudentsT{
 		Mu: eloPerLogit * floats.Dot(weights, f.logits), Nu: freedom,
-		Sigma: eloPerLogit * math.Sqrt(variance(&f.prior)+variance(&f.scatter)*(freedom+1)/freedom),
+		Sigma: eloPerLogit * math.Sqrt(max(least, variance(&f.prior)+variance(&f.scatter)*(freedom+1)/freedom)),
 	}
 	if rounds >= fewRounds {
 		return scattered

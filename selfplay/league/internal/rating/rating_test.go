@@ -120,6 +120,16 @@ func TestAFewDealsAreNotTakenForManyGames(t *testing.T) {
 	}
 }
 
+func TestRoundsThatAllCancelLeaveRoomForRareOnesThatDoNot(t *testing.T) {
+	for _, rounds := range []int{10, 100} {
+		fit, err := Elo(Table{Players: 2, RoundSize: 2, Series: []Series{{0, 1, slices.Repeat([]float64{1, 1, 0, 0}, rounds/2)}}})
+		require.NoError(t, err)
+		// A player that sweeps 2.5 of so many rounds on average shows none in 6 to 8% of leagues.
+		score := 0.5 + 0.5*2.5/float64(rounds)
+		assert.Greater(t, fit.Player(0, 1).High, 400*math.Log10(score/(1-score)))
+	}
+}
+
 func TestTheFitIsTheMaximumOfTheLikelihood(t *testing.T) {
 	fit, err := Elo(world{elos: []float64{-400, 0, 30, 370}, seat: 50, draws: 0.8}.table(rand.New(rand.NewPCG(3, 4)), 40))
 	require.NoError(t, err)
