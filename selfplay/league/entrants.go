@@ -17,18 +17,32 @@ const twinMark = "\x00"
 func contentOf(id string) string { return strings.TrimRight(id, twinMark) }
 
 // identified gives each player an ID of its own, whatever the players' order.
-func identified(players []selfplay.Player) []selfplay.Player {
+// Of earlier entrants that play alike, each keeps to the player with its name.
+func identified(players []selfplay.Player, earlier []store.Entrant) []selfplay.Player {
 	players = slices.Clone(players)
 	byName := make([]*selfplay.Player, len(players))
 	for i := range players {
 		byName[i] = &players[i]
 	}
 	slices.SortStableFunc(byName, func(a, b *selfplay.Player) int { return cmp.Compare(a.Name, b.Name) })
-	seen := map[string]int{}
+	taken := map[string]bool{}
+	var others []*selfplay.Player
 	for _, player := range byName {
-		id := cmp.Or(player.ID, player.Name)
-		player.ID = id + strings.Repeat(twinMark, seen[id])
-		seen[id]++
+		player.ID = cmp.Or(player.ID, player.Name)
+		same := func(e store.Entrant) bool {
+			return e.Name == player.Name && contentOf(e.ID) == player.ID && !taken[e.ID]
+		}
+		if at := slices.IndexFunc(earlier, same); at >= 0 {
+			player.ID, taken[earlier[at].ID] = earlier[at].ID, true
+		} else {
+			others = append(others, player)
+		}
+	}
+	for _, player := range others {
+		for taken[player.ID] {
+			player.ID += twinMark
+		}
+		taken[player.ID] = true
 	}
 	return players
 }
@@ -45,6 +59,7 @@ func (s *season) settle(settings *store.Settings) error {
 		return err
 	}
 	earlier := settings.Entrants
+	s.players = identified(s.Players, earlier)
 	settings.Entrants = s.enter(earlier)
 	settings.Challenger, settings.Test = "", (*store.Test)(s.SPRT)
 	if s.SPRT == nil {
@@ -128,12 +143,17 @@ func (s *season) checkSize(settings store.Settings) error {
 
 // anchor also knows an entrant by the name that it had until this run.
 func (s *season) anchor(settings *store.Settings, earlier []store.Entrant) error {
+	was := settings.Anchor
 	if settings.Anchor = ""; s.Anchor == "" {
 		return nil
 	}
 	var labels []string
 	for i, entrant := range slices.Concat(settings.Entrants, earlier) {
 		if entrant.Label() == s.Anchor {
+			replaced := func(e store.Entrant) bool { return e.ID == was && e.Name == s.Anchor && e.Replaced > 0 }
+			if at := slices.IndexFunc(settings.Entrants, replaced); at >= 0 && entrant.ID != was {
+				s.warn(fmt.Sprintf("the anchor has changed, which shifts every rating; to keep the old scale, anchor on %s", input.Quote(settings.Entrants[at].Label())))
+			}
 			settings.Anchor = entrant.ID
 			return nil
 		}

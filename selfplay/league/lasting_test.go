@@ -228,3 +228,26 @@ func TestOneFolderTakesOneCommandAtATime(t *testing.T) {
 	play(t, cfg)
 	assert.ErrorContains(t, refusal, "in use by a running command")
 }
+
+func TestCopiesOfAnAgentKeepTheirNames(t *testing.T) {
+	cfg := race(2, 4, t.TempDir(), "")
+	twin := func(name string) selfplay.Player {
+		return selfplay.Player{Name: name, ID: "leap", Agent: racers["leap"]}
+	}
+	cfg.Players = []selfplay.Player{twin("a"), twin("b")}
+	play(t, cfg)
+	cfg.Players = cfg.Players[1:]
+	pair := play(t, cfg).Pairs[0]
+	assert.Equal(t, []string{"b", "a"}, []string{pair.A, pair.B})
+}
+
+func TestAnAnchorThatChangedIsPointedOut(t *testing.T) {
+	cfg, warnings := race(2, 4, t.TempDir(), "random leap"), []string{}
+	cfg.Anchor, cfg.Warn = "leap", func(message string) { warnings = append(warnings, message) }
+	play(t, cfg)
+	cfg.Players[1].ID = "retrained"
+	play(t, cfg)
+	play(t, cfg)
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], `anchor on "leap (version 1)"`)
+}

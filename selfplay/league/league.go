@@ -28,7 +28,7 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 	if err := cfg.validate(); err != nil {
 		return nil, err
 	}
-	s := &season{Config: cfg, players: identified(cfg.Players)}
+	s := &season{Config: cfg}
 	// The dataset's header names no agents, for more may join; each episode names its own.
 	folder, err := store.Open(cfg.Out, cfg.freshSettings(), datasets.NewHeader(cfg.Game, nil, cfg.Seed), s.settle)
 	if err != nil {

@@ -234,3 +234,20 @@ func TestNamesStayTextInTheReport(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(page.String(), "</script>"))
 	}
 }
+
+func TestTruncatedSoloEpisodesAreShown(t *testing.T) {
+	result := play(t, league.Config{Game: toy.Race(1, 2), Games: 7}, always(toy.Walk))
+	assert.Equal(t, 7, result.Ratings[0].Truncated)
+	assert.Equal(t, []string{"Truncated episodes of a, whose returns so far are in its mean: 7."}, result.Notes())
+}
+
+func TestGamesThatNoRatingRestsOnAreExplained(t *testing.T) {
+	notes := func(cfg league.Config) string { return strings.Join(play(t, cfg).Notes(), " ") }
+	assert.Regexp(t, "2 groups.*whole rounds of 6.*: 5", notes(race(3, 5, "", "leap walk")))
+	assert.NotRegexp(t, "groups|left over", notes(race(3, 6, "", "leap walk random")))
+
+	dir := t.TempDir()
+	notes(race(2, 4, dir, "leap walk"))
+	assert.Contains(t, notes(race(2, 4, dir, "random quit")), "2 groups")
+	assert.NotContains(t, notes(race(2, 4, dir, "random walk")), "groups")
+}

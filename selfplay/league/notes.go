@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gry/gry/selfplay/internal/fixture"
 )
 
 // Notes returns sentences on what the tables do not show: the test's verdict,
@@ -19,9 +21,15 @@ func (r *Result) Notes() (notes []string) {
 			note("There is no Nash average, because not every pair has played a whole round.")
 		}
 	}
-	var repeats, truncated int
+	if groups := r.groups(); groups > 1 && len(r.places) > 0 {
+		note("The agents fall into %d groups with no whole round between them, so Elo compares only agents of one group.", groups)
+	}
+	var repeats, truncated, leftOver int
 	for _, pair := range r.Pairs {
-		repeats, truncated = repeats+pair.Repeats, truncated+pair.Truncated
+		repeats, truncated, leftOver = repeats+pair.Repeats, truncated+pair.Truncated, leftOver+pair.games()%r.roundSize()
+	}
+	if leftOver > 0 {
+		note("Games left over from whole rounds of %d, which count in no rating or interval: %d.", r.roundSize(), leftOver)
 	}
 	if truncated > 0 {
 		note("Truncated games, which score as draws: %d.", truncated)
@@ -30,6 +38,9 @@ func (r *Result) Notes() (notes []string) {
 		note("Games that only repeated earlier ones, and count in no rating or interval: %d. A longer opening varies them.", repeats)
 	}
 	for _, rating := range r.Ratings {
+		if rating.Truncated > 0 {
+			note("Truncated episodes of %s, whose returns so far are in its mean: %d.", rating.Agent, rating.Truncated)
+		}
 		if rating.Unbounded {
 			note("No agent below %s scored against it or any above it, so that gap in Elo rests on the prior and may be far wider.", rating.Agent)
 		}
@@ -38,6 +49,29 @@ func (r *Result) Notes() (notes []string) {
 		}
 	}
 	return notes
+}
+
+func (r *Result) roundSize() int { return fixture.Format{Seats: r.Seats}.RoundSize() }
+
+func (p Pair) games() int { return p.Wins + p.Draws + p.Losses + p.Truncated }
+
+// groups counts the sets of agents that whole rounds connect.
+func (r *Result) groups() int {
+	groups, group := len(r.Ratings), make([]int, len(r.Ratings))
+	for agent := range group {
+		group[agent] = agent
+	}
+	for i, at := range r.places {
+		if a, b := group[at.a], group[at.b]; a != b && r.Pairs[i].games() >= r.roundSize() {
+			groups--
+			for agent := range group {
+				if group[agent] == b {
+					group[agent] = a
+				}
+			}
+		}
+	}
+	return groups
 }
 
 func (r *Result) modelSentence() string {

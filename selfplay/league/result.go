@@ -69,7 +69,9 @@ type Rating struct {
 	NashWeight  *float64 `json:"nash_weight"`
 	NashAverage *float64 `json:"nash_average"`
 	// Return is the mean return in a solo game.
-	Return     *Estimate   `json:"return,omitempty"`
+	Return *Estimate `json:"return,omitempty"`
+	// Truncated counts its solo episodes that were cut short, whose returns so far are in that mean.
+	Truncated  int         `json:"truncated,omitempty"`
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
 	// Exploitability is nil if it was not asked for, or for the reason in Unmeasured.
 	Exploitability *float64 `json:"exploitability,omitempty"`

@@ -63,7 +63,13 @@ func (s *summary) listAgents() {
 	for i, e := range s.agents {
 		r := Rating{Agent: e.Label(), Checkpoint: (*Checkpoint)(e.Checkpoint), Exploitability: e.Exploitability, Unmeasured: e.Unmeasured}
 		if s.Seats == 1 {
-			r.Return, r.Games = meanReturn(s.book.Outcomes[fixture.Pairing{A: e.ID}], s.book.ReturnScale)
+			episodes := s.book.Outcomes[fixture.Pairing{A: e.ID}]
+			r.Return, r.Games = meanReturn(episodes, s.book.ReturnScale)
+			for _, episode := range episodes {
+				if episode.Truncated {
+					r.Truncated++
+				}
+			}
 		}
 		s.index[e.ID], s.ratings, s.ranking = i, append(s.ratings, r), append(s.ranking, i)
 	}
