@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +20,10 @@ import (
 func (a *app) verifyCommand() *cobra.Command {
 	return a.command("verify DIR", "Check a dataset's checksums, and replay it", "  gry verify runs/checkers/games",
 		func(ctx context.Context, args []string) error {
-			dir := datasetIn(args[0])
+			dir, err := recordedIn(args[0])
+			if err != nil {
+				return err
+			}
 			summary, err := datasets.Verify(ctx, dir, catalog.Rebuild)
 			if err != nil {
 				return withSalvageAdvice(dir, err)
@@ -48,7 +54,8 @@ func (a *app) warnOfState(dir string, summary datasets.Summary, damage []error) 
 		messages = append(messages, err.Error())
 		a.warn("left out: " + err.Error())
 	}
-	if summary.Unfinished {
+	// A shard alone cannot tell whether its dataset is finished.
+	if info, err := os.Stat(dir); summary.Unfinished && err == nil && info.IsDir() {
 		a.warn("the dataset " + dir + " is unfinished: its run stopped early or is still going")
 	}
 	return messages
@@ -60,4 +67,16 @@ func datasetIn(dir string) string {
 		return run.Games()
 	}
 	return dir
+}
+
+// recordedIn is datasetIn, and says what to do about a run or a league without games.
+func recordedIn(dir string) (string, error) {
+	games := datasetIn(dir)
+	if _, err := os.Stat(games); games == dir || !errors.Is(err, fs.ErrNotExist) {
+		return games, nil
+	}
+	if league.Exists(dir) {
+		return "", input.Errorf("the league %s has no recorded games; gry league keeps them only with --record", dir)
+	}
+	return "", input.Errorf("the run %s has no recorded games; gry selfplay records some, with the run as --agent", dir)
 }

@@ -53,6 +53,8 @@ func (a *app) exportCommand() *cobra.Command {
 			switch format := option.Fold(f.format); {
 			case !slices.Contains(exportFormats, format):
 				return input.Unknown("format", f.format, exportFormats)
+			case c.Flags().Changed("result") && len(f.results) == 0, c.Flags().Changed("split") && f.split == "":
+				return input.Errorf("--result and --split cannot be empty; leave them out to keep everything")
 			case format != "onnx":
 				return a.exportDatasets(ctx, args, f)
 			case len(args) > 1:
@@ -82,7 +84,11 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 	// The heap is a few large buffers, so collecting early is cheap, and keeps the peak low and steady.
 	defer debug.SetGCPercent(debug.SetGCPercent(exportGCPercent))
 	for _, dir := range dirs {
-		f.Dirs = append(f.Dirs, datasetIn(dir))
+		games, err := recordedIn(dir)
+		if err != nil {
+			return err
+		}
+		f.Dirs = append(f.Dirs, games)
 	}
 	for _, result := range f.results {
 		f.Results = append(f.Results, datasets.Result(option.Fold(result)))
@@ -96,6 +102,7 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 	} else if err != nil {
 		return err
 	}
+	a.warnOfRepeats(from.Sources)
 	r := exported{Out: f.out, Damaged: []string{}}
 	r.Report, err = f.write(ctx, from)
 	bar.close()
@@ -105,7 +112,7 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 	r.Seconds = time.Since(start).Seconds()
 	for _, source := range from.Sources {
 		r.Damaged = append(r.Damaged, a.warnOfState(source.Dir, source.Summary, source.Damage)...)
-		r.Unfinished = r.Unfinished || source.Summary.Unfinished
+		r.Unfinished = r.Unfinished || source.Summary.Unfinished && !source.OneShard
 	}
 	for _, split := range from.Filter.Splits() {
 		if r.Splits[split].Episodes == 0 && r.Episodes > 0 {
@@ -113,6 +120,18 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 		}
 	}
 	return a.print(r, r.write)
+}
+
+// warnOfRepeats catches a copy, and a second self-play run that kept the first one's seed.
+func (a *app) warnOfRepeats(sources []subset.Source) {
+	for i, s := range sources {
+		first := slices.IndexFunc(sources[:i], func(other subset.Source) bool {
+			return !other.OneShard && other.Header.Seed == s.Header.Seed && slices.Equal(other.Header.AgentIDs, s.Header.AgentIDs)
+		})
+		if first >= 0 && !s.OneShard && len(s.Header.AgentIDs) > 0 {
+			a.warn(fmt.Sprintf("%s has the agents and seed of %s, so it repeats the same games; record it with another --seed", s.Dir, sources[first].Dir))
+		}
+	}
 }
 
 func (f exportFlags) write(ctx context.Context, from *subset.Subset) (subset.Report, error) {

@@ -47,11 +47,29 @@ func TestExportFlags(t *testing.T) {
 		"--format parquet --out x.jsonl":                       "would be a folder of .parquet files",
 		"--format parquet --out x --workers -1":                "workers",
 		"--format jsonl --out x --agent scriptd":               "did you mean scripted",
+		"--format jsonl --out x --result=":                     "cannot be empty",
 		"--format onnx --out x --seat 0":                       "--seat is for datasets",
 		"--format onnx --out x games":                          "one run, not 2",
 	} {
 		refuse(t, "export games "+line, cause)
 	}
+}
+
+func TestExportWarnsOnlyOfWhatIsWrong(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const record = "selfplay checkers --agent random --episodes 3 --out "
+	for _, rest := range []string{"games", "same", "other --seed 1"} {
+		succeed(t, record+rest)
+	}
+	_, warning, _ := gry(t, "export", "games", "other", "same", "--format", "jsonl", "--out", "all")
+	assert.Contains(t, warning, "same has the agents and seed of games")
+	assert.NotContains(t, warning, "other has")
+
+	_, warning, _ = gry(t, "export", "games/shard-000000.gry", "--format", "jsonl", "--out", "part")
+	assert.NotContains(t, warning, "unfinished")
+	card, err := os.ReadFile("part/README.md")
+	require.NoError(t, err)
+	assert.Contains(t, string(card), "| one shard |")
 }
 
 func TestInfoTellsGamesFromFolders(t *testing.T) {
@@ -81,11 +99,19 @@ func TestALeagueIsSummedUpAndItsGamesExport(t *testing.T) {
 	assert.Equal(t, []any{"league", played["ratings"]}, []any{info["kind"], info["ratings"]})
 	assert.Equal(t, 4.0, info["recorded"].(map[string]any)["episodes"])
 	assert.Equal(t, 2.0, succeed(t, "export cup --format jsonl --agent scripted --seat 0 --out cup.jsonl")["episodes"])
+	assert.Equal(t, []any{"random", "scripted"}, info["recorded"].(map[string]any)["agents"])
+	succeed(t, "export cup --format minari --out cup-v0")
+	for path, want := range map[string]string{"cup-v0/README.md": "| random, scripted |", "cup-v0/data/metadata.json": `"algorithm_name": "random, scripted"`} {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		assert.Contains(t, string(text), want)
+	}
 	refuse(t, "selfplay checkers --agent random --resume --out cup/games", "its agents are unnamed")
 
 	succeed(t, play+"--out bare")
 	assert.Nil(t, succeed(t, "info bare")["recorded"])
-	refuse(t, "verify bare", "games")
+	refuse(t, "verify bare", "only with --record")
+	refuse(t, "export bare --format jsonl --out x", "only with --record")
 }
 
 func TestResumeFollowsACheckpointsContent(t *testing.T) {

@@ -31,7 +31,12 @@ func (a *app) surveyDataset(ctx context.Context, dir string) (*datasetInfo, erro
 	if err != nil {
 		return nil, err
 	}
-	info := &datasetInfo{Kind: "dataset", Game: s.Header.Game.Name, Agents: s.Header.Agents, Seed: s.Header.Seed, Statistics: s}
+	info := &datasetInfo{Kind: "dataset", Game: s.Header.Game.Name, Agents: append([]string{}, s.Header.Agents...), Seed: s.Header.Seed, Statistics: s}
+	if len(info.Agents) == 0 { // as in a league or an import
+		for _, standing := range s.ByAgent {
+			info.Agents = append(info.Agents, standing.Agent)
+		}
+	}
 	for _, seat := range s.BySeat {
 		info.MeanReturn = append(info.MeanReturn, seat.Return.Mean)
 	}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/env"
@@ -26,18 +28,19 @@ type about struct {
 
 type source struct {
 	// Name leaves out the folders above, which are the user's own business.
-	Name     string   `json:"name"`
-	Agents   []string `json:"agents"`
-	Seed     uint64   `json:"seed"`
-	Episodes int      `json:"episodes"`
-	Steps    int      `json:"steps"`
+	Name       string   `json:"name"`
+	Agents     []string `json:"agents"`
+	MoreAgents bool     `json:"more_agents,omitempty"`
+	Seed       uint64   `json:"seed"`
+	Episodes   int      `json:"episodes"`
+	Steps      int      `json:"steps"`
 }
 
 func describe(from *subset.Subset) about {
 	h := from.Header()
 	a := about{schemaVersion, h.Game, h.Players, h.Actions, h.Planes, h.ReturnScale, nil, from.Filter}
 	for _, s := range from.Sources {
-		a.Sources = append(a.Sources, source{baseName(s.Dir), s.Header.Agents, s.Header.Seed, s.Summary.Episodes, s.Summary.Steps})
+		a.Sources = append(a.Sources, source{baseName(s.Dir), s.Agents, s.MoreAgents, s.Header.Seed, s.Summary.Episodes, s.Summary.Steps})
 	}
 	return a
 }
@@ -123,12 +126,19 @@ func (p *page) sources(from *subset.Subset) {
 	p.line("\n## Sources\n\n| Source | Dataset | Agents | Seed | Episodes | Steps | State |\n|---|---|---|---|---|---|---|")
 	for i, s := range from.Sources {
 		state := "complete"
-		if len(s.Damage) > 0 {
+		switch {
+		case len(s.Damage) > 0:
 			state = "damaged files were left out"
-		} else if s.Summary.Unfinished {
+		case s.OneShard:
+			state = "one shard"
+		case s.Summary.Unfinished:
 			state = "unfinished"
 		}
-		p.line("| %d | %s | %s | %d | %d | %d | %s |", i, literal(baseName(s.Dir)), literals(s.Header.Agents), s.Header.Seed, s.Summary.Episodes, s.Summary.Steps, state)
+		agents := literals(s.Agents)
+		if s.MoreAgents {
+			agents += " and others"
+		}
+		p.line("| %d | %s | %s | %d | %d | %d | %s |", i, literal(baseName(s.Dir)), agents, s.Header.Seed, s.Summary.Episodes, s.Summary.Steps, state)
 	}
 	f := from.Filter
 	for _, kept := range [][2]string{{"agents", literals(f.Agents)}, {"seats", literals(f.Seats)}, {"results", literals(f.Results)}} {
@@ -152,15 +162,22 @@ func literals[T any](items []T) string {
 // literal keeps a user's text from acting as Markdown, HTML or terminal control.
 func literal(text string) string {
 	var b strings.Builder
-	for _, r := range text {
+	for i, r := range text {
 		switch {
 		case !strconv.IsGraphic(r):
 			b.WriteString(`\` + strings.Trim(strconv.QuoteRuneToGraphic(r), "'"))
-		case strings.ContainsRune("\\`*[]<>|&#~$", r):
+		case strings.ContainsRune("\\`*[]<>|&#~$", r), r == '_' && !withinWord(text, i):
 			b.WriteString(`\` + string(r))
 		default:
 			b.WriteRune(r)
 		}
 	}
 	return b.String()
+}
+
+// withinWord tells an underscore that Markdown leaves alone, as in max_steps.
+func withinWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at+1:])
+	return unicode.In(before, unicode.L, unicode.N) && unicode.In(after, unicode.L, unicode.N)
 }

@@ -230,6 +230,7 @@ func TestTheCardTellsOfSplitsAndKeepsTextAsText(t *testing.T) {
 	}
 	assert.Contains(t, card, `| a, "b", żółć\|\<i\>\\x1b | 1 | 40 |`)
 	assert.Contains(t, card, "probability 0.3, drawn with seed 5")
+	assert.Equal(t, `\_a\_ \_\_b\_\_ max_steps`, literal("_a_ __b__ max_steps"))
 }
 
 func TestTheManualHasTheSchema(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/internal/exporting"
 	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
@@ -45,7 +46,7 @@ func Minari(ctx context.Context, from *subset.Subset, out string) (subset.Report
 				return nil, err
 			}
 		}
-		if err := from.CheckFound(w.report); err != nil {
+		if err := exporting.CheckFound(from.Filter, w.report); err != nil {
 			return nil, err
 		}
 		var card page

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gry/gry/datasets/internal/exporting"
 	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
@@ -42,11 +43,11 @@ func (t *table) add(split subset.Split, piece []byte, count subset.Count) error 
 // write stores what fill adds as one file or as a folder, by the name of out.
 func (f format) write(from *subset.Subset, out string, fill func(*table) error) (subset.Report, error) {
 	t := &table{}
-	fillChecked := func() error { return cmp.Or(fill(t), from.CheckFound(t.report)) }
+	fillChecked := func() error { return cmp.Or(fill(t), exporting.CheckFound(from.Filter, t.report)) }
 	var err error
 	switch extension := strings.ToLower(filepath.Ext(out)); extension {
 	case f.extension:
-		if err = from.CheckOneSplit(out); err == nil {
+		if err = exporting.CheckOneSplit(from.Filter, out); err == nil {
 			err = f.writeFile(out, t, fillChecked)
 		}
 	case ".parquet", ".jsonl", ".json", ".gz", ".pdn":

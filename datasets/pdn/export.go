@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/internal/exporting"
 	"github.com/gry/gry/datasets/internal/position"
 	"github.com/gry/gry/datasets/pdn/internal/syntax"
 	"github.com/gry/gry/datasets/subset"
@@ -27,7 +28,7 @@ func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report
 	if err != nil {
 		return subset.Report{}, input.Errorf("cannot export %s as PDN: %w", from.Sources[0].Dir, err)
 	}
-	if err := from.CheckOneSplit(out); err != nil {
+	if err := exporting.CheckOneSplit(from.Filter, out); err != nil {
 		return subset.Report{}, err
 	}
 	var report subset.Report
@@ -45,7 +46,7 @@ func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report
 			}
 			report.Add(pick.Split, subset.Count{Episodes: 1, Steps: len(pick.Steps)})
 		}
-		return from.CheckFound(report)
+		return exporting.CheckFound(from.Filter, report)
 	})
 	if err != nil {
 		return subset.Report{}, err

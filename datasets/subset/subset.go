@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/gry/gry/datasets"
@@ -34,8 +35,14 @@ type Config struct {
 type Source struct {
 	Dir    string
 	Header datasets.Header
+	// Agents holds the header's agents or, where it has none, up to 50 of those
+	// that the episodes name, sorted. MoreAgents says that there are others.
+	Agents     []string
+	MoreAgents bool
 	// Summary counts the intact shards, before any filter.
 	Summary datasets.Summary
+	// OneShard says that Dir is a shard, which cannot tell whether its dataset is finished.
+	OneShard bool
 	// Damage names each file that was skipped.
 	Damage []error
 
@@ -65,7 +72,7 @@ func Open(ctx context.Context, cfg Config) (*Subset, error) {
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
-		source := Source{dir, reader.Header(), reader.Summary(), skipped, reader}
+		source := Source{Dir: dir, Header: reader.Header(), Summary: reader.Summary(), OneShard: isFile(dir), Damage: skipped, reader: reader}
 		s.Sources, damage = append(s.Sources, source), append(damage, skipped...)
 		if err := cmp.Or(s.Sources[0].admits(source), s.Filter.check(source.Header)); err != nil {
 			return nil, err
@@ -73,6 +80,11 @@ func Open(ctx context.Context, cfg Config) (*Subset, error) {
 	}
 	if len(damage) > 0 && !cfg.SkipDamaged {
 		return nil, errors.Join(append(damage, ErrDamaged)...)
+	}
+	for i := range s.Sources {
+		if err := s.Sources[i].findAgents(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.checkAgents(ctx); err != nil {
 		return nil, err
@@ -82,17 +94,30 @@ func Open(ctx context.Context, cfg Config) (*Subset, error) {
 
 func checkDistinct(dirs []string) error {
 	var seen []os.FileInfo
+	given := func(info os.FileInfo) bool {
+		return slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) })
+	}
 	for _, dir := range dirs {
 		info, err := os.Stat(dir)
 		if err != nil {
 			continue // opening it will say why
 		}
-		if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+		if given(info) {
 			return input.Errorf("%s is given twice", dir)
 		}
 		seen = append(seen, info)
 	}
+	for _, path := range dirs {
+		if folder, err := os.Stat(filepath.Dir(path)); err == nil && isFile(path) && given(folder) {
+			return input.Errorf("%s is given twice: alone, and with its folder", path)
+		}
+	}
 	return nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 func (s Source) admits(other Source) error {

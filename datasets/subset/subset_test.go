@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -104,6 +105,23 @@ func TestOnlyWholeIntactShardsAreSalvaged(t *testing.T) {
 	assert.Equal(t, 4, s.Sources[0].Summary.Episodes)
 }
 
+func TestTheListOfAgentsIsBoundedButTheFilterIsNot(t *testing.T) {
+	crowd := t.TempDir()
+	w, err := datasets.Create(crowd, header)
+	require.NoError(t, err)
+	for i := range 60 {
+		require.NoError(t, w.Write(&datasets.Episode{
+			Agents: []string{"", strconv.Itoa(i)}, Returns: []float64{0, 0}, End: datasets.Recorded, FinalObservations: make([][]byte, 2),
+		}))
+	}
+	require.NoError(t, w.Finish())
+	s, err := subset.Open(t.Context(), subset.Config{Dirs: []string{store(t, header, 4), crowd}, Filter: subset.Filter{Agents: []string{"59"}}})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"Ann", "Bob"}, s.Sources[0].Agents)
+	assert.Len(t, s.Sources[1].Agents, 50)
+	assert.Equal(t, []bool{false, true}, []bool{s.Sources[0].MoreAgents, s.Sources[1].MoreAgents})
+}
+
 func TestRefusals(t *testing.T) {
 	other, newer := header, header
 	other.Game.Name, newer.Game.Version = "chase", 2
@@ -112,6 +130,7 @@ func TestRefusals(t *testing.T) {
 	for want, cfg := range map[string]subset.Config{
 		"no dataset":              {},
 		"given twice":             {Dirs: []string{dir, dir + "/."}},
+		"and with its folder":     {Dirs: []string{filepath.Join(dir, "shard-000001.gry"), dir}},
 		"are duel and chase":      {Dirs: []string{dir, store(t, other, 4)}},
 		"versions 1 and 2":        {Dirs: []string{dir, store(t, newer, 4)}},
 		"did you mean Ann":        filtered(subset.Filter{Agents: []string{"Bob", "Anne"}}),
