@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gry/gry/agents/solve/internal/matrix"
+	"github.com/gry/gry/internal/threads"
 )
 
 // Gaps between the two seats' guarantees, in units of the game's ReturnScale.
@@ -93,7 +94,7 @@ func (e *equilibrium) solve() error {
 func bothSeats(do func(seat int) error) error {
 	var group errgroup.Group
 	for seat := range 2 {
-		group.Go(func() error { return do(seat) })
+		group.Go(func() error { return threads.Catch(func() error { return do(seat) }) })
 	}
 	return group.Wait()
 }
