@@ -1,6 +1,6 @@
-"""Times tree search with random rollouts at checkers in gry and in OpenSpiel's C++, on one thread, turn about.
+"""Times tree search with random rollouts at checkers in gry and in OpenSpiel's C++, turn about.
 
-Both play whole games against themselves at 1,000 simulations. Only decisions with a choice are counted.
+Both play whole games against themselves on one thread. Only decisions with a choice are counted.
 """
 
 import json
@@ -34,9 +34,11 @@ def openspiel_rate(seed: int) -> float:
 def gry_rate(gry: Path, seed: int) -> float:
     games, rows = scratch_folder(), scratch_folder() / "steps.jsonl"
     flags = ["--episodes", 8, "--workers", 1, "--seed", seed, "--out", games]
-    seconds: float = gry_json(gry, "selfplay", "checkers", "--agent", f"mcts:sims={SIMULATIONS}", *flags)["seconds"]
+    seconds: float = gry_json(gry, "selfplay", "checkers", "--agent", f"mcts:sims={SIMULATIONS}", *flags)[
+        "seconds"
+    ]
     gry_json(gry, "export", games, "--format", "jsonl", "--out", rows)
-    searches = sum(len(json.loads(line)["legal"]) > 1 for line in rows.read_text().splitlines())
+    searches = sum(len(json.loads(line)["legal_actions"]) > 1 for line in rows.read_text().splitlines())
     return searches * SIMULATIONS / seconds
 
 
