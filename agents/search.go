@@ -38,6 +38,12 @@ func MCTS(game env.Game, simulations int, temperature float64) (env.Agent, error
 	return newSearching("mcts", game, evaluator, settings, temperature)
 }
 
+// These bound an agent's memory. An edge takes some 30 bytes.
+const (
+	edgesAtOnce = 1 << 21 // in the trees that are searched side by side
+	edgesKept   = 1 << 16 // in a tree that is kept for the next decision
+)
+
 type searching struct {
 	spec        *env.Spec
 	temperature float64
@@ -66,11 +72,22 @@ func newSearching(name string, game env.Game, evaluator func() search.Evaluator,
 }
 
 func (s *searching) Act(batch []*env.Decision) error {
-	if len(batch) == 0 {
-		return nil
-	}
 	call := s.calls.Get().(*searchCall)
 	defer s.calls.Put(call)
+	for len(batch) > 0 {
+		count := 0
+		for edges := 0; count < len(batch) && edges < edgesAtOnce; count++ {
+			edges += call.Simulations * len(batch[count].Legal)
+		}
+		if err := s.search(batch[:count], call); err != nil {
+			return err
+		}
+		batch = batch[count:]
+	}
+	return nil
+}
+
+func (s *searching) search(batch []*env.Decision, call *searchCall) error {
 	call.trees = call.trees[:0]
 	for _, d := range batch {
 		tree, ok := d.Memory.(*search.Tree)
@@ -104,5 +121,7 @@ func (s *searching) answer(d *env.Decision, tree *search.Tree, call *searchCall)
 	for _, value := range tree.Value[:s.spec.Players] {
 		d.Values = append(d.Values, value*float32(s.spec.ReturnScale))
 	}
-	d.Memory, tree.Action = tree, d.Action
+	if tree.Edges() <= edgesKept {
+		d.Memory, tree.Action = tree, d.Action
+	}
 }

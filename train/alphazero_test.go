@@ -4,7 +4,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -87,7 +89,16 @@ func TestAResumedAlphaZeroHasTheSameWeightsAndGames(t *testing.T) {
 		require.ErrorIs(t, err, context.Canceled)
 		broken.Resume = true
 	}
+	// An old checkpoint with the files of a later one is what a kill in mid-save leaves.
+	older := t.TempDir()
+	require.NoError(t, os.CopyFS(older, os.DirFS(broken.Out)))
 	broken.Progress = nil
+	run(t, broken)
+	stale, err := filepath.Glob(filepath.Join(rundir.Dir(older).Replay(), "*"))
+	require.NoError(t, err)
+	for _, path := range append(stale, rundir.Dir(older).Checkpoint()) {
+		require.NoError(t, os.Rename(path, broken.Out+strings.TrimPrefix(path, older)))
+	}
 	run(t, broken)
 	assert.Equal(t, weights(t, whole.Out), weights(t, broken.Out))
 	games := recordedGames(t, broken)
@@ -106,7 +117,7 @@ func TestAResumedAlphaZeroHasTheSameWeightsAndGames(t *testing.T) {
 	}
 }
 
-func TestOneWorkerTrainsTheSameAlphaZeroAsThree(t *testing.T) {
+func TestAlphaZeroDoesNotDependOnHowItsGamesAreGrouped(t *testing.T) {
 	one, three := shortAlphaZero(t, toy.Race(2, 100), 3000), shortAlphaZero(t, toy.Race(2, 100), 3000)
 	one.Config.Workers, three.Config.Workers = 1, 3
 	run(t, one)
@@ -132,4 +143,25 @@ func TestTheReplayBufferIsBoundedAndChecked(t *testing.T) {
 	require.NoError(t, os.Remove(files[0]))
 	_, err = train.Run(t.Context(), job)
 	assert.ErrorContains(t, err, files[0])
+}
+
+func TestALongIterationIsAbandonedUnsavedWhenTheRunIsStopped(t *testing.T) {
+	job := shortAlphaZero(t, open(t, "checkers"), 1)
+	z := &job.Config.AlphaZero
+	z.Simulations, z.Horizon, job.Config.Evaluation.ExactStates, job.Config.Evaluation.Games = 1000, 4096, 0, 0
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	_, err := train.Run(ctx, job)
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	_, meta, err := rundir.Load(job.Out)
+	require.NoError(t, err)
+	assert.Zero(t, meta.Steps)
+}
+
+func TestAlphaZeroKeepsTheLastGoodCheckpoint(t *testing.T) {
+	job := shortAlphaZero(t, toy.Nim(9), 4000)
+	job.Config.LearningRate, job.Config.AlphaZero.Reuse = 1e25, 0.01
+	_, err := train.Run(t.Context(), job)
+	require.ErrorContains(t, err, "try a lower learning_rate")
+	assert.InDeltaSlice(t, []float32{0.333, 0.333, 0.333}, firstPolicy(t, job).Policy, 0.05)
 }

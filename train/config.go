@@ -166,7 +166,7 @@ func (c Config) validateRanges() error {
 		{"alphazero.games", float64(c.AlphaZero.Games), 1, 1 << 14},
 		{"alphazero.horizon", float64(c.AlphaZero.Horizon), 1, 1 << 12},
 		{"alphazero.games × alphazero.horizon", float64(c.AlphaZero.Games * c.AlphaZero.Horizon), 1, 1 << 20},
-		{"alphazero.buffer", float64(c.AlphaZero.Buffer), 1, 1 << 24},
+		{"alphazero.buffer", float64(c.AlphaZero.Buffer), 1, 1 << 22},
 		{"alphazero.reuse", c.AlphaZero.Reuse, 1e-3, 1000},
 		{"alphazero.minibatch", float64(c.AlphaZero.Minibatch), 1, 1 << 16},
 		{"alphazero.value_weight", c.AlphaZero.ValueWeight, 0, 1000},
@@ -180,6 +180,9 @@ func (c Config) validateRanges() error {
 		{"evaluation.sample_games", float64(c.Evaluation.SampleGames), 0, 1e7},
 		{"evaluation.exact_states", float64(c.Evaluation.ExactStates), 0, 1e9},
 	} {
+		if c.Algorithm != "alphazero" && strings.HasPrefix(setting.key, "alphazero.") {
+			continue // a config need not have that table
+		}
 		if !(setting.value >= setting.least && setting.value <= setting.most) {
 			return input.Errorf("%s must be from %.10g to %.10g, not %.10g", setting.key, setting.least, setting.most, setting.value)
 		}

@@ -1,10 +1,10 @@
 package train
 
 import (
-	"slices"
 	"time"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/search"
 )
 
@@ -23,14 +23,14 @@ func DefaultConfigFor(game env.Game, algorithm string) Config {
 			PastSelves: 4, OpponentShare: 1,
 		},
 		AlphaZero: AlphaZeroConfig{
-			Simulations: 32, Considered: 16, PriorWeight: 0.5, SearchWeight: 0.1,
+			Simulations: 16, Considered: 16, PriorWeight: 0.9, SearchWeight: 0.1,
 			Discount: float64(search.Defaults(game.Spec(), 0).Discount), Lambda: 0.9, Opening: 6, Epsilon: 0.02,
-			Games: 256, Horizon: 16, Buffer: 1 << 18, Reuse: 3, Minibatch: 512, ValueWeight: 30,
+			Games: 32, Horizon: 16, Buffer: 1 << 16, Reuse: 8, Minibatch: 256, ValueWeight: 30,
 		},
 		Clone:      CloneConfig{Epochs: 30, Window: 1 << 16, Minibatch: 256, ValueWeight: 1},
 		Evaluation: EvaluationConfig{Snapshots: 12, Games: 200, FinalGames: 1000, SampleGames: 100, ExactStates: 1_000_000},
 	}
-	spec, ppo := game.Spec(), &cfg.PPO
+	spec, ppo, zero := game.Spec(), &cfg.PPO, &cfg.AlphaZero
 	switch {
 	case spec.Hidden == env.HiddenSimultaneous:
 		cfg.LearningRate, cfg.Network.Hidden, cfg.Sharpen = 0.003, []int{256, 128, 64}, true
@@ -39,9 +39,10 @@ func DefaultConfigFor(game env.Game, algorithm string) Config {
 	case spec.Hidden == env.HiddenMore:
 		// The next seat's values lack this seat's secrets, so they are trusted little.
 		ppo.Discount, ppo.Lambda, ppo.FinalEntropy = 0.99, 0.95, 0.1
-	case spec.Players > 1 && slices.ContainsFunc(spec.Planes, isBoard):
+	case netio.IsBoardGame(spec):
 		ppo.Discount, ppo.Lambda, ppo.FinalEntropy = 0.98, 0.75, 0.1
-		cfg.AlphaZero.Simulations, cfg.AlphaZero.Considered = 24, 8
+		zero.Simulations, zero.Considered, zero.PriorWeight = 24, 8, 0.5
+		zero.Games, zero.Buffer, zero.Reuse, zero.Minibatch = 256, 1<<18, 3, 512
 		if algorithm == "alphazero" {
 			cfg.Network.Hidden = []int{512, 256, 128}
 		}
@@ -54,5 +55,3 @@ func DefaultConfigFor(game env.Game, algorithm string) Config {
 	}
 	return cfg
 }
-
-func isBoard(plane env.Plane) bool { return len(plane.Shape) == 2 }

@@ -87,6 +87,9 @@ func (r *run) evaluated() bool {
 
 // finish measures the final network and records a sample of its games.
 func (r *run) finish(ctx context.Context, result *Result) error {
+	if zero := r.Config.AlphaZero; r.Config.Algorithm == "alphazero" && r.Now.Steps <= zero.Games*zero.Horizon {
+		r.Warn("the run ended after one iteration, which only fills the replay buffer: train for longer, or with fewer sims")
+	}
 	if err := r.snapshot(); err != nil {
 		return err
 	}

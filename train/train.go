@@ -11,6 +11,7 @@ import (
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/search"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
@@ -90,7 +91,8 @@ type run struct {
 }
 
 // Run trains a network and leaves its files in job.Out. If ctx ends the run
-// early, Run saves a checkpoint and returns the result so far with ctx's error.
+// early, Run saves a checkpoint and returns the result so far with ctx's error;
+// in a long iteration of alphazero it keeps the last checkpoint, and has no result.
 func Run(ctx context.Context, job Job) (*Result, error) {
 	if job.Warn == nil {
 		job.Warn = func(string) {}
@@ -101,7 +103,10 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = r.learn(ctx); err != nil && !errors.Is(err, ctx.Err()) {
+	if err = r.learn(ctx); errors.Is(err, learn.ErrAbandoned) {
+		r.Warn(fmt.Sprintf("stopped in the middle of a long iteration; %s holds the run as it was %.0f s ago", r.dir.Checkpoint(), time.Since(r.saved).Seconds()))
+		return nil, ctx.Err()
+	} else if err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
 	if err := r.save(); err != nil {
@@ -130,8 +135,10 @@ func (r *run) learn(ctx context.Context) (err error) {
 		if err := r.checkIn(ctx); err != nil {
 			return err
 		}
-		report, err := r.learner.Iterate(r.Now.Done, float32(r.Config.LearningRate*(1-r.Now.Done)))
-		if err != nil {
+		report, err := r.learner.Iterate(ctx, r.Now.Done, float32(r.Config.LearningRate*(1-r.Now.Done)))
+		if errors.Is(err, learn.ErrAbandoned) {
+			return err
+		} else if err != nil {
 			return r.stopped(err)
 		}
 		before := r.Now.Done
@@ -151,7 +158,7 @@ func (r *run) learn(ctx context.Context) (err error) {
 }
 
 func (r *run) stopped(cause error) error {
-	if errors.Is(cause, models.ErrNotFinite) {
+	if errors.Is(cause, models.ErrNotFinite) || errors.Is(cause, search.ErrNotFinite) {
 		cause = fmt.Errorf("%w; try a lower learning_rate", cause)
 	}
 	return fmt.Errorf("training stopped after %d steps, and %s holds the last good network: %w", r.Now.Steps, r.dir.Checkpoint(), cause)

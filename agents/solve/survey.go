@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/internal/threads"
 )
 
 // policy gives a seat's probabilities for its legal actions in a state. It may
@@ -46,8 +48,8 @@ func survey(space *space, b *budget, agent env.Agent) (policy, error) {
 	var next atomic.Int32
 	group, ctx := errgroup.WithContext(b.ctx)
 	for worker := range min(runtime.GOMAXPROCS(0), len(sheets)) {
-		group.Go(func() (err error) {
-			s := &surveyor{space: space, agent: agent, entries: entries, spare: space.game.NewState()}
+		work := func() (err error) {
+			s := &surveyor{ctx: ctx, space: space, agent: agent, entries: entries, spare: space.game.NewState()}
 			for i := next.Add(1) - 1; int(i) < len(sheets) && err == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if worker == 0 {
 					b.report(float64(i)/float64(len(sheets)), "asking the agent")
@@ -57,7 +59,8 @@ func survey(space *space, b *budget, agent env.Agent) (policy, error) {
 				}
 			}
 			return err
-		})
+		}
+		group.Go(func() error { return threads.Catch(work) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -69,6 +72,7 @@ func survey(space *space, b *budget, agent env.Agent) (policy, error) {
 }
 
 type surveyor struct {
+	ctx     context.Context
 	space   *space
 	agent   env.Agent
 	entries int
@@ -134,7 +138,7 @@ func (s *surveyor) ask(d *env.Decision, state, faceUp env.State) {
 	if d.Observation == nil {
 		d.Observation = make([]byte, s.space.game.Spec().ObservationSize())
 	}
-	d.Seat, d.State, d.Rand, d.Memory = state.Turn(), faceUp, s.rand, nil
+	d.Context, d.Seat, d.State, d.Rand, d.Memory = s.ctx, state.Turn(), faceUp, s.rand, nil
 	d.Action, d.Policy, d.Values = -1, d.Policy[:0], d.Values[:0]
 	state.Observe(d.Seat, d.Observation)
 	s.batch = append(s.batch, d)

@@ -22,6 +22,11 @@ func Config(spec *env.Spec) models.Config {
 	return config
 }
 
+// IsBoardGame reports whether a game has several seats and shows a board.
+func IsBoardGame(spec *env.Spec) bool {
+	return spec.Players > 1 && slices.ContainsFunc(spec.Planes, func(plane env.Plane) bool { return len(plane.Shape) == 2 })
+}
+
 // Fit returns an error that names the first way in which a network cannot play a game.
 func Fit(spec *env.Spec, have models.Config) error {
 	want := Config(spec)

@@ -1,12 +1,17 @@
 package search
 
 import (
+	"errors"
+	"math"
 	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/models"
 )
+
+// ErrNotFinite reports a network that has blown up.
+var ErrNotFinite = errors.New("the network's answer is not finite")
 
 // Network judges leaves by a network that fits the game.
 type Network struct {
@@ -32,7 +37,21 @@ func (n *Network) Add(state env.State, legal []env.Action, _ *Tree) {
 	state.Observe(seat, n.in.Observations[at:])
 }
 
-func (n *Network) Run() error { return n.Net.Evaluate(&n.in, &n.out) }
+func (n *Network) Run() error {
+	if err := n.Net.Evaluate(&n.in, &n.out); err != nil {
+		return err
+	}
+	var sum float32
+	for _, numbers := range [][]float32{n.out.Values, n.out.LogProbs} {
+		for _, x := range numbers {
+			sum += x
+		}
+	}
+	if !(sum*sum <= math.MaxFloat32) {
+		return ErrNotFinite
+	}
+	return nil
+}
 
 func (n *Network) Answer(row int, values []float32) []float32 {
 	players := len(values)

@@ -16,8 +16,9 @@ const (
 	leastPrior = 1e-20
 	// leastLogit, below the best, keeps a probability from becoming denormal.
 	leastLogit = -40
-	// mostEdges ends a search early, at some 100 MiB for the tree.
-	mostEdges = 1 << 22
+	// plannedEdges bounds the simulations times the root's actions. A tree that
+	// grows to mostEdges all the same, some 200 MiB, ends its search early.
+	plannedEdges, mostEdges = 1 << 21, 1 << 23
 )
 
 // contest is sequential halving among the root's actions. The root's edges come first in the tree.
@@ -47,7 +48,7 @@ func (s *Searcher) openContest(t *Tree) {
 		c.logits = append(c.logits, s.PriorWeight*float32(math.Log(float64(max(edges[i].prior, leastPrior)))))
 	}
 	c.keepBest(c.logits, min(s.Considered, s.Simulations))
-	if c.left = s.Simulations; len(edges) == 1 {
+	if c.left = min(s.Simulations, plannedEdges/len(edges)); len(edges) == 1 {
 		c.left = 1 - min(1, int(edges[0].visits))
 	}
 	c.openRound()
@@ -74,7 +75,7 @@ func (c *contest) openRound() {
 // nextCandidate returns the root's edge for the next simulation, if there is to be one.
 func (s *Searcher) nextCandidate(t *Tree) (e int32, ok bool) {
 	c := &t.contest
-	if c.left == 0 || len(t.edges) > mostEdges && t.nodes[0].visits > 1 {
+	if c.left == 0 || len(t.edges) > mostEdges && c.spent > 0 {
 		return 0, false
 	}
 	if c.spent == c.round {

@@ -9,14 +9,14 @@ package search
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/netio"
 )
 
 // MaxSimulations is the most that one decision may take.
-const MaxSimulations = 1_000_000
+const MaxSimulations = 100_000
 
 // Settings shape a search.
 type Settings struct {
@@ -36,8 +36,7 @@ type Settings struct {
 // Defaults returns the settings for a network's best play.
 func Defaults(spec *env.Spec, simulations int) Settings {
 	s := Settings{Simulations: simulations, Considered: 16, PriorWeight: 1, ValueWeight: 0.1, Exploration: 0.6, Discount: 1}
-	isBoard := func(plane env.Plane) bool { return len(plane.Shape) == 2 }
-	if spec.Players > 1 && slices.ContainsFunc(spec.Planes, isBoard) {
+	if netio.IsBoardGame(spec) {
 		s.Discount = 0.99 // so that a won game gets finished
 	}
 	return s

@@ -3,6 +3,7 @@ package search_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -10,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/search"
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/internal/toy"
+	"github.com/gry/gry/models"
 )
 
 // spot is a state of a game that is written out as a tree.
@@ -271,4 +274,40 @@ func TestASearchEndsWithItsContext(t *testing.T) {
 	cancel()
 	searcher := search.New(game, new(guesser), search.Defaults(game.Spec(), search.MaxSimulations))
 	assert.ErrorIs(t, searcher.Search(ctx, []*search.Tree{plant(game.NewState(), 0)}), context.Canceled)
+}
+
+func TestVeryManyActionsGetFewerSimulationsButStillAWinner(t *testing.T) {
+	wide := seat(0)
+	for a := range 1024 {
+		wide.next = append(wide.next, seat(0, end(0), end(0)))
+		wide.next[a].next[0] = wide // no end to the tree
+	}
+	wide.next[5] = end(1)
+	tree, evaluator := searched(t, 1, search.MaxSimulations, wide)
+	assert.Equal(t, env.Action(5), tree.Action)
+	assert.LessOrEqual(t, evaluator.rows, 2049)
+}
+
+func TestTheNetworksValuesAreTurnedToTheirSeats(t *testing.T) {
+	game := toy.Race(3, 100)
+	config := netio.Config(game.Spec())
+	config.Hidden = []int{16}
+	net, err := models.New(config, 1)
+	require.NoError(t, err)
+	e := env.New(game)
+	for episode := uint64(0); e.Seat() != 1; episode++ {
+		e.Reset(episode)
+	}
+	var in models.Batch
+	var out models.Output
+	in.Append(e.Decision().Observation, e.Legal())
+	require.NoError(t, net.Evaluate(&in, &out))
+
+	tree := plant(e.State(), 0)
+	searcher := search.New(game, search.NewNetwork(game.Spec(), net), search.Defaults(game.Spec(), 2))
+	require.NoError(t, searcher.Search(t.Context(), []*search.Tree{tree}))
+	assert.Equal(t, []float32{out.Values[2], out.Values[0], out.Values[1]}, tree.Before[:3])
+
+	net.ScalePolicy(float32(math.NaN()))
+	assert.ErrorIs(t, searcher.Search(t.Context(), []*search.Tree{plant(e.State(), 0)}), search.ErrNotFinite)
 }

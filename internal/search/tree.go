@@ -37,6 +37,9 @@ type Result struct {
 // Expendable tells the solver that an agent plays on without this memory.
 func (t *Tree) Expendable() {}
 
+// Edges measures the tree by its actions and outcomes, tried or not.
+func (t *Tree) Edges() int { return len(t.edges) }
+
 // store holds the nodes. The root is node 0, and a child comes after its parent.
 type store struct {
 	nodes []node

@@ -8,7 +8,9 @@ package alphazero
 
 import (
 	"context"
+	"errors"
 	"math"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -18,6 +20,9 @@ import (
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/train/internal/learn"
 )
+
+// grace is how long an iteration may go on after an interruption, so that the run can be saved as it stands.
+const grace = 2 * time.Second
 
 // Config mirrors train.AlphaZeroConfig, which documents and validates it.
 type Config struct {
@@ -76,7 +81,7 @@ func New(setup learn.Setup, cfg Config, folders Folders) (*Learner, error) {
 func (l *Learner) Close() { l.archive.close() }
 
 // Iterate plays one stretch of every game, and meanwhile learns from the earlier ones.
-func (l *Learner) Iterate(_ float64, learningRate float32) (learn.Report, error) {
+func (l *Learner) Iterate(ctx context.Context, _ float64, learningRate float32) (learn.Report, error) {
 	l.iterations++
 	iterationSeed := seed.Derive(^l.Seed, l.iterations)
 	report := learn.Report{Steps: l.cfg.Games * l.cfg.Horizon, Metrics: map[string]float64{}}
@@ -84,39 +89,47 @@ func (l *Learner) Iterate(_ float64, learningRate float32) (learn.Report, error)
 		g.beginStretch(seed.Stream(iterationSeed, uint64(i)+1))
 	}
 	frozen := l.Net.Clone()
-	group, ctx := errgroup.WithContext(context.Background())
+	patient, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, abandon) })()
+	group, ctx := errgroup.WithContext(patient)
 	cores, teachers := semaphore.NewWeighted(int64(l.Workers)), int64(TrainerThreads(l.Workers))
 	cores.TryAcquire(teachers) // first, since this is the one task that cannot be shared out
 	group.Go(func() error {
 		defer cores.Release(teachers)
-		return l.teach(iterationSeed, learningRate, report.Metrics)
+		return l.teach(ctx, iterationSeed, learningRate, report.Metrics)
 	})
 	for _, t := range l.tables {
 		t.evaluator.Net = frozen
 		group.Go(func() (err error) {
 			for step := 0; step < l.cfg.Horizon && err == nil; step++ {
 				if err = cores.Acquire(ctx, 1); err == nil {
-					err = threads.Catch(t.step)
+					err = threads.Catch(func() error { return t.step(ctx) })
 					cores.Release(1)
 				}
 			}
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	if err := group.Wait(); errors.Is(err, context.Canceled) {
+		return report, learn.ErrAbandoned
+	} else if err != nil {
 		return report, err
 	}
 	return report, l.gather(&report)
 }
 
 // teach makes the iteration's gradient steps, on rows drawn from the buffer.
-func (l *Learner) teach(iterationSeed uint64, learningRate float32, metrics map[string]float64) error {
+func (l *Learner) teach(ctx context.Context, iterationSeed uint64, learningRate float32, metrics map[string]float64) error {
 	if len(l.buffer.segments) == 0 {
 		return nil
 	}
 	random := seed.Rand(iterationSeed, 0)
 	steps := int(math.Ceil(l.cfg.Reuse * float64(l.cfg.Games*l.cfg.Horizon) / float64(l.cfg.Minibatch)))
 	for range steps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		l.buffer.sample(&l.batch, l.cfg.Minibatch, random)
 		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), metrics, 1/float64(steps*l.cfg.Minibatch)); err != nil {
 			return err

@@ -34,7 +34,7 @@ func BenchmarkSelfPlay(b *testing.B) {
 	require.NoError(b, err)
 	steps := 0
 	for b.Loop() {
-		report, err := learner.Iterate(0, 0)
+		report, err := learner.Iterate(b.Context(), 0, 0)
 		require.NoError(b, err)
 		steps += report.Steps
 	}

@@ -24,22 +24,13 @@ type buffer struct {
 	spec     *env.Spec
 	room     int // in segments
 	segments []*segment
+	// playing holds the steps of the unfinished episodes, if they are being recorded.
+	playing *segment
 }
-
-// segment is the rows of one iteration. A checkpoint holds its exported fields.
-type segment struct {
-	Iteration uint64 `json:"iteration"`
-	Checksum  uint32 `json:"checksum"`
-
-	rows  learn.Examples
-	saved bool
-}
-
-func (s *segment) fileName() string { return fmt.Sprintf("iteration-%09d.replay", s.Iteration) }
 
 // add returns the place for an iteration's rows, which was the oldest one's if the buffer is full.
 func (b *buffer) add(iteration uint64) *learn.Examples {
-	fresh := &segment{Iteration: iteration}
+	fresh := &segment{Name: fmt.Sprintf("iteration-%09d", iteration)}
 	if len(b.segments) >= min(b.room, 1+int(iteration/recentShare)) {
 		fresh.rows = b.segments[0].rows
 		fresh.rows.Reset()
@@ -57,6 +48,13 @@ func (b *buffer) sample(dst *learn.Examples, count int, random *rand.Rand) {
 	}
 }
 
+func (b *buffer) files() []*segment {
+	if b.playing == nil {
+		return b.segments
+	}
+	return append(slices.Clip(b.segments), b.playing)
+}
+
 // save writes the segments that have no file yet.
 func (b *buffer) save(workers int) error {
 	if err := os.MkdirAll(b.dir, 0o777); err != nil {
@@ -64,7 +62,7 @@ func (b *buffer) save(workers int) error {
 	}
 	var group errgroup.Group
 	group.SetLimit(workers)
-	for _, s := range b.segments {
+	for _, s := range b.files() {
 		if !s.saved {
 			group.Go(func() error { return s.write(filepath.Join(b.dir, s.fileName())) })
 		}
@@ -72,14 +70,13 @@ func (b *buffer) save(workers int) error {
 	return group.Wait()
 }
 
-// load reads the segments that a checkpoint lists, of so many rows each.
-func (b *buffer) load(segments []*segment, rows int) error {
-	for _, s := range segments {
-		if err := s.read(filepath.Join(b.dir, s.fileName()), b.spec, rows); err != nil {
+// load reads the rows of the segments, which a checkpoint has listed.
+func (b *buffer) load() error {
+	for _, s := range b.files() {
+		if err := s.read(filepath.Join(b.dir, s.fileName()), b.spec); err != nil {
 			return err
 		}
 	}
-	b.segments = segments
 	return nil
 }
 
@@ -88,7 +85,7 @@ func (b *buffer) prune() error {
 	entries, err := os.ReadDir(b.dir)
 	for _, entry := range entries {
 		name := entry.Name()
-		held := slices.ContainsFunc(b.segments, func(s *segment) bool { return s.fileName() == name })
+		held := slices.ContainsFunc(b.files(), func(s *segment) bool { return s.fileName() == name })
 		if !held && (filepath.Ext(name) == ".replay" || safefile.IsPartial(name)) {
 			if err := os.Remove(filepath.Join(b.dir, name)); err != nil {
 				return err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/train/internal/learn"
 )
 
 // segmentMagic ends in the format's version. The checkpoint holds each file's
@@ -27,6 +28,18 @@ var (
 		return encoder
 	}}
 )
+
+// segment is some rows, and their file. A checkpoint holds its exported fields.
+type segment struct {
+	Name     string `json:"name"`
+	Rows     int    `json:"rows"`
+	Checksum uint32 `json:"checksum"`
+
+	rows  learn.Examples
+	saved bool
+}
+
+func (s *segment) fileName() string { return s.Name + ".replay" }
 
 // write stores the magic, and then the columns in one zstd frame.
 func (s *segment) write(path string) error {
@@ -46,18 +59,18 @@ func (s *segment) write(path string) error {
 		}
 		return encoder.Close()
 	})
-	s.Checksum, s.saved = sum.Sum32(), err == nil
+	s.Rows, s.Checksum, s.saved = x.Len(), sum.Sum32(), err == nil
 	return err
 }
 
-func (s *segment) read(path string, spec *env.Spec, rows int) error {
+func (s *segment) read(path string, spec *env.Spec) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("cannot read the replay buffer's %s: %w", path, safefile.Cause(err))
 	}
 	damaged := fmt.Errorf("the replay buffer's %s is damaged", path)
 	body, ok := bytes.CutPrefix(data, []byte(segmentMagic))
-	if !ok || crc32.Checksum(data, castagnoli) != s.Checksum {
+	if !ok || s.Rows < 1 || crc32.Checksum(data, castagnoli) != s.Checksum {
 		return damaged
 	}
 	decoder, err := zstd.NewReader(bytes.NewReader(body), zstd.WithDecoderConcurrency(1))
@@ -65,7 +78,7 @@ func (s *segment) read(path string, spec *env.Spec, rows int) error {
 		return err
 	}
 	defer decoder.Close()
-	x := &s.rows
+	x, rows := &s.rows, s.Rows
 	x.Inputs.Ends = make([]int32, rows)
 	if binary.Read(decoder, binary.LittleEndian, x.Inputs.Ends) != nil {
 		return damaged

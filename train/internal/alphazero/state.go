@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/gry/gry/env"
 )
@@ -12,33 +13,32 @@ type savedState struct {
 	Iterations uint64      `json:"iterations"`
 	Games      []savedGame `json:"games"`
 	Segments   []*segment  `json:"segments"`
+	// Playing holds the search's policy and values for each action of Games, if the run records.
+	Playing *segment `json:"playing,omitempty"`
 	// Recorded counts the dataset's episodes.
 	Recorded int `json:"recorded"`
 }
 
-// savedGame holds a game in progress as its actions and, if it is being
-// recorded, the search's policy and values for each.
+// savedGame holds a game in progress as its actions.
 type savedGame struct {
-	Episode  int          `json:"episode"`
-	Actions  []env.Action `json:"actions"`
-	Policies [][]float32  `json:"policies,omitempty"`
-	Values   [][]float32  `json:"values,omitempty"`
+	Episode int          `json:"episode"`
+	Actions []env.Action `json:"actions"`
 }
 
 // State is part of learn.Learner. It first stores the files that the state refers to.
 func (l *Learner) State() (json.RawMessage, error) {
+	state := savedState{Iterations: l.iterations, Segments: l.buffer.segments, Recorded: l.archive.episodes}
+	playing := &segment{Name: fmt.Sprintf("playing-%09d", l.iterations)}
+	for _, g := range l.games {
+		state.Games = append(state.Games, savedGame{g.episode, g.actions})
+		for _, step := range g.recorder.Episode().Steps {
+			playing.rows.Add(step.Observation, step.Legal, step.Policy, step.Values, true)
+			state.Playing = playing
+		}
+	}
+	l.buffer.playing = state.Playing
 	if err := cmp.Or(l.buffer.save(l.Workers), l.archive.sync()); err != nil {
 		return nil, err
-	}
-	state := savedState{Iterations: l.iterations, Segments: l.buffer.segments, Recorded: l.archive.episodes}
-	for _, g := range l.games {
-		saved := savedGame{Episode: g.episode, Actions: g.actions}
-		if l.cfg.Record {
-			for _, step := range g.recorder.Episode().Steps {
-				saved.Policies, saved.Values = append(saved.Policies, step.Policy), append(saved.Values, step.Values)
-			}
-		}
-		state.Games = append(state.Games, saved)
 	}
 	return json.Marshal(state)
 }
@@ -61,31 +61,37 @@ func (l *Learner) Restore(data json.RawMessage) error {
 		return errors.New("it holds another number of games")
 	}
 	l.iterations, l.archive.episodes = state.Iterations, state.Recorded
-	for i, saved := range state.Games {
-		if err := l.games[i].replay(saved); err != nil {
-			return err
-		}
-	}
-	if err := l.buffer.load(state.Segments, l.cfg.Games*l.cfg.Horizon); err != nil || state.Recorded == 0 {
+	l.buffer.segments, l.buffer.playing = state.Segments, state.Playing
+	if err := cmp.Or(l.buffer.load(), l.replay(state)); err != nil || state.Recorded == 0 {
 		return err
 	}
-	return l.archive.open()
+	if err := l.archive.open(); err != nil {
+		return fmt.Errorf("%w; put the recorded games back, or start a new run with --init", err)
+	}
+	return nil
 }
 
-func (g *playing) replay(saved savedGame) error {
-	if err := g.start(saved.Episode); err != nil {
-		return err
-	}
-	for i, action := range saved.Actions {
-		d := g.env.Decision()
-		if d.Action = action; i < min(len(saved.Policies), len(saved.Values)) {
-			d.Policy, d.Values = saved.Policies[i], saved.Values[i]
-		}
-		if err := g.play(d); err != nil {
+func (l *Learner) replay(state savedState) error {
+	row, players := 0, l.Game.Spec().Players
+	for i, saved := range state.Games {
+		g := l.games[i]
+		if err := g.start(saved.Episode); err != nil {
 			return err
 		}
-		if g.env.Done() {
-			return errors.New("a saved game is already over")
+		for _, action := range saved.Actions {
+			d := g.env.Decision()
+			if d.Action = action; state.Playing != nil && row < state.Playing.Rows {
+				x := &state.Playing.rows
+				from, to := x.Inputs.Span(row)
+				d.Policy, d.Values = append(d.Policy, x.Policy[from:to]...), append(d.Values, x.Values[row*players:][:players]...)
+			}
+			row++
+			if err := g.play(d); err != nil {
+				return err
+			}
+			if g.env.Done() {
+				return errors.New("a saved game is already over")
+			}
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package alphazero
 
 import (
+	"context"
 	"slices"
 
 	"github.com/gry/gry/internal/search"
@@ -35,8 +36,8 @@ func (l *Learner) seatGames() {
 }
 
 // step searches and plays one action in every game.
-func (t *table) step() error {
-	if err := t.searcher.Search(nil, t.trees); err != nil { //nolint:staticcheck // an iteration is never cut short
+func (t *table) step(ctx context.Context) error {
+	if err := t.searcher.Search(ctx, t.trees); err != nil {
 		return err
 	}
 	for _, g := range t.games {

@@ -2,6 +2,7 @@
 package clone
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,7 +51,7 @@ func New(setup learn.Setup, cfg Config, dir string, warn func(string)) (*Learner
 func (l *Learner) Close() { l.source.close() }
 
 // Iterate makes one shuffled pass over the next window.
-func (l *Learner) Iterate(_ float64, learningRate float32) (learn.Report, error) {
+func (l *Learner) Iterate(_ context.Context, _ float64, learningRate float32) (learn.Report, error) {
 	report, err := l.fillWindow()
 	if err != nil {
 		return report, err

@@ -2,11 +2,16 @@
 package learn
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/models"
 )
+
+// ErrAbandoned says that a learner stopped in mid-iteration, where its state cannot be saved.
+var ErrAbandoned = errors.New("the iteration was abandoned")
 
 // Setup is what every algorithm gets.
 type Setup struct {
@@ -21,8 +26,9 @@ type Setup struct {
 // Learner is an algorithm at work.
 type Learner interface {
 	// Iterate learns from one more portion of experience. progress runs from 0
-	// to 1 over the training.
-	Iterate(progress float64, learningRate float32) (Report, error)
+	// to 1 over the training. If ctx ends, an iteration that may take long gives
+	// up with ErrAbandoned.
+	Iterate(ctx context.Context, progress float64, learningRate float32) (Report, error)
 	// State returns all that Restore needs, beside the network and its
 	// optimiser, for a new learner to go on exactly as this one would.
 	State() (json.RawMessage, error)

@@ -7,6 +7,8 @@
 package ppo
 
 import (
+	"context"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gry/gry/internal/seed"
@@ -60,16 +62,14 @@ func New(setup learn.Setup, cfg Config, rivals Rivals) (*Learner, error) {
 func (l *Learner) Close() {}
 
 // Iterate plays one rollout and learns from it.
-func (l *Learner) Iterate(progress float64, learningRate float32) (learn.Report, error) {
+func (l *Learner) Iterate(_ context.Context, progress float64, learningRate float32) (learn.Report, error) {
 	l.iterations++
 	iterationSeed := seed.Derive(^l.Seed, l.iterations)
 	var group errgroup.Group
 	group.SetLimit(l.Workers)
 	for i, t := range l.tables {
 		group.Go(func() error {
-			return threads.Catch(func() error {
-				return threads.Catch(func() error { return t.rollOut(seed.Rand(iterationSeed, uint64(i)+1)) })
-			})
+			return threads.Catch(func() error { return t.rollOut(seed.Rand(iterationSeed, uint64(i)+1)) })
 		})
 	}
 	if err := group.Wait(); err != nil {
