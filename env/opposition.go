@@ -1,6 +1,7 @@
 package env
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -43,6 +44,14 @@ func otherSeats(spec *Spec, seat int, opponents []Agent) ([]Agent, error) {
 		return nil, input.Errorf("%s needs one opponent, or one for each of its %d other seats", spec.Name, others)
 	}
 	return slices.Clone(opponents), nil
+}
+
+// opponentsFault hides ErrIllegalAction, which would tell the caller that nothing had changed.
+func opponentsFault(err error) error {
+	if errors.Is(err, ErrIllegalAction) {
+		return errors.New(err.Error())
+	}
+	return err
 }
 
 // Oppose leaves the caller one seat, or AnySeat, in every game. Each game then
@@ -166,7 +175,7 @@ func (b *Batch) ask(agent Agent) error {
 		return nil
 	}
 	if err := agent.Act(o.decisions); err != nil {
-		return fmt.Errorf("an opponent in the batch: %w", err)
+		return fmt.Errorf("an opponent in the batch: %w", opponentsFault(err))
 	}
 	for n, i := range o.asked {
 		switch e, d := b.envs[i], o.decisions[n]; {
@@ -180,25 +189,3 @@ func (b *Batch) ask(agent Agent) error {
 	}
 	return nil
 }
-
-// Oppose changes the caller's seat and the opponents, which it takes as
-// [NewSingle] does. After a change of seat, call Reset.
-func (s *Single) Oppose(seat int, opponents ...Agent) error {
-	opponents, err := otherSeats(s.env.spec, seat, opponents)
-	if err == nil {
-		s.seat, s.agents = seat, slices.Insert(opponents, seat, nil)
-	}
-	return err
-}
-
-// Clone returns an independent environment at the same point, as [Env.Clone]
-// does. The two share their opponents.
-func (s *Single) Clone() *Single {
-	c := *s
-	c.env = s.env.Clone()
-	return &c
-}
-
-// Env returns the game behind the caller's seat, secrets included. Callers must
-// not step or reset it.
-func (s *Single) Env() *Env { return s.env }

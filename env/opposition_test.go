@@ -88,6 +88,7 @@ func TestAFailingOpponentStopsTheBatchUntilAReset(t *testing.T) {
 		"it broke":          func(*env.Decision) error { return errors.New("it broke") },
 		"it died":           func(d *env.Decision) error { d.Forfeit = "it died"; return nil },
 		"illegal action 99": func(d *env.Decision) error { d.Action = 99; return nil },
+		"illegal action":    func(*env.Decision) error { return env.ErrIllegalAction },
 	} {
 		batch, dst := opposed(t, toy.Nim(9), 1, 0, fail)
 		require.NoError(t, batch.Reset(0, dst))

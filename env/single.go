@@ -1,11 +1,8 @@
 package env
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/gry/gry/internal/input"
 )
 
 // Single is the single-seat environment: the caller plays one seat, and agents
@@ -21,18 +18,21 @@ type Single struct {
 // NewSingle returns an environment in which the caller plays seat. One opponent
 // takes all other seats; several take one each, in seat order. Call Reset first.
 func NewSingle(game Game, seat int, opponents ...Agent) (*Single, error) {
-	spec := game.Spec()
-	if seat < 0 || seat >= spec.Players {
-		return nil, input.Errorf("%s has seats 0 to %d, not %d", spec.Name, spec.Players-1, seat)
+	s := &Single{env: New(game)}
+	if err := s.Oppose(seat, opponents...); err != nil {
+		return nil, err
 	}
-	others := spec.Players - 1
-	if len(opponents) == 1 {
-		opponents = slices.Repeat(opponents, others)
+	return s, nil
+}
+
+// Oppose changes the caller's seat and the opponents, which it takes as
+// [NewSingle] does. After a change of seat, call Reset.
+func (s *Single) Oppose(seat int, opponents ...Agent) error {
+	opponents, err := otherSeats(s.env.spec, seat, opponents)
+	if err == nil {
+		s.seat, s.agents = seat, slices.Insert(opponents, seat, nil)
 	}
-	if len(opponents) != others || slices.Contains(opponents, nil) {
-		return nil, input.Errorf("%s needs one opponent, or one for each of its %d other seats", spec.Name, others)
-	}
-	return &Single{env: New(game), seat: seat, agents: slices.Insert(slices.Clone(opponents), seat, nil)}, nil
+	return err
 }
 
 // Reset starts an episode and plays the opponents up to the caller's turn.
@@ -71,10 +71,7 @@ func (s *Single) playOpponents() error {
 			_, err = s.env.Step(decision.Action)
 		}
 		if err != nil {
-			if errors.Is(err, ErrIllegalAction) { // which would tell the caller that nothing had changed
-				err = errors.New(err.Error())
-			}
-			return fmt.Errorf("the opponent in seat %d: %w", decision.Seat, err)
+			return fmt.Errorf("the opponent in seat %d: %w", decision.Seat, opponentsFault(err))
 		}
 	}
 	return nil
@@ -104,3 +101,15 @@ func (s *Single) Return() float64 { return s.env.Returns()[s.seat] }
 
 // Done reports whether the episode is terminated or truncated.
 func (s *Single) Done() bool { return s.env.Done() }
+
+// Clone returns an independent environment at the same point, as [Env.Clone]
+// does. The two share their opponents.
+func (s *Single) Clone() *Single {
+	c := *s
+	c.env = s.env.Clone()
+	return &c
+}
+
+// Env returns the game behind the caller's seat, secrets included. Callers must
+// not step or reset it.
+func (s *Single) Env() *Env { return s.env }
