@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,17 +14,12 @@ import (
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
 )
 
-const (
-	defaultGames     = 200
-	defaultTestGames = 100_000
-	// quickStates is the size of game that the solver does in seconds.
-	quickStates = 1_000_000
-)
+// quickStates is the size of game that the solver does in seconds.
+const quickStates = 1_000_000
 
 // leagueRun is one gry league.
 type leagueRun struct {
@@ -51,7 +45,7 @@ func (a *app) leagueCommand() *cobra.Command {
 	l.given = flags.Changed
 	flags.StringArrayVar(&l.agents, "agent", nil, "an agent; give two or more")
 	flags.StringArrayVar(&l.runs, "checkpoints", nil, "enter every network that a `run` has kept; agent options may follow a colon")
-	flags.IntVar(&l.Games, "games", defaultGames, "games for each pairing; with --sprt, the most to play, by default "+grouped(defaultTestGames))
+	flags.IntVar(&l.Games, "games", league.DefaultGames, "games for each pairing; with --sprt, the most to play, by default "+grouped(league.DefaultTestGames))
 	flags.BoolVar(&l.Challenger, "challenger", false, "play only the first agent against each of the rest")
 	flags.IntVar(&l.Opening, "opening", 0, "random steps that open each round (default 4, or 0 with chance or hidden plays)")
 	flags.StringVar(&l.Anchor, "anchor", "", "the `agent` whose Elo is 0 (default: the mean)")
@@ -97,18 +91,16 @@ func (l *leagueRun) play(ctx context.Context) (*league.Result, error) {
 }
 
 // configure takes what no flag gave from the league in the folder, or from the defaults.
-func (l *leagueRun) configure() (err error) {
-	var defaults league.Config
-	if !league.Exists(l.Out) {
-		defaults.Opening = league.DefaultOpening(l.Game)
-	} else if defaults, err = league.Stored(l.Out); err != nil {
+func (l *leagueRun) configure() error {
+	if l.sprt {
+		l.SPRT = &l.test
+	}
+	defaults, err := league.Defaults(l.Game, l.Out, l.SPRT)
+	if err != nil {
 		return err
 	}
-	if l.sprt {
-		l.SPRT, defaults.Games = &l.test, defaultTestGames
-	}
 	for flag, inherit := range map[string]func(){
-		"games":   func() { l.Games = cmp.Or(defaults.Games, defaultGames) },
+		"games":   func() { l.Games = defaults.Games },
 		"opening": func() { l.Opening = defaults.Opening },
 		"seed":    func() { l.Seed = defaults.Seed },
 		"anchor":  func() { l.Anchor = defaults.Anchor },
@@ -118,7 +110,7 @@ func (l *leagueRun) configure() (err error) {
 		}
 	}
 	if !l.namedOnly {
-		l.Recall = l.recall
+		l.Recall = l.open
 	}
 	seats := l.Game.Spec().Players
 	if l.exploitability || !l.given("exploitability") && l.Out != "" && seats <= 2 {
@@ -169,14 +161,6 @@ func (l *leagueRun) enter(ctx context.Context) error {
 func (l *leagueRun) open(ctx context.Context, name string) (selfplay.Player, error) {
 	agent, id, err := l.opener.OpenIdentified(ctx, name)
 	return selfplay.Player{Name: name, Agent: agent, ID: id}, err
-}
-
-// recall starts no program, for the name comes from a folder that may be someone else's.
-func (l *leagueRun) recall(ctx context.Context, name string) (selfplay.Player, error) {
-	if parsed, err := option.Parse(name); err == nil && parsed.Has("cmd") {
-		return selfplay.Player{}, errors.New("it starts a program, so it must be named with --agent")
-	}
-	return l.open(ctx, name)
 }
 
 // solution tries only briefly, and says nothing of failing, unless exploitability was asked for.

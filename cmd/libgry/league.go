@@ -1,20 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
-)
-
-// The games of a pairing, and the most of a sequential test, as in `gry league`.
-const (
-	defaultGames     = 200
-	defaultTestGames = 100_000
 )
 
 // leagueRequest has nil where the league in Out, or else a default, decides.
@@ -37,10 +28,6 @@ func playLeague(j *job, r leagueRequest) (any, error) {
 		}
 		cfg.Players, cfg.Workers, cfg.Progress, cfg.Warn = c.playersFor(j), c.leagueWorkers(r.Workers), j.report, j.warn
 		cfg.Recall = func(ctx context.Context, name string) (selfplay.Player, error) {
-			// The name comes from a folder that may be someone else's.
-			if parsed, err := option.Parse(name); err == nil && parsed.Has("cmd") {
-				return selfplay.Player{}, errors.New("it starts a program, so it must be among the agents")
-			}
 			agent, id, err := c.opener.OpenIdentified(ctx, name)
 			return selfplay.Player{Name: name, Agent: bound{j, agent}, ID: id}, err
 		}
@@ -54,21 +41,14 @@ func playLeague(j *job, r leagueRequest) (any, error) {
 	})
 }
 
-func (r leagueRequest) config(game env.Game) (cfg league.Config, err error) {
-	if r.Out == "" || !league.Exists(r.Out) {
-		cfg.Opening = league.DefaultOpening(game)
-	} else if cfg, err = league.Stored(r.Out); err != nil {
-		return cfg, err
-	}
-	if cfg.Games = cmp.Or(cfg.Games, defaultGames); r.SPRT != nil {
-		cfg.Games = defaultTestGames
-	}
+func (r leagueRequest) config(game env.Game) (league.Config, error) {
+	cfg, err := league.Defaults(game, r.Out, r.SPRT)
 	override(&cfg.Games, r.Games)
 	override(&cfg.Opening, r.Opening)
 	override(&cfg.Seed, r.Seed)
 	override(&cfg.Anchor, r.Anchor)
-	cfg.Game, cfg.Challenger, cfg.SPRT, cfg.Out, cfg.Record = game, r.Challenger, r.SPRT, r.Out, r.Record
-	return cfg, nil
+	cfg.Challenger, cfg.Record = r.Challenger, r.Record
+	return cfg, err
 }
 
 func override[T any](setting, given *T) {

@@ -19,6 +19,12 @@ const (
 	mostGames  = 20_000_000
 )
 
+// The games of a pairing, and the most of a sequential test, that [Defaults] gives.
+const (
+	DefaultGames     = 200
+	DefaultTestGames = 100_000
+)
+
 // Config describes a league.
 type Config struct {
 	Game env.Game
@@ -46,7 +52,8 @@ type Config struct {
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool
 	// Recall, if set, builds an earlier agent of the league that is not among
-	// Players and has games to play. Without it, such agents sit out.
+	// Players and has games to play. Without it, such agents sit out. So does one
+	// whose name has the option cmd, for the folder may be someone else's.
 	Recall func(ctx context.Context, name string) (selfplay.Player, error)
 	// Solve, if set, gives the solution by which to measure each agent's
 	// exploitability, or nil for none. It is called only if a figure is lacking.
@@ -60,17 +67,32 @@ type Config struct {
 	Warn func(message string)
 }
 
-// Stored returns the Games, Opening, Seed and Anchor with which the league in
-// dir was last run, and dir as Out. Games is 0 if it has only run tests.
-func Stored(dir string) (Config, error) {
-	settings, err := store.ReadSettings(dir)
-	cfg := Config{Games: settings.Games, Opening: settings.Opening, Seed: settings.Seed, Out: dir}
+// Defaults returns the Config to start from, with Game, Out and SPRT as given.
+// If out holds a league, it has the Games, Opening, Seed and Anchor with which
+// that was last run, except that a test always gets [DefaultTestGames].
+func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
+	cfg := Config{Game: game, Out: out, SPRT: test, Games: DefaultGames}
+	if !Exists(out) {
+		cfg.Opening = DefaultOpening(game)
+	} else if err := cfg.inherit(); err != nil {
+		return cfg, err
+	}
+	if test != nil {
+		cfg.Games = DefaultTestGames
+	}
+	return cfg, nil
+}
+
+func (cfg *Config) inherit() error {
+	settings, err := store.ReadSettings(cfg.Out)
+	cfg.Games = cmp.Or(settings.Games, cfg.Games) // a league that has only run tests stores none
+	cfg.Opening, cfg.Seed = settings.Opening, settings.Seed
 	for _, entrant := range settings.Entrants {
 		if entrant.ID == settings.Anchor {
 			cfg.Anchor = entrant.Label()
 		}
 	}
-	return cfg, err
+	return err
 }
 
 func (cfg Config) validate() error {

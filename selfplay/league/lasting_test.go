@@ -251,3 +251,17 @@ func TestAnAnchorThatChangedIsPointedOut(t *testing.T) {
 	require.Len(t, warnings, 1)
 	assert.Contains(t, warnings[0], `anchor on "leap (version 1)"`)
 }
+
+func TestAnAgentThatStartsAProgramIsNeverRecalled(t *testing.T) {
+	for _, name := range []string{"hub:cmd=engine", "HUB:time=1,CMD=engine"} {
+		cfg, warning := race(2, 2, t.TempDir(), "walk"), ""
+		cfg.Players = append(cfg.Players, selfplay.Player{Name: name, Agent: racers["leap"]})
+		play(t, cfg)
+		cfg.Players, cfg.Games, cfg.Warn = cfg.Players[:1], 4, func(message string) { warning = message }
+		cfg.Recall = func(context.Context, string) (selfplay.Player, error) {
+			return selfplay.Player{Agent: racers["leap"]}, nil
+		}
+		assert.Zero(t, play(t, cfg).Played)
+		assert.Contains(t, warning, "starts a program")
+	}
+}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/internal/fixture"
 	"github.com/gry/gry/selfplay/internal/runner"
@@ -151,7 +152,7 @@ func (s *season) recall(ctx context.Context, entrant store.Entrant) bool {
 	if s.Recall == nil || entrant.Replaced > 0 {
 		return false
 	}
-	player, err := s.Recall(ctx, entrant.Name)
+	player, err := s.reopen(ctx, entrant.Name)
 	if err == nil && cmp.Or(player.ID, entrant.Name) != contentOf(entrant.ID) {
 		err = errors.New("it has changed since; name it to enter it anew")
 	}
@@ -163,6 +164,14 @@ func (s *season) recall(ctx context.Context, entrant store.Entrant) bool {
 	}
 	s.players = append(s.players, selfplay.Player{Name: entrant.Name, Agent: player.Agent, ID: entrant.ID})
 	return true
+}
+
+// reopen starts no program, for the name comes from a folder that may be someone else's.
+func (s *season) reopen(ctx context.Context, name string) (selfplay.Player, error) {
+	if parsed, err := option.Parse(name); err == nil && parsed.Has("cmd") {
+		return selfplay.Player{}, errors.New("it starts a program, so it plays only when it is named")
+	}
+	return s.Recall(ctx, name)
 }
 
 // scheduled returns the pairings that are to be played.
