@@ -1,22 +1,27 @@
 """Times random checkers from Python: gry's VectorEnv against OpenSpiel, on one thread, turn about.
 
 Both give the observation and mask of the seat to act at every step, and pick random legal actions.
+gry picks in Go, by sample_actions(), and OpenSpiel by random.choice.
 OpenSpiel is timed in three ways, and the ratio is to the fastest. Needs `pip install ./python`.
 """
 
 import argparse
 import random
 import statistics
+import sys
 import time
 from collections.abc import Callable
 
 import numpy as np
 import pyspiel
+from harness import verdict
 from open_spiel.python.observation import make_observation
 
 import gry
 
 GAMES = 1024
+LEAST_RATIO = 20
+HEADLINE = "gry.VectorEnv, all seats"
 
 # Makes some steps, and returns their number.
 Stepper = Callable[[], int]
@@ -94,7 +99,7 @@ def rate(stepper: Stepper, seconds: float) -> float:
     return steps / (time.process_time() - start)
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--seconds", type=float, default=1.0, help="for each row in each round")
@@ -102,21 +107,24 @@ def main() -> None:
 
     theirs = openspiel_steppers()
     ours = {
-        "gry.VectorEnv, all seats": vector(None, copy=True),
+        HEADLINE: vector(None, copy=True),
         "gry.VectorEnv, all seats, copy=False": vector(None, copy=False),
         "gry.VectorEnv against random, your steps only": vector("random", copy=True),
         "gry.Env against random, your steps only": single(),
     }
     steppers = theirs | ours
     rounds = [{name: rate(step, args.seconds) for name, step in steppers.items()} for _ in range(args.rounds)]
+    medians = {}
     for name in steppers:
         ratios = [rates[name] / max(rates[peer] for peer in theirs) for rates in rounds]
+        medians[name] = statistics.median(ratios)
         print(
             f"{name:55}{statistics.median(rates[name] for rates in rounds):11,.0f} steps/s  "
-            f"{statistics.median(ratios):5.1f} times the fastest OpenSpiel "
+            f"{medians[name]:5.1f} times the fastest OpenSpiel "
             f"({min(ratios):.1f} to {max(ratios):.1f})"
         )
+    return verdict({f"{LEAST_RATIO} times OpenSpiel": medians[HEADLINE] >= LEAST_RATIO})
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

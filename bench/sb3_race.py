@@ -11,15 +11,17 @@ import runpy
 import signal
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import torch
-from harness import ROOT, build_gry, scratch_folder
+from harness import ROOT, build_gry, scratch_folder, verdict
 
 import gry
 
 TARGET = 0.90
+LEAST_RATIO = 10
 EXAMPLE = runpy.run_path(str(ROOT / "python/examples/maskable_ppo.py"))
 
 # The default minute of training, with a snapshot every 0.1 s and no games of its own against baselines.
@@ -71,7 +73,7 @@ def gry_seconds(binary: Path, seed: int, limit: float) -> float:
     raise SystemExit(f"gry train did not reach {TARGET} in {limit:g} s:\n{errors}")
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--gry-limit", type=float, default=6, help="seconds that gry trains")
@@ -82,6 +84,7 @@ def main() -> None:
     args = parser.parse_args()
 
     binary, ours, theirs = build_gry(), [], []
+    next(EXAMPLE["train"]())  # torch imports much of itself only at its first use
     for seed in range(1, args.seeds + 1):
         ours.append(gry_seconds(binary, seed, args.gry_limit))
         theirs.append([example_seconds(seed, threads, args.example_limit) for threads in args.threads])
@@ -90,7 +93,8 @@ def main() -> None:
     our_median, their_median = statistics.median(ours), min(map(statistics.median, zip(*theirs, strict=True)))
     print(f"medians: gry train {our_median:.2f} s; MaskablePPO {their_median:.1f} s at its best thread count")
     print(f"ratio: {their_median / our_median:.1f}")
+    return verdict({f"{LEAST_RATIO} times sooner": their_median >= LEAST_RATIO * our_median})
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

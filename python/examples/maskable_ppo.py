@@ -11,6 +11,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.logger import Logger
 
 import gry
 
@@ -38,6 +39,7 @@ def train(seed: int = 0) -> Iterator[gry.Policy]:
         seed=seed,
         device="cpu",
     )
+    model.set_logger(Logger(None, []))  # or each learn() leaves a folder among the temporary files
     high = np.concatenate([np.full(plane.size, plane.max) for plane in gry.info("checkers").planes])
 
     def policy(observations: NDArray[np.uint8], masks: NDArray[np.bool_]) -> ArrayLike:
