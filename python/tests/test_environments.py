@@ -1,5 +1,6 @@
 import copy
 import pickle
+import re
 import shutil
 
 import gymnasium
@@ -221,3 +222,50 @@ def test_actions_and_planes_have_names():
         env.action_name(0)
     men = env.game.split(np.stack([observation] * 3))["own_men"]
     assert (men.shape, men.sum()) == ((3, 8, 8), 36)
+
+
+def test_an_id_refuses_pictures_in_the_way_that_stable_baselines_expects():
+    with pytest.raises(TypeError, match="rgb_array"), pytest.warns(UserWarning, match="render_mode"):
+        gymnasium.make("gry/checkers-v1", render_mode="rgb_array")
+
+
+def test_a_seat_hears_of_its_illegal_action_at_its_next_turn():
+    env, heard = gry.AECEnv("checkers", on_illegal="random"), []
+    env.reset(seed=1)
+    for turn in range(5):
+        seen, *_, info = env.last()
+        heard.append(info["illegal_action"])
+        env.step(seen["action_mask"].argmax() if turn else 0)
+    assert heard == [False, False, True, False, False]
+
+
+class Model:
+    def __call__(self, observations, masks):
+        return uniform(observations, masks)
+
+    def __deepcopy__(self, memo):
+        raise AssertionError("the model was copied")
+
+
+def test_a_clone_of_a_registered_environment_shares_the_opponent():
+    env = gymnasium.make("gry/checkers-v1", opponent=Model()).unwrapped
+    env.reset(seed=1)
+    assert play_on(env.clone()) == play_on(env)
+
+
+@pytest.mark.parametrize("seat", range(3))
+def test_rendering_hides_the_other_hands_and_plays(seat):
+    game = "troniki:players=3"
+    single = gry.Env(game, seat=seat, render_mode="ansi")
+    vector = gry.VectorEnv(game, 1, seat=seat, render_mode="ansi")
+    turns, rounds = gry.AECEnv(game, render_mode="ansi"), gry.ParallelEnv(game, render_mode="ansi")
+    for env in single, vector, turns, rounds:
+        env.reset(seed=1)
+    for _ in range(seat):
+        turns.step(turns.last()[0]["action_mask"].argmax())
+
+    def open_hands(text):
+        return [int(number) for number in re.findall(r"^Seat (\d): .*\d", text, re.MULTILINE)]
+
+    texts = single.render(), vector.render()[0], turns.render(), rounds.render()
+    assert [open_hands(text) for text in texts] == [[seat], [seat], [seat], []]

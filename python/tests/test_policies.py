@@ -77,6 +77,28 @@ def test_selfplay_resumes_only_with_the_same_policy(tmp_path):
     assert (parts["resumed"], parts["steps"]) == (8, whole["steps"])
 
 
+def test_selfplay_resumes_up_to_the_episodes_that_it_set_out_to_play(tmp_path):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    options = {"game": "checkers", "agents": Versioned("1"), "out": tmp_path / "data"}
+    with pytest.raises(KeyboardInterrupt):
+        gry.selfplay(**options, episodes=1100, progress=interrupt)
+    result = gry.selfplay(**options, resume=True)
+    assert 0 < result["resumed"] < result["episodes"] == 1100
+
+
+def test_an_opponent_that_uses_its_environment_is_refused_and_spoils_nothing():
+    def meddler(observations, masks):
+        for use in (envs.reset, envs.action_masks, envs.clone):
+            with pytest.raises(gry.Error, match="middle of a step"):
+                use()
+        return first_legal(observations, masks)
+
+    envs, untouched = (gry.VectorEnv("checkers", 4, policy, seat=1) for policy in (meddler, first_legal))
+    np.testing.assert_equal(envs.reset(seed=1), untouched.reset(seed=1))
+
+
 def test_policies_of_one_name_are_told_apart():
     (pair,) = gry.league("checkers", [first_legal, first_legal], 20, opening=0)["pairs"]
     assert (pair["a"], pair["b"]) == ("first_legal", "first_legal 2")
@@ -86,7 +108,7 @@ def test_policies_of_one_name_are_told_apart():
 def test_selfplay_records_and_never_overwrites(tmp_path):
     result = gry.selfplay("troniki", [uniform, "scripted"], 30, out=tmp_path / "data", seed=1)
     assert result.keys() == gry.Recording.__required_keys__
-    assert result["episodes"] == 30
+    assert (result["episodes"], result["agents"]) == (30, ["uniform", "scripted"])
     assert result["mean_return"][0] < 0 < result["bytes"]
     with pytest.raises(gry.InputError):
         gry.selfplay("troniki", "random", 30, out=tmp_path / "data")
@@ -174,6 +196,7 @@ def test_an_environment_recovers_from_its_opponents_failure():
     [
         lambda: gry.league("checkers", ["random", "scripted"], 10**7),
         lambda: gry.Env("international", "alphabeta:depth=20", seat=1).reset(),
+        lambda: gry.VectorEnv("international", 8, "mcts:sims=50000", seat=1).reset(),
         lambda: gry.Env("troniki", "optimal"),
     ],
 )

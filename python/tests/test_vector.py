@@ -27,6 +27,7 @@ def comparable(value):
     [
         ("checkers:max_steps=40", "scripted"),
         ("checkers", "alphabeta:depth=1"),
+        ("checkers:max_steps=30", "mcts:sims=8"),
         ("troniki:players=3,max_steps=30", ["scripted", uniform]),
     ],
 )

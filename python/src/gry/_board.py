@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from gry._agents import Cast
-from gry._errors import Error, InputError, warn
+from gry._errors import Error, InputError, RenderModeError, warn
 from gry._game import identity
 from gry._library import Arrays, Handle, library
 
@@ -68,6 +68,7 @@ class Board:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.game = settings, settings.cast.game
         self._closed = self._warned = False
+        self._mover: int | None = None  # the thread that waits for the opponents
         self._handle: Handle | None = settings.open()
         self._lock = threading.RLock()
         self._arrays = self._allocate()
@@ -81,6 +82,8 @@ class Board:
     def lock(self) -> "threading.RLock":
         if self._closed:
             raise Error("the environment is closed")
+        if self._mover == threading.get_ident():
+            raise Error("the environment is in the middle of a step, so its opponent cannot use it")
         if self._handle is None or self._handle.inherited:
             with _reviving:
                 if self._handle is None or self._handle.inherited:
@@ -88,7 +91,7 @@ class Board:
         return self._lock
 
     def _revive(self) -> None:
-        handle = self.settings.open()
+        handle, self._mover = self.settings.open(), None
         self._lock, self._arrays = threading.RLock(), self._allocate()
         with self._lock:
             self._handle = handle
@@ -102,8 +105,13 @@ class Board:
     def _move(self, kind: int, seed: int = 0) -> None:
         handle = self._opened()
         job = handle.library.move(handle.number, kind, self._arrays, seed)
-        if job is not None:
+        if job is None:
+            return
+        try:
+            self._mover = threading.get_ident()
             self.settings.cast.finish(Handle(job, keep=tuple(self._arrays.arrays)))
+        finally:
+            self._mover = None
 
     def _note_illegal(self) -> None:
         if self.settings.on_illegal == "warn" and not self._warned:
@@ -138,7 +146,7 @@ class Board:
                 self._handle = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_handle": None, "_lock": None, "_arrays": None}
+        return {**vars(self), "_handle": None, "_lock": None, "_arrays": None, "_mover": None}
 
     def __deepcopy__(self: _Board, memo: dict[int, Any]) -> _Board:
         with self.lock():
@@ -158,10 +166,12 @@ class Board:
 class Copyable:
     def clone(self: _Copyable) -> _Copyable:
         """Returns an independent environment at the same point, with the same luck ahead of it."""
-        return copy.deepcopy(self)
+        # The spec from gymnasium.make holds the opponents too, and they are shared.
+        spec = getattr(self, "spec", None)
+        return copy.deepcopy(self, {id(spec): spec})
 
 
 def check_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *RENDER_MODES):
-        raise InputError(f'render_mode must be "ansi", "human" or None, not {mode!r}')
+        raise RenderModeError(f'render_mode must be "ansi", "human" or None, not {mode!r}')
     return mode

@@ -16,6 +16,10 @@ class IllegalActionError(InputError):
     """The action is not legal now. The environment is as it was."""
 
 
+class RenderModeError(InputError, TypeError):
+    """Stable-Baselines3 asks every id for rgb_array, and does without it only after a TypeError."""
+
+
 class ResetNeededError(Error, gymnasium.error.ResetNeeded):
     """No episode is under way."""
 

@@ -102,7 +102,8 @@ class AECEnv(_Seats, pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
             self.agents = list(self.possible_agents)
             self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
             self._skip_agent_selection = None  # type: ignore[assignment]
-            self._publish(replaced=[])
+            self.infos = {agent: {"illegal_action": False} for agent in self.agents}
+            self._publish()
 
     def step(self, action: SupportsIndex | None) -> None:
         table = self._table
@@ -115,14 +116,15 @@ class AECEnv(_Seats, pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
                 raise InputError(f"{self.agent_selection} is still playing, so its action cannot be None")
             replaced = table.step({table.seat: action})
             self._cumulative_rewards[self.agent_selection] = 0.0
-            self._publish(replaced)
+            # It stays until the seat acts again, because last() shows it only at that turn.
+            self.infos = {**self.infos, self.agent_selection: {"illegal_action": bool(replaced)}}
+            self._publish()
 
-    def _publish(self, replaced: list[int]) -> None:
+    def _publish(self) -> None:
         table = self._table
         self.rewards = dict(zip(self.agents, table.rewards.tolist(), strict=True))
         self.terminations = dict.fromkeys(self.agents, table.terminated)
         self.truncations = dict.fromkeys(self.agents, table.truncated)
-        self.infos = {agent: {"illegal_action": seat in replaced} for seat, agent in enumerate(self.agents)}
         self.agent_selection = self.agents[max(table.seat, 0)]
         self._accumulate_rewards()
         self._show()

@@ -24,12 +24,14 @@ class SPRT:
 
 class Recording(TypedDict):
     game: str
+    agents: list[str]
     episodes: int
     resumed: int
     steps: int
     truncated: int
     mean_return: list[float]
     bytes: int
+    seconds: float
     out: str
 
 
@@ -38,6 +40,8 @@ class Exploitation(TypedDict):
     value: list[float]
     accuracy: float
     states: int
+    seconds: float
+    agent: str
     exploitability: float | None
     agent_return: list[float] | None
     agent_accuracy: float
@@ -107,7 +111,7 @@ def league(
 def selfplay(
     game: str | Game,
     agents: Agents,
-    episodes: int = 1000,
+    episodes: int | None = None,
     *,
     out: str | os.PathLike[str],
     seed: int = 0,
@@ -119,6 +123,7 @@ def selfplay(
 
     One agent takes every seat; several take one each. After an exception, the episodes stored so
     far are a valid dataset, which resume completes or extends to the given number of episodes.
+    Without episodes it plays 1,000, or with resume as many as the dataset was to hold.
     """
     options = {"episodes": episodes, "out": os.fspath(out), "resume": resume, "workers": workers}
     result: Recording = _run("selfplay", game, agents, progress, seed=check_seed(seed), **options)
