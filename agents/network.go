@@ -56,6 +56,8 @@ type networkCall struct {
 	out models.Output
 }
 
+func (n *network) Network() *models.Network { return n.net }
+
 func (n *network) Act(batch []*env.Decision) error {
 	call := n.calls.Get().(*networkCall)
 	defer n.calls.Put(call)

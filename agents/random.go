@@ -1,6 +1,10 @@
 package agents
 
-import "github.com/gry/gry/env"
+import (
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/netio"
+	"github.com/gry/gry/models"
+)
 
 // Random returns the agent that picks uniformly among the legal actions.
 func Random() env.Agent { return random{} }
@@ -39,6 +43,8 @@ type noisy struct {
 	agent   env.Agent
 	epsilon float64
 }
+
+func (n *noisy) Network() *models.Network { return netio.NetworkOf(n.agent) }
 
 func (n *noisy) Act(batch []*env.Decision) error {
 	if err := n.agent.Act(batch); err != nil {

@@ -23,7 +23,7 @@ func NetworkSearch(game env.Game, net *models.Network, simulations int, temperat
 		return nil, err
 	}
 	evaluator := func() search.Evaluator { return search.NewNetwork(spec, net) }
-	return newSearching("a network with sims", game, evaluator, search.Defaults(spec, simulations), temperature)
+	return newSearching("a network with sims", game, net, evaluator, search.Defaults(spec, simulations), temperature)
 }
 
 // MCTS is NetworkSearch with no network: it takes all actions as equally
@@ -35,7 +35,7 @@ func MCTS(game env.Game, simulations int, temperature float64) (env.Agent, error
 	settings.Noise = 1e-3 // only to break ties
 	settings.Exploration = 2
 	evaluator := func() search.Evaluator { return search.NewRollouts(spec) }
-	return newSearching("mcts", game, evaluator, settings, temperature)
+	return newSearching("mcts", game, nil, evaluator, settings, temperature)
 }
 
 // These bound an agent's memory. An edge takes some 30 bytes.
@@ -46,6 +46,7 @@ const (
 
 type searching struct {
 	spec        *env.Spec
+	net         *models.Network // nil for rollouts
 	temperature float64
 	calls       sync.Pool
 }
@@ -56,7 +57,7 @@ type searchCall struct {
 	logits []float32
 }
 
-func newSearching(name string, game env.Game, evaluator func() search.Evaluator, settings search.Settings, temperature float64) (env.Agent, error) {
+func newSearching(name string, game env.Game, net *models.Network, evaluator func() search.Evaluator, settings search.Settings, temperature float64) (env.Agent, error) {
 	if err := search.Check(game.Spec(), name); err != nil {
 		return nil, err
 	}
@@ -66,10 +67,12 @@ func newSearching(name string, game env.Game, evaluator func() search.Evaluator,
 	if err := checkTemperature(temperature); err != nil {
 		return nil, err
 	}
-	agent := &searching{spec: game.Spec(), temperature: temperature}
+	agent := &searching{spec: game.Spec(), net: net, temperature: temperature}
 	agent.calls.New = func() any { return &searchCall{Searcher: search.New(game, evaluator(), settings)} }
 	return agent, nil
 }
+
+func (s *searching) Network() *models.Network { return s.net }
 
 func (s *searching) Act(batch []*env.Decision) error {
 	call := s.calls.Get().(*searchCall)

@@ -12,12 +12,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gry/gry/internal/formats"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 )
 
 const (
-	formatVersion = 1
+	formatVersion = formats.Trajectories
 	shardMagic    = "GRYSHARD"
 	preambleBytes = len(shardMagic) + 4 + checksumBytes
 

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -53,6 +54,30 @@ func (c *Checkpoint) Save(path string) error {
 	return s.write(path, formatVersion)
 }
 
+// MarshalBinary returns the bytes that Save would write.
+func (c *Checkpoint) MarshalBinary() ([]byte, error) {
+	s, err := c.encode()
+	if err != nil {
+		return nil, fmt.Errorf("cannot encode a checkpoint: %w", err)
+	}
+	parts, err := s.parts(formatVersion)
+	return bytes.Join(parts, nil), err
+}
+
+// UnmarshalBinary is Load for the bytes of a file. After an error, c is as it was.
+func (c *Checkpoint) UnmarshalBinary(data []byte) error {
+	const name = "the checkpoint"
+	s, err := readSectionsFrom(bytes.NewReader(data), int64(len(data)), name)
+	if err != nil {
+		return err
+	}
+	loaded, err := s.checkpoint(name)
+	if err == nil {
+		*c = *loaded
+	}
+	return err
+}
+
 func (c *Checkpoint) encode() (s sections, err error) {
 	if c.Network == nil {
 		return s, errors.New("the checkpoint has no network")
@@ -93,16 +118,20 @@ func Load(path string) (*Checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.checkpoint(path)
+}
+
+func (s sections) checkpoint(name string) (*Checkpoint, error) {
 	// The kind comes first, because another kind's config may not parse.
 	var named struct {
 		Kind string `json:"kind"`
 	}
 	if json.Unmarshal(s.header, &named) == nil && named.Kind != kindMLP && named.Kind != kindResnet {
-		return nil, input.Errorf("%s holds a network of kind %s, which needs a newer gry", path, input.Quote(named.Kind))
+		return nil, input.Errorf("%s holds a network of kind %s, which needs a newer gry", name, input.Quote(named.Kind))
 	}
 	c, err := decode(s)
 	if err != nil {
-		return nil, input.Errorf("%s is damaged: %w", path, err)
+		return nil, input.Errorf("%s is damaged: %w", name, err)
 	}
 	return c, nil
 }

@@ -3,18 +3,21 @@ package models
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
+	"github.com/gry/gry/internal/formats"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 )
 
 const (
 	magic         = "GRYMODEL"
-	formatVersion = 1
+	formatVersion = formats.Checkpoint
 	preludeSize   = 44
 	maxBody       = 1<<31 - 1
 )
@@ -33,20 +36,29 @@ type prelude struct {
 // sections are the body of a checkpoint file.
 type sections struct{ header, meta, numbers []byte }
 
-func (s sections) write(path string, version uint32) error {
+// parts returns the pieces of the file, in order.
+func (s sections) parts(version uint32) ([][]byte, error) {
 	p := prelude{
 		Magic: [len(magic)]byte([]byte(magic)), Version: version,
 		Header: uint64(len(s.header)), Meta: uint64(len(s.meta)), Numbers: uint64(len(s.numbers)),
 	}
 	if p.Header+p.Meta+p.Numbers > maxBody {
-		return input.Errorf("cannot save %s: a checkpoint holds at most 2 GiB", path)
+		return nil, input.Errorf("a checkpoint holds at most 2 GiB")
 	}
 	body := [][]byte{s.header, s.meta, s.numbers}
 	for _, section := range body {
 		p.BodySum = crc32.Update(p.BodySum, castagnoli, section)
 	}
+	return slices.Insert(body, 0, p.sealed()), nil
+}
+
+func (s sections) write(path string, version uint32) error {
+	parts, err := s.parts(version)
+	if err != nil {
+		return fmt.Errorf("cannot save %s: %w", path, err)
+	}
 	return safefile.Write(path, func(w io.Writer) error {
-		for _, part := range append([][]byte{p.sealed()}, body...) {
+		for _, part := range parts {
 			if _, err := w.Write(part); err != nil {
 				return err
 			}
@@ -63,38 +75,43 @@ func (p prelude) sealed() []byte {
 }
 
 func readSections(path string) (sections, error) {
-	unreadable := func(err error) (sections, error) {
-		return sections{}, input.Errorf("cannot read %s: %w", path, safefile.Cause(err))
-	}
 	// Before opening, which would wait for ever on a pipe.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return sections{}, input.Errorf("%s is not a gry checkpoint: it is not a file", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return unreadable(err)
+		return unreadable(path, err)
 	}
 	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	if err != nil {
-		return unreadable(err)
+		return unreadable(path, err)
 	}
-	start := make([]byte, min(info.Size(), preludeSize))
-	if _, err := io.ReadFull(file, start); err != nil {
-		return unreadable(err)
+	return readSectionsFrom(file, info.Size(), path)
+}
+
+func readSectionsFrom(r io.Reader, size int64, name string) (sections, error) {
+	start := make([]byte, min(size, preludeSize))
+	if _, err := io.ReadFull(r, start); err != nil {
+		return unreadable(name, err)
 	}
-	p, err := parsePrelude(start, info.Size())
+	p, err := parsePrelude(start, size)
 	if err != nil {
-		return sections{}, input.Errorf("%s %w", path, err)
+		return sections{}, input.Errorf("%s %w", name, err)
 	}
-	body := make([]byte, info.Size()-preludeSize)
-	if _, err := io.ReadFull(file, body); err != nil {
-		return unreadable(err)
+	body := make([]byte, size-preludeSize)
+	if _, err := io.ReadFull(r, body); err != nil {
+		return unreadable(name, err)
 	}
 	if crc32.Checksum(body, castagnoli) != p.BodySum {
-		return sections{}, input.Errorf("%s %w", path, errChecksum)
+		return sections{}, input.Errorf("%s %w", name, errChecksum)
 	}
 	return sections{body[:p.Header], body[p.Header:][:p.Meta], body[p.Header+p.Meta:]}, nil
+}
+
+func unreadable(name string, err error) (sections, error) {
+	return sections{}, input.Errorf("cannot read %s: %w", name, safefile.Cause(err))
 }
 
 // These errors follow the file's name.

@@ -17,6 +17,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/models"
 )
 
 // Kind describes one kind of agent.
@@ -85,6 +86,9 @@ type Opener struct {
 	// Confined refuses the agents that start a program or open a path, for
 	// names that come from someone who may do neither.
 	Confined bool
+	// Networks, if set, gives the network for net:path=…, in place of the file
+	// system. A Confined opener then allows that agent.
+	Networks func(path string) (*models.Network, error)
 
 	solution *solve.Solution
 	engines  []io.Closer
@@ -117,7 +121,8 @@ func (o *Opener) Open(ctx context.Context, name string) (env.Agent, error) {
 
 // OpenIdentified is Open that also returns an ID for the agent's content. It is
 // the same however the name was spelled and wherever its files lie, and
-// changes when an option or a file does.
+// changes when an option or a file does. Except for hub, it is also a name of the
+// agent, with a network's Digest for its path.
 func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Agent, id string, err error) {
 	r := &request{Opener: o, ctx: ctx, contents: map[string]string{}}
 	kinds := r.kinds()
@@ -128,7 +133,7 @@ func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Age
 	if r.named, err = parse(name, names, !o.Confined); err != nil {
 		return nil, "", err
 	}
-	if o.Confined && (r.named.Has("path") || r.named.Has("cmd")) {
+	if o.Confined && (r.named.Has("path") && o.Networks == nil || r.named.Has("cmd")) {
 		return nil, "", input.Errorf("the agent %s is not allowed here, as it opens a path or starts a program", input.Quote(name))
 	}
 	k := kinds[slices.Index(names, r.named.Base)]

@@ -6,6 +6,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/models"
 )
 
 // networkRequest holds the options of the kinds that play a network or a tree search.
@@ -37,16 +38,25 @@ func (n *networkRequest) network() (env.Agent, error) {
 	if n.path == "" {
 		return nil, input.Errorf("the agent net needs a run or checkpoint: net:path=DIR")
 	}
-	net, err := rundir.LoadFor(n.path, n.Game.Spec(), n.Warn)
+	net, err := n.load()
 	if err != nil {
 		return nil, err
 	}
 	n.contents["path"] = net.Digest()
-	if !n.named.Has("temperature") {
-		n.temperature = agents.DefaultTemperature(n.Game)
+	if usual := agents.DefaultTemperature(n.Game); !n.named.Has("temperature") {
+		n.temperature = usual
+	} else if n.temperature == 0 && usual != 0 {
+		n.contents["temperature"] = "0.0" // an ID without it would name the usual one
 	}
 	if n.sims > 0 {
 		return agents.NetworkSearch(n.Game, net, n.sims, n.temperature)
 	}
 	return agents.Network(n.Game, net, n.temperature)
+}
+
+func (n *networkRequest) load() (*models.Network, error) {
+	if n.Networks != nil {
+		return n.Networks(n.path)
+	}
+	return rundir.LoadFor(n.path, n.Game.Spec(), n.Warn)
 }

@@ -52,6 +52,14 @@ func describe(inputs []models.Input) string {
 	return fmt.Sprintf("%d bytes (%s)", size, strings.Join(shapes, ", "))
 }
 
+// NetworkOf returns the network that one of gry's agents plays, or nil.
+func NetworkOf(agent env.Agent) *models.Network {
+	if holder, ok := agent.(interface{ Network() *models.Network }); ok {
+		return holder.Network()
+	}
+	return nil
+}
+
 // ValueIndex returns which value output belongs to seat when observer's observation goes in.
 func ValueIndex(seat, observer, players int) int {
 	return (seat - observer + players) % players

@@ -1,0 +1,12 @@
+// Package formats holds the versions of what workers and coordinators exchange.
+package formats
+
+const (
+	// Trajectories is the version of a dataset's shards and manifest.
+	Trajectories = 1
+	// Checkpoint is the version of a network's file.
+	Checkpoint = 1
+	// Jobs is the version of plans, jobs and results. It also rises with any
+	// change to how the catalogue's agents or AlphaZero's self-play act.
+	Jobs = 1
+)
