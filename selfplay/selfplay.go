@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/selfplay/internal/harvest"
 	"github.com/gry/gry/selfplay/internal/runner"
 )
 
@@ -35,6 +35,8 @@ type Config struct {
 	Seed uint64
 	// Workers is the number of threads, or 0 for all cores. It changes no episode.
 	Workers int
+	// Cluster, if set, plays the games in place of this machine.
+	Cluster Cluster
 	// Out is the dataset's folder, which must be new or empty unless Resume is set.
 	Out string
 	// Resume completes or extends the dataset in Out, to the same episodes as an
@@ -82,22 +84,22 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 	}
 
 	header := writer.Header() // with the names that the first run gave
-	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes-before.episodes))
-	pace := newPacer(before.episodes, cfg.Episodes, workers, header.ObservationSize())
+	play := cfg.playHere
+	if cfg.Cluster != nil {
+		play = cfg.playOnCluster
+	}
 	written, saved := before, before // a failed write loses the difference
-	err = runner.Stream(ctx, pace.jobs, workers,
-		func() func(context.Context, job) (harvest, error) { return newWorker(cfg, header, pace).play },
-		func(_ job, h harvest) error {
-			err := writer.WriteBlocks(h.blocks...)
-			if onDisk := writer.Summary().Episodes - written.episodes; onDisk > 0 {
-				saved = written.plus(h.outcomes[:onDisk])
-			}
-			written = written.plus(h.outcomes)
-			if err == nil && cfg.Progress != nil {
-				cfg.Progress(written.episodes, written.steps)
-			}
-			return err
-		})
+	err = play(ctx, header, before.episodes, func(h harvest.Harvest) error {
+		err := writer.WriteBlocks(h.Blocks...)
+		if onDisk := writer.Summary().Episodes - written.episodes; onDisk > 0 {
+			saved = written.plus(h.Outcomes[:onDisk])
+		}
+		written = written.plus(h.Outcomes)
+		if err == nil && cfg.Progress != nil {
+			cfg.Progress(written.episodes, written.steps)
+		}
+		return err
+	})
 	if err == nil {
 		err = writer.Finish()
 	} else if closeErr := writer.Close(); closeErr != nil {
@@ -140,52 +142,20 @@ func (cfg Config) header() datasets.Header {
 	return header
 }
 
-// worker plays and compresses jobs.
-type worker struct {
-	seed    uint64
-	seats   []int
-	header  datasets.Header
-	pace    *pacer
-	runner  *runner.Runner
-	encoder *datasets.Encoder
-	matches []runner.Match
-}
-
-// harvest is what a job brings.
-type harvest struct {
-	blocks   []datasets.Block
-	outcomes []runner.Outcome
-}
-
-func newWorker(cfg Config, header datasets.Header, pace *pacer) *worker {
+func (cfg Config) playHere(ctx context.Context, header datasets.Header, first int, consume func(harvest.Harvest) error) error {
 	agents := make([]env.Agent, len(cfg.Players))
 	for i, player := range cfg.Players {
 		agents[i] = player.Agent
 	}
-	w := &worker{seed: cfg.Seed, header: header, pace: pace, runner: runner.New(cfg.Game, agents)}
-	w.runner.Names = header.Agents
-	for seat := range header.Players {
-		w.seats = append(w.seats, seat%len(agents))
-	}
-	return w
-}
-
-func (w *worker) play(ctx context.Context, j job) (h harvest, err error) {
-	if w.encoder == nil {
-		if w.encoder, err = datasets.NewEncoder(w.header); err != nil {
+	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes-first))
+	pace := newPacer(first, cfg.Episodes, func() int { return workers }, header.ObservationSize())
+	newWorker := func() func(context.Context, harvest.Job) (harvest.Harvest, error) {
+		w := harvest.NewWorker(cfg.Game, header, agents)
+		return func(ctx context.Context, job harvest.Job) (harvest.Harvest, error) {
+			h, err := w.Play(ctx, job)
+			pace.observe(h)
 			return h, err
 		}
 	}
-	began, steps := time.Now(), 0
-	w.runner.First, w.matches = j.first, w.matches[:0]
-	for i := range j.episodes {
-		w.matches = append(w.matches, runner.Match{Seed: env.EpisodeSeed(w.seed, j.first+i), Seats: w.seats})
-	}
-	h.outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error {
-		steps += len(e.Steps)
-		return w.encoder.Add(e)
-	})
-	h.blocks = w.encoder.Flush()
-	w.pace.observe(j.episodes, steps, time.Since(began))
-	return h, err
+	return runner.Stream(ctx, pace.jobs, workers, newWorker, func(_ harvest.Job, h harvest.Harvest) error { return consume(h) })
 }

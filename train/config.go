@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/searchplay"
 )
 
 // Config holds a run's settings. Start from [DefaultConfig]. Each field's
@@ -164,7 +165,7 @@ func (c Config) validateRanges() error {
 		{"alphazero.opening", float64(c.AlphaZero.Opening), 0, 1e6},
 		{"alphazero.epsilon", c.AlphaZero.Epsilon, 0, 1},
 		{"alphazero.games", float64(c.AlphaZero.Games), 1, 1 << 14},
-		{"alphazero.horizon", float64(c.AlphaZero.Horizon), 1, 1 << 12},
+		{"alphazero.horizon", float64(c.AlphaZero.Horizon), 1, searchplay.MostHorizon},
 		{"alphazero.games × alphazero.horizon", float64(c.AlphaZero.Games * c.AlphaZero.Horizon), 1, 1 << 20},
 		{"alphazero.buffer", float64(c.AlphaZero.Buffer), 1, 1 << 22},
 		{"alphazero.reuse", c.AlphaZero.Reuse, 1e-3, 1000},

@@ -65,6 +65,9 @@ func (r *run) checkJob() error {
 	if spec.Players == 1 && len(r.Config.Opponents) > 0 {
 		return input.Errorf("%s has one seat, and none for an opponent", spec.Name)
 	}
+	if r.Cluster != nil && r.Config.Algorithm != "alphazero" {
+		return input.Errorf("only the algorithm alphazero trains on a cluster")
+	}
 	if lottery, ok := r.Game.(env.Lottery); ok {
 		if pure, advice := lottery.PureChance(); pure {
 			return input.Errorf("%s holds no decision, so there is nothing to learn; try %s", spec.Name, advice)
@@ -116,13 +119,13 @@ func (r *run) adoptNetwork() (*models.Network, error) {
 func (r *run) build(ctx context.Context) (err error) {
 	cfg := r.Config
 	options := models.TrainerConfig{Threads: cfg.Workers, MaxGradNorm: float32(cfg.MaxGradNorm), WeightDecay: float32(cfg.WeightDecay)}
-	if cfg.Algorithm == "alphazero" {
+	if cfg.Algorithm == "alphazero" && r.Cluster == nil {
 		options.Threads = alphazero.TrainerThreads(cfg.Workers)
 	}
 	if r.trainer, err = models.NewTrainer(r.net, options); err != nil {
 		return err
 	}
-	setup := learn.Setup{Game: r.Game, Net: r.net, Trainer: r.trainer, Seed: cfg.Seed, Workers: cfg.Workers}
+	setup := learn.Setup{Game: r.Game, Net: r.net, Trainer: r.trainer, Seed: cfg.Seed, Workers: cfg.Workers, Cluster: r.Cluster}
 	var learner learn.Learner
 	switch cfg.Algorithm {
 	case "clone":

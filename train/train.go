@@ -29,6 +29,8 @@ type Job struct {
 	Resume bool
 	// Agents holds agents of the caller's that Config.Opponents may name.
 	Agents map[string]env.Agent
+	// Cluster, if set, plays alphazero's games, and all of Config.Workers train.
+	Cluster selfplay.Cluster
 	// Progress, if set, is called after each iteration.
 	Progress func(Progress)
 	// Warn, if set, hears of what is odd but works.
@@ -42,6 +44,9 @@ type Progress struct {
 	Seconds  float64 `json:"seconds"`
 	// Done runs from 0 to 1.
 	Done float64 `json:"done"`
+	// WeightsAge is the most gradient steps by which the weights behind a step of
+	// alphazero's self-play lagged, when that step joined the replay buffer.
+	WeightsAge int `json:"weights_age,omitempty"`
 	// Baselines holds the latest evaluation; the network is A in each pair.
 	Baselines []league.Pair `json:"baselines"`
 	// Exploitability is the exact distance from perfect play at the latest
@@ -144,6 +149,8 @@ func (r *run) learn(ctx context.Context) (err error) {
 		before := r.Now.Done
 		r.Now.Steps += report.Steps
 		r.Now.Episodes += report.Episodes
+		r.Now.WeightsAge = max(r.Now.WeightsAge, report.WeightsAge)
+		start = start.Add(report.Idle)
 		r.Now.Seconds = time.Since(start).Seconds()
 		r.OwnDone = report.Done
 		r.Now.Done = r.done()

@@ -61,6 +61,8 @@ type Config struct {
 
 	// Workers is the number of threads, or 0 for one on each core. It never changes the result.
 	Workers int
+	// Cluster, if set, plays the games in place of this machine.
+	Cluster selfplay.Cluster
 	// Progress, if set, hears of the games played and of all that were missing.
 	Progress func(played, total int)
 	// Warn, if set, hears of what is odd but works, such as an agent that sits out.
@@ -123,6 +125,10 @@ func (cfg Config) validate() error {
 		if player.Agent == nil || player.Name == "" {
 			return input.Errorf("the player %s needs a name and an agent", input.Quote(player.Name))
 		}
+	}
+	if cfg.Cluster != nil {
+		_, err := portable(cfg.Players)
+		return err
 	}
 	return nil
 }

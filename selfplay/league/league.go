@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -92,16 +93,11 @@ func (s *season) play(ctx context.Context) error {
 	for _, episodes := range has {
 		total += s.Games - episodes
 	}
-	newWorker := func() func(context.Context, fixture.Job) (fixture.Played, error) {
-		return fixture.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
+	play := s.playHere
+	if s.Cluster != nil && total > 0 {
+		play = s.playOnCluster
 	}
-	// One slow agent's jobs may lie a whole roster apart. Recorded games are too large to hold so many.
-	ahead := mostAgents
-	if s.folder.Record {
-		ahead = 16
-	}
-	jobs := fixture.Missing(has, s.Games, s.jobSize())
-	err = runner.StreamAhead(ctx, jobs, s.Workers, ahead, newWorker, func(_ fixture.Job, played fixture.Played) error {
+	err = play(ctx, fixture.Missing(has, s.Games, s.jobSize()), func(_ fixture.Job, played fixture.Played) error {
 		settled := test != nil && test.follow(s.folder.Book, played)
 		if settled {
 			played.Cut(test.episodes() - played.From)
@@ -121,6 +117,18 @@ func (s *season) play(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+func (s *season) playHere(ctx context.Context, jobs iter.Seq[fixture.Job], consume func(fixture.Job, fixture.Played) error) error {
+	newWorker := func() func(context.Context, fixture.Job) (fixture.Played, error) {
+		return fixture.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
+	}
+	// One slow agent's jobs may lie a whole roster apart. Recorded games are too large to hold so many.
+	ahead := mostAgents
+	if s.folder.Record {
+		ahead = 16
+	}
+	return runner.StreamAhead(ctx, jobs, s.Workers, ahead, newWorker, consume)
 }
 
 // unfinished returns the episodes so far of each pairing that lacks some and

@@ -1,5 +1,10 @@
 package runner
 
+import (
+	"errors"
+	"slices"
+)
+
 // Match is one game to play.
 type Match struct {
 	Seed uint64
@@ -21,6 +26,26 @@ type Outcome struct {
 	Path uint64
 	// Forfeit is nil unless an agent gave the game up. Returns are then declared.
 	Forfeit *Forfeit
+}
+
+// Steps sums those of the outcomes.
+func Steps(outcomes []Outcome) (steps int) {
+	for _, o := range outcomes {
+		steps += o.Steps
+	}
+	return steps
+}
+
+// ErrMisfit reports a result that cannot be that of its job.
+var ErrMisfit = errors.New("a worker's result does not fit its job")
+
+// CheckOutcomes checks the shape of outcomes that came from another machine.
+func CheckOutcomes(outcomes []Outcome, episodes, seats int) error {
+	misfit := func(o Outcome) bool { return len(o.Returns) != seats || o.Steps < 0 }
+	if len(outcomes) != episodes || slices.ContainsFunc(outcomes, misfit) {
+		return ErrMisfit
+	}
+	return nil
 }
 
 // Forfeit says who gave a game up, and why.

@@ -2,8 +2,8 @@
 //
 // In each iteration the games play on for a fixed number of steps with a frozen
 // copy of the network, while the network itself learns from the replay buffer.
-// The two share the cores, and neither sees the other's work until both are
-// done, so a run does not depend on how they are scheduled.
+// Neither sees the other's work until both are done, so a run does not depend
+// on how they are scheduled, or on whether a cluster plays the games.
 package alphazero
 
 import (
@@ -15,9 +15,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/internal/search"
+	"github.com/gry/gry/internal/searchplay"
 	"github.com/gry/gry/internal/seed"
-	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/train/internal/learn"
 )
 
@@ -47,7 +48,8 @@ type Learner struct {
 	learn.Setup
 	cfg     Config
 	games   []*playing
-	tables  []*table
+	tables  []*searchplay.Table
+	run     remote.Run
 	buffer  buffer
 	archive archive
 	batch   learn.Examples
@@ -67,28 +69,31 @@ func New(setup learn.Setup, cfg Config, folders Folders) (*Learner, error) {
 	l := &Learner{Setup: setup, cfg: cfg, archive: newArchive(setup, cfg, folders.Games)}
 	l.buffer = buffer{dir: folders.Replay, spec: spec, room: max(1, cfg.Buffer/(cfg.Games*cfg.Horizon))}
 	for episode := range cfg.Games {
-		g := newPlaying(l)
-		if err := g.start(episode); err != nil {
+		g := &playing{Course: searchplay.NewCourse(l.Game, l.playSettings()), learner: l}
+		g.Record = cfg.Record
+		if err := g.Start(episode); err != nil {
 			return nil, err
 		}
 		l.games = append(l.games, g)
 	}
-	l.seatGames()
 	return l, nil
 }
 
-// Close lets go of the dataset.
-func (l *Learner) Close() { l.archive.close() }
+// Close lets go of the dataset and the cluster.
+func (l *Learner) Close() {
+	l.archive.close()
+	if l.run != nil {
+		l.run.End()
+	}
+}
+
+func (l *Learner) iterationSeed() uint64 { return seed.Derive(^l.Seed, l.iterations) }
 
 // Iterate plays one stretch of every game, and meanwhile learns from the earlier ones.
 func (l *Learner) Iterate(ctx context.Context, _ float64, learningRate float32) (learn.Report, error) {
 	l.iterations++
-	iterationSeed := seed.Derive(^l.Seed, l.iterations)
 	report := learn.Report{Steps: l.cfg.Games * l.cfg.Horizon, Metrics: map[string]float64{}}
-	for i, g := range l.games {
-		g.beginStretch(seed.Stream(iterationSeed, uint64(i)+1))
-	}
-	frozen := l.Net.Clone()
+	frozen, idleBefore := l.Net.Clone(), l.idle()
 	patient, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, abandon) })()
@@ -97,43 +102,46 @@ func (l *Learner) Iterate(ctx context.Context, _ float64, learningRate float32) 
 	cores.TryAcquire(teachers) // first, since this is the one task that cannot be shared out
 	group.Go(func() error {
 		defer cores.Release(teachers)
-		return l.teach(ctx, iterationSeed, learningRate, report.Metrics)
+		return l.teach(ctx, learningRate, &report)
 	})
-	for _, t := range l.tables {
-		t.evaluator.Net = frozen
-		group.Go(func() (err error) {
-			for step := 0; step < l.cfg.Horizon && err == nil; step++ {
-				if err = cores.Acquire(ctx, 1); err == nil {
-					err = threads.Catch(func() error { return t.step(ctx) })
-					cores.Release(1)
-				}
-			}
-			return err
-		})
-	}
+	group.Go(func() error {
+		if l.Cluster != nil {
+			return l.playOnCluster(ctx, frozen)
+		}
+		return l.playHere(ctx, frozen, cores)
+	})
 	if err := group.Wait(); errors.Is(err, context.Canceled) {
 		return report, learn.ErrAbandoned
 	} else if err != nil {
 		return report, err
 	}
+	report.Idle, report.Metrics["weights_age"] = l.idle()-idleBefore, float64(report.WeightsAge)
 	return report, l.gather(&report)
 }
 
+func (l *Learner) idle() time.Duration {
+	if l.run == nil {
+		return 0
+	}
+	return l.run.Idle()
+}
+
 // teach makes the iteration's gradient steps, on rows drawn from the buffer.
-func (l *Learner) teach(ctx context.Context, iterationSeed uint64, learningRate float32, metrics map[string]float64) error {
+func (l *Learner) teach(ctx context.Context, learningRate float32, report *learn.Report) error {
 	if len(l.buffer.segments) == 0 {
 		return nil
 	}
-	random := seed.Rand(iterationSeed, 0)
+	random := seed.Rand(l.iterationSeed(), 0)
 	steps := int(math.Ceil(l.cfg.Reuse * float64(l.cfg.Games*l.cfg.Horizon) / float64(l.cfg.Minibatch)))
 	for range steps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		l.buffer.sample(&l.batch, l.cfg.Minibatch, random)
-		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), metrics, 1/float64(steps*l.cfg.Minibatch)); err != nil {
+		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), report.Metrics, 1/float64(steps*l.cfg.Minibatch)); err != nil {
 			return err
 		}
+		report.WeightsAge++
 	}
 	return nil
 }

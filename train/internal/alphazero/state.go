@@ -7,22 +7,17 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/searchplay"
 )
 
 type savedState struct {
-	Iterations uint64      `json:"iterations"`
-	Games      []savedGame `json:"games"`
-	Segments   []*segment  `json:"segments"`
+	Iterations uint64                `json:"iterations"`
+	Games      []searchplay.Position `json:"games"`
+	Segments   []*segment            `json:"segments"`
 	// Playing holds the search's policy and values for each action of Games, if the run records.
 	Playing *segment `json:"playing,omitempty"`
 	// Recorded counts the dataset's episodes.
 	Recorded int `json:"recorded"`
-}
-
-// savedGame holds a game in progress as its actions.
-type savedGame struct {
-	Episode int          `json:"episode"`
-	Actions []env.Action `json:"actions"`
 }
 
 // State is part of learn.Learner. It first stores the files that the state refers to.
@@ -30,8 +25,8 @@ func (l *Learner) State() (json.RawMessage, error) {
 	state := savedState{Iterations: l.iterations, Segments: l.buffer.segments, Recorded: l.archive.episodes}
 	playing := &segment{Name: fmt.Sprintf("playing-%09d", l.iterations)}
 	for _, g := range l.games {
-		state.Games = append(state.Games, savedGame{g.episode, g.actions})
-		for _, step := range g.recorder.Episode().Steps {
+		state.Games = append(state.Games, g.Position)
+		for _, step := range g.Recorder.Episode().Steps {
 			playing.rows.Add(step.Observation, step.Legal, step.Policy, step.Values, true)
 			state.Playing = playing
 		}
@@ -73,25 +68,17 @@ func (l *Learner) Restore(data json.RawMessage) error {
 
 func (l *Learner) replay(state savedState) error {
 	row, players := 0, l.Game.Spec().Players
-	for i, saved := range state.Games {
-		g := l.games[i]
-		if err := g.start(saved.Episode); err != nil {
-			return err
+	annotate := func(d *env.Decision) {
+		if state.Playing != nil && row < state.Playing.Rows {
+			x := &state.Playing.rows
+			from, to := x.Inputs.Span(row)
+			d.Policy, d.Values = append(d.Policy, x.Policy[from:to]...), append(d.Values, x.Values[row*players:][:players]...)
 		}
-		for _, action := range saved.Actions {
-			d := g.env.Decision()
-			if d.Action = action; state.Playing != nil && row < state.Playing.Rows {
-				x := &state.Playing.rows
-				from, to := x.Inputs.Span(row)
-				d.Policy, d.Values = append(d.Policy, x.Policy[from:to]...), append(d.Values, x.Values[row*players:][:players]...)
-			}
-			row++
-			if err := g.play(d); err != nil {
-				return err
-			}
-			if g.env.Done() {
-				return errors.New("a saved game is already over")
-			}
+		row++
+	}
+	for i, position := range state.Games {
+		if err := l.games[i].GoTo(position, annotate); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/models"
 )
 
@@ -21,6 +23,8 @@ type Setup struct {
 	Trainer *models.Trainer
 	Seed    uint64
 	Workers int
+	// Cluster, if set, does the self-play.
+	Cluster remote.Cluster
 }
 
 // Learner is an algorithm at work.
@@ -46,8 +50,12 @@ type Keeper interface {
 type Report struct {
 	Steps, Episodes int
 	// Done is the progress by the algorithm's own measure, if it has one.
-	Done    float64
-	Metrics map[string]float64
+	Done float64
+	// Idle is the time spent with no worker, which is not training time.
+	Idle time.Duration
+	// WeightsAge counts the gradient steps made since the weights that played these steps.
+	WeightsAge int
+	Metrics    map[string]float64
 }
 
 // ValueLoss returns half the mean squared error of one row's values, and

@@ -1,0 +1,82 @@
+// Package remote is the contract between a run, which makes jobs, and a
+// cluster, which has them done on other machines. A job is a plain value, and
+// brings the same result wherever and however often it is done.
+package remote
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gry/gry/env"
+)
+
+// MostJobs bounds the jobs that one run has out at once.
+const MostJobs = 4096
+
+// Cluster takes runs.
+type Cluster interface {
+	Begin(ctx context.Context, plan Plan) (Run, error)
+}
+
+// Plan is what a worker needs for all the jobs of a run.
+type Plan struct {
+	// Kind is the name of a Kind.
+	Kind string
+	Game env.Identity
+	// Settings is a value that Encode takes.
+	Settings any
+	Files    map[string][]byte
+}
+
+// Run is a run on a cluster. Its methods wait out any trouble with the network.
+type Run interface {
+	// Do has a job done, and returns its result or its error.
+	Do(ctx context.Context, job []byte) ([]byte, error)
+	// Share adds a file, or replaces one that no job still needs.
+	Share(ctx context.Context, name string, data []byte) error
+	// Threads counts those of the present workers.
+	Threads() int
+	// Idle is how long the run has had no worker.
+	Idle() time.Duration
+	// End removes all that the cluster holds of the run.
+	End()
+}
+
+// Kind is the worker's side of one kind of run.
+type Kind struct {
+	Name string
+	// Prepare returns a function that makes a Player for each thread.
+	Prepare func(ctx context.Context, a Assignment) (func() Player, error)
+}
+
+// Assignment is a Plan as a worker has it.
+type Assignment struct {
+	Game     env.Game
+	Settings []byte
+	// File returns ErrGone if the run has no such file.
+	File func(ctx context.Context, name string) ([]byte, error)
+}
+
+// ErrGone says that something a job needs is not on the cluster. The job is
+// dropped, and a run that still wants it sends it again.
+var ErrGone = errors.New("the cluster no longer holds what the job needs")
+
+// Player does one job at a time. steps is a measure of the work, for rates.
+type Player func(ctx context.Context, job []byte) (result []byte, steps int, err error)
+
+// NewPlayer returns the Player for jobs of type J, whose results can count their steps.
+func NewPlayer[J any, T interface{ Steps() int }](play func(context.Context, J) (T, error)) Player {
+	return func(ctx context.Context, data []byte) ([]byte, int, error) {
+		var job J
+		if err := Decode(data, &job); err != nil {
+			return nil, 0, err
+		}
+		result, err := play(ctx, job)
+		if err != nil {
+			return nil, 0, err
+		}
+		data, err = Encode(result)
+		return data, result.Steps(), err
+	}
+}

@@ -1,0 +1,34 @@
+package selfplay
+
+import (
+	"context"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/internal/harvest"
+	"github.com/gry/gry/selfplay/internal/roster"
+)
+
+// Cluster has games played on other machines. Package selfplay/cluster opens
+// one; its methods are not for users.
+type Cluster interface{ remote.Cluster }
+
+func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, first int, consume func(harvest.Harvest) error) error {
+	var agents roster.Roster
+	for _, player := range cfg.Players {
+		if err := agents.Add(player.Name, player.ID, player.Agent); err != nil {
+			return err
+		}
+	}
+	agents.Names = header.Agents
+	run, err := harvest.Begin(ctx, cfg.Cluster, cfg.Game, cfg.Seed, &agents)
+	if err != nil {
+		return err
+	}
+	defer run.End()
+	pace := newPacer(first, cfg.Episodes, run.Threads, header.ObservationSize())
+	return harvest.Stream(ctx, run, header.Players, pace.jobs, func(_ harvest.Job, h harvest.Harvest) error {
+		pace.observe(h)
+		return consume(h)
+	})
+}

@@ -1,0 +1,64 @@
+// Package harvest plays and compresses a dataset's episodes, here or on a worker.
+package harvest
+
+import (
+	"context"
+	"time"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/selfplay/internal/runner"
+)
+
+// MostEpisodes bounds a job.
+const MostEpisodes = 8192
+
+// Job is a run of consecutive episodes.
+type Job struct{ First, Episodes int }
+
+// Harvest is what a job brings.
+type Harvest struct {
+	Blocks   []datasets.Block
+	Outcomes []runner.Outcome
+	Took     time.Duration
+}
+
+// Steps counts those of all episodes.
+func (h Harvest) Steps() int { return runner.Steps(h.Outcomes) }
+
+// Worker plays jobs, one at a time.
+type Worker struct {
+	seats   []int
+	header  datasets.Header
+	runner  *runner.Runner
+	encoder *datasets.Encoder
+	matches []runner.Match
+}
+
+// NewWorker returns a worker for the header's seed and its agents, which take the seats in turn.
+func NewWorker(game env.Game, header datasets.Header, agents []env.Agent) *Worker {
+	w := &Worker{header: header, runner: runner.New(game, agents)}
+	w.runner.Names = header.Agents
+	for seat := range header.Players {
+		w.seats = append(w.seats, seat%len(agents))
+	}
+	return w
+}
+
+// Play plays a job.
+func (w *Worker) Play(ctx context.Context, job Job) (h Harvest, err error) {
+	if w.encoder == nil {
+		if w.encoder, err = datasets.NewEncoder(w.header); err != nil {
+			return h, err
+		}
+	}
+	began := time.Now()
+	w.runner.First, w.matches = job.First, w.matches[:0]
+	for i := range job.Episodes {
+		w.matches = append(w.matches, runner.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
+	}
+	h.Outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error { return w.encoder.Add(e) })
+	h.Blocks = w.encoder.Flush()
+	h.Took = time.Since(began)
+	return h, err
+}

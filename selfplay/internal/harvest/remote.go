@@ -1,0 +1,57 @@
+package harvest
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/internal/roster"
+	"github.com/gry/gry/selfplay/internal/runner"
+)
+
+// Kind is the worker's side of a recording.
+var Kind = remote.Kind{Name: "selfplay", Prepare: prepare}
+
+type settings struct {
+	Seed   uint64
+	Agents *roster.Roster
+}
+
+// Begin starts a recording on a cluster.
+func Begin(ctx context.Context, cluster remote.Cluster, game env.Game, seed uint64, agents *roster.Roster) (remote.Run, error) {
+	files, err := agents.Files()
+	if err != nil {
+		return nil, err
+	}
+	return cluster.Begin(ctx, remote.Plan{Kind: Kind.Name, Game: game.Spec().Identity, Settings: settings{seed, agents}, Files: files})
+}
+
+// Stream is [remote.Stream] for a game of so many seats.
+func Stream(ctx context.Context, run remote.Run, seats int, jobs iter.Seq[Job], consume func(Job, Harvest) error) error {
+	return remote.Stream(ctx, run, jobs, func(job Job, h Harvest) error {
+		if err := runner.CheckOutcomes(h.Outcomes, job.Episodes, seats); err != nil {
+			return err
+		}
+		return consume(job, h)
+	})
+}
+
+func prepare(ctx context.Context, a remote.Assignment) (func() remote.Player, error) {
+	s := settings{Agents: new(roster.Roster)}
+	if err := remote.Decode(a.Settings, &s); err != nil {
+		return nil, err
+	}
+	agents, err := s.Agents.Build(ctx, a)
+	return func() remote.Player {
+		w := NewWorker(a.Game, datasets.NewHeader(a.Game, s.Agents.Names, s.Seed), agents)
+		return remote.NewPlayer(func(ctx context.Context, job Job) (Harvest, error) {
+			if job.Episodes > MostEpisodes {
+				return Harvest{}, errors.New("the job has too many episodes")
+			}
+			return w.Play(ctx, job)
+		})
+	}, err
+}
