@@ -14,7 +14,7 @@ import (
 
 // hubAgent names the engine that this test binary is when it runs as gry hub.
 func hubAgent(t *testing.T, args string) string {
-	t.Setenv("GRY_TEST_AS_COMMAND", "1")
+	t.Setenv("GRY_TEST_AS", "gry")
 	self, err := os.Executable()
 	require.NoError(t, err)
 	return "hub:cmd=" + self + " hub " + args

@@ -31,8 +31,9 @@ type leagueRun struct {
 	test                            league.SPRT
 	sprt, namedOnly, exploitability bool
 
-	bar    *progress
-	opener *agentcatalog.Opener
+	bar         *progress
+	opener      *agentcatalog.Opener
+	coordinator *coordinator
 }
 
 func (a *app) leagueCommand() *cobra.Command {
@@ -60,6 +61,7 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the most chance of accepting elo0 when elo1 is true")
 	seedFlag(c, &l.Seed)
 	workersFlag(c, &l.Workers)
+	l.coordinator = a.coordinatorFlags(c)
 	return c
 }
 
@@ -77,7 +79,14 @@ func (l *leagueRun) run(ctx context.Context, game env.Game) error {
 	if result == nil {
 		return err
 	}
-	return errors.Join(err, l.print(result, func(w io.Writer) { writeLeague(w, result) }))
+	shown := struct {
+		*league.Result
+		crew
+	}{result, l.coordinator.crew()}
+	return errors.Join(err, l.print(shown, func(w io.Writer) {
+		writeLeague(w, result)
+		shown.write(w)
+	}))
 }
 
 func (l *leagueRun) play(ctx context.Context) (*league.Result, error) {
@@ -87,6 +96,12 @@ func (l *leagueRun) play(ctx context.Context) (*league.Result, error) {
 	if err := l.enter(ctx); err != nil {
 		return nil, err
 	}
+	cluster, done, err := l.coordinator.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	l.Cluster = cluster
 	return league.Run(ctx, l.Config)
 }
 

@@ -59,10 +59,10 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 		fmt.Fprintln(stderr, "gry: interrupted")
 		return exitFailure
 	case !a.started:
-		fmt.Fprintf(stderr, "gry: %s\nRun '%s --help' for usage.\n", plainLines(err.Error()), command.CommandPath())
+		fmt.Fprintf(stderr, "gry: %s\nRun '%s --help' for usage.\n", plainLines(withoutLogins(err.Error())), command.CommandPath())
 		return exitBadInput
 	}
-	fmt.Fprintf(stderr, "gry: %s\n", plainLines(err.Error()))
+	fmt.Fprintf(stderr, "gry: %s\n", plainLines(withoutLogins(err.Error())))
 	if input.Caused(err) {
 		return exitBadInput
 	}
@@ -82,7 +82,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(), a.solveCommand(),
 		a.verifyCommand(), a.exportCommand(), a.importCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
-		a.hubCommand(),
+		a.hubCommand(), a.workerCommand(),
 	)
 	return root
 }

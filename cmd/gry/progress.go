@@ -27,12 +27,26 @@ type progress struct {
 
 func (a *app) newProgress() *progress {
 	p := &progress{out: a.stderr, interval: lineInterval, shown: time.Now()}
-	if file, ok := a.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(a.stderr) {
 		p.interval = barInterval
-		p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(file),
+		p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(a.stderr),
 			progressbar.OptionSetWidth(20), progressbar.OptionShowDescriptionAtLineEnd())
 	}
 	return p
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// note writes a line of progress, over any bar.
+func (a *app) note(message string) {
+	eraseLine := ""
+	if isTerminal(a.stderr) {
+		eraseLine = "\r\x1b[K"
+	}
+	fmt.Fprintln(a.stderr, eraseLine+plain(message))
 }
 
 // update takes the share done, from 0 to 1, and a short note.

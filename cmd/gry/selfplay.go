@@ -26,12 +26,14 @@ type recording struct {
 	Bytes      int64     `json:"bytes"`
 	Seconds    float64   `json:"seconds"`
 	Out        string    `json:"out"`
+	crew
 }
 
 func (a *app) selfplayCommand() *cobra.Command {
 	var cfg selfplay.Config
 	var agents []string
 	var c *cobra.Command
+	var coordinator *coordinator
 	c = a.gameCommand("selfplay", "Record games as a dataset", "  gry selfplay checkers --agent scripted --episodes 1000 --out data/scripted",
 		func(ctx context.Context, game env.Game) (err error) {
 			cfg.Game = game
@@ -43,6 +45,11 @@ func (a *app) selfplayCommand() *cobra.Command {
 					cfg.Episodes = cmp.Or(reader.Planned(), cfg.Episodes)
 				}
 			}
+			var done func()
+			if cfg.Cluster, done, err = coordinator.open(ctx); err != nil {
+				return err
+			}
+			defer done()
 			bar, start := a.newProgress(), time.Now()
 			cfg.Progress = func(episodes, _ int) {
 				bar.update(float64(episodes)/float64(cfg.Episodes), "%s of %s episodes", grouped(episodes), grouped(cfg.Episodes))
@@ -52,7 +59,7 @@ func (a *app) selfplayCommand() *cobra.Command {
 			if result.Episodes == 0 {
 				return err
 			}
-			r := recording{game.Spec().Name, agents, result.Episodes, result.Resumed, result.Steps, result.Truncated, result.MeanReturn, result.Bytes, time.Since(start).Seconds(), cfg.Out}
+			r := recording{game.Spec().Name, agents, result.Episodes, result.Resumed, result.Steps, result.Truncated, result.MeanReturn, result.Bytes, time.Since(start).Seconds(), cfg.Out, coordinator.crew()}
 			return errors.Join(err, a.print(r, r.write))
 		})
 	c.Flags().StringArrayVar(&agents, "agent", nil, "an agent: one takes every seat, several take one each")
@@ -61,6 +68,7 @@ func (a *app) selfplayCommand() *cobra.Command {
 	c.Flags().BoolVar(&cfg.Resume, "resume", false, "complete or extend the dataset in --out")
 	seedFlag(c, &cfg.Seed)
 	workersFlag(c, &cfg.Workers)
+	coordinator = a.coordinatorFlags(c)
 	requireFlags(c, "agent", "out")
 	return c
 }
@@ -73,4 +81,5 @@ func (r recording) write(w io.Writer) {
 	fmt.Fprintf(w, "Steps:\t%s, in %.1f s and %s bytes\n", grouped(r.Steps), r.Seconds, grouped(r.Bytes))
 	fmt.Fprintf(w, "Truncated:\t%s episodes\n", grouped(r.Truncated))
 	fmt.Fprintf(w, "Mean return by seat:\t%.3f\n", r.MeanReturn)
+	r.crew.write(w)
 }

@@ -26,6 +26,7 @@ type trainFlags struct {
 	given       train.Config
 	out, config string
 	resume      bool
+	coordinator *coordinator
 }
 
 func (a *app) trainCommand() *cobra.Command {
@@ -48,7 +49,12 @@ func (a *app) trainCommand() *cobra.Command {
 			if job.Config, err = f.resolve(job); err != nil {
 				return err
 			}
-			return a.train(ctx, job)
+			var done func()
+			if job.Cluster, done, err = f.coordinator.open(ctx); err != nil {
+				return err
+			}
+			defer done()
+			return a.train(ctx, job, f.coordinator)
 		})
 	f.command = c
 	flags := c.Flags()
@@ -67,6 +73,7 @@ func (a *app) trainCommand() *cobra.Command {
 	c.MarkFlagsMutuallyExclusive("for", "steps")
 	seedFlag(c, &f.given.Seed)
 	workersFlag(c, &f.given.Workers)
+	f.coordinator = a.coordinatorFlags(c)
 	return c
 }
 
@@ -115,7 +122,7 @@ func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {
 	return cfg, err
 }
 
-func (a *app) train(ctx context.Context, job train.Job) error {
+func (a *app) train(ctx context.Context, job train.Job, coordinator *coordinator) error {
 	bar := a.newProgress()
 	job.Progress = func(p train.Progress) {
 		note := ""
@@ -132,7 +139,16 @@ func (a *app) train(ctx context.Context, job train.Job) error {
 	if result == nil {
 		return err
 	}
-	return errors.Join(err, a.print(result, func(w io.Writer) { writeTraining(w, result, job.Game.Spec().Players) }))
+	shown := struct {
+		*train.Result
+		crew
+	}{result, coordinator.crew()}
+	return errors.Join(err, a.print(shown, func(w io.Writer) {
+		writeTraining(w, result, job.Game.Spec().Players)
+		if shown.write(w); job.Cluster != nil {
+			fmt.Fprintf(w, "\nThe workers' weights were at most %s gradient steps old.\n", grouped(result.WeightsAge))
+		}
+	}))
 }
 
 func writeTraining(w io.Writer, r *train.Result, players int) {

@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
-	"strings"
 	"testing"
 	"time"
 
@@ -13,14 +11,6 @@ import (
 
 	"github.com/gry/gry/internal/rundir"
 )
-
-// TestMain lets a test run this binary as gry, to kill it.
-func TestMain(m *testing.M) {
-	if os.Getenv("GRY_TEST_AS_COMMAND") != "" {
-		main()
-	}
-	os.Exit(m.Run())
-}
 
 const quickConfig = `
 [network]
@@ -55,27 +45,23 @@ func TestAKilledAlphaZeroResumesToTheSameWeightsAndGames(t *testing.T) {
 
 // killAndResume leaves two runs of checkers, whole and killed, in a new working folder.
 func killAndResume(t *testing.T, steps int, flags string) {
-	self, err := os.Executable()
-	require.NoError(t, err)
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.WriteFile("quick.toml", []byte(quickConfig), 0o600))
 	training := fmt.Sprintf("train checkers --steps %d --config quick.toml %s --out ", steps, flags)
 	succeed(t, training+"whole")
 
-	child := exec.Command(self, strings.Fields(training+"killed")...)
-	child.Env = append(os.Environ(), "GRY_TEST_AS_COMMAND=1")
-	require.NoError(t, child.Start())
+	child := startGry(t, training+"killed")
 	savedSteps := func() int {
 		_, meta, _ := rundir.Load("killed")
 		return meta.Steps
 	}
 	assert.Eventually(t, func() bool { return savedSteps() > steps/5 }, time.Minute, time.Millisecond)
-	require.NoError(t, child.Process.Kill())
-	require.Error(t, child.Wait())
+	child.kill()
 	require.Less(t, savedSteps(), steps)
 	succeed(t, "train checkers --resume --out killed")
 
 	var models [2][]byte
+	var err error
 	for i, run := range []string{"whole", "killed"} {
 		succeed(t, "export "+run+" --format onnx --out "+run+".onnx")
 		models[i], err = os.ReadFile(run + ".onnx")

@@ -1,0 +1,217 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/selfplay/league"
+)
+
+const (
+	faultEpisodes, faultGames = 400, 3 * 128
+	faultRecording            = "selfplay checkers --agent alphabeta:depth=3,epsilon=0.1 --episodes 400 --seed 7"
+	faultLeague               = "league checkers --agent alphabeta:depth=3 --agent scripted --agent random --games 128 --seed 7 --record --exploitability=false"
+)
+
+// scene is a recording and a league, which share three workers.
+type scene struct {
+	t                 *testing.T
+	url, data, league string
+	recorder, rater   *process
+	workers           []*process
+	js                jetstream.JetStream
+	results           *nats.Subscription
+}
+
+func newScene(t *testing.T, url string) *scene {
+	s := &scene{t: t, url: url, data: t.TempDir(), league: t.TempDir()}
+	s.coordinate("")
+	s.recorder.await("Waiting for workers")
+	s.rater.await("Waiting for workers")
+	conn, err := nats.Connect(url, nats.MaxReconnects(-1), nats.ReconnectWait(100*time.Millisecond))
+	require.NoError(t, err)
+	t.Cleanup(conn.Close)
+	s.js, err = jetstream.New(conn)
+	require.NoError(t, err)
+	s.results, err = conn.SubscribeSync("gry.*.results")
+	require.NoError(t, err)
+	// The workers start their jobs together, once all three are there.
+	for range 3 {
+		worker := startGry(t, "worker --workers 1 --nats", url)
+		worker.await("This is the worker")
+		s.workers = append(s.workers, worker)
+		s.signal(syscall.SIGSTOP, worker)
+	}
+	s.signal(syscall.SIGCONT, s.workers...)
+	return s
+}
+
+func (s *scene) coordinate(resume string) {
+	s.recorder = startGry(s.t, faultRecording+resume, "--deadline", "1s", "--nats", s.url, "--out", s.data)
+	s.rater = startGry(s.t, faultLeague, "--deadline", "1s", "--nats", s.url, "--out", s.league)
+}
+
+func (s *scene) signal(signal os.Signal, processes ...*process) {
+	for _, p := range processes {
+		require.NoError(s.t, p.Process.Signal(signal))
+	}
+}
+
+// underWay returns once each worker has sent a result, and neither run is over.
+func (s *scene) underWay() {
+	for senders := map[string]bool{}; len(senders) < len(s.workers); {
+		msg, err := s.results.NextMsg(patience)
+		require.NoError(s.t, err)
+		if worker := msg.Header.Get("Gry-Worker"); worker != "" {
+			senders[worker] = true
+		}
+	}
+	require.NoError(s.t, s.results.Unsubscribe())
+	require.True(s.t, s.recorder.running() && s.rater.running(), "the runs are too short for this machine")
+}
+
+func (s *scene) streams() (names []string) {
+	lister := s.js.StreamNames(s.t.Context())
+	for name := range lister.Name() {
+		names = append(names, name)
+	}
+	require.NoError(s.t, lister.Err())
+	return names
+}
+
+// fingerprint is all of a recording and a league that must not depend on who played them.
+func fingerprint(t *testing.T, data, dir string, recorded, rated map[string]any) []any {
+	return []any{
+		succeed(t, "verify", data)["digest"], recorded["episodes"], recorded["steps"], recorded["mean_return"],
+		succeed(t, "verify", filepath.Join(dir, "games"))["digest"], rated["ratings"], rated["pairs"],
+	}
+}
+
+func TestAClusterGivesTheLocalResultsWhateverFails(t *testing.T) {
+	data, dir := t.TempDir(), t.TempDir()
+	want := fingerprint(t, data, dir, succeed(t, faultRecording, "--out", data), succeed(t, faultLeague, "--out", dir))
+	for name, play := range map[string]func(*testing.T) *scene{
+		"nothing": func(t *testing.T) *scene {
+			s := newScene(t, startNATS(t, "").url)
+			s.underWay()
+			return s
+		},
+		"a killed worker": func(t *testing.T) *scene {
+			s := newScene(t, startNATS(t, "").url)
+			s.underWay()
+			s.workers[0].kill()
+			return s
+		},
+		"a frozen worker":                 freezeWorker,
+		"killed coordinators":             killCoordinators,
+		"a server that restarts":          func(t *testing.T) *scene { return restartServer(t, false) },
+		"a server that loses its streams": func(t *testing.T) *scene { return restartServer(t, true) },
+		"one of three servers":            loseLeader,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := play(t)
+			recorded, rated := s.recorder.result(), s.rater.result()
+			assert.Equal(t, want, fingerprint(t, s.data, s.league, recorded, rated))
+			assert.Equal(t, []string{"KV_gry"}, s.streams())
+			if recorded["resumed"] == 0.0 {
+				steps := 0.0
+				for _, worker := range recorded["workers"].([]any) {
+					steps += worker.(map[string]any)["steps"].(float64)
+				}
+				assert.Equal(t, recorded["steps"], steps)
+			}
+		})
+	}
+}
+
+// freezeWorker wakes a worker once others have been handed its jobs, and has it do the rest alone.
+func freezeWorker(t *testing.T) *scene {
+	s := newScene(t, startNATS(t, "").url)
+	s.underWay()
+	acks, err := s.js.Conn().SubscribeSync("$JS.ACK.>")
+	require.NoError(t, err)
+	s.signal(syscall.SIGSTOP, s.workers...)
+	time.Sleep(1500 * time.Millisecond) // past the deadline
+	s.signal(syscall.SIGCONT, s.workers[1:]...)
+	for deliveries := 0; deliveries < 2; {
+		msg, err := acks.NextMsg(patience)
+		require.NoError(t, err)
+		parts := strings.Split(msg.Subject, ".") // ends in deliveries, two sequences, a time and a count
+		deliveries, _ = strconv.Atoi(parts[len(parts)-5])
+	}
+	s.signal(syscall.SIGCONT, s.workers[0])
+	require.True(t, s.recorder.running() || s.rater.running(), "the runs are too short for this machine")
+	s.signal(syscall.SIGTERM, s.workers[1:]...)
+	assert.Positive(t, s.workers[1].result()["jobs"])
+	return s
+}
+
+func killCoordinators(t *testing.T) *scene {
+	s := newScene(t, startNATS(t, "").url)
+	s.underWay()
+	require.Eventually(t, func() bool {
+		reader, err := datasets.Open(s.data)
+		if err != nil {
+			return false
+		}
+		rated, err := league.Load(s.league)
+		for _, failure := range reader.Chunks() {
+			return failure == nil && err == nil && len(rated.Pairs) > 0
+		}
+		return false
+	}, patience, 5*time.Millisecond)
+	s.recorder.kill()
+	s.rater.kill()
+	s.coordinate(" --resume")
+	resumed, played := s.recorder.result()["resumed"].(float64), s.rater.result()["played"].(float64)
+	assert.True(t, 0 < resumed && resumed < faultEpisodes && 0 < played && played < faultGames, "resumed %v, played %v", resumed, played)
+	return s
+}
+
+func restartServer(t *testing.T, empty bool) *scene {
+	server := startNATS(t, "")
+	s := newScene(t, server.url)
+	s.underWay()
+	server.kill()
+	s.recorder.await("Lost the NATS server")
+	if empty {
+		require.NoError(t, os.RemoveAll(server.store))
+	}
+	server.start(t)
+	return s
+}
+
+// loseLeader kills the server that leads a queue of jobs.
+func loseLeader(t *testing.T) *scene {
+	routes := []string{freeAddress(t), freeAddress(t), freeAddress(t)}
+	servers, urls := map[string]*natsServer{}, []string{}
+	for i, route := range routes {
+		name := fmt.Sprint("node", i)
+		servers[name] = startNATS(t, fmt.Sprintf("server_name: %s\ncluster { name: trio, listen: %q, routes: [\"nats://%s\"] }",
+			name, route, strings.Join(routes, `", "nats://`)))
+		urls = append(urls, servers[name].url)
+	}
+	s := newScene(t, strings.Join(urls, ","))
+	s.underWay()
+	queue := <-s.js.ListStreams(t.Context(), jetstream.WithStreamListSubject("gry.*.jobs.*")).Info()
+	require.NotNil(t, queue)
+	require.Len(t, queue.Cluster.Replicas, 2)
+	servers[queue.Cluster.Leader].kill()
+	require.True(t, s.recorder.running() || s.rater.running(), "the runs are too short for this machine")
+	return s
+}

@@ -1,0 +1,137 @@
+// Package cluster has self-play, leagues and AlphaZero's games played on other
+// machines, through NATS JetStream, with the results of a local run.
+//
+// A coordinator calls [Open], and sets the Cluster of a selfplay.Config,
+// league.Config or train.Job. Each other machine calls [Work].
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
+	"github.com/gry/gry/selfplay/cluster/internal/queue"
+)
+
+// DefaultDeadline is how long a worker may be silent, unless Config says otherwise.
+const DefaultDeadline = 15 * time.Second
+
+// Secrets let a client in. No message or error holds them.
+type Secrets struct {
+	// Token is the server's, or the one that a server of Config.Listen demands.
+	Token string
+	// Credentials is the path of a NATS .creds file, or of an NKey's seed.
+	Credentials string
+	// These are the paths of PEM files. TLSCert and TLSKey are this process's.
+	// TLSCA signs the server's certificate or, with Config.Listen, the workers'.
+	TLSCert, TLSKey, TLSCA string
+}
+
+// Config says where a coordinator meets its workers: at URL or at Listen.
+type Config struct {
+	// URL is that of a NATS server with JetStream, or of several with commas between.
+	URL string
+	// Listen is PORT or HOST:PORT for a server in this process. Without a host it
+	// binds to loopback, and anywhere else it needs a Token. Port 0 takes a free one.
+	Listen string
+	Secrets
+	// Deadline is how long a worker may be silent before its jobs go to others.
+	// A job itself may take any time.
+	Deadline time.Duration
+	// Notify, if set, hears of workers that come and go, and of trouble that is
+	// being waited out. It is called on any goroutine, one call at a time.
+	Notify func(message string)
+}
+
+// Cluster is a coordinator's connection. It takes any number of runs, also at once.
+type Cluster struct {
+	link     *link.Link
+	deadline time.Duration
+
+	mutex  sync.Mutex
+	latest *queue.Crew
+}
+
+// Open connects, or starts the server. Close the cluster after its runs.
+func Open(ctx context.Context, cfg Config) (_ *Cluster, err error) {
+	c := &Cluster{deadline: cmp.Or(cfg.Deadline, DefaultDeadline)}
+	switch notify := serial(cfg.Notify); {
+	case (cfg.URL == "") == (cfg.Listen == ""):
+		err = input.Errorf("a cluster needs either the URL of a NATS server or an address to listen on")
+	case c.deadline < time.Second || c.deadline > time.Hour:
+		err = input.Errorf("the deadline must be from 1s to 1h, not %v", c.deadline)
+	case cfg.URL != "":
+		c.link, err = link.Dial(ctx, cfg.URL, link.Secrets(cfg.Secrets), false, notify)
+	default:
+		c.link, err = link.Listen(cfg.Listen, link.Secrets(cfg.Secrets), notify)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := c.link.CheckJetStream(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func serial(notify func(string)) func(string) {
+	var mutex sync.Mutex
+	return func(message string) {
+		if notify != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			notify(message)
+		}
+	}
+}
+
+// URL is what workers connect to, without any login.
+func (c *Cluster) URL() string { return c.link.URL }
+
+// Close disconnects, and stops the server if it is this process's.
+func (c *Cluster) Close() { c.link.Close() }
+
+// Begin is for gry's own packages.
+func (c *Cluster) Begin(ctx context.Context, plan remote.Plan) (remote.Run, error) {
+	queue.NewBoard(c.link).Sweep(ctx, true)
+	run, err := queue.Begin(ctx, c.link, plan, c.deadline)
+	if err != nil {
+		return nil, err
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.latest = run.Crew
+	return run, nil
+}
+
+// Worker is what one worker has done for a run.
+type Worker struct {
+	Name    string `json:"name"`
+	Threads int    `json:"threads"`
+	// Jobs and Steps count the results that were recorded.
+	Jobs  int `json:"jobs"`
+	Steps int `json:"steps"`
+	// Seconds is the time for which it was present.
+	Seconds float64 `json:"seconds"`
+	Present bool    `json:"present"`
+	// Refused says why it got no job.
+	Refused string `json:"refused,omitempty"`
+}
+
+// Workers returns those of the latest run, in the order in which they came.
+func (c *Cluster) Workers() []Worker {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	workers := []Worker{}
+	if c.latest != nil {
+		for _, m := range c.latest.Members() {
+			workers = append(workers, Worker{m.Name, m.Threads, m.Jobs, m.Steps, m.Time.Seconds(), m.Present, m.Refusal})
+		}
+	}
+	return workers
+}

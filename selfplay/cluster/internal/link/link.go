@@ -1,0 +1,146 @@
+// Package link connects to NATS, or runs a server in this process. No message
+// or error of it holds a secret.
+package link
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gry/gry/internal/input"
+)
+
+const (
+	reconnectWait = 500 * time.Millisecond
+	pingInterval  = 10 * time.Second
+	// troubleEvery is how often lasting trouble is mentioned.
+	troubleEvery = 30 * time.Second
+)
+
+// Link is a connection that outlasts the loss of its server.
+type Link struct {
+	*nats.Conn
+	JS jetstream.JetStream
+	// URL is what workers connect to.
+	URL string
+	// Storage is memory for a server in this process, which no run outlives.
+	Storage jetstream.StorageType
+
+	notify     func(string)
+	closed     chan struct{}
+	stopServer func()
+
+	mutex        sync.Mutex
+	lastTrouble  time.Time
+	unreplicated bool
+}
+
+// Dial connects to the servers in urls. If patient, it waits for one to start.
+func Dial(ctx context.Context, urls string, secrets Secrets, patient bool, notify func(string)) (*Link, error) {
+	public, login, err := splitURLs(urls)
+	if err != nil {
+		return nil, err
+	}
+	options, err := secrets.clientOptions(login)
+	if err != nil {
+		return nil, err
+	}
+	l := &Link{URL: public, Storage: jetstream.FileStorage, notify: notify, stopServer: func() {}}
+	for attempt := 0; ; attempt++ {
+		err := l.connect(public, options...)
+		switch {
+		case err == nil:
+			return l, nil
+		case !unreachable(err):
+			return nil, input.Errorf("cannot connect to %s: %w", public, explain(err))
+		case !patient:
+			return nil, fmt.Errorf("cannot reach a NATS server at %s: %w", public, err)
+		case attempt == 0:
+			notify(fmt.Sprintf("Waiting for a NATS server at %s (%v).", public, err))
+		}
+		if err := Sleep(ctx, reconnectWait); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// unreachable tells a server that may yet start from one that has turned this client away.
+func unreachable(err error) bool {
+	var failed *net.OpError
+	if errors.As(err, &failed) {
+		return failed.Op == "dial" || failed.Timeout()
+	}
+	return errors.Is(err, nats.ErrNoServers)
+}
+
+func explain(err error) error {
+	if errors.Is(err, nats.ErrAuthorization) {
+		return errors.New("the server wants another token, password or credentials file")
+	}
+	return err
+}
+
+func (l *Link) connect(url string, options ...nats.Option) (err error) {
+	closed := make(chan struct{})
+	l.Conn, err = nats.Connect(url, append(options,
+		nats.Name("gry"), nats.MaxReconnects(-1), nats.ReconnectWait(reconnectWait), nats.PingInterval(pingInterval),
+		nats.ReconnectBufSize(-1), // every sender tries again, and knows best whether that still makes sense
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			if err != nil {
+				l.notify("Lost the NATS server; waiting for it.")
+			}
+		}),
+		nats.ReconnectHandler(func(*nats.Conn) { l.notify("Connected to NATS again.") }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.Trouble(err) }),
+		nats.ClosedHandler(func(*nats.Conn) { close(closed) }),
+	)...)
+	if err == nil {
+		l.closed = closed
+		l.JS, err = jetstream.New(l.Conn)
+	}
+	return err
+}
+
+// Close ends the connection, and the server if it is this process's.
+func (l *Link) Close() {
+	_ = l.FlushTimeout(time.Second) // the last acknowledgements only save others a wait
+	l.Conn.Close()
+	<-l.closed
+	l.stopServer()
+}
+
+// Closed is closed when the connection has ended for good; Err then says why.
+func (l *Link) Closed() <-chan struct{} { return l.closed }
+
+// Err is the reason for Closed.
+func (l *Link) Err() error {
+	if err := l.LastError(); err != nil {
+		return fmt.Errorf("the connection to NATS has ended: %w", explain(err))
+	}
+	return errors.New("the connection to NATS is closed")
+}
+
+// Notify tells the user of an event.
+func (l *Link) Notify(format string, args ...any) { l.notify(fmt.Sprintf(format, args...)) }
+
+// Trouble mentions an error after which the caller tries again.
+func (l *Link) Trouble(err error) {
+	if err == nil || errors.Is(err, context.Canceled) || !l.IsConnected() {
+		return
+	}
+	l.mutex.Lock()
+	due := time.Since(l.lastTrouble) >= troubleEvery
+	if due {
+		l.lastTrouble = time.Now()
+	}
+	l.mutex.Unlock()
+	if due {
+		l.Notify("Trouble with NATS, trying again: %v.", err)
+	}
+}

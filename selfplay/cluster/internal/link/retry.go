@@ -1,0 +1,124 @@
+package link
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gry/gry/internal/input"
+)
+
+const (
+	// Timeout is the time for one request, and for the first try of a transfer.
+	Timeout = 5 * time.Second
+	// Pause lies between two tries.
+	Pause = 250 * time.Millisecond
+	// StartPatience is how long JetStream may take to answer at first, as when a cluster elects its leaders.
+	StartPatience = 30 * time.Second
+)
+
+// Codes of JetStream errors for which its client has no name.
+const (
+	codeNoPeers     = 10005
+	codeUnavailable = 10008
+	codeNoResources = 10023
+	codeStoreFailed = 10077
+)
+
+func hasCode(err error, code jetstream.ErrorCode) bool {
+	var api *jetstream.APIError
+	return errors.As(err, &api) && api.ErrorCode == code
+}
+
+// Full reports whether a stream has refused a message for one of its limits.
+func Full(err error) bool { return hasCode(err, codeStoreFailed) }
+
+// Refused reports whether JetStream has given an answer that waiting will not change.
+func Refused(err error) bool {
+	return errors.As(err, new(*jetstream.APIError)) && !hasCode(err, codeUnavailable)
+}
+
+// Sleep is time.Sleep until ctx ends.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Once gives a request its Timeout.
+func Once(ctx context.Context, request func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	return request(ctx)
+}
+
+// Retry tries until it works, or final, which may be nil, accepts its error. A
+// try that runs out of time gets twice as long, so that large transfers cross slow lines.
+func (l *Link) Retry(ctx context.Context, final func(error) bool, try func(context.Context) error) error {
+	const longest = 30 * time.Minute
+	for limit, tries := Timeout, 1; ; tries++ {
+		limited, cancel := context.WithTimeout(ctx, limit)
+		err := try(limited)
+		if limited.Err() != nil {
+			limit = min(2*limit, longest)
+		}
+		cancel()
+		switch {
+		case err == nil, final != nil && final(err):
+			return err
+		case l.IsClosed():
+			return l.Err()
+		case tries > 2:
+			l.Trouble(err)
+		}
+		if err := Sleep(ctx, Pause); err != nil {
+			return err
+		}
+	}
+}
+
+// CheckJetStream waits for JetStream to answer.
+func (l *Link) CheckJetStream(ctx context.Context) error {
+	began := time.Now()
+	err := l.Retry(ctx, func(err error) bool { return Refused(err) || time.Since(began) > StartPatience }, func(ctx context.Context) error {
+		_, err := l.JS.AccountInfo(ctx)
+		return err
+	})
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return ctx.Err()
+	case Refused(err):
+		return input.Errorf("the NATS server at %s offers no JetStream; start it with -js, or enable that for the account (%w)", l.URL, err)
+	}
+	return fmt.Errorf("JetStream at %s does not answer: %w", l.URL, err)
+}
+
+// Replicated creates a stream on three servers of a cluster, or else on one.
+func (l *Link) Replicated(ctx context.Context, create func(replicas int) error) error {
+	l.mutex.Lock()
+	single := l.unreplicated || l.ConnectedClusterName() == ""
+	l.mutex.Unlock()
+	if single {
+		return create(1)
+	}
+	const tries = 8 // servers that have just met do not know each other's room yet
+	for range tries {
+		if err := create(3); !hasCode(err, codeNoPeers) && !hasCode(err, codeNoResources) {
+			return err
+		}
+		if err := Sleep(ctx, Pause); err != nil {
+			return err
+		}
+	}
+	l.mutex.Lock()
+	l.unreplicated = true
+	l.mutex.Unlock()
+	l.notify("The NATS cluster lacks three servers with room, so the run waits if it loses the one that it uses.")
+	return create(1)
+}

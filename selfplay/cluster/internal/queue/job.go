@@ -1,0 +1,107 @@
+package queue
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
+)
+
+const (
+	// A job that fails is handed out this often before its error ends the run.
+	mostTries = 3
+	// mostDeliveries ends a run whose job takes down each worker that starts it.
+	mostDeliveries = 10
+
+	failedByInput = "input"
+)
+
+// Job is one that a worker holds. Its deadline is extended until Finish.
+type Job struct {
+	post       *Post
+	msg        jetstream.Msg
+	deliveries uint64
+	release    context.CancelFunc
+}
+
+func (p *Post) take(msg jetstream.Msg) *Job {
+	held, release := context.WithCancel(context.Background())
+	j := &Job{post: p, msg: msg, release: release}
+	if meta, err := msg.Metadata(); err == nil {
+		j.deliveries = meta.NumDelivered
+	}
+	go func() {
+		for link.Sleep(held, max(p.deadline/4, time.Millisecond)) == nil {
+			_ = msg.InProgress() // at worst, another worker also does the job
+		}
+	}()
+	return j
+}
+
+// Body returns what the coordinator sent.
+func (j *Job) Body(ctx context.Context) ([]byte, error) {
+	if j.deliveries > mostDeliveries {
+		return nil, fmt.Errorf("a job was handed out %d times, and no worker finished it; it may crash them, or the deadline is too short", mostDeliveries)
+	}
+	return j.post.parcels.unpack(ctx, j.msg.Headers(), j.msg.Data())
+}
+
+// Finish sends the result or the failure, or gives the job back if ctx has
+// ended. It reports whether the coordinator got a result. An acknowledgement
+// that is lost only has the job done again.
+func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure error) bool {
+	defer j.release()
+	msg := nats.NewMsg(j.post.id.results())
+	msg.Header.Set(headerJob, j.msg.Headers().Get(headerJob))
+	msg.Header.Set(headerWorker, j.post.worker)
+	msg.Header.Set(headerSteps, strconv.Itoa(steps))
+	if failure == nil && len(result) > mostParcelBytes/2 {
+		failure = fmt.Errorf("a job's result has %d bytes, which is over the limit of %d MiB", len(result), mostParcelBytes>>21)
+	}
+	switch {
+	case failure == nil:
+	case ctx.Err() != nil || j.deliveries < mostTries:
+		_ = j.msg.Nak()
+		return false
+	case errors.Is(failure, remote.ErrGone):
+		_ = j.msg.Term()
+		return false
+	default:
+		result = []byte(j.post.shorten(failure.Error()))
+		if msg.Header.Set(headerFailed, "other"); input.Caused(failure) {
+			msg.Header.Set(headerFailed, failedByInput)
+		}
+	}
+	if j.send(ctx, msg, result) != nil {
+		_ = j.msg.Nak()
+		return false
+	}
+	_ = j.msg.Ack()
+	return failure == nil
+}
+
+// send tries until the coordinator answers, which a killed one never does: its run then leaves the board.
+func (j *Job) send(ctx context.Context, msg *nats.Msg, body []byte) error {
+	l, parcel := j.post.link, "result-"+rand.Text()
+	err := l.Retry(ctx, nil, func(ctx context.Context) error { return j.post.parcels.pack(ctx, msg, parcel, body) })
+	for err == nil {
+		unanswered := link.Once(ctx, func(ctx context.Context) error {
+			_, err := l.RequestMsgWithContext(ctx, msg)
+			return err
+		})
+		if unanswered == nil {
+			break
+		}
+		err = link.Sleep(ctx, link.Pause)
+	}
+	return err
+}

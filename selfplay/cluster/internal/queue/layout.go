@@ -1,0 +1,126 @@
+// Package queue lays runs out on JetStream, for coordinators and workers.
+//
+// A run has a work queue of jobs, an object store of files, and one of parcels:
+// the jobs and results too large for a message. A result is a request to the
+// coordinator, and the worker acknowledges its job only after the reply. One
+// key-value bucket, whose keys expire, lists all runs and their workers.
+//
+// The coordinator holds all that it has put there, and puts back what goes
+// missing. So NATS may lose anything, and it costs only time.
+package queue
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gry/gry/internal/formats"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
+)
+
+// The limits of one run on the server.
+const (
+	mostQueuedBytes = 64 << 20
+	mostParcelBytes = 256 << 20
+	parcelLife      = 10 * time.Minute
+)
+
+const (
+	// Poll is how often the board is read, and Renew how often its keys are written again.
+	Poll  = 500 * time.Millisecond
+	Renew = 3 * time.Second
+	// Lease is how long a key outlives its writer.
+	Lease = 15 * time.Second
+
+	consumerName = "workers"
+	planFile     = "plan"
+)
+
+// The headers of jobs and results.
+const (
+	headerJob    = "Gry-Job"
+	headerWorker = "Gry-Worker"
+	headerSteps  = "Gry-Steps"
+	// headerParcel names the object that holds the body.
+	headerParcel = "Gry-Parcel"
+	// headerFailed says that the body is an error's text, and whether the user's input caused it.
+	headerFailed = "Gry-Failed"
+)
+
+// ID names one coordinator's run. A resumed run has a new one.
+type ID string
+
+func newID() ID { return ID(rand.Text()[:12]) }
+
+var streamName = regexp.MustCompile(`^(?:gry-jobs|OBJ_gry-files|OBJ_gry-parcels)-([A-Z2-7]{12})$`)
+
+func (id ID) jobs() string    { return "gry-jobs-" + string(id) }
+func (id ID) files() string   { return "gry-files-" + string(id) }
+func (id ID) parcels() string { return "gry-parcels-" + string(id) }
+
+func (id ID) jobSubjects() string { return "gry." + string(id) + ".jobs." }
+func (id ID) results() string     { return "gry." + string(id) + ".results" }
+
+func (id ID) jobSubject(job uint64) string { return id.jobSubjects() + strconv.FormatUint(job, 10) }
+
+const runKeys = "run."
+
+func (id ID) key() string        { return runKeys + string(id) }
+func (id ID) workerKeys() string { return "worker." + string(id) + "." }
+
+func objectStream(bucket string) string { return "OBJ_" + bucket }
+
+// remove deletes the run's streams.
+func (id ID) remove(ctx context.Context, l *link.Link) (failure error) {
+	for _, name := range []string{id.jobs(), objectStream(id.files()), objectStream(id.parcels())} {
+		if err := l.JS.DeleteStream(ctx, name); !errors.Is(err, jetstream.ErrStreamNotFound) {
+			failure = errors.Join(failure, err)
+		}
+	}
+	return failure
+}
+
+// Notice announces a run. It and presence are JSON, which every version can read.
+type Notice struct {
+	Versions Versions `json:"versions"`
+	Kind     string   `json:"kind"`
+	Game     string   `json:"game"`
+}
+
+// presence is a worker's entry for one run.
+type presence struct {
+	Threads int    `json:"threads"`
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// Versions are those of the formats that cross the network.
+type Versions struct {
+	Jobs         int `json:"jobs"`
+	Trajectories int `json:"trajectories"`
+	Checkpoint   int `json:"checkpoint"`
+}
+
+var ownVersions = Versions{formats.Jobs, formats.Trajectories, formats.Checkpoint}
+
+// Check refuses a run whose versions are not this program's.
+func (v Versions) Check() error {
+	for _, format := range []struct {
+		name        string
+		run, worker int
+	}{
+		{"jobs", v.Jobs, ownVersions.Jobs},
+		{"trajectories", v.Trajectories, ownVersions.Trajectories},
+		{"checkpoints", v.Checkpoint, ownVersions.Checkpoint},
+	} {
+		if format.run != format.worker {
+			return fmt.Errorf("the run has %s of format version %d, and the worker of version %d; use one release of gry for both", format.name, format.run, format.worker)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package queue
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"sync"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
+)
+
+const (
+	// headerRoom is left in each message for headers, which count towards the server's limit.
+	headerRoom = 512
+	mostInline = 512 << 10
+	mostChunk  = 128 << 10
+)
+
+// room returns the most bytes for a message's body, up to most.
+func room(l *link.Link, most int) int { return max(1, min(most, int(l.MaxPayload())-headerRoom)) }
+
+// store is an object store that may not exist yet.
+type store struct {
+	link   *link.Link
+	bucket string
+	mutex  sync.Mutex
+	handle jetstream.ObjectStore
+}
+
+func (s *store) open(ctx context.Context) (_ jetstream.ObjectStore, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.handle == nil {
+		s.handle, err = s.link.JS.ObjectStore(ctx, s.bucket)
+	}
+	return s.handle, err
+}
+
+func (s *store) put(ctx context.Context, name string, data []byte) error {
+	objects, err := s.open(ctx)
+	if err != nil {
+		return err
+	}
+	meta := jetstream.ObjectMeta{Name: name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(room(s.link, mostChunk))}}
+	_, err = objects.Put(ctx, meta, bytes.NewReader(data))
+	return err
+}
+
+func (s *store) info(ctx context.Context, name string) (*jetstream.ObjectInfo, error) {
+	objects, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return objects.GetInfo(ctx, name)
+}
+
+// holds reports whether an object is there, with this content.
+func (s *store) holds(ctx context.Context, name string, data []byte) (bool, error) {
+	info, err := s.info(ctx, name)
+	if errors.Is(err, jetstream.ErrObjectNotFound) {
+		return false, nil
+	}
+	hash := sha256.New()
+	hash.Write(data)
+	return err == nil && info.Digest == jetstream.GetObjectDigestValue(hash), err
+}
+
+// get waits out trouble, and returns remote.ErrGone for an object that is not there whole.
+func (s *store) get(ctx context.Context, name string) (data []byte, err error) {
+	gone := func(err error) bool {
+		return errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) ||
+			errors.Is(err, jetstream.ErrDigestMismatch) || errors.Is(err, jetstream.ErrNameRequired)
+	}
+	err = s.link.Retry(ctx, gone, func(ctx context.Context) (err error) {
+		data, err = s.tryGet(ctx, name)
+		return err
+	})
+	if gone(err) {
+		return nil, remote.ErrGone
+	}
+	return data, err
+}
+
+// tryGet returns when ctx is cancelled, which a read that has begun does not.
+func (s *store) tryGet(ctx context.Context, name string) ([]byte, error) {
+	objects, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = objects.GetBytes(ctx, name)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// discard deletes a parcel if it can. Otherwise that expires.
+func (s *store) discard(ctx context.Context, name string) {
+	_ = link.Once(ctx, func(ctx context.Context) error {
+		objects, err := s.open(ctx)
+		if err != nil {
+			return err
+		}
+		return objects.Delete(ctx, name)
+	})
+}
+
+// pack makes data the body of a message or, if it is too large, a parcel of that name.
+func (s *store) pack(ctx context.Context, msg *nats.Msg, name string, data []byte) error {
+	if len(data) <= room(s.link, mostInline) {
+		msg.Data = data
+		return nil
+	}
+	msg.Header.Set(headerParcel, name)
+	return s.put(ctx, name, data)
+}
+
+func (s *store) unpack(ctx context.Context, header nats.Header, body []byte) ([]byte, error) {
+	if name := header.Get(headerParcel); name != "" {
+		return s.get(ctx, name)
+	}
+	return body, nil
+}

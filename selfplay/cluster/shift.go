@@ -1,0 +1,116 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/internal/searchplay"
+	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
+	"github.com/gry/gry/selfplay/cluster/internal/queue"
+	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/harvest"
+)
+
+var kinds = []remote.Kind{harvest.Kind, fixture.Kind, searchplay.Kind}
+
+// shift works for one run until ctx ends, or tells it why it cannot.
+func (w *worker) shift(ctx context.Context, id queue.ID) {
+	post := w.board.NewPost(id, w.name)
+	var notice queue.Notice
+	var newPlayer func() remote.Player
+	refusal := remote.ErrGone
+	for errors.Is(refusal, remote.ErrGone) {
+		var err error
+		if notice, err = w.board.Notice(ctx, id); err == nil {
+			refusal = threads.Catch(func() (err error) {
+				newPlayer, err = w.prepare(ctx, post, notice)
+				return err
+			})
+		}
+		if errors.Is(refusal, remote.ErrGone) {
+			_ = link.Sleep(ctx, queue.Poll)
+		}
+		if ctx.Err() != nil {
+			return
+		}
+	}
+	run := fmt.Sprintf("the run %s (%s, %s)", id, notice.Kind, input.Quote(notice.Game))
+	if refusal != nil {
+		w.link.Notify("Refused for %s: %v.", run, refusal)
+		post.Attend(ctx, 0, refusal)
+		return
+	}
+	w.link.Notify("Joined %s.", run)
+	var lanes sync.WaitGroup
+	for range w.Workers {
+		lanes.Go(func() { w.lane(ctx, post, newPlayer) })
+	}
+	post.Attend(ctx, w.Workers, nil)
+	lanes.Wait()
+	w.link.Notify("Left %s.", run)
+}
+
+func (w *worker) prepare(ctx context.Context, post *queue.Post, notice queue.Notice) (func() remote.Player, error) {
+	if err := notice.Versions.Check(); err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(kinds, func(k remote.Kind) bool { return k.Name == notice.Kind })
+	if at < 0 {
+		return nil, fmt.Errorf("the worker knows no run of the kind %s", input.Quote(notice.Kind))
+	}
+	identity, settings, err := post.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	game, err := w.Games(identity)
+	if err != nil {
+		return nil, fmt.Errorf("the worker cannot build the game: %w", err)
+	}
+	if spec := game.Spec(); spec.Name != identity.Name || spec.Version != identity.Version {
+		return nil, fmt.Errorf("the run plays %s under version %d of its rules, and the worker has %s under version %d", identity.Name, identity.Version, spec.Name, spec.Version)
+	}
+	return kinds[at].Prepare(ctx, remote.Assignment{Game: game, Settings: settings, File: post.File})
+}
+
+// lane does one job at a time, and sends each result off while it does the next.
+func (w *worker) lane(ctx context.Context, post *queue.Post, newPlayer func() remote.Player) {
+	var sending sync.WaitGroup
+	defer sending.Wait()
+	var player remote.Player
+	for job := post.Next(ctx); job != nil; job = post.Next(ctx) {
+		var result []byte
+		var steps int
+		err := threads.Catch(func() error {
+			body, err := job.Body(ctx)
+			if err != nil {
+				return err
+			}
+			if err := w.cores.Acquire(ctx, 1); err != nil {
+				return err
+			}
+			defer w.cores.Release(1)
+			if player == nil {
+				player = newPlayer()
+			}
+			result, steps, err = player(ctx, body)
+			return err
+		})
+		if err != nil && !errors.Is(err, remote.ErrGone) && ctx.Err() == nil {
+			player = nil // it may be in any state
+			w.link.Notify("A job failed: %v.", err)
+		}
+		sending.Wait()
+		sending.Go(func() {
+			if job.Finish(ctx, result, steps, err) {
+				w.jobs.Add(1)
+				w.steps.Add(int64(steps))
+			}
+		})
+	}
+}
