@@ -57,9 +57,10 @@ func (c *cast) instant() bool { return c.count("random", "scripted", "optimal") 
 
 // leagueWorkers resolves the default. A worker plays few games at a time, so it
 // takes many to give a Python policy large batches. An outside engine plays by
-// the clock, and must not be crowded.
+// the clock, and must not be crowded, and each worker of a tree search holds trees.
 func (c *cast) leagueWorkers(asked int) int {
-	if asked != 0 || c.count(pythonKind) == 0 || c.count("hub") > 0 {
+	searches := func(p selfplay.Player) bool { return p.Agent != nil && strings.Contains(p.ID, "sims=") }
+	if asked != 0 || c.count(pythonKind) == 0 || c.count("hub") > 0 || slices.ContainsFunc(c.players, searches) {
 		return asked
 	}
 	return max(64, threads.Count(0))

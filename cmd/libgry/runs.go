@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gry/gry/agents/solve"
@@ -66,6 +68,10 @@ func record(j *job, r recordRequest) (any, error) {
 			Game: game, Players: c.playersFor(j), Episodes: total, Seed: r.Seed, Workers: r.Workers, Out: r.Out, Resume: r.Resume,
 			Progress: func(episodes, _ int) { j.report(episodes, total) },
 		})
+		anonymous := func(r role) bool { return r.Name == nil && r.ID == "" }
+		if r.Resume && result.Episodes == 0 && input.Caused(err) && slices.ContainsFunc(r.Agents, anonymous) {
+			err = fmt.Errorf("%w (a policy without gry_id always counts as changed)", err)
+		}
 		var agents []string
 		for _, player := range c.players {
 			agents = append(agents, player.Name)

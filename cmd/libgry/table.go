@@ -27,7 +27,7 @@ type table struct {
 	paid [env.MaxPlayers]float64
 }
 
-// tableArrays are held by seat, except status: the seat to show, terminated and truncated.
+// tableArrays are held by seat, except status: the seat to show, terminated, truncated, and stillIn.
 type tableArrays struct {
 	actions             []env.Action // come back as they were played
 	observations, masks []byte
@@ -88,7 +88,7 @@ func (t *table) prepare(kind moveKind, episodeSeed uint64, a *arrays) func() err
 	dst := tableArrays{
 		take[env.Action](a, "actions", players),
 		take[byte](a, "observations", players*t.spec.ObservationSize()), take[byte](a, "masks", players*t.spec.Actions),
-		take[float64](a, "rewards", players), take[int32](a, "status", 3),
+		take[float64](a, "rewards", players), take[int32](a, "status", 4),
 	}
 	switch kind {
 	case moveReset:
@@ -164,16 +164,34 @@ func (t *table) turns() []turn {
 	if t.env.Done() {
 		return nil
 	}
-	turns := []turn{{t.env.Seat(), t.env.Legal()}}
 	if !t.rounds {
-		return turns
+		return []turn{{t.env.Seat(), t.env.Legal()}}
 	}
-	// No seat sees what lies face down, so any play shows what the next seat may do.
-	state := t.env.State().Clone()
+	return nextRound(t.env.State().Clone())
+}
+
+// nextRound plays one on state. No seat sees what lies face down, so any play shows what the next seat may do.
+func nextRound(state env.State) []turn {
+	turns := []turn{{state.Turn(), state.Legal(nil)}}
 	for state.Apply(turns[0].legal[0]); state.(env.Concealer).Concealed(); state.Apply(turns[len(turns)-1].legal[0]) {
 		turns = append(turns, turn{state.Turn(), state.Legal(nil)})
 	}
 	return turns
+}
+
+// stillIn has a bit for each seat that a truncation has cut off, as against put out by the last round.
+func (t *table) stillIn() (seats int32) {
+	state := t.env.State()
+	switch {
+	case !t.rounds || !t.env.Truncated():
+		return 0
+	case state.Turn() < 0 || state.(env.Concealer).Concealed():
+		return 1<<t.spec.Players - 1
+	}
+	for _, turn := range nextRound(state.Clone()) {
+		seats |= 1 << turn.seat
+	}
+	return seats
 }
 
 func (t *table) write(dst tableArrays) {
@@ -188,7 +206,7 @@ func (t *table) write(dst tableArrays) {
 		writeMask(dst.masks[turn.seat*t.spec.Actions:][:t.spec.Actions], turn.legal)
 	}
 	_, seat, _ := t.view(0)
-	copy(dst.status, []int32{int32(seat), bit(t.env.Terminated()), bit(t.env.Truncated())})
+	copy(dst.status, []int32{int32(seat), bit(t.env.Terminated()), bit(t.env.Truncated()), t.stillIn()})
 }
 
 func bit(set bool) int32 {

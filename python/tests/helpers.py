@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,13 @@ GAMES = [
     "skarbunek",
     "skarbunek:players=1",
 ]
+
+
+def manual_examples(page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert examples
+    return "\n".join(examples)
 
 
 def uniform(observations, masks):

@@ -31,6 +31,8 @@ def test_check_env_in_any_seat(game):
 
 @pytest.mark.filterwarnings("ignore:Action mask numpy array is all zeros")
 @pytest.mark.filterwarnings("ignore:Observation numpy array is all zeros")
+# Older releases of PettingZoo say this of every dict.
+@pytest.mark.filterwarnings("ignore:Observation (space for each|is not a NumPy)")
 @pytest.mark.parametrize("game", sorted({*gry.games(), *GAMES}))
 def test_api_and_seed_tests(game):
     api_test(gry.AECEnv(game, on_illegal="raise"), num_cycles=100)

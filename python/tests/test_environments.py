@@ -2,6 +2,7 @@ import copy
 import pickle
 import re
 import shutil
+import warnings
 
 import gymnasium
 import numpy as np
@@ -150,7 +151,7 @@ def test_a_copy_goes_on_alike_and_alone(duplicate, game, opponent):
 
 
 def test_wrappers_are_copied_with_deepcopy():
-    env = gymnasium.make("gry/krol-v1")
+    env = gymnasium.make("gry/krol-v1", opponent=Model())
     env.reset(seed=3)
     twin = copy.deepcopy(env)
     assert play_on(env) == play_on(twin)
@@ -269,3 +270,45 @@ def test_rendering_hides_the_other_hands_and_plays(seat):
 
     texts = single.render(), vector.render()[0], turns.render(), rounds.render()
     assert [open_hands(text) for text in texts] == [[seat], [seat], [seat], []]
+
+
+@pytest.mark.parametrize(
+    ("make", "illegal"), [(gry.Env, 0), (gry.AECEnv, 0), (lambda game: gry.VectorEnv(game, 2), [0, 0])]
+)
+def test_a_warning_that_is_an_error_ends_the_episode(make, illegal):
+    env = make("checkers")
+    env.reset(seed=1)
+    with warnings.catch_warnings(), pytest.raises(UserWarning, match="illegal action"):
+        warnings.simplefilter("error")
+        env.step(illegal)
+    with pytest.raises(gry.ResetNeededError):
+        env.step(illegal)
+
+
+def play_rounds(game):
+    env, rounds = gry.ParallelEnv(game), []
+    seen, _ = env.reset(seed=1)
+    while env.agents:
+        rounds.append(env.step({agent: seen[agent]["action_mask"].argmax() for agent in env.agents}))
+        seen = rounds[-1][0]
+    return rounds
+
+
+def test_a_seat_that_goes_out_at_the_time_limit_is_not_truncated():
+    rounds = play_rounds("troniki:players=4")
+    first = next(i for i, (_, _, ended, *_) in enumerate(rounds) if any(ended.values()))
+    out = rounds[first][2]
+    assert not all(out.values())
+    *_, ended, truncated, _ = play_rounds(f"troniki:players=4,max_steps={4 * (first + 1)}")[-1]
+    assert (ended, truncated) == (out, {agent: not gone for agent, gone in out.items()})
+    *_, ended, truncated, _ = play_rounds(f"troniki:players=4,max_steps={4 * first + 1}")[-1]
+    assert not any(ended.values()) and all(truncated.values())
+
+
+def test_a_seats_arrays_are_not_overwritten():
+    env = gry.AECEnv("checkers")
+    env.reset(seed=1)
+    seen = env.last()[0]
+    before = copy.deepcopy(seen)
+    env.step(seen["action_mask"].argmax())
+    np.testing.assert_equal(seen, before)

@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 from collections import Counter
-from pathlib import Path
 from types import SimpleNamespace
 
 os.environ["HF_HUB_OFFLINE"] = os.environ["HF_DATASETS_OFFLINE"] = "1"  # read at import
@@ -15,10 +14,9 @@ import minari
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+from helpers import ROOT, manual_examples
 
 import datasets
-
-ROOT = Path(__file__).resolve().parents[2]
 
 # Two results that were declared, one that was not, and text that needs escaping.
 PDN = """[Event "Żółw \\"open\\" 🎲"] [White "Łukasz"] [Black "<b>|Ann"] [Result "2-0"]
@@ -269,3 +267,15 @@ def test_a_file_of_many_row_groups(tools, tmp_path):
         "SELECT count(*) AS episodes, sum(step + 1) AS steps FROM read_parquet(?) WHERE is_last", out
     )
     assert totals == {"episodes": 4000, "steps": steps}
+
+
+def test_the_manuals_examples_read_an_export(tools, two_sources, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "exports"))
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    games = two_sources.folders[0]
+    tools.gry("export", games, "--format", "parquet", "--test-fraction", 0.5, "--out", tmp_path / "table")
+    tools.gry("export", games, "--format", "minari", "--out", tmp_path / "exports/cards-v0")
+    names = {}
+    exec(manual_examples("exports.md"), names)
+    assert names["dataset"].total_steps == sum(split.num_rows for split in names["splits"].values())

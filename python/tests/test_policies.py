@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -83,7 +84,7 @@ def test_selfplay_resumes_up_to_the_episodes_that_it_set_out_to_play(tmp_path):
 
     options = {"game": "checkers", "agents": Versioned("1"), "out": tmp_path / "data"}
     with pytest.raises(KeyboardInterrupt):
-        gry.selfplay(**options, episodes=1100, progress=interrupt)
+        gry.selfplay(**options, episodes=1100, workers=1, progress=interrupt)
     result = gry.selfplay(**options, resume=True)
     assert 0 < result["resumed"] < result["episodes"] == 1100
 
@@ -197,11 +198,11 @@ def test_an_environment_recovers_from_its_opponents_failure():
         lambda: gry.league("checkers", ["random", "scripted"], 10**7),
         lambda: gry.Env("international", "alphabeta:depth=20", seat=1).reset(),
         lambda: gry.VectorEnv("international", 8, "mcts:sims=50000", seat=1).reset(),
-        lambda: gry.Env("troniki", "optimal"),
+        lambda: gry.Env("krol 3", "optimal"),
     ],
 )
 def test_ctrl_c_stops_work_in_go(work):
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    previous, cpu = signal.signal(signal.SIGALRM, signal.default_int_handler), time.process_time()
     try:
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_REAL, 0.2)
@@ -209,3 +210,17 @@ def test_ctrl_c_stops_work_in_go(work):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+    assert time.process_time() - cpu < 20, "the work went on"  # the least of these takes over a minute
+
+
+def test_a_lasting_league_recalls_agents_that_have_labels(tmp_path):
+    gry.league("checkers", {"search": "alphabeta:depth=1", "dice": "random"}, 2, out=tmp_path)
+    assert gry.league("checkers", ["scripted"], out=tmp_path)["played"] == 4
+
+
+def test_errors_name_gry_id(tmp_path):
+    with pytest.raises(TypeError, match="gry_id"):
+        gry.selfplay("checkers", Versioned(3), 1, out=tmp_path)
+    gry.selfplay("checkers", uniform, 1, out=tmp_path)
+    with pytest.raises(gry.InputError, match="gry_id"):
+        gry.selfplay("checkers", uniform, 2, out=tmp_path, resume=True)

@@ -161,6 +161,12 @@ func (s *season) recall(ctx context.Context, entrant store.Entrant) bool {
 		return false
 	}
 	player, err := s.reopen(ctx, entrant.Name)
+	if id := contentOf(entrant.ID); err != nil && id != entrant.Name {
+		// The name may be a mere label, where the ID is a name that Recall knows.
+		if known, failure := s.reopen(ctx, id); failure == nil && known.ID == id {
+			player, err = known, nil
+		}
+	}
 	if err == nil && cmp.Or(player.ID, entrant.Name) != contentOf(entrant.ID) {
 		err = errors.New("it has changed since; name it to enter it anew")
 	}

@@ -35,6 +35,8 @@ class Cast:
         for agent in self.agents:
             if not (callable(agent) or isinstance(agent, str | os.PathLike)):
                 raise TypeError(f"an agent is a name, a path or a callable, not a {type(agent).__name__}")
+            if not isinstance(getattr(agent, "gry_id", None), str | None):
+                raise TypeError("a policy's gry_id must be a str")
 
     def roles(self) -> list[dict[str, str | None]]:
         return [

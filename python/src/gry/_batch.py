@@ -78,7 +78,9 @@ class Batch(Board):
         self.held.fill(False)
         ended, replaced = self._counts.tolist()
         if replaced:
+            self._started = False  # and so it stays where warnings are errors
             self._note_illegal()
+            self._started = True
         return bool(ended)
 
     def _check(self, actions: ArrayLike) -> NDArray[Any]:

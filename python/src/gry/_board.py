@@ -166,9 +166,15 @@ class Board:
 class Copyable:
     def clone(self: _Copyable) -> _Copyable:
         """Returns an independent environment at the same point, with the same luck ahead of it."""
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self: _Copyable, memo: dict[int, Any]) -> _Copyable:
         # The spec from gymnasium.make holds the opponents too, and they are shared.
         spec = getattr(self, "spec", None)
-        return copy.deepcopy(self, {id(spec): spec})
+        twin = memo[id(self)] = object.__new__(type(self))
+        memo[id(spec)] = spec
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
 
 
 def check_render_mode(mode: str | None) -> str | None:

@@ -60,7 +60,7 @@ class _Seats(Copyable):
         return self.possible_agents.index(agent)
 
     def observe(self, agent: str) -> Observation:
-        """Returns what a seat may know, and its mask, which is empty unless it is to act."""
+        """Returns what a seat may know, and its mask, which is all zeros unless it is to act."""
         table, seat = self._table, self._seat(agent)
         with table.lock():
             table.need_episode()
@@ -168,8 +168,8 @@ class ParallelEnv(_Seats, pettingzoo.ParallelEnv[str, Observation, SupportsIndex
             return (
                 {agent: self.observe(agent) for agent in seats},
                 {agent: float(table.rewards[seat]) for agent, seat in seats.items()},
-                {agent: agent not in self.agents and not table.truncated for agent in seats},
-                dict.fromkeys(seats, table.truncated),
+                {agent: not (agent in self.agents or table.cut_off(seat)) for agent, seat in seats.items()},
+                {agent: table.cut_off(seat) for agent, seat in seats.items()},
                 {agent: {"illegal_action": seat in replaced} for agent, seat in seats.items()},
             )
 

@@ -124,6 +124,7 @@ def selfplay(
     One agent takes every seat; several take one each. After an exception, the episodes stored so
     far are a valid dataset, which resume completes or extends to the given number of episodes.
     Without episodes it plays 1,000, or with resume as many as the dataset was to hold.
+    To be resumed, a policy needs the attribute gry_id from the start.
     """
     options = {"episodes": episodes, "out": os.fspath(out), "resume": resume, "workers": workers}
     result: Recording = _run("selfplay", game, agents, progress, seed=check_seed(seed), **options)

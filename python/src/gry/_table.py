@@ -31,7 +31,7 @@ class Table(Board):
         self.observations = np.zeros((players, self.game.observation_size), np.uint8)
         self.masks = np.zeros((players, self.game.actions), np.int8)
         self.rewards = np.zeros(players, np.float64)
-        self._status = np.zeros(3, np.int32)
+        self._status = np.zeros(4, np.int32)
         return Arrays([self._actions, self.observations, self.masks, self.rewards, self._status])
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Table":
@@ -44,9 +44,13 @@ class Table(Board):
 
     def _move(self, kind: int, seed: int = 0) -> None:
         super()._move(kind, seed)
-        seat, terminated, truncated = self._status.tolist()
+        seat, terminated, truncated, self._still_in = self._status.tolist()
         self.seat: int = seat
         self.terminated, self.truncated = bool(terminated), bool(truncated)
+
+    def cut_off(self, seat: int) -> bool:
+        """Whether a truncation has stopped a seat that would have played the next round."""
+        return bool(self._still_in >> seat & 1)
 
     def _revive(self) -> None:
         self._expected = self.observations
@@ -101,10 +105,10 @@ class Table(Board):
                 self.seed = seed
             raise
         self._history.append(self._actions.tobytes())
-        self.seed = seed
         replaced = [seat for seat, action in given.items() if self._actions[seat] != action]
         if replaced:
-            self._note_illegal()
+            self._note_illegal()  # which raises where warnings are errors
+        self.seed = seed
         return replaced
 
     def _check(self, action: SupportsIndex) -> int:
