@@ -83,6 +83,19 @@ def bytes_sent(monitor_port: int) -> int:
         return int(json.loads(connection.makefile().read().partition("\n\n")[2])["out_bytes"])
 
 
+def idle_cost(gry: Path, port: int, server_pid: int) -> None:
+    """Prints what each worker costs the server by looking for runs."""
+    pairs, seconds = 25, 10
+    with ExitStack() as stack:
+        for _ in range(pairs):
+            stack.enter_context(two_workers(gry, port))
+        time.sleep(3)
+        before = cpu_seconds(server_pid)
+        time.sleep(seconds)
+        each = (cpu_seconds(server_pid) - before) / seconds / (2 * pairs + 2)
+    print(f"A worker's polling costs the server {1000 * each:.2f} ms of CPU a second")
+
+
 def cost(gry: Path) -> dict[str, bool]:
     folder, port, monitor = scratch_folder(), free_port(), free_port()
     server, config = folder / "nats-server", folder / "train.toml"
@@ -114,6 +127,7 @@ def cost(gry: Path) -> dict[str, bool]:
                 f" {working / serving:.0f} by a server's, {working / (sent / 125e6):.0f} by 1 Gbit/s",
                 flush=True,
             )
+        idle_cost(gry, port, server_pid)
     return {}
 
 

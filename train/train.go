@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/gry/gry/agents/catalog"
@@ -165,7 +166,8 @@ func (r *run) learn(ctx context.Context) (err error) {
 }
 
 func (r *run) stopped(cause error) error {
-	if errors.Is(cause, models.ErrNotFinite) || errors.Is(cause, search.ErrNotFinite) {
+	// The search's error may come from a worker, as text.
+	if errors.Is(cause, models.ErrNotFinite) || strings.Contains(cause.Error(), search.ErrNotFinite.Error()) {
 		cause = fmt.Errorf("%w; try a lower learning_rate", cause)
 	}
 	return fmt.Errorf("training stopped after %d steps, and %s holds the last good network: %w", r.Now.Steps, r.dir.Checkpoint(), cause)

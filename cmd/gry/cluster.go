@@ -30,7 +30,7 @@ type secretFlags struct {
 func (s *secretFlags) add(c *cobra.Command) {
 	flags := c.Flags()
 	flags.StringVar(&s.tokenFile, "nats-token-file", "", "a `file` that holds the NATS token (default: the variable "+tokenVariable+")")
-	flags.StringVar(&s.Credentials, "nats-creds", "", "a NATS credentials `file`, or an NKey's seed")
+	flags.StringVar(&s.Credentials, "nats-creds", "", "a `file` that holds NATS credentials, or an NKey's seed")
 	flags.StringVar(&s.TLSCert, "tls-cert", "", "this side's TLS certificate `file`")
 	flags.StringVar(&s.TLSKey, "tls-key", "", "the `file` of that certificate's key")
 	flags.StringVar(&s.TLSCA, "tls-ca", "", "the certificate `file` of the authority that signs the other side's")
@@ -50,10 +50,16 @@ func (s *secretFlags) read() (_ cluster.Secrets, err error) {
 	return s.Secrets, nil
 }
 
-var loginInURL = regexp.MustCompile(`://\S*@`)
+var (
+	loginInURL  = regexp.MustCompile(`://\S*@`)
+	loginInWord = regexp.MustCompile(`[^\s"]+@`)
+)
 
 // withoutLogins hides the password of a URL that was typed in the wrong place.
 func withoutLogins(text string) string { return loginInURL.ReplaceAllString(text, "://…@") }
+
+// withoutAnyLogins also takes a URL without its scheme, and so mangles any path with an @.
+func withoutAnyLogins(text string) string { return loginInWord.ReplaceAllString(text, "…@") }
 
 // coordinator is a command's use of a cluster.
 type coordinator struct {

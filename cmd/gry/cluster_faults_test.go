@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,9 +21,9 @@ import (
 )
 
 const (
-	faultEpisodes, faultGames = 400, 3 * 128
-	faultRecording            = "selfplay checkers --agent alphabeta:depth=3,epsilon=0.1 --episodes 400 --seed 7"
-	faultLeague               = "league checkers --agent alphabeta:depth=3 --agent scripted --agent random --games 128 --seed 7 --record --exploitability=false"
+	faultEpisodes, faultGames = 800, 3 * 192
+	faultRecording            = "selfplay checkers --agent alphabeta:depth=3,epsilon=0.1 --episodes 800 --seed 7"
+	faultLeague               = "league checkers --agent alphabeta:depth=3 --agent scripted --agent random --games 192 --seed 7 --record --exploitability=false"
 )
 
 // scene is a recording and a league, which share three workers.
@@ -80,7 +79,6 @@ func (s *scene) underWay() {
 			senders[worker] = true
 		}
 	}
-	require.NoError(s.t, s.results.Unsubscribe())
 	require.True(s.t, s.recorder.running() && s.rater.running(), "the runs are too short for this machine")
 }
 
@@ -139,24 +137,29 @@ func TestAClusterGivesTheLocalResultsWhateverFails(t *testing.T) {
 	}
 }
 
-// freezeWorker wakes a worker once others have been handed its jobs, and has it do the rest alone.
+// freezeWorker wakes a worker once others have done its jobs, and has it do the rest alone.
 func freezeWorker(t *testing.T) *scene {
 	s := newScene(t, startNATS(t, "").url)
 	s.underWay()
-	acks, err := s.js.Conn().SubscribeSync("$JS.ACK.>")
-	require.NoError(t, err)
-	s.signal(syscall.SIGSTOP, s.workers...)
-	time.Sleep(1500 * time.Millisecond) // past the deadline
-	s.signal(syscall.SIGCONT, s.workers[1:]...)
-	for deliveries := 0; deliveries < 2; {
-		msg, err := acks.NextMsg(patience)
+	sleeper, doneBy := s.workers[0].await(`the worker (\S+);`), map[string]string{}
+	next := func() (late bool) {
+		msg, err := s.results.NextMsg(patience)
 		require.NoError(t, err)
-		parts := strings.Split(msg.Subject, ".") // ends in deliveries, two sequences, a time and a count
-		deliveries, _ = strconv.Atoi(parts[len(parts)-5])
+		job, worker := msg.Subject+msg.Header.Get("Gry-Job"), msg.Header.Get("Gry-Worker")
+		late, doneBy[job] = worker == sleeper && doneBy[job] != "" && doneBy[job] != sleeper, worker
+		return late
+	}
+	s.signal(syscall.SIGSTOP, s.workers...) // all, or the others would finish the rest before the deadline
+	time.Sleep(1500 * time.Millisecond)
+	s.signal(syscall.SIGCONT, s.workers[1:]...)
+	for earlier, _, _ := s.results.Pending(); len(doneBy) < earlier+16; {
+		next()
 	}
 	s.signal(syscall.SIGCONT, s.workers[0])
-	require.True(t, s.recorder.running() || s.rater.running(), "the runs are too short for this machine")
 	s.signal(syscall.SIGTERM, s.workers[1:]...)
+	for late := false; !late; {
+		late = next()
+	}
 	assert.Positive(t, s.workers[1].result()["jobs"])
 	return s
 }
@@ -175,6 +178,7 @@ func killCoordinators(t *testing.T) *scene {
 		}
 		return false
 	}, patience, 5*time.Millisecond)
+	require.NoError(t, s.results.Unsubscribe()) // or it would seem to be the dead coordinators
 	s.recorder.kill()
 	s.rater.kill()
 	s.coordinate(" --resume")

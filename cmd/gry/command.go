@@ -25,7 +25,7 @@ func (a *app) command(use, short, example string, do func(ctx context.Context, a
 				return fmt.Errorf("%s needs %s", c.Name(), strings.Join(wanted, " "))
 			}
 			if len(args) > len(wanted) && !strings.HasSuffix(use, "...") {
-				return fmt.Errorf("unexpected argument %s; put a name that holds spaces in quotes", input.Quote(args[len(wanted)]))
+				return fmt.Errorf("unexpected argument %s; put a name that holds spaces in quotes", input.Quote(withoutAnyLogins(args[len(wanted)])))
 			}
 			return nil
 		},

@@ -59,7 +59,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 		fmt.Fprintln(stderr, "gry: interrupted")
 		return exitFailure
 	case !a.started:
-		fmt.Fprintf(stderr, "gry: %s\nRun '%s --help' for usage.\n", plainLines(withoutLogins(err.Error())), command.CommandPath())
+		fmt.Fprintf(stderr, "gry: %s\nRun '%s --help' for usage.\n", plainLines(withoutAnyLogins(err.Error())), command.CommandPath())
 		return exitBadInput
 	}
 	fmt.Fprintf(stderr, "gry: %s\n", plainLines(withoutLogins(err.Error())))

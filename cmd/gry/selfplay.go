@@ -50,6 +50,9 @@ func (a *app) selfplayCommand() *cobra.Command {
 				return err
 			}
 			defer done()
+			if cfg.Cluster != nil && cfg.Workers != 0 {
+				a.warn("--workers does nothing here: the coordinator plays no games, and each gry worker has its own")
+			}
 			bar, start := a.newProgress(), time.Now()
 			cfg.Progress = func(episodes, _ int) {
 				bar.update(float64(episodes)/float64(cfg.Episodes), "%s of %s episodes", grouped(episodes), grouped(cfg.Episodes))

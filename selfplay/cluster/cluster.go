@@ -72,7 +72,7 @@ func Open(ctx context.Context, cfg Config) (_ *Cluster, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.link.CheckJetStream(ctx); err != nil {
+	if err := c.link.CheckJetStream(ctx, false); err != nil {
 		c.Close()
 		return nil, err
 	}

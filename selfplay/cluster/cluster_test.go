@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -88,7 +90,7 @@ func TestWorkersNeedNoFileAndNoRoomInAMessage(t *testing.T) {
 	assert.Equal(t, []string{"KV_gry"}, streams(t, connect(t, url)))
 }
 
-func TestTrainingCrossesASmallMessageLimitAndDoesNotCountTheWait(t *testing.T) {
+func TestTrainingOutlastsSmallMessagesAndLostStreamsAndDoesNotCountTheWait(t *testing.T) {
 	t.Parallel()
 	url, g := startServer(t, &server.Options{JetStream: true, MaxPayload: 1024}).ClientURL(), game(t, "checkers")
 	job := train.Job{Game: g, Config: train.DefaultConfigFor(g, "alphazero")}
@@ -106,17 +108,26 @@ func TestTrainingCrossesASmallMessageLimitAndDoesNotCountTheWait(t *testing.T) {
 	want, _ := digest()
 
 	var waited time.Duration
-	began := time.Now()
+	var began, lastIteration time.Time
+	js := connect(t, url)
+	job.Progress = func(p train.Progress) {
+		if lastIteration = time.Now(); p.Steps == 24*16 { // the server loses everything
+			for _, name := range streams(t, js) {
+				assert.NoError(t, js.DeleteStream(t.Context(), name))
+			}
+		}
+	}
 	job.Cluster = open(t, cluster.Config{URL: url, Notify: func(message string) {
 		if message == "Waiting for workers." && waited == 0 {
 			waited = time.Since(began)
 			work(t, cluster.WorkerConfig{URL: url})
 		}
 	}})
+	began = time.Now()
 	got, result := digest()
 	assert.Equal(t, want, got)
 	assert.Equal(t, 24*16/128, result.WeightsAge)
-	assert.Less(t, result.Seconds, (time.Since(began) - time.Second).Seconds())
+	assert.Less(t, result.Seconds, (lastIteration.Sub(began) - waited/2).Seconds())
 }
 
 func TestLeaguesOfEveryShapeHaveTheLocalResults(t *testing.T) {
@@ -288,29 +299,70 @@ func TestAJobThatNoWorkerSurvivesEndsTheRun(t *testing.T) {
 		require.NoError(t, msg.Nak())
 	}
 	work(t, cluster.WorkerConfig{URL: c.URL(), Games: only(g)})
-	assert.ErrorContains(t, <-failure, "handed out 10 times")
+	assert.ErrorContains(t, <-failure, "delivered 10 times")
 }
 
-func TestAJobMayOutlastTheDeadlineAndALeavingWorkerGivesItBack(t *testing.T) {
-	t.Parallel()
-	c, g := open(t, cluster.Config{Listen: "0", Deadline: 2 * time.Second}), toy.Nim(9)
-	var starts atomic.Int32
-	release := make(chan struct{})
-	stop := work(t, cluster.WorkerConfig{URL: c.URL(), Workers: 2, Games: only(altered{Game: g, hook: func() {
+// stall has a worker start a run's one job and stick in it, until release is closed.
+func stall(t *testing.T, c *cluster.Cluster, release chan struct{}) (starts *atomic.Int32, stop func(), run *sync.WaitGroup) {
+	g, starts, run := toy.Nim(9), new(atomic.Int32), new(sync.WaitGroup)
+	stop = work(t, cluster.WorkerConfig{URL: c.URL(), Workers: 2, Games: only(altered{Game: g, hook: func() {
 		starts.Add(1)
 		<-release
 	}})})
-	var run sync.WaitGroup
 	run.Go(func() { assertRecordsAsHere(t, c, g, 1, players(t, g, "random")) })
 	require.Eventually(t, func() bool { return starts.Load() > 0 }, patience, 5*time.Millisecond)
+	return starts, stop, run
+}
+
+func TestAJobMayOutlastTheDeadline(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	starts, _, run := stall(t, open(t, cluster.Config{Listen: "0", Deadline: 2 * time.Second}), release)
 	time.Sleep(5 * time.Second)
 	assert.EqualValues(t, 1, starts.Load(), "the other thread got the job too")
-	time.AfterFunc(100*time.Millisecond, func() { close(release) })
-	stop()
-	work(t, cluster.WorkerConfig{URL: c.URL(), Games: only(g)})
+	close(release)
 	run.Wait()
-	require.Len(t, c.Workers(), 2)
-	assert.Equal(t, []int{0, 1}, []int{c.Workers()[0].Jobs, c.Workers()[1].Jobs})
+}
+
+func TestALeavingWorkerGivesItsJobBack(t *testing.T) {
+	t.Parallel()
+	c, release := open(t, cluster.Config{Listen: "0", Deadline: time.Hour}), make(chan struct{})
+	_, stop, run := stall(t, c, release)
+	time.AfterFunc(500*time.Millisecond, func() { close(release) })
+	stop()
+	work(t, cluster.WorkerConfig{URL: c.URL(), Games: only(toy.Nim(9))})
+	run.Wait()
+	workers := c.Workers()
+	assert.Equal(t, 1, workers[len(workers)-1].Jobs)
+}
+
+func TestAFileWithWrongChunksIsStoredAgain(t *testing.T) {
+	t.Parallel()
+	var heard messages
+	c, g := open(t, cluster.Config{Listen: "0", Notify: heard.add}), game(t, "krol")
+	var run sync.WaitGroup
+	run.Go(func() { assertRecordsAsHere(t, c, g, 5, players(t, g, "random")) })
+	heard.await(t, "Waiting for workers")
+	js := connect(t, c.URL())
+	for _, name := range streams(t, js) {
+		if bucket, ok := strings.CutPrefix(name, "OBJ_gry-files-"); ok {
+			plan := must(must(js.ObjectStore(t.Context(), "gry-files-"+bucket)).GetInfo(t.Context(), "plan"))
+			must(js.Publish(t.Context(), "$O."+plan.Bucket+".C."+plan.NUID, []byte("a chunk too many")))
+			work(t, cluster.WorkerConfig{URL: c.URL()})
+		}
+	}
+	run.Wait()
+}
+
+func TestAWorkerWaitsBehindAProxyThatHangsUp(t *testing.T) {
+	t.Parallel()
+	proxy := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer func() { _ = proxy.Close() }()
+	var told messages
+	stop := work(t, cluster.WorkerConfig{URL: proxy.Addr().String(), Notify: told.add})
+	defer stop()
+	require.NoError(t, must(proxy.Accept()).Close())
+	told.await(t, "Waiting for a NATS server")
 }
 
 func TestAnInterruptedRunLeavesNothingAndASweepSparesTheLiving(t *testing.T) {

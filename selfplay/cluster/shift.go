@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/remote"
@@ -22,23 +23,10 @@ var kinds = []remote.Kind{harvest.Kind, fixture.Kind, searchplay.Kind}
 // shift works for one run until ctx ends, or tells it why it cannot.
 func (w *worker) shift(ctx context.Context, id queue.ID) {
 	post := w.board.NewPost(id, w.name)
-	var notice queue.Notice
-	var newPlayer func() remote.Player
-	refusal := remote.ErrGone
-	for errors.Is(refusal, remote.ErrGone) {
-		var err error
-		if notice, err = w.board.Notice(ctx, id); err == nil {
-			refusal = threads.Catch(func() (err error) {
-				newPlayer, err = w.prepare(ctx, post, notice)
-				return err
-			})
-		}
-		if errors.Is(refusal, remote.ErrGone) {
-			_ = link.Sleep(ctx, queue.Poll)
-		}
-		if ctx.Err() != nil {
-			return
-		}
+	slow := time.AfterFunc(link.Timeout, func() { w.link.Notify("Still getting ready for the run %s.", id) })
+	notice, newPlayer, refusal := w.join(ctx, id, post)
+	if slow.Stop(); ctx.Err() != nil {
+		return
 	}
 	run := fmt.Sprintf("the run %s (%s, %s)", id, notice.Kind, input.Quote(notice.Game))
 	if refusal != nil {
@@ -54,6 +42,24 @@ func (w *worker) shift(ctx context.Context, id queue.ID) {
 	post.Attend(ctx, w.Workers, nil)
 	lanes.Wait()
 	w.link.Notify("Left %s.", run)
+}
+
+// join waits until the run is on the server whole.
+func (w *worker) join(ctx context.Context, id queue.ID, post *queue.Post) (notice queue.Notice, newPlayer func() remote.Player, err error) {
+	for {
+		if notice, err = w.board.Notice(ctx, id); err == nil {
+			err = threads.Catch(func() (err error) {
+				newPlayer, err = w.prepare(ctx, post, notice)
+				return err
+			})
+			if !errors.Is(err, remote.ErrGone) {
+				return notice, newPlayer, err
+			}
+		}
+		if err := link.Sleep(ctx, queue.Poll); err != nil {
+			return notice, nil, err
+		}
+	}
 }
 
 func (w *worker) prepare(ctx context.Context, post *queue.Post, notice queue.Notice) (func() remote.Player, error) {

@@ -62,7 +62,7 @@ func Work(ctx context.Context, cfg WorkerConfig) (_ Worked, err error) {
 	w.cores = semaphore.NewWeighted(int64(w.Workers))
 	if w.link, err = link.Dial(ctx, cfg.URL, link.Secrets(cfg.Secrets), true, serial(cfg.Notify)); err == nil {
 		defer w.link.Close()
-		if err = w.link.CheckJetStream(ctx); err == nil {
+		if err = w.link.CheckJetStream(ctx, true); err == nil {
 			err = w.followRuns(ctx)
 		}
 	}
@@ -96,7 +96,7 @@ func (w *worker) followRuns(ctx context.Context) error {
 	shifts, heard := map[queue.ID]context.CancelFunc{}, time.Now()
 	for {
 		ids, err := w.board.Runs(ctx)
-		if err == nil {
+		if w.link.IsConnected() {
 			heard = time.Now()
 		}
 		if err == nil || time.Since(heard) > queue.Lease {

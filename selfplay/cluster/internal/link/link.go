@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -39,6 +41,9 @@ type Link struct {
 	mutex        sync.Mutex
 	lastTrouble  time.Time
 	unreplicated bool
+	// spell ends whenever the connection is lost or regained.
+	spell    context.Context
+	endSpell context.CancelFunc
 }
 
 // Dial connects to the servers in urls. If patient, it waits for one to start.
@@ -72,11 +77,11 @@ func Dial(ctx context.Context, urls string, secrets Secrets, patient bool, notif
 
 // unreachable tells a server that may yet start from one that has turned this client away.
 func unreachable(err error) bool {
-	var failed *net.OpError
-	if errors.As(err, &failed) {
-		return failed.Op == "dial" || failed.Timeout()
+	if failed := new(net.OpError); errors.As(err, &failed) && (failed.Op == "dial" || failed.Timeout()) {
+		return true
 	}
-	return errors.Is(err, nats.ErrNoServers)
+	// A tunnel or a proxy with nothing behind it accepts, and then hangs up.
+	return errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
 func explain(err error) error {
@@ -88,21 +93,49 @@ func explain(err error) error {
 
 func (l *Link) connect(url string, options ...nats.Option) (err error) {
 	closed := make(chan struct{})
+	l.newSpell()
 	l.Conn, err = nats.Connect(url, append(options,
 		nats.Name("gry"), nats.MaxReconnects(-1), nats.ReconnectWait(reconnectWait), nats.PingInterval(pingInterval),
 		nats.ReconnectBufSize(-1), // every sender tries again, and knows best whether that still makes sense
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
-			if err != nil {
+			if l.newSpell(); err != nil {
 				l.notify("Lost the NATS server; waiting for it.")
 			}
 		}),
-		nats.ReconnectHandler(func(*nats.Conn) { l.notify("Connected to NATS again.") }),
+		nats.ReconnectHandler(func(*nats.Conn) {
+			l.newSpell()
+			l.notify("Connected to NATS again.")
+		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.Trouble(err) }),
 		nats.ClosedHandler(func(*nats.Conn) { close(closed) }),
 	)...)
 	if err == nil {
 		l.closed = closed
 		l.JS, err = jetstream.New(l.Conn)
+	}
+	return err
+}
+
+func (l *Link) newSpell() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.endSpell != nil {
+		l.endSpell()
+	}
+	l.spell, l.endSpell = context.WithCancel(context.Background())
+}
+
+// Within limits a request to a time, and to the present connection, without which no answer can come.
+func (l *Link) Within(ctx context.Context, limit time.Duration, request func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	l.mutex.Lock()
+	spell := l.spell
+	l.mutex.Unlock()
+	defer context.AfterFunc(spell, cancel)()
+	err := request(limited)
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
+		return nats.ErrDisconnected
 	}
 	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/nats-io/nats.go"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -38,7 +40,8 @@ func Full(err error) bool { return hasCode(err, codeStoreFailed) }
 
 // Refused reports whether JetStream has given an answer that waiting will not change.
 func Refused(err error) bool {
-	return errors.As(err, new(*jetstream.APIError)) && !hasCode(err, codeUnavailable)
+	var older *nats.APIError // which the object store's reads return
+	return errors.As(err, new(*jetstream.APIError)) && !hasCode(err, codeUnavailable) || errors.As(err, &older) && older.ErrorCode != codeUnavailable
 }
 
 // Sleep is time.Sleep until ctx ends.
@@ -58,17 +61,26 @@ func Once(ctx context.Context, request func(context.Context) error) error {
 	return request(ctx)
 }
 
-// Retry tries until it works, or final, which may be nil, accepts its error. A
-// try that runs out of time gets twice as long, so that large transfers cross slow lines.
+// Pace remembers how long a kind of transfer takes.
+type Pace struct{ last atomic.Int64 }
+
+// Retry tries until it works, or final, which may be nil, accepts its error.
 func (l *Link) Retry(ctx context.Context, final func(error) bool, try func(context.Context) error) error {
+	return l.RetryAt(ctx, new(Pace), final, try)
+}
+
+// RetryAt is Retry for a transfer, which may have to cross a slow line. It first
+// gets twice as long as the last one took, and after each time-out twice as long again.
+func (l *Link) RetryAt(ctx context.Context, pace *Pace, final func(error) bool, try func(context.Context) error) error {
 	const longest = 30 * time.Minute
-	for limit, tries := Timeout, 1; ; tries++ {
-		limited, cancel := context.WithTimeout(ctx, limit)
-		err := try(limited)
-		if limited.Err() != nil {
+	for limit, tries := max(Timeout, 2*time.Duration(pace.last.Load())), 1; ; tries++ {
+		began := time.Now()
+		err := l.Within(ctx, limit, try)
+		if took := time.Since(began); err == nil {
+			pace.last.Store(int64(took))
+		} else if took >= limit {
 			limit = min(2*limit, longest)
 		}
-		cancel()
 		switch {
 		case err == nil, final != nil && final(err):
 			return err
@@ -83,10 +95,10 @@ func (l *Link) Retry(ctx context.Context, final func(error) bool, try func(conte
 	}
 }
 
-// CheckJetStream waits for JetStream to answer.
-func (l *Link) CheckJetStream(ctx context.Context) error {
+// CheckJetStream waits for JetStream to answer: for ever if patient, or else for StartPatience.
+func (l *Link) CheckJetStream(ctx context.Context, patient bool) error {
 	began := time.Now()
-	err := l.Retry(ctx, func(err error) bool { return Refused(err) || time.Since(began) > StartPatience }, func(ctx context.Context) error {
+	err := l.Retry(ctx, func(err error) bool { return Refused(err) || !patient && time.Since(began) > StartPatience }, func(ctx context.Context) error {
 		_, err := l.JS.AccountInfo(ctx)
 		return err
 	})

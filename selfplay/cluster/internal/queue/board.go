@@ -52,12 +52,28 @@ func (b *Board) use(ctx context.Context, request func(context.Context) error) er
 	})
 }
 
+func (b *Board) config(replicas int) jetstream.KeyValueConfig {
+	return jetstream.KeyValueConfig{
+		Bucket: boardBucket, Description: "gry's runs and workers", TTL: Lease, MaxBytes: mostBoardBytes,
+		Storage: b.link.Storage, Replicas: replicas,
+	}
+}
+
+// replicate spreads a board that was made when the cluster had too few servers.
+func (b *Board) replicate(ctx context.Context) {
+	b.link.Trouble(b.use(ctx, func(ctx context.Context) error {
+		return b.link.Replicated(ctx, func(replicas int) (err error) {
+			if b.stream.CachedInfo().Config.Replicas < replicas {
+				_, err = b.link.JS.UpdateKeyValue(ctx, b.config(replicas))
+			}
+			return err
+		})
+	}))
+}
+
 func (b *Board) create(ctx context.Context) error {
 	return b.link.Replicated(ctx, func(replicas int) error {
-		_, err := b.link.JS.CreateKeyValue(ctx, jetstream.KeyValueConfig{
-			Bucket: boardBucket, Description: "gry's runs and workers", TTL: Lease, MaxBytes: mostBoardBytes,
-			Storage: b.link.Storage, Replicas: replicas,
-		})
+		_, err := b.link.JS.CreateKeyValue(ctx, b.config(replicas))
 		if errors.Is(err, jetstream.ErrBucketExists) {
 			return nil
 		}

@@ -91,8 +91,10 @@ func (c *Crew) credit(name string, steps int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	m := c.member(name)
-	m.Jobs, m.Steps, m.Present = m.Jobs+1, m.Steps+steps, true
-	c.count()
+	if m.Jobs, m.Steps = m.Jobs+1, m.Steps+steps; !m.Present {
+		m.Present = true
+		c.count()
+	}
 }
 
 // update takes the names on the board, and reads the entries of those that are new.

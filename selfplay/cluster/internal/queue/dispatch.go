@@ -12,7 +12,6 @@ import (
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/remote"
-	"github.com/gry/gry/selfplay/cluster/internal/link"
 )
 
 // auditEvery is how often the coordinator makes sure that an unanswered job is still queued.
@@ -22,28 +21,27 @@ const auditEvery = 3 * time.Second
 func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
 	number, results := r.expect()
 	defer r.forget(number, len(job) > room(r.link, mostInline))
-	var audit <-chan time.Time
-	for tried := false; ; {
-		if audit == nil {
-			err := r.link.Retry(ctx, nil, func(ctx context.Context) error {
-				defer func() { tried = true }()
-				if len(results) > 0 {
-					return nil
-				}
-				return r.offer(ctx, number, job, tried)
-			})
-			if err != nil {
-				return nil, err
+	asked := false
+	offer := func(ctx context.Context) error {
+		if asked {
+			if queued, err := r.queued(ctx, number); queued || err != nil || len(results) > 0 {
+				return err
 			}
-			audit = time.After(auditEvery)
+			r.suspect.Store(true)
+		}
+		asked = true
+		return r.publish(ctx, number, job)
+	}
+	for {
+		if err := r.link.Retry(ctx, nil, offer); err != nil {
+			return nil, err
 		}
 		select {
-		case <-audit:
-			audit = nil
 		case msg := <-results:
 			if result, err := r.accept(ctx, msg); !errors.Is(err, remote.ErrGone) {
 				return result, err
 			}
+		case <-time.After(auditEvery):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -69,30 +67,34 @@ func (r *Run) forget(number uint64, parcelled bool) {
 
 func jobParcel(number uint64) string { return fmt.Sprint("job-", number) }
 
-// offer queues a job, unless it is queued.
-func (r *Run) offer(ctx context.Context, number uint64, job []byte, again bool) error {
-	msg := nats.NewMsg(r.id.jobSubject(number))
-	if again {
-		r.jobsMutex.Lock()
-		queue := r.queue
-		r.jobsMutex.Unlock()
-		if _, err := queue.GetLastMsgForSubject(ctx, msg.Subject); !errors.Is(err, jetstream.ErrMsgNotFound) {
-			return err
-		}
-		r.suspect.Store(true)
+func (r *Run) queued(ctx context.Context, number uint64) (bool, error) {
+	r.jobsMutex.Lock()
+	queue := r.queue
+	r.jobsMutex.Unlock()
+	_, err := queue.GetLastMsgForSubject(ctx, r.id.jobSubject(number))
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return false, nil
 	}
+	return err == nil, err
+}
+
+func (r *Run) publish(ctx context.Context, number uint64, job []byte) error {
+	msg := nats.NewMsg(r.id.jobSubject(number))
 	msg.Header.Set(headerJob, strconv.FormatUint(number, 10))
 	if err := r.parcels.pack(ctx, msg, jobParcel(number), job); err != nil {
 		return err
 	}
-	return link.Once(ctx, func(ctx context.Context) error {
-		_, err := r.link.JS.PublishMsg(ctx, msg)
-		return err
-	})
+	_, err := r.link.JS.PublishMsg(ctx, msg)
+	return err
 }
 
-// receive answers a result, or a sweep's question whether the run is alive.
+// receive takes a result, a report of damage, or a sweep's question whether the run is alive.
 func (r *Run) receive(msg *nats.Msg) {
+	if version := msg.Header.Get(headerDamaged); version != "" {
+		r.damaged.Store(&damage{string(msg.Data), version})
+		r.suspect.Store(true)
+		return
+	}
 	number, _ := strconv.ParseUint(msg.Header.Get(headerJob), 10, 64)
 	r.jobsMutex.Lock()
 	results := r.waiting[number]

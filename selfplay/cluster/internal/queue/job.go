@@ -50,7 +50,7 @@ func (p *Post) take(msg jetstream.Msg) *Job {
 // Body returns what the coordinator sent.
 func (j *Job) Body(ctx context.Context) ([]byte, error) {
 	if j.deliveries > mostDeliveries {
-		return nil, fmt.Errorf("a job was handed out %d times, and no worker finished it; it may crash them, or the deadline is too short", mostDeliveries)
+		return nil, fmt.Errorf("a job was delivered %d times, and no worker finished it; it may crash them, or the deadline is too short", mostDeliveries)
 	}
 	return j.post.parcels.unpack(ctx, j.msg.Headers(), j.msg.Data())
 }
@@ -69,11 +69,10 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 	}
 	switch {
 	case failure == nil:
-	case ctx.Err() != nil || j.deliveries < mostTries:
+	case ctx.Err() != nil, errors.Is(failure, remote.ErrGone) && j.deliveries >= mostTries:
+		return j.drop()
+	case j.deliveries < mostTries:
 		_ = j.msg.Nak()
-		return false
-	case errors.Is(failure, remote.ErrGone):
-		_ = j.msg.Term()
 		return false
 	default:
 		result = []byte(j.post.shorten(failure.Error()))
@@ -82,26 +81,33 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 		}
 	}
 	if j.send(ctx, msg, result) != nil {
-		_ = j.msg.Nak()
-		return false
+		return j.drop()
 	}
 	_ = j.msg.Ack()
 	return failure == nil
 }
 
+// drop takes the job off the queue. If the coordinator still wants it, it queues
+// it anew, so that the deliveries so far do not count against it.
+func (j *Job) drop() (delivered bool) {
+	_ = j.msg.Term()
+	return false
+}
+
 // send tries until the coordinator answers, which a killed one never does: its run then leaves the board.
 func (j *Job) send(ctx context.Context, msg *nats.Msg, body []byte) error {
-	l, parcel := j.post.link, "result-"+rand.Text()
-	err := l.Retry(ctx, nil, func(ctx context.Context) error { return j.post.parcels.pack(ctx, msg, parcel, body) })
-	for err == nil {
-		unanswered := link.Once(ctx, func(ctx context.Context) error {
-			_, err := l.RequestMsgWithContext(ctx, msg)
-			return err
-		})
-		if unanswered == nil {
-			break
+	p, parcel := j.post, "result-"+rand.Text()
+	packed := false
+	return p.link.RetryAt(ctx, &p.sends, nil, func(ctx context.Context) error {
+		if !packed {
+			if err := p.parcels.pack(ctx, msg, parcel, body); err != nil {
+				return err
+			}
+			packed = true
 		}
-		err = link.Sleep(ctx, link.Pause)
-	}
-	return err
+		if _, err := p.link.RequestMsgWithContext(ctx, msg); err != nil {
+			return fmt.Errorf("the coordinator of the run %s does not answer: %w", p.id, err)
+		}
+		return nil
+	})
 }

@@ -51,6 +51,8 @@ const (
 	headerParcel = "Gry-Parcel"
 	// headerFailed says that the body is an error's text, and whether the user's input caused it.
 	headerFailed = "Gry-Failed"
+	// headerDamaged makes a message a report: the body names a file, and this its damaged version.
+	headerDamaged = "Gry-Damaged"
 )
 
 // ID names one coordinator's run. A resumed run has a new one.

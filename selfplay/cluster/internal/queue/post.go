@@ -13,8 +13,9 @@ import (
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 )
 
-// pullWait is how long a request for a job stays open. One that dies with its server costs no more.
-const pullWait = 2 * time.Second
+// pullWait is how long a request for a job stays open. The client asks the server
+// for a second less, and a job that is longer on its way waits out its deadline.
+const pullWait = 10 * time.Second
 
 // Post is a worker's side of one run.
 type Post struct {
@@ -25,14 +26,19 @@ type Post struct {
 	files, parcels *store
 	consumer       jetstream.Consumer
 	deadline       time.Duration
+	sends          link.Pace
 }
 
 // NewPost returns the named worker's post in a run.
 func (b *Board) NewPost(id ID, worker string) *Post {
-	return &Post{
+	p := &Post{
 		id: id, worker: worker, link: b.link, board: b,
 		files: &store{link: b.link, bucket: id.files()}, parcels: &store{link: b.link, bucket: id.parcels()},
 	}
+	p.files.damaged = func(name, version string) { // if this is lost, the next read sends another
+		_ = p.link.PublishMsg(&nats.Msg{Subject: id.results(), Header: nats.Header{headerDamaged: {version}}, Data: []byte(name)})
+	}
+	return p
 }
 
 // Open returns the run's plan, or remote.ErrGone if the run is not there whole.
@@ -80,9 +86,11 @@ func (p *Post) shorten(text string) string { return text[:min(len(text), room(p.
 // Next waits for a job. It returns nil when ctx ends.
 func (p *Post) Next(ctx context.Context) *Job {
 	for ctx.Err() == nil {
-		limited, cancel := context.WithTimeout(ctx, pullWait)
-		msg, err := p.consumer.Next(jetstream.FetchContext(limited))
-		cancel()
+		var msg jetstream.Msg
+		err := p.link.Within(ctx, pullWait, func(ctx context.Context) (err error) {
+			msg, err = p.consumer.Next(jetstream.FetchContext(ctx))
+			return err
+		})
 		if err == nil {
 			return p.take(msg)
 		}

@@ -33,12 +33,18 @@ type Run struct {
 	results *nats.Subscription
 	// suspect asks for a check of all files, after a job has gone missing.
 	suspect atomic.Bool
+	damaged atomic.Pointer[damage]
+	// listed is when muster last read the board.
+	listed time.Time
 
 	// filesMutex lets one goroutine at a time change the streams or the files.
 	filesMutex sync.Mutex
 	files      *store
 	contents   map[string][]byte
 	filesLimit int64
+	// broken names the files whose last upload failed. Their metadata may be there all the same.
+	broken  map[string]bool
+	uploads link.Pace
 
 	jobsMutex sync.Mutex
 	lastJob   uint64
@@ -53,7 +59,7 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 		Crew: newCrew(l.Notify), id: id, link: l, board: NewBoard(l), deadline: deadline,
 		notice:  Notice{Versions: ownVersions, Kind: plan.Kind, Game: plan.Game.Name},
 		parcels: &store{link: l, bucket: id.parcels()}, files: &store{link: l, bucket: id.files()},
-		contents: map[string][]byte{}, waiting: map[uint64]chan *nats.Msg{},
+		contents: map[string][]byte{}, broken: map[string]bool{}, waiting: map[uint64]chan *nats.Msg{},
 	}
 	maps.Copy(r.contents, plan.Files)
 	if r.contents[planFile], err = encodePlan(plan); err != nil {
@@ -64,21 +70,30 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 	if r.results, err = l.Subscribe(id.results(), r.receive); err != nil {
 		return nil, err
 	}
-	began := time.Now()
-	hopeless := func(err error) bool {
-		return link.Refused(err) || time.Since(began) > link.StartPatience && !errors.Is(err, errUploading)
-	}
-	if err = l.Retry(ctx, hopeless, r.restore); err == nil {
-		err = l.Retry(ctx, hopeless, r.announce)
+	if err = l.Retry(ctx, hopeless(), r.restore); err == nil {
+		err = l.Retry(ctx, hopeless(), r.announce)
 	}
 	if err != nil {
 		r.End()
 		return nil, fmt.Errorf("cannot set the run up on JetStream: %w", err)
 	}
+	r.board.replicate(ctx)
 	r.every(Renew, func() { l.Trouble(r.announce(r.ctx)) })
 	r.every(Poll, r.muster)
 	r.every(checkEvery, r.upkeep)
 	return r, nil
+}
+
+// hopeless returns the test for giving up at the start. An upload may take any time.
+func hopeless() func(error) bool {
+	since := time.Now()
+	return func(err error) bool {
+		if errors.Is(err, errUploading) {
+			since = time.Now()
+			return false
+		}
+		return link.Refused(err) || time.Since(since) > link.StartPatience
+	}
 }
 
 func (r *Run) every(interval time.Duration, task func()) {
@@ -99,10 +114,12 @@ func (r *Run) announce(ctx context.Context) error {
 	return err
 }
 
-// muster tells the crew who is on the board.
+// muster tells the crew who is on the board. While that cannot be read, nobody is.
 func (r *Run) muster() {
 	names, err := r.board.list(r.ctx, r.id.workerKeys())
-	if err != nil {
+	if err == nil {
+		r.listed = time.Now()
+	} else if r.ctx.Err() != nil || r.link.IsConnected() && time.Since(r.listed) < Lease {
 		return
 	}
 	r.update(names, func(name string) (p presence, err error) {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"io"
 	"sync"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -30,6 +32,9 @@ type store struct {
 	bucket string
 	mutex  sync.Mutex
 	handle jetstream.ObjectStore
+	reads  link.Pace
+	// damaged, if set, hears of a version of an object whose chunks are wrong.
+	damaged func(name, version string)
 }
 
 func (s *store) open(ctx context.Context) (_ jetstream.ObjectStore, err error) {
@@ -59,24 +64,32 @@ func (s *store) info(ctx context.Context, name string) (*jetstream.ObjectInfo, e
 	return objects.GetInfo(ctx, name)
 }
 
-// holds reports whether an object is there, with this content.
-func (s *store) holds(ctx context.Context, name string, data []byte) (bool, error) {
+// holds reports whether an object is there with this content, in a version other than damaged.
+func (s *store) holds(ctx context.Context, name string, data []byte, damaged string) (bool, error) {
 	info, err := s.info(ctx, name)
 	if errors.Is(err, jetstream.ErrObjectNotFound) {
 		return false, nil
 	}
 	hash := sha256.New()
 	hash.Write(data)
-	return err == nil && info.Digest == jetstream.GetObjectDigestValue(hash), err
+	return err == nil && info.NUID != damaged && info.Digest == jetstream.GetObjectDigestValue(hash), err
 }
 
 // get waits out trouble, and returns remote.ErrGone for an object that is not there whole.
+// It gives up only when JetStream keeps refusing, as at an account's limit on consumers.
 func (s *store) get(ctx context.Context, name string) (data []byte, err error) {
 	gone := func(err error) bool {
 		return errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) ||
 			errors.Is(err, jetstream.ErrDigestMismatch) || errors.Is(err, jetstream.ErrNameRequired)
 	}
-	err = s.link.Retry(ctx, gone, func(ctx context.Context) (err error) {
+	refusedSince := time.Now()
+	final := func(err error) bool {
+		if !link.Refused(err) {
+			refusedSince = time.Now()
+		}
+		return gone(err) || time.Since(refusedSince) > link.StartPatience
+	}
+	err = s.link.RetryAt(ctx, &s.reads, final, func(ctx context.Context) (err error) {
 		data, err = s.tryGet(ctx, name)
 		return err
 	})
@@ -88,15 +101,11 @@ func (s *store) get(ctx context.Context, name string) (data []byte, err error) {
 
 // tryGet returns when ctx is cancelled, which a read that has begun does not.
 func (s *store) tryGet(ctx context.Context, name string) ([]byte, error) {
-	objects, err := s.open(ctx)
-	if err != nil {
-		return nil, err
-	}
 	var data []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		data, err = objects.GetBytes(ctx, name)
+		data, err = s.read(ctx, name)
 		done <- err
 	}()
 	select {
@@ -105,6 +114,24 @@ func (s *store) tryGet(ctx context.Context, name string) ([]byte, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+func (s *store) read(ctx context.Context, name string) ([]byte, error) {
+	objects, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	object, err := objects.Get(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = object.Close() }()
+	info, _ := object.Info() // its error is that of a read
+	data, err := io.ReadAll(object)
+	if errors.Is(err, jetstream.ErrDigestMismatch) && s.damaged != nil {
+		s.damaged(name, info.NUID)
+	}
+	return data, err
 }
 
 // discard deletes a parcel if it can. Otherwise that expires.

@@ -18,6 +18,9 @@ const checkEvery = 2 * time.Second
 
 var errUploading = errors.New("storing a file")
 
+// damage is a version of a file that a worker found damaged, as when chunks were sent again out of order.
+type damage struct{ name, version string }
+
 // storedPlan is the file planFile.
 type storedPlan struct {
 	Game     env.Identity
@@ -142,7 +145,11 @@ func (r *Run) fitFiles(ctx context.Context) error {
 }
 
 func (r *Run) restoreFile(ctx context.Context, name string) error {
-	if held, err := r.files.holds(ctx, name, r.contents[name]); err != nil || held {
+	var damaged string
+	if d := r.damaged.Load(); d != nil && d.name == name {
+		damaged = d.version
+	}
+	if held, err := r.files.holds(ctx, name, r.contents[name], damaged); err != nil || held && !r.broken[name] {
 		return err
 	}
 	return r.putFile(ctx, name)
@@ -150,7 +157,7 @@ func (r *Run) restoreFile(ctx context.Context, name string) error {
 
 func (r *Run) putFile(ctx context.Context, name string) error {
 	err := r.files.put(ctx, name, r.contents[name])
-	if err == nil {
+	if r.broken[name] = err != nil; err == nil {
 		return nil
 	}
 	if link.Full(err) { // of the pieces of broken transfers
@@ -161,8 +168,8 @@ func (r *Run) putFile(ctx context.Context, name string) error {
 
 // Share is part of remote.Run.
 func (r *Run) Share(ctx context.Context, name string, data []byte) error {
-	hopeless := func(err error) bool { return link.Refused(err) && !errors.Is(err, errUploading) }
-	return r.link.Retry(ctx, hopeless, func(ctx context.Context) error {
+	refused := func(err error) bool { return link.Refused(err) && !errors.Is(err, errUploading) }
+	return r.link.RetryAt(ctx, &r.uploads, refused, func(ctx context.Context) error {
 		r.filesMutex.Lock()
 		defer r.filesMutex.Unlock()
 		if r.contents[name] = data; r.filesRoom() > r.filesLimit {
