@@ -20,7 +20,7 @@ import (
 func (a *app) verifyCommand() *cobra.Command {
 	return a.command("verify DIR", "Check a dataset's checksums, and replay it", "  gry verify runs/checkers/games",
 		func(ctx context.Context, args []string) error {
-			dir, err := recordedIn(args[0])
+			dir, err := a.recordedIn(args[0])
 			if err != nil {
 				return err
 			}
@@ -62,21 +62,25 @@ func (a *app) warnOfState(dir string, summary datasets.Summary, damage []error) 
 }
 
 // datasetIn lets the folder of a run or a league stand for its recorded games.
-func datasetIn(dir string) string {
-	if run := rundir.Dir(dir); run.IsRun() || league.Exists(dir) {
-		return run.Games()
+func (a *app) datasetIn(dir string) string {
+	run := rundir.Dir(dir)
+	if !run.IsRun() && !league.Exists(dir) {
+		return dir
 	}
-	return dir
+	if _, err := os.Stat(run.SelfPlay()); err == nil {
+		a.warn(fmt.Sprintf("%s stands for the run's sample games; for the games that it trained on, name %s", dir, run.SelfPlay()))
+	}
+	return run.Games()
 }
 
 // recordedIn is datasetIn, and says what to do about a run or a league without games.
-func recordedIn(dir string) (string, error) {
-	games := datasetIn(dir)
+func (a *app) recordedIn(dir string) (string, error) {
+	games := a.datasetIn(dir)
 	if _, err := os.Stat(games); games == dir || !errors.Is(err, fs.ErrNotExist) {
 		return games, nil
 	}
 	if league.Exists(dir) {
 		return "", input.Errorf("the league %s has no recorded games; gry league keeps them only with --record", dir)
 	}
-	return "", input.Errorf("the run %s has no recorded games; gry selfplay records some, with the run as --agent", dir)
+	return "", input.Errorf("the run %s has no sample games; gry selfplay records some, with the run as --agent", dir)
 }

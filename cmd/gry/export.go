@@ -84,7 +84,7 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 	// The heap is a few large buffers, so collecting early is cheap, and keeps the peak low and steady.
 	defer debug.SetGCPercent(debug.SetGCPercent(exportGCPercent))
 	for _, dir := range dirs {
-		games, err := recordedIn(dir)
+		games, err := a.recordedIn(dir)
 		if err != nil {
 			return err
 		}

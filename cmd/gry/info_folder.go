@@ -52,6 +52,7 @@ type runInfo struct {
 	// Metrics holds the last value of each measurement.
 	Metrics  map[string]float64 `json:"metrics"`
 	Recorded *datasetInfo       `json:"recorded"`
+	SelfPlay *datasetInfo       `json:"selfplay"`
 }
 
 func (a *app) runInfo(ctx context.Context, run rundir.Dir) error {
@@ -66,6 +67,9 @@ func (a *app) runInfo(ctx context.Context, run rundir.Dir) error {
 	snapshots, _ := os.ReadDir(filepath.Dir(run.Snapshot(0))) // a young run has none
 	info.Snapshots = len(slices.DeleteFunc(snapshots, func(file os.DirEntry) bool { return filepath.Ext(file.Name()) != ".gry" }))
 	if info.Recorded, err = a.surveyGames(ctx, run.Games()); err != nil {
+		return err
+	}
+	if info.SelfPlay, err = a.surveyGames(ctx, run.SelfPlay()); err != nil {
 		return err
 	}
 	return a.print(info, info.write)
@@ -93,7 +97,7 @@ func (a *app) leagueInfo(ctx context.Context, dir string) error {
 		fmt.Fprintf(w, "A league of %s, with seed %d.\n\n", plain(result.Game), result.Seed)
 		fmt.Fprintf(w, "Agents:\t%s\nGames:\t%s\nSize:\t%s bytes\n\n", grouped(len(result.Ratings)), grouped(result.Games), grouped(info.Bytes))
 		writeLeague(w, result)
-		info.Recorded.writeAsPart(w)
+		info.Recorded.writeAsPart(w, "Its games")
 	})
 }
 
@@ -154,12 +158,13 @@ func (r runInfo) write(w io.Writer) {
 	for _, key := range slices.Sorted(maps.Keys(r.Metrics)) {
 		fmt.Fprintf(w, "  %s\t%.4g\n", plain(key), r.Metrics[key])
 	}
-	r.Recorded.writeAsPart(w)
+	r.Recorded.writeAsPart(w, "Its sample games")
+	r.SelfPlay.writeAsPart(w, "Its self-play games")
 }
 
-func (d *datasetInfo) writeAsPart(w io.Writer) {
+func (d *datasetInfo) writeAsPart(w io.Writer, title string) {
 	if d != nil {
-		fmt.Fprint(w, "\nIts games: ")
+		fmt.Fprintf(w, "\n%s: ", title)
 		d.write(w)
 	}
 }

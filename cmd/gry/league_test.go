@@ -78,3 +78,21 @@ func TestALeaguesBadFlagsAreNamedAndLeaveNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, left)
 }
+
+func TestAChallengerPlaysOnlyItsOwnPairings(t *testing.T) {
+	line := "league checkers --agent scripted --agent random --agent alphabeta:depth=1 --games 4 --out"
+	out := t.TempDir()
+	challenged := succeed(t, line, out, "--challenger")
+	assert.Equal(t, []any{"scripted", "scripted"}, column(challenged, "pairs", "a"))
+	assert.Equal(t, []any{nil, nil, nil}, column(challenged, "ratings", "nash_weight"))
+	whole := succeed(t, line, out)
+	assert.Equal(t, []any{4.0, 12.0}, []any{whole["played"], whole["games"]})
+}
+
+func TestASequentialTestStopsOnceItCanTell(t *testing.T) {
+	for agents, accepted := range map[string]string{"scripted --agent random": "elo1", "random --agent scripted": "elo0"} {
+		test := succeed(t, "league checkers --sprt --agent "+agents)["sprt"].(map[string]any)
+		assert.Equal(t, accepted, test["accepted"])
+		assert.Less(t, test["games"], 1000.0)
+	}
+}

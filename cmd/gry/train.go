@@ -34,6 +34,9 @@ func (a *app) trainCommand() *cobra.Command {
 	c := a.gameCommand("train", "Learn a game, then play the baselines",
 		"  gry train checkers --for 5m\n  gry train checkers --algo alphazero --for 30m\n  gry train checkers --algo clone --data data/scripted\n  gry train checkers --resume --out runs/checkers",
 		func(ctx context.Context, game env.Game) (err error) {
+			if f.given.Data != "" {
+				f.given.Data = a.datasetIn(f.given.Data)
+			}
 			job := train.Job{Game: game, Out: f.out, Resume: f.resume, Warn: a.warn}
 			switch {
 			case f.out != "":
@@ -105,7 +108,7 @@ func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {
 		"steps":    func() { cfg.Steps = f.given.Steps },
 		"net":      func() { cfg.Network.Kind = option.Fold(f.given.Network.Kind) },
 		"init":     func() { cfg.Init = f.given.Init },
-		"data":     func() { cfg.Data = datasetIn(f.given.Data) },
+		"data":     func() { cfg.Data = f.given.Data },
 		"opponent": func() { cfg.Opponents = f.given.Opponents },
 		"sims":     func() { cfg.AlphaZero.Simulations = f.given.AlphaZero.Simulations },
 		"record":   func() { cfg.AlphaZero.Record = f.given.AlphaZero.Record },

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -35,6 +36,9 @@ func TestAKilledRunResumesToTheSameWeights(t *testing.T) {
 func TestAKilledAlphaZeroResumesToTheSameWeightsAndGames(t *testing.T) {
 	killAndResume(t, 60_000, "--algo alphazero --sims 4 --record")
 	assert.Equal(t, succeed(t, "verify whole/selfplay")["digest"], succeed(t, "verify killed/selfplay")["digest"])
+	assert.Equal(t, succeed(t, "verify whole/selfplay")["episodes"], succeed(t, "info ./whole")["selfplay"].(map[string]any)["episodes"])
+	_, stderr, _ := gry(t, "verify", "whole")
+	assert.Contains(t, stderr, "name "+filepath.Join("whole", "selfplay"))
 
 	succeed(t, "league checkers --agent killed:sims=8 --agent mcts:sims=8 --games 2")
 	succeed(t, "train checkers --algo alphazero --init killed --steps 1 --config quick.toml")

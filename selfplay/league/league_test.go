@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -250,4 +251,22 @@ func TestGamesThatNoRatingRestsOnAreExplained(t *testing.T) {
 	notes(race(2, 4, dir, "leap walk"))
 	assert.Contains(t, notes(race(2, 4, dir, "random quit")), "2 groups")
 	assert.NotContains(t, notes(race(2, 4, dir, "random walk")), "groups")
+}
+
+// slow plays as always(0) does, after a sleep for each action.
+type slow time.Duration
+
+func (s slow) Act(batch []*env.Decision) error {
+	time.Sleep(time.Duration(s) * time.Duration(len(batch)))
+	return always(0).Act(batch)
+}
+
+func TestEachAgentIsChargedItsOwnMovesAndTime(t *testing.T) {
+	// Of three stones, the hasty one takes all at once, or the two that the other leaves.
+	players := []selfplay.Player{{Name: "pensive", Agent: slow(time.Millisecond)}, {Name: "hasty", Agent: always(2)}}
+	result, err := league.Run(t.Context(), league.Config{Game: toy.Nim(3), Players: players, Games: 20})
+	require.NoError(t, err)
+	hasty, pensive := result.Timings[0], result.Timings[1]
+	assert.Equal(t, []any{"hasty", 20, "pensive", 10}, []any{hasty.Agent, hasty.Moves, pensive.Agent, pensive.Moves})
+	assert.GreaterOrEqual(t, pensive.SecondsPerMove, 0.001)
 }
