@@ -25,7 +25,7 @@ func newExact(ctx context.Context, game env.Game, mostStates int, baselines []se
 	}
 	options := solve.Options{MaxStates: mostStates, MaxTime: time.Minute}
 	if _, sized := game.(env.Sizer); !sized {
-		options.MaxTime = time.Second / 4 // only trying tells, and a board game is hopeless
+		options.MaxTime = time.Second / 4 // only trying tells
 	}
 	solution, err := solve.Solve(ctx, game, options)
 	if errors.Is(err, solve.ErrTooLarge) || errors.Is(err, solve.ErrUnsolvable) {

@@ -81,6 +81,8 @@ func admit(game env.Game, b *budget) error {
 		return b.tooLarge("its states are too many to number")
 	case b.estimate > float64(b.MaxStates):
 		return b.tooLarge("it has up to %.3g states, and the limit is %.3g", b.estimate, float64(b.MaxStates))
+	case b.estimate == 0 && surelyOver(game, b.MaxStates):
+		return b.tooLarge("it has more than %d states", b.MaxStates)
 	}
 	return b.check()
 }
