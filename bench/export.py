@@ -60,8 +60,11 @@ def main() -> int:
     gry, scratch = build_gry(), scratch_folder()
     sample = 10_000
     episodes = 1 + args.steps * sample // record(gry, scratch / "sample", sample) // GROWTH
-    small = measure(gry, scratch / "games", episodes, args, runs=3)
+    # A machine's speed drifts over the minutes that this takes, so small exports flank the large one.
+    before = measure(gry, scratch / "games", episodes, args, runs=2)
     large = measure(gry, scratch / "games", GROWTH * episodes, args, runs=1)
+    after = measure(gry, scratch / "games", episodes, args, runs=2)
+    small = {key: (before[key] + after[key]) / 2 for key in before}
     growth = {key: large[key] / small[key] for key in small}
     print(
         f"{GROWTH} times the episodes: {growth['seconds']:.2f} times as long ({growth['cpu_seconds']:.2f} "
