@@ -66,7 +66,7 @@ func (r *run) checkJob() error {
 		return input.Errorf("%s has one seat, and none for an opponent", spec.Name)
 	}
 	if r.Cluster != nil && r.Config.Algorithm != "alphazero" {
-		return input.Errorf("only the algorithm alphazero trains on a cluster")
+		return input.Errorf("only the algorithm alphazero trains on a cluster: give --algo alphazero")
 	}
 	if lottery, ok := r.Game.(env.Lottery); ok {
 		if pure, advice := lottery.PureChance(); pure {

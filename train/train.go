@@ -110,7 +110,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		return nil, err
 	}
 	if err = r.learn(ctx); errors.Is(err, learn.ErrAbandoned) {
-		r.Warn(fmt.Sprintf("stopped in the middle of a long iteration; %s holds the run as it was %.0f s ago", r.dir.Checkpoint(), time.Since(r.saved).Seconds()))
+		r.Warn(fmt.Sprintf("stopped in the middle of an iteration; %s holds the run as it was %.0f s ago, and --resume goes on from there", r.dir.Checkpoint(), time.Since(r.saved).Seconds()))
 		return nil, ctx.Err()
 	} else if err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err

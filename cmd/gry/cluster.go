@@ -138,14 +138,14 @@ func (k *coordinator) invite() {
 		k.note("It also needs " + strings.Join(needs, "; ") + ".")
 	}
 	if k.config.Listen != "" && strings.Contains(url, "//127.") {
-		k.note("Only this machine can reach that. For others, use --listen 0.0.0.0:PORT and a token.")
+		k.note("Only this machine can reach that. For others, use --listen 0.0.0.0:PORT, which needs a token.")
 	}
 }
 
-// showRates writes the present workers' latest rates now and then.
+// showRates writes the workers' rates since its last line, now and then.
 func (k *coordinator) showRates(ctx context.Context) {
 	const mostNamed = 8
-	ticker, before := time.NewTicker(lineInterval), map[string]cluster.Worker{}
+	ticker, before := time.NewTicker(lineInterval), map[string]int{}
 	defer ticker.Stop()
 	for {
 		select {
@@ -156,9 +156,9 @@ func (k *coordinator) showRates(ctx context.Context) {
 		var rates []string
 		total := 0
 		for _, w := range k.cluster.Workers() {
-			last := before[w.Name]
-			if before[w.Name] = w; w.Present && w.Seconds > last.Seconds {
-				rate := stepRate(w.Steps-last.Steps, w.Seconds-last.Seconds)
+			steps := w.Steps - before[w.Name]
+			if before[w.Name] = w.Steps; w.Present || steps > 0 {
+				rate := stepRate(steps, lineInterval.Seconds())
 				rates, total = append(rates, w.Name+" "+grouped(rate)), total+rate
 			}
 		}

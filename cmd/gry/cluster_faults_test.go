@@ -164,19 +164,21 @@ func freezeWorker(t *testing.T) *scene {
 	return s
 }
 
+func holdsEpisodes(dir string) bool {
+	if reader, err := datasets.Open(dir); err == nil {
+		for _, err := range reader.Chunks() {
+			return err == nil
+		}
+	}
+	return false
+}
+
 func killCoordinators(t *testing.T) *scene {
 	s := newScene(t, startNATS(t, "").url)
 	s.underWay()
 	require.Eventually(t, func() bool {
-		reader, err := datasets.Open(s.data)
-		if err != nil {
-			return false
-		}
 		rated, err := league.Load(s.league)
-		for _, failure := range reader.Chunks() {
-			return failure == nil && err == nil && len(rated.Pairs) > 0
-		}
-		return false
+		return err == nil && len(rated.Pairs) > 0 && holdsEpisodes(s.data) && holdsEpisodes(filepath.Join(s.league, "games"))
 	}, patience, 5*time.Millisecond)
 	require.NoError(t, s.results.Unsubscribe()) // or it would seem to be the dead coordinators
 	s.recorder.kill()

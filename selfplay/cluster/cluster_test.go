@@ -153,6 +153,7 @@ func TestLeaguesOfEveryShapeHaveTheLocalResults(t *testing.T) {
 		}
 		assert.JSONEq(t, results[0], results[1], name)
 		assert.Positive(t, c.Workers()[0].Jobs)
+		assert.Equal(t, 2, c.Workers()[0].Threads)
 	}
 }
 

@@ -23,6 +23,8 @@ var kinds = []remote.Kind{harvest.Kind, fixture.Kind, searchplay.Kind}
 // shift works for one run until ctx ends, or tells it why it cannot.
 func (w *worker) shift(ctx context.Context, id queue.ID) {
 	post := w.board.NewPost(id, w.name)
+	ctx, cancel := post.UntilEnded(ctx)
+	defer cancel()
 	slow := time.AfterFunc(link.Timeout, func() { w.link.Notify("Still getting ready for the run %s.", id) })
 	notice, newPlayer, refusal := w.join(ctx, id, post)
 	if slow.Stop(); ctx.Err() != nil {

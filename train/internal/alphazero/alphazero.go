@@ -93,7 +93,7 @@ func (l *Learner) iterationSeed() uint64 { return seed.Derive(^l.Seed, l.iterati
 func (l *Learner) Iterate(ctx context.Context, _ float64, learningRate float32) (learn.Report, error) {
 	l.iterations++
 	report := learn.Report{Steps: l.cfg.Games * l.cfg.Horizon, Metrics: map[string]float64{}}
-	frozen, idleBefore := l.Net.Clone(), l.idle()
+	frozen, began, idleBefore := l.Net.Clone(), time.Now(), l.idle()
 	patient, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, abandon) })()
@@ -115,7 +115,7 @@ func (l *Learner) Iterate(ctx context.Context, _ float64, learningRate float32) 
 	} else if err != nil {
 		return report, err
 	}
-	report.Idle, report.Metrics["weights_age"] = l.idle()-idleBefore, float64(report.WeightsAge)
+	report.Idle, report.Metrics["weights_age"] = min(l.idle()-idleBefore, time.Since(began)), float64(report.WeightsAge)
 	return report, l.gather(&report)
 }
 

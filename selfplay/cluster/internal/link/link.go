@@ -86,7 +86,7 @@ func unreachable(err error) bool {
 
 func explain(err error) error {
 	if errors.Is(err, nats.ErrAuthorization) {
-		return errors.New("the server wants another token, password or credentials file")
+		return errors.New("the server wants another token (GRY_NATS_TOKEN or --nats-token-file), password or credentials file")
 	}
 	return err
 }

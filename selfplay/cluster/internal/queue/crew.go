@@ -32,7 +32,9 @@ type Crew struct {
 	threads        int
 	began, counted time.Time
 	idle           time.Duration
-	waiting        bool
+	// heard is when a worker last joined or sent a result.
+	heard   time.Time
+	waiting bool
 }
 
 func newCrew(notify func(string, ...any)) *Crew {
@@ -91,6 +93,7 @@ func (c *Crew) credit(name string, steps int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	m := c.member(name)
+	c.heard = time.Now()
 	if m.Jobs, m.Steps = m.Jobs+1, m.Steps+steps; !m.Present {
 		m.Present = true
 		c.count()
@@ -118,10 +121,22 @@ func (c *Crew) update(names []string, read func(name string) (presence, error)) 
 	}
 }
 
+// meetContributors reads the entries of workers whose results came after the last update.
+func (c *Crew) meetContributors(read func(name string) (presence, error)) {
+	for _, m := range c.Members() {
+		if m.Present && !m.introduced {
+			if p, err := read(m.Name); err == nil {
+				c.introduce(m.Name, p)
+			}
+		}
+	}
+}
+
 func (c *Crew) introduce(name string, p presence) {
 	c.mutex.Lock()
 	c.count()
 	m := c.member(name)
+	c.heard = time.Now()
 	m.Threads, m.Refusal, m.Present, m.introduced = max(p.Threads, 0), p.Refusal, true, true
 	c.mutex.Unlock()
 	if p.Refusal != "" {
@@ -149,6 +164,9 @@ func (c *Crew) dismiss(names []string) (left []string, wait bool) {
 			}
 			m.Present, m.introduced = false, false
 		}
+	}
+	if len(left) > 0 && c.threads == 0 { // the last one's key has outlived it
+		c.idle += min(time.Since(c.heard), Lease)
 	}
 	was := c.waiting
 	c.waiting = c.threads == 0 && time.Since(c.began) >= quietStart

@@ -14,8 +14,12 @@ import (
 	"github.com/gry/gry/internal/remote"
 )
 
-// auditEvery is how often the coordinator makes sure that an unanswered job is still queued.
-const auditEvery = 3 * time.Second
+const (
+	// auditEvery is how often the coordinator makes sure that an unanswered job is still queued.
+	auditEvery = 3 * time.Second
+	// dropTime lets the server take a dropped job off the queue.
+	dropTime = 50 * time.Millisecond
+)
 
 // Do is part of remote.Run. It takes the job's first result; receive drops the later ones.
 func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
@@ -38,7 +42,9 @@ func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
 		}
 		select {
 		case msg := <-results:
-			if result, err := r.accept(ctx, msg); !errors.Is(err, remote.ErrGone) {
+			if msg.Header.Get(headerDropped) != "" {
+				time.Sleep(dropTime)
+			} else if result, err := r.accept(ctx, msg); !errors.Is(err, remote.ErrGone) {
 				return result, err
 			}
 		case <-time.After(auditEvery):
@@ -52,7 +58,7 @@ func (r *Run) expect() (number uint64, results chan *nats.Msg) {
 	r.jobsMutex.Lock()
 	defer r.jobsMutex.Unlock()
 	r.lastJob++
-	r.waiting[r.lastJob] = make(chan *nats.Msg, 1)
+	r.waiting[r.lastJob] = make(chan *nats.Msg, 2) // room for a result behind a report
 	return r.lastJob, r.waiting[r.lastJob]
 }
 
@@ -88,7 +94,7 @@ func (r *Run) publish(ctx context.Context, number uint64, job []byte) error {
 	return err
 }
 
-// receive takes a result, a report of damage, or a sweep's question whether the run is alive.
+// receive takes a result, a report, or a sweep's question whether the run is alive.
 func (r *Run) receive(msg *nats.Msg) {
 	if version := msg.Header.Get(headerDamaged); version != "" {
 		r.damaged.Store(&damage{string(msg.Data), version})

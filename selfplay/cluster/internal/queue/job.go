@@ -91,6 +91,8 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 // it anew, so that the deliveries so far do not count against it.
 func (j *Job) drop() (delivered bool) {
 	_ = j.msg.Term()
+	report := nats.Header{headerJob: {j.msg.Headers().Get(headerJob)}, headerDropped: {"1"}}
+	_ = j.post.link.PublishMsg(&nats.Msg{Subject: j.post.id.results(), Header: report}) // only spares the wait for an audit
 	return false
 }
 

@@ -10,6 +10,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -51,6 +52,8 @@ const (
 	headerParcel = "Gry-Parcel"
 	// headerFailed says that the body is an error's text, and whether the user's input caused it.
 	headerFailed = "Gry-Failed"
+	// headerDropped makes a message a report that the job is off the queue, and not done.
+	headerDropped = "Gry-Dropped"
 	// headerDamaged makes a message a report: the body names a file, and this its damaged version.
 	headerDamaged = "Gry-Damaged"
 )
@@ -68,6 +71,7 @@ func (id ID) parcels() string { return "gry-parcels-" + string(id) }
 
 func (id ID) jobSubjects() string { return "gry." + string(id) + ".jobs." }
 func (id ID) results() string     { return "gry." + string(id) + ".results" }
+func (id ID) ended() string       { return "gry." + string(id) + ".ended" }
 
 func (id ID) jobSubject(job uint64) string { return id.jobSubjects() + strconv.FormatUint(job, 10) }
 
@@ -82,7 +86,7 @@ func objectStream(bucket string) string { return "OBJ_" + bucket }
 func (id ID) remove(ctx context.Context, l *link.Link) (failure error) {
 	for _, name := range []string{id.jobs(), objectStream(id.files()), objectStream(id.parcels())} {
 		if err := l.JS.DeleteStream(ctx, name); !errors.Is(err, jetstream.ErrStreamNotFound) {
-			failure = errors.Join(failure, err)
+			failure = cmp.Or(failure, err)
 		}
 	}
 	return failure

@@ -66,6 +66,16 @@ func (p *Post) Open(ctx context.Context) (game env.Identity, settings []byte, er
 // File returns one of the run's, or remote.ErrGone.
 func (p *Post) File(ctx context.Context, name string) ([]byte, error) { return p.files.get(ctx, name) }
 
+// UntilEnded returns a context that also ends when the coordinator says that the
+// run has. A server inside the coordinator is gone before the board can tell.
+func (p *Post) UntilEnded(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	if news, err := p.link.Subscribe(p.id.ended(), func(*nats.Msg) { cancel() }); err == nil {
+		context.AfterFunc(ctx, func() { _ = news.Unsubscribe() })
+	}
+	return ctx, cancel
+}
+
 // Attend keeps the worker on the board until ctx ends, with its threads or why it cannot help.
 func (p *Post) Attend(ctx context.Context, threads int, refusal error) {
 	key, entry := p.id.workerKeys()+p.worker, presence{Threads: threads}

@@ -122,10 +122,14 @@ func (r *Run) muster() {
 	} else if r.ctx.Err() != nil || r.link.IsConnected() && time.Since(r.listed) < Lease {
 		return
 	}
-	r.update(names, func(name string) (p presence, err error) {
-		err = r.board.get(r.ctx, r.id.workerKeys()+name, &p)
+	r.update(names, r.reader(r.ctx))
+}
+
+func (r *Run) reader(ctx context.Context) func(name string) (presence, error) {
+	return func(name string) (p presence, err error) {
+		err = r.board.get(ctx, r.id.workerKeys()+name, &p)
 		return p, err
-	})
+	}
 }
 
 // End is part of remote.Run.
@@ -137,10 +141,12 @@ func (r *Run) End() {
 	r.running.Wait()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), 2*link.Timeout)
 	defer cancel()
+	r.meetContributors(r.reader(ctx))
+	_ = r.link.Publish(r.id.ended(), nil) // else the board tells them
 	err := r.link.Retry(ctx, func(error) bool { return !r.link.IsConnected() }, func(ctx context.Context) error { return r.board.clear(ctx, r.id) })
 	_ = r.results.Unsubscribe() // fails only on a closed connection
 	if err != nil {
-		r.link.Notify("Could not remove the run from NATS (%v); a worker or the next run will.", err)
+		r.link.Notify("NATS did not answer, so the run is still there; a worker or the next run will remove it.")
 		return
 	}
 	r.board.Sweep(ctx, true)
