@@ -68,7 +68,7 @@ def kernel_share(run: Path) -> float:
     subprocess.run(
         ["go", "test", "./train/internal/alphazero", *flags, f"-network={run}"], cwd=ROOT, check=True
     )
-    report = ["go", "tool", "pprof", "-top", "-unit=ms", "-nodefraction=0", binary, profile]
+    report = ["go", "tool", "pprof", "-top", "-unit=ms", "-nodefraction=0", str(binary), str(profile)]
     top = subprocess.run(report, capture_output=True, text=True, check=True).stdout
     rows = [(float(ms), name) for ms, name in re.findall(r"^\s*([\d.]+)ms .*%\s+(\S+)", top, re.MULTILINE)]
     return sum(ms for ms, name in rows if "/models/internal/kernel." in name) / sum(ms for ms, _ in rows)

@@ -33,9 +33,9 @@ const (
 )
 
 const (
-	// Poll is how often the board is read, and Renew how often its keys are written again.
+	// Poll is how often the board is read, and renew how often its keys are written again.
 	Poll  = 500 * time.Millisecond
-	Renew = 3 * time.Second
+	renew = 3 * time.Second
 	// Lease is how long a key outlives its writer.
 	Lease = 15 * time.Second
 

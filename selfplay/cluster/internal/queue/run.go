@@ -78,7 +78,7 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 		return nil, fmt.Errorf("cannot set the run up on JetStream: %w", err)
 	}
 	r.board.replicate(ctx)
-	r.every(Renew, func() { l.Trouble(r.announce(r.ctx)) })
+	r.every(renew, func() { l.Trouble(r.announce(r.ctx)) })
 	r.every(Poll, r.muster)
 	r.every(checkEvery, r.upkeep)
 	return r, nil
