@@ -71,6 +71,7 @@ func (n *network) Act(batch []*env.Decision) error {
 	players := n.spec.Players
 	for row, d := range batch {
 		from, to := call.in.Span(row)
+		netio.Confide(d.Context, call.out.LogProbs[from:to])
 		choose(d, call.out.LogProbs[from:to], n.temperature)
 		for seat := range players {
 			value := call.out.Values[row*players+netio.ValueIndex(seat, d.Seat, players)]

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/gry/gry/env"
@@ -113,12 +114,11 @@ func (s *searching) search(batch []*env.Decision, call *searchCall) error {
 
 func (s *searching) answer(d *env.Decision, tree *search.Tree, call *searchCall) {
 	call.logits = call.logits[:0]
-	for i, p := range tree.Policy {
-		logit := float32(math.Log(float64(p)))
-		if s.temperature == 0 && d.Legal[i] == tree.Action {
-			logit = 1 // above every other
-		}
-		call.logits = append(call.logits, logit)
+	for _, p := range tree.Policy {
+		call.logits = append(call.logits, float32(math.Log(float64(p))))
+	}
+	if netio.Confide(d.Context, call.logits); s.temperature == 0 {
+		call.logits[slices.Index(d.Legal, tree.Action)] = 1 // above every other
 	}
 	choose(d, call.logits, s.temperature)
 	for _, value := range tree.Value[:s.spec.Players] {

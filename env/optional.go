@@ -14,6 +14,15 @@ type Renderer interface {
 	ActionName(a Action) string
 }
 
+// Illustrator is a State that describes itself for a drawing, as on the page of
+// gry serve. Its values are for JSON, in a form that is the game's own.
+type Illustrator interface {
+	// Scene describes what seat, or a Spectator, may know.
+	Scene(seat int) any
+	// Gesture describes an action that is legal now.
+	Gesture(a Action) any
+}
+
 // Concealer is a State with simultaneous plays, which are taken in seat order.
 // Every game that declares HiddenSimultaneous has it.
 type Concealer interface {
@@ -104,8 +113,8 @@ type Family struct {
 	// Claims, if set, reports whether the part of a name before its colon is
 	// the family's although no preset has it.
 	Claims func(base string) bool
-	// Open builds a game. files is the Identity.Files of a stored game; it is
-	// nil for a name that the user typed, which alone may refer to a path.
+	// Open builds a game. If files is nil, the name may refer to a path.
+	// Otherwise no file is read, and files holds the texts, as in Identity.Files.
 	Open func(name string, files map[string]string) (Game, error)
 }
 

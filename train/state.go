@@ -40,7 +40,10 @@ type state struct {
 }
 
 func (r *run) meta() rundir.Meta {
-	return rundir.Meta{Game: r.Game.Spec().Identity, Algorithm: r.Config.Algorithm, Steps: r.Now.Steps, Episodes: r.Now.Episodes, Seconds: r.Now.Seconds}
+	return rundir.Meta{
+		Game: r.Game.Spec().Identity, Algorithm: r.Config.Algorithm,
+		Steps: r.Now.Steps, Episodes: r.Now.Episodes, Seconds: r.Now.Seconds, Done: r.Now.Done,
+	}
 }
 
 func (r *run) save() (err error) {

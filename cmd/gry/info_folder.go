@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -114,24 +113,11 @@ func (a *app) surveyGames(ctx context.Context, dir string) (*datasetInfo, error)
 	return info, err
 }
 
-// lastMetrics reads as far as it can, for a run may be writing the file.
 func lastMetrics(run rundir.Dir) map[string]float64 {
 	last := map[string]float64{}
-	file, err := os.Open(run.Metrics())
-	if err != nil {
-		return last
+	for key, points := range run.Curves() {
+		last[key] = points[len(points)-1].Value
 	}
-	defer func() { _ = file.Close() }()
-	for lines := json.NewDecoder(file); ; {
-		var line map[string]float64
-		if lines.Decode(&line) != nil {
-			break
-		}
-		maps.Copy(last, line)
-	}
-	maps.DeleteFunc(last, func(key string, _ float64) bool {
-		return slices.Contains(strings.Fields("steps seconds time episodes"), key)
-	})
 	return last
 }
 

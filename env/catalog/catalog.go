@@ -27,14 +27,19 @@ func Families() []env.Family {
 // Open builds the game that a user's name stands for.
 func Open(name string) (env.Game, error) { return open(name, nil) }
 
-// Rebuild builds the game that a stored file describes, reading no other file.
-// It refuses a game whose rules have another version in this program.
-func Rebuild(id env.Identity) (env.Game, error) {
-	files := id.Files
+// OpenConfined is Open that reads no file. files holds the text of any that
+// the name may refer to, by path or by hash.
+func OpenConfined(name string, files map[string]string) (env.Game, error) {
 	if files == nil {
 		files = map[string]string{}
 	}
-	game, err := open(id.Name, files)
+	return open(name, files)
+}
+
+// Rebuild builds the game that a stored file describes, reading no other file.
+// It refuses a game whose rules have another version in this program.
+func Rebuild(id env.Identity) (env.Game, error) {
+	game, err := OpenConfined(id.Name, id.Files)
 	if err != nil {
 		return nil, err
 	}

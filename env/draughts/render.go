@@ -33,7 +33,7 @@ func (s *State) Render(seat int) string {
 		text = append(appendPadded(text, strconv.Itoa(row+1), 2), ' ')
 		for x := range n.Width {
 			edges, file := "  ", place(x)
-			if dark := ((row+file)%2 == 0) == (s.game.spelt.Corner == rules.Dark); dark {
+			if s.game.isDark(row, file) {
 				edges = "[]"
 			}
 			text = append(append(append(text, edges[0]), s.symbol(&p, n.at(row, file))...), edges[1])
@@ -51,6 +51,10 @@ func (s *State) Render(seat int) string {
 		text = append(text, ' ', ' ', 'a'+byte(place(x)))
 	}
 	return string(text) + "\n" + s.status() + "\n"
+}
+
+func (g *Game) isDark(row, file int) bool {
+	return ((row+file)%2 == 0) == (g.spelt.Corner == rules.Dark)
 }
 
 func appendPadded(dst []byte, word string, width int) []byte {

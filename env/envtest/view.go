@@ -57,7 +57,14 @@ func (c *checker) shows(state env.State, want snapshot) bool {
 }
 
 func (c *checker) sameView(a, b env.State, seat int) bool {
-	return reflect.DeepEqual(c.view(a, seat), c.view(b, seat))
+	return reflect.DeepEqual(c.view(a, seat), c.view(b, seat)) && reflect.DeepEqual(scene(a, seat), scene(b, seat))
+}
+
+func scene(state env.State, seat int) any {
+	if illustrator, ok := state.(env.Illustrator); ok {
+		return illustrator.Scene(seat)
+	}
+	return nil
 }
 
 func (c *checker) checkObservation(state env.State, seat int, observation []byte) error {

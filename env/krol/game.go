@@ -108,7 +108,11 @@ func (c *court) hardest(i int) float64 {
 }
 
 func (c *court) spotName(i uint8) string {
-	return fmt.Sprintf("%s (spot %d of %d)", c.spots[i].Letter(), i+1, len(c.spots))
+	place, distance := c.Place(c.spots[i]), ""
+	if c.Style == throws.Aim {
+		distance = fmt.Sprintf(", %g m out", place.Distance)
+	}
+	return fmt.Sprintf("%s (spot %d of %d%s)", place.Letter, i+1, len(c.spots), distance)
 }
 
 func (c *court) spotPlane() env.Plane {

@@ -99,12 +99,16 @@ func (s *ladderState) SetKey(key uint64) {
 	}
 }
 
+func (g *ladderGame) title() string {
+	if g.Mirror {
+		return "kruk"
+	}
+	return "king"
+}
+
 func (s *ladderState) Render(int) string {
 	var b strings.Builder
-	title := "king"
-	if s.game.Mirror {
-		title = "kruk"
-	}
+	title := s.game.title()
 	fmt.Fprintf(&b, "Seat %d is the %s.\n", s.king, title)
 	for _, r := range s.ladder[:s.count] {
 		note := ""

@@ -85,13 +85,18 @@ func (s *state) Render(viewer int) string {
 	return b.String()
 }
 
+// seenBy returns the cards of seat that viewer knows.
+func (s *state) seenBy(viewer, seat int) cards {
+	if seat == viewer {
+		return s.hands[seat]
+	}
+	return s.hands[seat] & s.shown
+}
+
 func (s *state) describeSeat(seat, viewer int) string {
-	hand, seen := s.hands[seat], s.hands[seat]
+	hand, seen := s.hands[seat], s.seenBy(viewer, seat)
 	if hand == 0 {
 		return "out"
-	}
-	if seat != viewer {
-		seen &= s.shown
 	}
 	text := strings.TrimSpace(seen.join(" ") + strings.Repeat(" ?", (hand&^seen).count()))
 	switch play := s.played(seat); {

@@ -61,6 +61,8 @@ type Meta struct {
 	Steps     int          `json:"steps"`
 	Episodes  int          `json:"episodes"`
 	Seconds   float64      `json:"seconds"`
+	// Done is the share of the training that is done, from 0 to 1.
+	Done float64 `json:"done"`
 	// Run is what resuming needs. Snapshots leave it out.
 	Run json.RawMessage `json:"run,omitempty"`
 }

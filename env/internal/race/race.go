@@ -92,6 +92,9 @@ func (r *Race) AddRewards(dst []float64) {
 	}
 }
 
+// Racing returns the seats that have neither finished nor given up.
+func (r *Race) Racing() Seats { return r.racing }
+
 // Live returns the seats whose progress still matters. Keys and views leave
 // out that of the others.
 func (r *Race) Live() Seats {

@@ -37,7 +37,7 @@ type Source struct {
 }
 
 // Find returns the scenario that the option's value names. If files is not
-// nil, it holds the texts of a stored game, and no path is read.
+// nil, it holds the texts by hash or by path, and no file is read.
 func Find(value string, files map[string]string) (Source, error) {
 	for _, name := range builtins {
 		if strings.ReplaceAll(option.Fold(value), "_", "-") == name {
@@ -45,16 +45,7 @@ func Find(value string, files map[string]string) (Source, error) {
 		}
 	}
 	if files != nil {
-		text, ok := files[value]
-		if !ok {
-			return Source{}, input.Errorf("the stored game lacks the text of its scenario %s", input.Quote(value))
-		}
-		text, err := textfile.Decode([]byte(text))
-		source := fromText(text)
-		if err != nil || source.Name != value {
-			return Source{}, input.Errorf("the stored text of the scenario %s does not match its hash", input.Quote(value))
-		}
-		return source, nil
+		return findAmong(files, value)
 	}
 	text, err := textfile.Read(value)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -66,6 +57,23 @@ func Find(value string, files map[string]string) (Source, error) {
 		return Source{}, input.Errorf("cannot read the scenario %q: %w", value, err)
 	}
 	return fromText(text), nil
+}
+
+func findAmong(files map[string]string, value string) (Source, error) {
+	text, given := files[value]
+	text, err := textfile.Decode([]byte(text))
+	switch source, hashed := fromText(text), hashPattern.MatchString(value); {
+	case !given && hashed:
+		return Source{}, input.Errorf("the stored game lacks the text of its scenario %s", input.Quote(value))
+	case !given:
+		return Source{}, input.Unknown("scenario", value, builtins)
+	case hashed && (err != nil || source.Name != value):
+		return Source{}, input.Errorf("the stored text of the scenario %s does not match its hash", input.Quote(value))
+	case err != nil:
+		return Source{}, input.Errorf("cannot read the scenario %q: %w", value, err)
+	default:
+		return source, nil
+	}
 }
 
 func builtin(name string) Source {

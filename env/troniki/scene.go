@@ -1,0 +1,60 @@
+package troniki
+
+import (
+	"fmt"
+
+	"github.com/gry/gry/env"
+)
+
+// scene is what one viewer sees of a state, for a drawing.
+type scene struct {
+	Kind string `json:"kind"`
+	// Faces holds card 1 first.
+	Faces []sceneFace `json:"faces"`
+	Hands []sceneHand `json:"hands"`
+}
+
+type sceneFace struct {
+	Strength int  `json:"strength"`
+	Tactics  int  `json:"tactics"`
+	Marks    int  `json:"marks"`
+	King     bool `json:"king,omitempty"`
+}
+
+type sceneHand struct {
+	Seen   []int `json:"seen"`
+	Unseen int   `json:"unseen"`
+	// FaceDown says that the seat has played. Only its owner sees the Play.
+	FaceDown bool  `json:"face_down"`
+	Play     []int `json:"play,omitempty"`
+}
+
+func (s *state) Scene(viewer int) any {
+	picture := &scene{Kind: "cards"}
+	for i, face := range faces {
+		picture.Faces = append(picture.Faces, sceneFace{face.strength, face.tactics, face.marks, card(i+1) == king})
+	}
+	for seat, hand := range s.hands[:s.game.players] {
+		seen, play := s.seenBy(viewer, seat), s.played(seat)
+		shown := sceneHand{Seen: append([]int{}, seen.numbers()...), Unseen: (hand &^ seen).count(), FaceDown: play != 0}
+		if seat == viewer {
+			shown.Play = play.numbers()
+		}
+		picture.Hands = append(picture.Hands, shown)
+	}
+	return picture
+}
+
+// gesture is a play. Of those in one round, the highest Rank wins.
+type gesture struct {
+	Cards []int `json:"cards"`
+	Score int   `json:"score"`
+	Rank  int32 `json:"rank"`
+}
+
+func (s *state) Gesture(a env.Action) any {
+	play := s.game.plays[a]
+	return gesture{play.numbers(), play.score(), s.game.ranks[a]}
+}
+
+func (g gesture) Remark(env.State) string { return fmt.Sprint("scores ", g.Score) }
