@@ -82,7 +82,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(), a.solveCommand(),
 		a.verifyCommand(), a.exportCommand(), a.importCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
-		a.hubCommand(), a.workerCommand(),
+		a.hubCommand(), a.workerCommand(), a.playCommand(), a.serveCommand(),
 	)
 	return root
 }

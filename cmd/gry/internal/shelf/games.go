@@ -1,0 +1,58 @@
+package shelf
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/textfile"
+)
+
+// Game builds the game of a name. An option's value may be a TOML file on the
+// shelf, or the hash of one that a run or a dataset there has kept.
+func (s *Shelf) Game(ctx context.Context, name string) (env.Game, error) {
+	parsed, err := option.Parse(name)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]string{}
+	for _, pair := range parsed.Pairs {
+		switch value := pair.Value; {
+		case strings.HasSuffix(option.Fold(value), ".toml"):
+			files[value], err = s.text(value)
+		case strings.HasPrefix(value, "sha256-") && len(files) == 0:
+			err = s.addKeptFiles(ctx, files)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return catalog.OpenConfined(name, files)
+}
+
+func (s *Shelf) text(name string) (string, error) {
+	path, err := s.Resolve(name)
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Read(path)
+	if err != nil {
+		return "", input.Errorf("cannot read %s: %w", name, err)
+	}
+	return text, nil
+}
+
+func (s *Shelf) addKeptFiles(ctx context.Context, files map[string]string) error {
+	contents, err := s.Scan(ctx)
+	for _, run := range contents.Runs {
+		maps.Copy(files, run.meta.Game.Files)
+	}
+	for _, dataset := range contents.Datasets {
+		maps.Copy(files, dataset.identity.Files)
+	}
+	return err
+}

@@ -1,0 +1,115 @@
+package shelf
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/selfplay/league"
+)
+
+// These bound a scan.
+const (
+	deepest     = 6
+	mostFolders = 5000
+	mostEntries = 1000 // of each kind
+)
+
+// Contents lists what a shelf holds, by paths with slashes.
+type Contents struct {
+	Runs     []Run     `json:"runs"`
+	Datasets []Dataset `json:"datasets"`
+	Leagues  []string  `json:"leagues"`
+	// Cut says that there was more to search than the limits allow.
+	Cut bool `json:"cut"`
+}
+
+// Dataset is a folder of episodes.
+type Dataset struct {
+	Path   string   `json:"path"`
+	Game   string   `json:"game"`
+	Agents []string `json:"agents"`
+	// Problem says why it cannot be read.
+	Problem string `json:"problem,omitempty"`
+
+	identity env.Identity
+}
+
+// Scan searches the nearest folders first. It skips hidden ones, and follows no link.
+func (s *Shelf) Scan(ctx context.Context) (Contents, error) {
+	c := Contents{Runs: []Run{}, Datasets: []Dataset{}, Leagues: []string{}}
+	queue := []string{"."}
+	for at := 0; at < len(queue) && ctx.Err() == nil; at++ {
+		name := queue[at]
+		entries, _ := os.ReadDir(filepath.Join(s.root, name)) // what cannot be read is not offered
+		s.examine(name, entries, &c)
+		for _, entry := range entries {
+			switch {
+			case !entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
+			case len(queue) == mostFolders || strings.Count(name, "/")+1 == deepest:
+				c.Cut = c.Cut || len(queue) == mostFolders
+			default:
+				queue = append(queue, path.Join(name, entry.Name()))
+			}
+		}
+	}
+	slices.SortFunc(c.Runs, func(a, b Run) int { return cmp.Or(b.saved.Compare(a.saved), cmp.Compare(a.Path, b.Path)) })
+	return c, ctx.Err()
+}
+
+func (s *Shelf) examine(name string, entries []fs.DirEntry, c *Contents) {
+	dir := filepath.Join(s.root, name)
+	holds := func(pattern string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+			matched, _ := path.Match(pattern, entry.Name())
+			return matched
+		})
+	}
+	switch {
+	case max(len(c.Runs), len(c.Datasets), len(c.Leagues)) == mostEntries:
+		c.Cut = true
+	case holds(filepath.Base(rundir.Dir(dir).Checkpoint())):
+		c.Runs = append(c.Runs, s.Run(name))
+	case holds("*.json") && league.Exists(dir):
+		c.Leagues = append(c.Leagues, name)
+	case holds("shard-*.gry"):
+		c.Datasets = append(c.Datasets, s.describeDataset(name))
+	}
+}
+
+func (s *Shelf) describeDataset(name string) Dataset {
+	d := Dataset{Path: name, Agents: []string{}}
+	reader, err := s.Dataset(name)
+	if err != nil {
+		d.Problem = s.Shorten(err.Error())
+		return d
+	}
+	d.identity = reader.Header().Game
+	d.Game, d.Agents = d.identity.Name, append(d.Agents, reader.Header().Agents...)
+	return d
+}
+
+// Dataset opens the dataset at a name.
+func (s *Shelf) Dataset(name string) (*datasets.Reader, error) {
+	dir, err := s.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return datasets.Open(dir)
+}
+
+// Shorten makes the paths in a message relative to the folder.
+func (s *Shelf) Shorten(message string) string {
+	if s.root == filepath.Dir(s.root) {
+		return message
+	}
+	return strings.NewReplacer(s.root+string(filepath.Separator), "", s.root, ".").Replace(message)
+}

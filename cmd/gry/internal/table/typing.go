@@ -1,0 +1,191 @@
+package table
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/input"
+)
+
+const longestMove = 1000 // bytes
+
+// wholeMover is a state whose notation has moves of several actions.
+type wholeMover interface {
+	MidMove() bool
+	Moves() ([]draughts.Move, error)
+	ParseMove(text string) (draughts.Move, error)
+}
+
+// speller is a game that rewrites loosely typed text in the words of its actions' names.
+type speller interface {
+	Spell(state env.State, text string) (string, error)
+}
+
+// abridger is a game that can shorten a list of its actions' names.
+type abridger interface {
+	Abridge(names []string) []string
+}
+
+func (t *Table) midMove() bool {
+	state, ok := t.env.State().(wholeMover)
+	return ok && state.MidMove()
+}
+
+// Type takes a person's move in the game's notation, or the start of one. No
+// text takes an only action. After an error nothing has changed.
+func (t *Table) Type(text string) error {
+	if err := t.checkWaiting(); err != nil {
+		return err
+	}
+	actions, err := t.read(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))
+	if err != nil {
+		return err
+	}
+	return t.play(actions)
+}
+
+func (t *Table) read(text string) (_ []env.Action, err error) {
+	switch legal := t.env.Legal(); {
+	case len(text) > longestMove:
+		return nil, input.Errorf("a move has at most %d bytes", longestMove)
+	case text == "" && len(legal) == 1:
+		return slices.Clone(legal), nil
+	case text == "":
+		return nil, input.Errorf("type a move: %s", sample(t.Moves()))
+	}
+	if state, ok := t.env.State().(wholeMover); ok {
+		return t.readWhole(state, text)
+	}
+	if game, ok := t.game.(speller); ok {
+		if text, err = game.Spell(t.env.State(), text); err != nil {
+			return nil, err
+		}
+	}
+	return t.match(t.env.State(), text)
+}
+
+// readWhole also takes a move's first actions, and the rest of a move under way.
+func (t *Table) readWhole(state wholeMover, text string) ([]env.Action, error) {
+	if state.MidMove() {
+		return t.readPath(text)
+	}
+	move, err := state.ParseMove(text)
+	if err == nil {
+		return move.Actions, nil
+	}
+	if actions, partErr := t.readPath(text); partErr == nil {
+		return actions, nil
+	}
+	return nil, err
+}
+
+var squareSeparator = regexp.MustCompile(`\s*[-–xX×:]\s*`)
+
+// readPath reads squares in a row as one action for each pair, or else a word such as stop.
+func (t *Table) readPath(text string) (actions []env.Action, _ error) {
+	state, squares := t.env.State().Clone(), squareSeparator.Split(text, -1)
+	if len(squares) < 2 {
+		return t.match(state, text)
+	}
+	for i := range squares[1:] {
+		legal := state.Legal(nil)
+		at := slices.IndexFunc(legal, func(a env.Action) bool {
+			return slices.EqualFunc(squareSeparator.Split(actionName(state, a), -1), squares[i:i+2], strings.EqualFold)
+		})
+		if at < 0 || i > 0 && !state.(wholeMover).MidMove() {
+			return nil, t.illegal(text)
+		}
+		state.Apply(legal[at])
+		actions = append(actions, legal[at])
+	}
+	return actions, nil
+}
+
+var word = regexp.MustCompile(`[\pL\d]+(?:\.\d+)?`)
+
+func words(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
+
+// match finds the one action whose name has the typed words, which may be cut
+// short. Every number of the name must be typed.
+func (t *Table) match(state env.State, text string) ([]env.Action, error) {
+	typed := words(text)
+	var fits []env.Action
+	var names []string
+	for _, a := range state.Legal(nil) {
+		name := actionName(state, a)
+		if slices.Equal(words(name), typed) {
+			return []env.Action{a}, nil
+		}
+		if len(typed) > 0 && abbreviates(typed, words(name)) {
+			fits, names = append(fits, a), append(names, name)
+		}
+	}
+	switch len(fits) {
+	case 0:
+		return nil, t.illegal(text)
+	case 1:
+		return fits, nil
+	}
+	return nil, input.Errorf("%s is ambiguous: it may be %s", input.Quote(strings.TrimSpace(text)), sample(names))
+}
+
+func abbreviates(typed, name []string) bool {
+	for _, w := range name {
+		number := strings.ContainsAny(w, "0123456789")
+		if len(typed) > 0 && (w == typed[0] || !number && strings.HasPrefix(w, typed[0])) {
+			typed = typed[1:]
+		} else if number {
+			return false
+		}
+	}
+	return len(typed) == 0
+}
+
+func (t *Table) illegal(text string) error {
+	return input.Errorf("%s is not legal now; you can play %s", input.Quote(strings.TrimSpace(text)), sample(t.Moves()))
+}
+
+func sample(names []string) string {
+	const most = 6
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and others"
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+// Moves lists what the person to act can type.
+func (t *Table) Moves() (names []string) {
+	if !t.Waiting() {
+		return nil
+	}
+	if state, ok := t.env.State().(wholeMover); ok {
+		if moves, err := state.Moves(); err == nil { // not in the middle of a move
+			for _, move := range moves {
+				names = append(names, t.ownPart(move))
+			}
+			return slices.Compact(names)
+		}
+	}
+	for _, a := range t.env.Legal() {
+		names = append(names, actionName(t.env.State(), a))
+	}
+	if game, ok := t.game.(abridger); ok {
+		return game.Abridge(names)
+	}
+	return names
+}
+
+// ownPart leaves out a huffing choice that is the opponent's to make.
+func (t *Table) ownPart(move draughts.Move) string {
+	after := t.env.State().Clone()
+	if after.Apply(move.Actions[0]); len(move.Actions) > 1 && after.Turn() != t.env.Seat() {
+		return actionName(t.env.State(), move.Actions[0])
+	}
+	return move.Text
+}

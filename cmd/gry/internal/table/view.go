@@ -1,0 +1,171 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+)
+
+// View is all that one screen may show of a game.
+type View struct {
+	Game string `json:"game"`
+	// Variant names the rules, if they were drawn for this episode.
+	Variant string   `json:"variant,omitempty"`
+	Seats   []string `json:"seats"`
+	// Viewer is a seat or env.Spectator, and Turn a seat or env.Nobody.
+	Viewer      int       `json:"viewer"`
+	Turn        int       `json:"turn"`
+	Steps       int       `json:"steps"`
+	Returns     []float64 `json:"returns"`
+	ReturnScale float64   `json:"return_scale"`
+	// Ending and Seed are empty until the game is over: the seed gives the deal away.
+	Ending string `json:"ending,omitempty"`
+	Seed   string `json:"seed,omitempty"`
+
+	Text  string `json:"text"`
+	Scene any    `json:"scene"`
+	// SeatScenes holds every seat's own scene, once the secrets matter to no person.
+	SeatScenes []any `json:"seat_scenes,omitempty"`
+	// Legal is empty unless a person is to act.
+	Legal   []Choice `json:"legal"`
+	Log     []Event  `json:"log"`
+	CanUndo bool     `json:"can_undo"`
+	// Secretive says that the agents' thoughts are kept back until the end.
+	Secretive bool `json:"secretive,omitempty"`
+}
+
+// View returns what the person at the table may see, with the agents' thoughts on request.
+func (t *Table) View(thoughts bool) View {
+	v := newView(t.game, t.env, t.viewer)
+	for _, seat := range t.seats {
+		v.Seats = append(v.Seats, seat.Name)
+	}
+	open := !t.hides() || t.viewer == env.Spectator || t.Done()
+	if open {
+		v.showEverySeat(t.game, t.env.State())
+	}
+	v.CanUndo, v.Secretive = len(t.undos) > 0, !open && t.game.Spec().Hidden == env.HiddenMore
+	for _, event := range t.events {
+		// A policy covers the legal actions, and so tells what its seat holds.
+		if !thoughts || v.Secretive {
+			event.Thought = nil
+		}
+		if !open {
+			event.Outcomes = nil
+		}
+		if !open && event.FaceDown && event.Seat != t.viewer {
+			event.Move, event.Remark, event.Thought = nil, "", nil
+		}
+		v.Log = append(v.Log, event)
+	}
+	if t.Waiting() {
+		for _, a := range t.env.Legal() {
+			v.Legal = append(v.Legal, newChoice(t.env.State(), a))
+		}
+	}
+	if t.Done() {
+		v.Turn, v.Ending, v.Seed = env.Nobody, t.ending(), strconv.FormatUint(t.seed, 10)
+	}
+	return v
+}
+
+func newView(game env.Game, e *env.Env, viewer int) View {
+	v := View{
+		Game: game.Spec().Name, Viewer: viewer, Turn: e.Seat(), Steps: e.Steps(),
+		Returns: slices.Clone(e.Returns()), ReturnScale: game.Spec().ReturnScale, Legal: []Choice{}, Log: []Event{},
+	}
+	if state, ok := e.State().(env.Varier); ok {
+		v.Variant = state.Variant()
+	}
+	if state, ok := e.State().(env.Renderer); ok {
+		v.Text = state.Render(viewer)
+	}
+	if state, ok := e.State().(env.Illustrator); ok {
+		v.Scene = state.Scene(viewer)
+	}
+	return v
+}
+
+// Start returns a spectator's view of a game's first turn.
+func Start(game env.Game) View {
+	v := newView(game, env.New(game), env.Spectator)
+	v.Seats = make([]string, game.Spec().Players)
+	return v
+}
+
+func (v *View) showEverySeat(game env.Game, state env.State) {
+	if illustrator, ok := state.(env.Illustrator); ok && game.Spec().Hidden != env.HiddenNothing {
+		for seat := range game.Spec().Players {
+			v.SeatScenes = append(v.SeatScenes, illustrator.Scene(seat))
+		}
+	}
+}
+
+// call names a seat at the start of a sentence.
+func (t *Table) call(seat int) string { return called(seat, t.seats[seat].Name) }
+
+func called(seat int, name string) string {
+	if name == "" || name == Human {
+		return fmt.Sprint("Seat ", seat)
+	}
+	return fmt.Sprintf("Seat %d (%s)", seat, name)
+}
+
+func (t *Table) ending() string {
+	if t.forfeit != "" {
+		return t.forfeit
+	}
+	e := &datasets.Episode{End: datasets.Terminated, Returns: t.env.Returns(), Reason: t.env.Truncation()}
+	if t.env.Truncated() {
+		e.End = datasets.Truncated
+	}
+	people := 0
+	for seat := range t.seats {
+		if e.Agents = append(e.Agents, t.seats[seat].Name); t.isPerson(seat) {
+			people++
+		}
+	}
+	if people != 1 || len(t.seats) == 1 {
+		return ending(e)
+	}
+	switch e.Result(t.viewer) {
+	case datasets.Win:
+		if slices.Index(e.Returns, e.Returns[t.viewer]) == t.viewer && !slices.Contains(e.Returns[t.viewer+1:], e.Returns[t.viewer]) {
+			return "You win."
+		}
+		return "You share the win."
+	case datasets.Loss:
+		return "You lose. " + ending(e)
+	}
+	return ending(e)
+}
+
+func ending(e *datasets.Episode) string {
+	var winners []string
+	for seat := range e.Returns {
+		if e.Result(seat) == datasets.Win {
+			winners = append(winners, called(seat, e.Agent(seat)))
+		}
+	}
+	how := ""
+	if e.End.Declared() && e.End != datasets.Recorded {
+		how = " (" + strings.TrimSuffix(e.End.String()+": "+e.Reason, ": ") + ")"
+	}
+	switch {
+	case e.End == datasets.Truncated:
+		return fmt.Sprintf("The game was cut off, undecided (%s).", e.Reason)
+	case e.End == datasets.Unfinished:
+		return "The game was not finished."
+	case len(e.Returns) == 1:
+		return fmt.Sprintf("The game is over, with a return of %g%s.", e.Returns[0], how)
+	case len(winners) == 0:
+		return "The game is drawn" + how + "."
+	case len(winners) == 1:
+		return winners[0] + " wins" + how + "."
+	}
+	return strings.Join(winners, " and ") + " share the win" + how + "."
+}

@@ -1,0 +1,119 @@
+package web
+
+import (
+	"bytes"
+	"net/http"
+	"strconv"
+
+	"github.com/gry/gry/cmd/gry/internal/shelf"
+	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/selfplay/league"
+)
+
+func (s *server) contents(r *http.Request) (any, error) { return s.shelf.Scan(r.Context()) }
+
+type runView struct {
+	shelf.Run
+	Curves map[string][]rundir.Point `json:"curves"`
+}
+
+func (s *server) run(r *http.Request) (any, error) {
+	name := r.URL.Query().Get("path")
+	dir, err := s.shelf.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	run := s.shelf.Run(name)
+	if run.Problem != "" {
+		return nil, input.Errorf("%s", run.Problem)
+	}
+	return runView{run, rundir.Dir(dir).Curves()}, nil
+}
+
+type episodeView struct {
+	table.View
+	Episode  int `json:"episode"`
+	Episodes int `json:"episodes"`
+	// Length counts the episode's steps, of which the first Opening were forced.
+	Length  int         `json:"length"`
+	Opening int         `json:"opening"`
+	Tags    [][2]string `json:"tags"`
+	// Unknown says why the game's rules are not at hand.
+	Unknown string `json:"unknown,omitempty"`
+}
+
+// episode shows an episode after a number of steps, or after all if it has fewer.
+func (s *server) episode(r *http.Request) (any, error) {
+	index, err := count(r, "episode")
+	if err != nil {
+		return nil, err
+	}
+	steps, err := count(r, "step")
+	if err != nil {
+		return nil, err
+	}
+	reader, err := s.shelf.Dataset(r.URL.Query().Get("path"))
+	if err != nil {
+		return nil, err
+	}
+	e, err := reader.Episode(index)
+	if err != nil {
+		return nil, err
+	}
+	answer := episodeView{Episode: index, Length: len(e.Steps), Opening: e.Opening, Tags: [][2]string{}}
+	answer.Episodes, _ = reader.Len() // a damaged last shard hides only the count
+	answer.Episodes = max(answer.Episodes, index+1)
+	for _, tag := range e.Tags {
+		answer.Tags = append(answer.Tags, [2]string{tag.Key, tag.Value})
+	}
+	err = answer.replay(reader.Header(), e, min(steps, len(e.Steps)))
+	return answer, err
+}
+
+func (v *episodeView) replay(header datasets.Header, e *datasets.Episode, steps int) error {
+	game, err := catalog.Rebuild(header.Game)
+	if err != nil || game.Spec().Players != header.Players {
+		v.Unknown = "This program does not have these rules, so it shows the recorded observations."
+		v.View = table.ReplayWithoutRules(header, e, steps)
+		return nil
+	}
+	v.View, err = table.Replay(game, e, steps)
+	return err
+}
+
+// count reads a whole number of the query, which is 0 if absent.
+func count(r *http.Request, key string) (int, error) {
+	text := r.URL.Query().Get(key)
+	n, err := strconv.Atoi(text)
+	if text != "" && (err != nil || n < 0) {
+		return 0, input.Errorf("the %s %s is not a whole number of 0 or more", key, input.Quote(text))
+	}
+	return n, nil
+}
+
+// reportPolicy lets a report's own style and script run, apart from the page and its API.
+const reportPolicy = "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
+
+// leagueReport writes the report anew, since a stored one may be out of date, or anyone's HTML.
+func (s *server) leagueReport(w http.ResponseWriter, r *http.Request) error {
+	w.Header().Set("Content-Security-Policy", reportPolicy)
+	dir, err := s.shelf.Resolve(r.URL.Query().Get("path"))
+	if err != nil {
+		return err
+	}
+	result, err := league.Load(dir)
+	if err != nil {
+		return err
+	}
+	var page bytes.Buffer
+	if err := result.WriteHTML(&page); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = page.WriteTo(w) // the browser may have left
+	return nil
+}

@@ -1,0 +1,44 @@
+import { withQuery } from "./api.js";
+import { h, sentence } from "./dom.js";
+import { builder } from "./views/builder.js";
+import { game } from "./views/game.js";
+import { league, library } from "./views/library.js";
+import { replay } from "./views/replay.js";
+import { run } from "./views/run.js";
+import { setup } from "./views/setup.js";
+
+const routes = new Map([
+  ["", { section: "play", title: "Play", open: setup }],
+  ["game", { section: "play", title: "Game", open: game }],
+  ["rules", { section: "rules", title: "House rules", open: builder }],
+  ["library", { section: "library", title: "Library", open: library }],
+  ["replay", { section: "library", title: "Replay", open: replay }],
+  ["run", { section: "library", title: "Training", open: run }],
+  ["league", { section: "library", title: "League", open: league }],
+]);
+
+let leave;
+
+// A view gets its root element, the address's query, a signal that ends when
+// it is left, and a way to keep the address up to date.
+async function show() {
+  const [, path, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
+  const route = routes.get(path) ?? routes.get("");
+  const main = document.querySelector("main"), root = h("div", { class: "view" });
+  if (leave) main.focus();
+  leave?.abort();
+  const { signal } = leave = new AbortController();
+  const remember = values => signal.aborted || history.replaceState(null, "", withQuery(`#/${path}`, values));
+  document.title = `${route.title} · gry`;
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.section === route.section ? "page" : null;
+  main.replaceChildren(root);
+  scrollTo(0, 0);
+  try {
+    await route.open({ root, query: new URLSearchParams(query), signal, remember });
+  } catch (error) {
+    root.replaceChildren(h("p", { class: "problem", role: "alert" }, sentence(error.message)), h("a", { href: "#/" }, "Start a new game"));
+  }
+}
+
+addEventListener("hashchange", show);
+show();

@@ -1,0 +1,102 @@
+import { button, calm, h, svg } from "../dom.js";
+import { crown } from "./seats.js";
+
+const chessmen = { man: "♟\ufe0e", king: "♛", superking: "♚" };
+const arrowKeys = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export function drawBoard(view, { ui, play, redraw, fresh }) {
+  const { scene, legal } = view, size = scene.rows.length;
+  const squares = ui.turned ? scene.rows.flat().reverse() : scene.rows.flat();
+  const placeOf = name => {
+    const at = squares.findIndex(square => square.name === name);
+    return [at % size, Math.floor(at / size)];
+  };
+  const held = squares.find(square => square.jumping && legal.length > 0)?.name ?? ui.picked;
+  const choiceAt = name => name && legal.find(({ gesture }) => gesture.huff === name || gesture.from === held && gesture.to === name);
+  const movable = name => name && legal.some(({ gesture }) => gesture.from === name);
+  const stop = legal.find(({ gesture }) => !gesture.from && !gesture.huff), huffing = legal.some(({ gesture }) => gesture.huff);
+  const last = view.log.at(-1)?.move.gesture ?? {}, trail = trailOf(view.log);
+  ui.cursor ??= Math.max(0, squares.findIndex(square => movable(square.name)));
+
+  function press(square, at) {
+    const choice = choiceAt(square.name);
+    ui.cursor = at;
+    if (choice) return play(choice.action);
+    ui.picked = movable(square.name) && square.name !== held ? square.name : null;
+    redraw();
+  }
+
+  function steer(event) {
+    if (event.key === "Escape") return press({}, ui.cursor);
+    if (!Object.hasOwn(arrowKeys, event.key)) return;
+    event.preventDefault();
+    const [dx, dy] = arrowKeys[event.key], clamp = n => Math.max(0, Math.min(n, size - 1));
+    cells[ui.cursor].tabIndex = -1;
+    ui.cursor = clamp(Math.floor(ui.cursor / size) + dy) * size + clamp(ui.cursor % size + dx);
+    cells[ui.cursor].tabIndex = 0;
+    cells[ui.cursor].focus();
+  }
+
+  const cells = squares.map((square, at) => {
+    const choice = choiceAt(square.name), role = choice ? (choice.gesture.huff ? "huffable" : "target") : movable(square.name) && "movable";
+    const piece = square.color && drawPiece(square, scene.chessmen);
+    if (piece && fresh && square.name === last.to) slide(piece, placeOf(last.from), placeOf(last.to));
+    return h(play ? "button" : "div", {
+      class: ["square", square.dark ? "dark" : "light", role, square.name && square.name === held && "held", trail.includes(square.name) && "trail"],
+      "data-square": square.name,
+      ...play && {
+        type: "button", tabindex: at === ui.cursor ? 0 : -1, "data-key": `square ${at}`, "data-first": at === ui.cursor,
+        "aria-label": describe(square, role), onclick: () => press(square, at),
+      },
+    }, square.name && h("span", { class: "label" }, square.name), piece, last.lost?.includes(square.name) && h("span", { class: "lost" }, "huffed"));
+  });
+
+  const instruction = huffing ? "Pick the piece to huff." : stop ? "Jump on, or stop." : held ? "Pick a marked square." : "Pick a marked piece.";
+  return h("div", { class: "board-scene" },
+    h("div", {
+      class: ["board", size > 8 && "fine"], vars: { size }, role: play ? "group" : "img", onkeydown: play && steer,
+      "aria-label": play ? "The board. Arrow keys move, and Enter picks." : view.text,
+    }, cells, view.advice && arrows(view.advice, placeOf, size)),
+    redraw && h("div", { class: "row spread" },
+      h("span", { class: "note" }, scene.status, legal.length > 0 && ` ${instruction}`),
+      h("span", { class: "row" },
+        stop && button("Stop here", () => play(stop.action), { class: "primary" }),
+        button("Turn the board", () => { ui.turned = !ui.turned; ui.cursor = squares.length - 1 - ui.cursor; redraw(); }, { class: "quiet" }))));
+}
+
+// trailOf returns the squares of the last move, through all its jumps.
+function trailOf(log) {
+  const moves = log.filter(event => event.move.gesture.from), trail = [];
+  for (const { seat, move: { gesture } } of moves.toReversed()) {
+    if (trail.length > 0 && (seat !== moves.at(-1).seat || gesture.to !== trail.at(-1))) break;
+    trail.push(gesture.to, gesture.from);
+  }
+  return trail;
+}
+
+function drawPiece({ color, rank, jumped }, asChessman) {
+  const classes = ["piece", color, rank, jumped && "jumped"];
+  return asChessman ? h("span", { class: [...classes, "chessman"] }, chessmen[rank]) : h("span", { class: classes }, rank !== "man" && crown());
+}
+
+function describe({ name, color, rank, jumped }, role) {
+  const roles = { huffable: "can be huffed", target: "can be moved to", movable: "can move" };
+  return [name ?? "not played on", color && `${color} ${rank}`, jumped && "jumped", roles[role]].filter(Boolean).join(", ");
+}
+
+function slide(piece, [fromX, fromY], [toX, toY]) {
+  const pieceWidths = 100 / 0.78; // in a square, in percent
+  if (calm()) return;
+  piece.animate({ transform: [`translate(${(fromX - toX) * pieceWidths}%, ${(fromY - toY) * pieceWidths}%)`, "none"], zIndex: [3, 3] }, { duration: 220, easing: "ease-out" });
+}
+
+function arrows(advice, placeOf, size) {
+  const options = [{ ...advice.chosen, probability: 1 }, ...advice.likeliest.filter(option => option.action !== advice.chosen.action && option.probability >= 0.1)];
+  return svg("svg", { class: "arrows", viewBox: `0 0 ${size} ${size}`, "aria-hidden": "true" }, options.filter(({ gesture }) => gesture.from).map(({ gesture, probability }) => {
+    const [x, y] = placeOf(gesture.from), [toX, toY] = placeOf(gesture.to), length = Math.hypot(toX - x, toY - y);
+    return svg("path", {
+      d: `M.2-.07H${length - 0.32}v-.14L${length} 0l-.32 .21v-.14H.2z`, opacity: 0.35 + 0.55 * probability,
+      transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${Math.atan2(toY - y, toX - x) * 180 / Math.PI})`,
+    });
+  }));
+}

@@ -1,0 +1,80 @@
+import { h, svg } from "../dom.js";
+import { seatName, svgToken, token } from "./seats.js";
+import { drawThrowing } from "./throwing.js";
+
+// Each sign fills a square of 20 around the origin.
+const signs = {
+  home: "M0-9 10 0H7v8H2V2h-4v6h-5V0h-3z",
+  monster: "M-9-10-4-5h8l5-5-1 12-4 7h-8l-4-7zM-5-1v3h3zM5-1 2 2h3zM-3 5l3 2 3-2z",
+  save: "M-6-9h2v1H8L4-4l4 4H-4v9h-2z",
+  weapon: "M9-9 8-4 0 3l2 3-2 1-3-3-4 5-2-2 5-4-3-3 1-2 3 2 7-8z",
+  treasure: "M-5-7H5l5 6L0 9l-10-10z",
+  road: "M-10 7-3-6 1 1 4-3l6 10z",
+};
+
+const sign = (kind, attributes) => svg("path", { class: ["sign", kind], d: signs[kind], "fill-rule": "evenodd", ...attributes });
+const icon = kind => svg("svg", { class: "icon", viewBox: "-11 -11 22 22", "aria-hidden": "true" }, sign(kind));
+
+export function drawMap(view, host) {
+  const { picture, controls } = host.redraw ? drawThrowing(view, host) : {};
+  return h("div", { class: "stack map-scene" },
+    picture && h("div", { class: "pair" }, party(view), picture), controls,
+    h("figure", {}, trail(view), h("figcaption", { class: "row" },
+      [["monster", "monster"], ["weapon", "weapon"], ["save", "save point"]].map(([kind, label]) => h("span", {}, icon(kind), label)),
+      h("span", {}, "Under each stop: the spots to score from."))));
+}
+
+const meter = (label, value, full) => full > 0 && h("tr", {}, h("th", { scope: "row" }, label),
+  h("td", {}, h("div", { class: ["bar", label], vars: { share: value / full } })), h("td", {}, `${value}/${full}`));
+
+const vitals = who => h("table", { class: "bars" }, meter("health", who.health, who.full_health), meter("mana", who.mana, who.full_mana));
+
+// party shows a fight's two sides, or else every character.
+function party(view) {
+  const { heroes, stops, fights, foe, turn } = view.scene;
+  const hero = seat => h("div", {},
+    h("p", { class: "owner" }, token(seat, view), h("span", { class: "name" }, seatName(view, seat)),
+      h("em", {}, heroes[seat].status ?? (foe ? `damage ${heroes[seat].damage}` : `heads for ${stops[heroes[seat].passed].name}`))),
+    fights && !heroes[seat].status && vitals(heroes[seat]));
+  return h("div", { class: ["card", "stack", "party", foe && "fight"] },
+    foe ? [hero(view.turn), h("div", { class: "foe" },
+      h("p", { class: "owner" }, icon("monster"), h("span", { class: "name" }, foe.name), h("em", {}, `damage ${foe.damage}${foe.furious ? ", furious" : ""}`)), vitals(foe))]
+      : heroes.map((_, seat) => hero(seat)),
+    h("p", { class: "note" }, turn));
+}
+
+// halves breaks a name into two lines that fit under a stop.
+function halves(name) {
+  const most = 15, cut = text => text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  const at = name.length > most ? name.lastIndexOf(" ", most) : -1;
+  return at > 0 ? [name.slice(0, at), cut(name.slice(at + 1))] : [cut(name)];
+}
+
+function trail(view) {
+  const { stops, heroes } = view.scene, all = [{ name: "home", home: true }, ...stops];
+  const columns = innerWidth < 600 ? 4 : 8, across = 92, down = 104, rows = Math.ceil(all.length / columns);
+  const at = i => {
+    const row = Math.floor(i / columns), column = row % 2 ? columns - 1 - i % columns : i % columns;
+    return [(column + 0.5) * across + 8, row * down + 42];
+  };
+  const road = all.map((_, i) => {
+    const [x, y] = at(i), bend = x + (Math.floor(i / columns) % 2 ? 64 : -64);
+    return i === 0 ? `M${x} ${y}` : i % columns ? `L${x} ${y}` : `C${bend} ${y - down} ${bend} ${y} ${x} ${y}`;
+  });
+  const standing = i => heroes.map((_, seat) => seat).filter(seat => heroes[seat].passed + (view.scene.foe && seat === view.turn ? 1 : 0) === i);
+  return svg("svg", { class: "map", viewBox: `0 0 ${columns * across + 16} ${rows * down + 10}`, role: "img", "aria-label": view.text },
+    svg("path", { class: "way", d: road.join("") }),
+    all.map((stop, i) => svg("g", { class: "stop", transform: `translate(${at(i)})` }, drawStop(stop, i === stops.length),
+      standing(i).map((seat, k, here) => svgToken(seat, (k - (here.length - 1) / 2) * Math.min(21, 80 / here.length), -26, seat === view.turn)))));
+}
+
+function drawStop(stop, isLast) {
+  const lines = halves(stop.name), extras = [stop.weapon && "weapon", stop.save && "save"].filter(Boolean);
+  const main = stop.home ? "home" : stop.monster ? "monster" : isLast ? "treasure" : extras.pop() ?? "road";
+  return [
+    svg("title", {}, stop.details ?? stop.name), svg("circle", { r: 17 }), sign(main),
+    extras.map((kind, i) => svg("g", { transform: `translate(${i ? -20 : 20} 6) scale(.62)` }, svg("circle", { r: 14 }), sign(kind))),
+    lines.map((text, i) => svg("text", { y: 31 + 12 * i }, text)),
+    stop.task && svg("text", { class: "task", y: 31 + 12 * lines.length }, halves(stop.task)[0] + (halves(stop.task).length > 1 ? "…" : "")),
+  ];
+}

@@ -1,0 +1,90 @@
+import { get, newest } from "../api.js";
+import { button, field, fill, grouped, h, problemLine, sentence } from "../dom.js";
+import { drawScene } from "../draw/scene.js";
+import { seatName } from "../draw/seats.js";
+import { eventText, heading, logPanel, seatList, thoughtPanel } from "./panels.js";
+import { paceField, pause } from "./settings.js";
+
+export async function replay({ root, query, signal, remember }) {
+  const path = query.get("path"), ui = {};
+  let view = await get("episode", { path, episode: query.get("episode"), step: query.get("step") });
+  // The wanted place runs ahead of the view while keys are pressed.
+  let episode = view.episode, step = view.steps, playing = false, timer;
+
+  const title = h("div"), problem = problemLine(), status = h("p", { id: "status", class: "status", "aria-live": "polite" });
+  const stage = h("div", { class: "stage" }), side = h("div", { class: "stack" }), count = h("span"), place = h("output", { id: "place" });
+  const number = h("input", { id: "episode", type: "number", min: 0, onchange: () => go(Math.trunc(Number(number.value)), 0) });
+  const slider = h("input", { id: "step", type: "range", min: 0, "aria-label": "Step", oninput: () => go(episode, Number(slider.value)) });
+  const toggle = button("Play", () => setPlaying(!playing), { class: "primary" });
+
+  const look = newest(() => get("episode", { path, episode, step }), answer => {
+    const fresh = answer.episode === view.episode && answer.steps === view.steps + 1;
+    view = answer;
+    step = view.steps;
+    problem.textContent = "";
+    draw(fresh);
+    if (playing) setPlaying(step < view.length);
+  }, error => {
+    problem.textContent = sentence(error.message);
+    setPlaying(false);
+  });
+
+  function go(toEpisode, toStep) {
+    number.value = episode = Math.max(0, Math.min(toEpisode || 0, view.episodes - 1));
+    step = Math.max(0, Math.min(toStep, view.length));
+    look();
+  }
+
+  function setPlaying(on) {
+    clearTimeout(timer);
+    if (on && !playing) go(episode, step === view.length ? 0 : step + 1);
+    else if (on && !signal.aborted) timer = setTimeout(() => go(episode, step + 1), pause());
+    playing = on;
+    toggle.textContent = on ? "Pause" : "Play";
+  }
+
+  const moves = {
+    Home: () => go(episode, 0), ArrowLeft: () => go(episode, step - 1), ArrowRight: () => go(episode, step + 1), End: () => go(episode, Infinity),
+    "[": () => go(episode - 1, 0), "]": () => go(episode + 1, 0),
+  };
+
+  function draw(fresh) {
+    const last = view.log.at(-1);
+    remember({ path, episode: view.episode, step: view.steps });
+    number.max = view.episodes - 1;
+    if (document.activeElement !== number) number.value = view.episode;
+    slider.max = view.length;
+    slider.value = view.steps;
+    count.textContent = `of 0 to ${grouped(view.episodes - 1)}`;
+    place.textContent = `Step ${view.steps} of ${view.length}`;
+    status.className = `status ${view.ending ? "over" : ""}`;
+    status.textContent = view.ending ?? (last ? `${seatName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");
+    fill(title, heading(view), h("p", { class: "note" }, path, view.unknown && ` · ${view.unknown}`));
+    fill(stage, drawScene(view, { ui, redraw: () => draw(false), fresh }));
+    fill(side,
+      h("section", { class: "card stack" }, seatList(view),
+        last?.thought && thoughtPanel(view, `What ${seatName(view, last.seat)} thought`, last.thought),
+        view.tags.length > 0 && h("dl", { class: "tags" }, view.tags.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)]))),
+      logPanel(view));
+    Object.assign(root.dataset, { episode: view.episode, steps: view.steps });
+  }
+
+  addEventListener("keydown", event => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select") || !Object.hasOwn(moves, event.key)) return;
+    event.preventDefault();
+    moves[event.key]();
+  }, { signal });
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  fill(root, title, h("div", { class: "split" },
+    h("div", { class: "stack" }, status, stage),
+    h("div", { class: "stack" },
+      h("section", { class: "card stack" },
+        h("div", { class: "row" }, field("Episode", number, { class: "field inline" }), count,
+          button("‹", moves["["], { "aria-label": "Previous episode" }), button("›", moves["]"], { "aria-label": "Next episode" })),
+        h("div", { class: "row" }, slider, place),
+        h("div", { class: "row" }, button("Start", moves.Home), button("Back", moves.ArrowLeft), button("Next", moves.ArrowRight), button("End", moves.End), toggle),
+        h("div", { class: "row" }, paceField(), h("span", { class: "note" }, "Keys: ← → Home End, and [ ] for episodes")),
+        problem),
+      side)));
+  draw(false);
+}

@@ -1,0 +1,73 @@
+import { get, newest, post, withQuery } from "../api.js";
+import { field, fill, h, problemLine, select, sentence } from "../dom.js";
+import { drawScene } from "../draw/scene.js";
+import { token } from "../draw/seats.js";
+import { picker } from "./picker.js";
+
+const person = { name: "human", note: "" };
+
+export async function setup({ root, query, remember }) {
+  let rules = null;
+  // players keeps the choices while the game changes.
+  const players = [{ name: person.name }, { name: query.get("agent") ?? "scripted" }];
+  const problem = problemLine(), seats = h("div", { class: "stack" }), preview = h("div", { class: "stage preview" });
+  const seed = h("input", { id: "seed", type: "text", inputmode: "numeric", placeholder: "a new one", size: 10, autocomplete: "off" });
+  const start = h("button", { id: "start", class: "primary", disabled: true }, "Start");
+  const change = h("a", {}, "Change the rules");
+  const fail = error => { problem.textContent = sentence(error.message); };
+
+  const look = newest(name => get("rules", { name, agents: true }), answer => {
+    problem.textContent = answer.problem ? sentence(answer.problem) : "";
+    start.disabled = Boolean(answer.problem);
+    preview.classList.toggle("stale", start.disabled);
+    if (answer.problem) return;
+    rules = answer;
+    remember({ game: rules.draft });
+    change.href = withQuery("#/rules", { name: rules.draft });
+    root.dataset.game = rules.name;
+    fill(preview, drawScene(rules.start));
+    drawSeats();
+  }, fail);
+
+  function drawSeats() {
+    const offers = [person, ...rules.agents];
+    fill(seats, rules.start.seats.map((_, seat) => {
+      if (!offers.some(offer => offer.name === players[seat]?.name)) players[seat] = { name: "scripted" };
+      const player = players[seat], offer = offers.find(offer => offer.name === player.name);
+      const list = select(offers.map(({ name }) => [name, name === person.name ? "You" : name]), player.name,
+        name => { players[seat] = { name }; drawSeats(); }, { id: `seat-${seat}`, "data-key": `seat ${seat}`, "aria-label": `Seat ${seat}` });
+      const options = offer !== person && h("input", {
+        type: "text", value: player.options, placeholder: offer.example, autocapitalize: "off", spellcheck: "false",
+        "aria-label": `Options of seat ${seat}`, oninput: event => { player.options = event.target.value.trim(); },
+      });
+      return h("div", {}, h("div", { class: "seat-choice" }, token(seat, rules.start), list, options), offer.note && h("p", { class: "note indented" }, offer.note));
+    }));
+  }
+
+  async function begin(event) {
+    event.preventDefault();
+    const names = players.slice(0, rules.start.seats.length).map(({ name, options }) => options ? `${name}:${options}` : name);
+    start.disabled = true;
+    start.textContent = names.some(name => name.startsWith("optimal")) ? "Solving the game…" : "Starting…";
+    try {
+      const { id } = await post("tables", { game: rules.draft, seats: names, seed: seed.value.trim() });
+      if (root.isConnected) location.hash = withQuery("#/game", { id, game: rules.draft });
+    } catch (error) {
+      fail(error);
+      start.disabled = false;
+      start.textContent = "Start";
+    }
+  }
+
+  const name = query.get("game") ?? "checkers";
+  const choose = text => { start.disabled = true; look(text); };
+  fill(root, h("h1", {}, "Play a game"), h("div", { class: "split form-first" },
+    h("form", { class: "card stack", onsubmit: begin },
+      (await picker(name, choose)).element,
+      h("h2", {}, "Seats"), seats,
+      h("p", { class: "note" }, "Give every seat to an agent to watch."),
+      problem,
+      h("div", { class: "row" }, field("Seed", seed), start, change)),
+    preview));
+  await look(name);
+}

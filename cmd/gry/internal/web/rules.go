@@ -1,0 +1,153 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	agentcatalog "github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+)
+
+type family struct {
+	Name    string       `json:"name"`
+	Presets []env.Preset `json:"presets"`
+}
+
+func (s *server) catalog(*http.Request) (any, error) {
+	var families []family
+	for _, f := range catalog.Families() {
+		families = append(families, family{f.Name, f.Presets})
+	}
+	return map[string]any{"families": families}, nil
+}
+
+// rules describes a name as it is being built.
+type rules struct {
+	// Draft is the name as typed, with the request's change, and Given its options.
+	Draft string            `json:"draft"`
+	Given map[string]string `json:"given"`
+	// Problem says why the draft is no game. That is an answer, not a failure.
+	Problem string `json:"problem,omitempty"`
+
+	Name      string       `json:"name,omitempty"`
+	Sentences []string     `json:"sentences,omitempty"`
+	Options   []env.Option `json:"options,omitempty"`
+	// Train is the command that learns the game, or NoTraining says why there is none.
+	Train      string      `json:"train,omitempty"`
+	NoTraining string      `json:"no_training,omitempty"`
+	Agents     []offer     `json:"agents,omitempty"`
+	Start      *table.View `json:"start,omitempty"`
+}
+
+// offer is an agent that can play a game.
+type offer struct {
+	Name string `json:"name"`
+	Note string `json:"note"`
+	// Example is one of its options.
+	Example string `json:"example"`
+}
+
+// rules takes a name and perhaps a key, which is set to value or, without one, left out.
+func (s *server) rules(r *http.Request) (any, error) {
+	query := r.URL.Query()
+	answer := rules{Draft: query.Get("name"), Given: map[string]string{}}
+	draft, err := option.Parse(answer.Draft)
+	if key := query.Get("key"); err == nil && key != "" {
+		draft.Pairs = slices.DeleteFunc(draft.Pairs, func(p option.Pair) bool { return p.Key == key })
+		if value := strings.TrimSpace(query.Get("value")); value != "" {
+			draft.Pairs = append(draft.Pairs, option.Pair{Key: key, Value: value})
+		}
+		answer.Draft = draft.String()
+	}
+	for _, pair := range draft.Pairs {
+		answer.Given[pair.Key] = pair.Value
+	}
+	game, err := s.shelf.Game(r.Context(), answer.Draft)
+	if input.Caused(err) {
+		answer.Problem = s.shelf.Shorten(err.Error())
+		return answer, nil
+	} else if err != nil {
+		return nil, err
+	}
+	answer.describe(game)
+	if query.Get("agents") == "true" {
+		answer.Agents, err = s.offers(r.Context(), game)
+	}
+	return answer, err
+}
+
+func (r *rules) describe(game env.Game) {
+	spec, start := game.Spec(), table.Start(game)
+	r.Name, r.Start = spec.Name, &start
+	if describer, ok := game.(env.Describer); ok {
+		r.Sentences, r.Options = describer.Describe(), describer.Options()
+	}
+	if lottery, ok := game.(env.Lottery); ok {
+		if pure, advice := lottery.PureChance(); pure {
+			r.NoTraining = "These rules hold no decision, so there is nothing to learn; try " + advice + "."
+			return
+		}
+	}
+	r.Train = "gry train " + shellWord(spec.Name)
+	if len(spec.Files) > 0 { // the canonical name has the file's hash, not its path
+		r.Train = "gry train " + shellWord(r.Draft)
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\d_/:=,.+-]+$`)
+
+// shellWord quotes text for a POSIX shell.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// offers lists the built-in agents that can play a game, and the runs that fit it.
+func (s *server) offers(ctx context.Context, game env.Game) (offers []offer, _ error) {
+	opener := agentcatalog.Opener{Game: game, Confined: true}
+	for _, kind := range agentcatalog.Kinds() {
+		plays := mayBeSolved(game)
+		if kind.Name != optimal {
+			_, err := opener.Open(ctx, kind.Name)
+			plays = err == nil
+		}
+		if plays {
+			offers = append(offers, offer{kind.Name, kind.Summary, kind.Options[0].Key + "=" + kind.Options[0].Value})
+		}
+	}
+	example := "sims=0"
+	if game.Spec().Hidden != env.HiddenNothing {
+		example = "temperature=1"
+	}
+	contents, err := s.shelf.Scan(ctx)
+	for _, run := range contents.Runs {
+		if !run.Fits(game.Spec()) {
+			continue
+		}
+		name := run.Path
+		if slices.ContainsFunc(agentcatalog.Kinds(), func(k agentcatalog.Kind) bool { return k.Name == option.Fold(name) }) || option.Fold(name) == table.Human {
+			name = "./" + name
+		}
+		offers = append(offers, offer{name, fmt.Sprintf("A network, trained on %s by %s for %.0f s.", run.Game, run.Algorithm, run.Seconds), example})
+	}
+	return offers, err
+}
+
+func mayBeSolved(game env.Game) bool {
+	sizer, ok := game.(env.Sizer)
+	if !ok || game.Spec().Players > 2 {
+		return false
+	}
+	states, _ := sizer.Size()
+	return states <= mostSolvedStates
+}

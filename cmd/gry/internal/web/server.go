@@ -1,0 +1,155 @@
+// Package web is the server behind gry serve: an embedded page, and the JSON
+// from which it draws. Games are held here, and the browser gets only views.
+package web
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"runtime"
+	"time"
+
+	"github.com/gry/gry/cmd/gry/internal/shelf"
+	"github.com/gry/gry/internal/input"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+// Limits on what requests can make the server do.
+const (
+	// MostRequestBytes bounds a request's body, and again its address and headers.
+	MostRequestBytes = 32 << 10
+	mostWaiting      = 32 // requests that wait for a core
+	mostTables       = 32
+	// optimal is offered for games that take seconds and a few hundred MiB to solve.
+	mostSolvedStates = 5_000_000
+	mostSolvingTime  = time.Minute
+	mostSolutions    = 2
+)
+
+// Config describes a server.
+type Config struct {
+	// Dir is the folder whose runs, datasets and leagues are offered.
+	Dir string
+	// Think bounds an agent's time for one action.
+	Think time.Duration
+	// Remote says that other machines can reach the server, by any IP address or by one of Names.
+	Remote bool
+	Names  []string
+}
+
+type server struct {
+	Config
+	shelf     *shelf.Shelf
+	tables    tables
+	solutions solutions
+	// admitted and working hold a token for each request of the API that is let in, and that runs.
+	admitted, working chan struct{}
+}
+
+// New returns the handler of every route.
+func New(cfg Config) (http.Handler, error) {
+	folder, err := shelf.Open(cfg.Dir)
+	if err != nil {
+		return nil, err
+	}
+	cores := runtime.GOMAXPROCS(0) + 2 // so that two agents that think leave the page alive
+	s := &server{Config: cfg, shelf: folder, admitted: make(chan struct{}, cores+mostWaiting), working: make(chan struct{}, cores)}
+	s.solutions.turn = make(chan struct{}, 1)
+	page, err := fs.Sub(pageFiles, "page")
+	if err != nil {
+		return nil, err
+	}
+	routes := http.NewServeMux()
+	routes.Handle("GET /", http.FileServerFS(page))
+	routes.Handle("GET /league", s.bounded(s.leagueReport))
+	for pattern, answer := range map[string]func(*http.Request) (any, error){
+		"GET /api/catalog":              s.catalog,
+		"GET /api/rules":                s.rules,
+		"GET /api/shelf":                s.contents,
+		"GET /api/run":                  s.run,
+		"GET /api/episode":              s.episode,
+		"POST /api/tables":              s.newTable,
+		"GET /api/tables/{id}":          s.atTable(nil),
+		"POST /api/tables/{id}/play":    s.atTable(play),
+		"POST /api/tables/{id}/advance": s.atTable(advance),
+		"POST /api/tables/{id}/undo":    s.atTable(undo),
+		"POST /api/tables/{id}/advise":  s.atTable(advise),
+	} {
+		routes.Handle(pattern, s.bounded(func(w http.ResponseWriter, r *http.Request) error {
+			result, err := answer(r)
+			if err != nil {
+				return err
+			}
+			return writeJSON(w, http.StatusOK, result)
+		}))
+	}
+	return s.guard(routes), nil
+}
+
+// bounded runs few requests at once, and turns their errors into answers.
+func (s *server) bounded(handle func(http.ResponseWriter, *http.Request) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.fail(w, fmt.Errorf("internal error: %v", cause))
+			}
+		}()
+		select {
+		case s.admitted <- struct{}{}:
+			defer func() { <-s.admitted }()
+		default:
+			s.fail(w, refusal{http.StatusServiceUnavailable, "the server is busy; try again in a moment"})
+			return
+		}
+		err := withToken(r.Context(), s.working, func() error { return handle(w, r) })
+		if err != nil {
+			s.fail(w, err)
+		}
+	})
+}
+
+// withToken waits for room among tokens, unless ctx ends first.
+func withToken(ctx context.Context, tokens chan struct{}, do func() error) error {
+	select {
+	case tokens <- struct{}{}:
+		defer func() { <-tokens }()
+		return do()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// refusal is an error with a status of its own.
+type refusal struct {
+	status int
+	reason string
+}
+
+func (r refusal) Error() string { return r.reason }
+
+func (s *server) fail(w http.ResponseWriter, err error) {
+	status := http.StatusInternalServerError
+	if refused, ok := errors.AsType[refusal](err); ok {
+		status = refused.status
+	} else if input.Caused(err) {
+		status = http.StatusBadRequest
+	}
+	_ = writeJSON(w, status, map[string]string{"error": s.shelf.Shorten(err.Error())})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(text) // the browser may have left
+	return nil
+}

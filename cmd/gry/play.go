@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+)
+
+type playFlags struct {
+	given  func(flag string) bool
+	agents []string
+	seat   int
+	seed   uint64
+}
+
+type played struct {
+	Game     string    `json:"game"`
+	Agents   []string  `json:"agents"`
+	Seed     uint64    `json:"seed"`
+	Steps    int       `json:"steps"`
+	Finished bool      `json:"finished"`
+	Returns  []float64 `json:"returns"`
+}
+
+func (a *app) playCommand() *cobra.Command {
+	var f playFlags
+	var c *cobra.Command
+	c = a.gameCommand("play", "Play in the terminal",
+		"  gry play checkers --agent runs/checkers\n  gry play troniki:players=3 --agent scripted --agent random --seat 2\n  gry play krol --agent scripted --agent mcts    # only watch",
+		func(ctx context.Context, game env.Game) error {
+			seats, err := a.seats(ctx, game, f)
+			if err != nil {
+				return err
+			}
+			if !f.given("seed") {
+				f.seed = uint64(rand.Uint32())
+			}
+			t, err := table.New(game, seats, f.seed)
+			if err != nil {
+				return err
+			}
+			d := &dialogue{Table: t, game: game, out: a.stdout}
+			if a.json {
+				d.out = a.stderr
+			}
+			if err := d.run(ctx, c.InOrStdin()); err != nil {
+				return err
+			}
+			v := t.View(false)
+			return a.print(played{v.Game, v.Seats, f.seed, v.Steps, t.Done(), v.Returns}, func(w io.Writer) {
+				if t.Done() {
+					fmt.Fprintf(w, "%s\nReturns by seat: %.4g. The seed was %d.\n", v.Ending, v.Returns, f.seed)
+				} else {
+					fmt.Fprintf(w, "You left the game after %s steps. The seed was %d.\n", grouped(v.Steps), f.seed)
+				}
+			})
+		})
+	f.given = c.Flags().Changed
+	c.Flags().StringArrayVar(&f.agents, "agent", []string{"scripted"}, "an opponent: one takes all other seats, several take one each. Name one for every seat to watch; human is a person")
+	c.Flags().IntVar(&f.seat, "seat", 0, "your seat, counted from 0")
+	c.Flags().Uint64Var(&f.seed, "seed", 0, "the seed of all that is random (default: a new one)")
+	return c
+}
+
+// names returns the player of each seat.
+func (f playFlags) names(spec *env.Spec) ([]string, error) {
+	others := spec.Players - 1
+	switch count := len(f.agents); {
+	case f.seat < 0 || f.seat > others:
+		return nil, input.Errorf("%s has seats 0 to %d, not %d", spec.Name, others, f.seat)
+	case count == spec.Players && f.given("agent") && f.given("seat"):
+		return nil, input.Errorf("the agents take every seat of %s, so --seat leaves none for you", spec.Name)
+	case count == spec.Players && f.given("agent"):
+		return f.agents, nil
+	case count == 1:
+		return slices.Insert(slices.Repeat(f.agents, others), f.seat, table.Human), nil
+	case count == others:
+		return slices.Insert(slices.Clone(f.agents), f.seat, table.Human), nil
+	}
+	return nil, input.Errorf("%s has %d seats: give one --agent, one for each of the others, or one for every seat; not %d", spec.Name, spec.Players, len(f.agents))
+}
+
+func (a *app) seats(ctx context.Context, game env.Game, f playFlags) ([]table.Seat, error) {
+	names, err := f.names(game.Spec())
+	if err != nil {
+		return nil, err
+	}
+	bar := a.newProgress()
+	defer bar.close()
+	opener, opened := a.opener(game, bar), map[string]env.Agent{}
+	var seats []table.Seat
+	for _, name := range names {
+		if option.Fold(name) == table.Human {
+			name = table.Human
+		} else if opened[name] == nil {
+			if opened[name], err = opener.Open(ctx, name); err != nil {
+				return nil, err
+			}
+		}
+		seats = append(seats, table.Seat{Name: name, Agent: opened[name]})
+	}
+	return seats, nil
+}
