@@ -9,14 +9,8 @@ import (
 	"github.com/gry/gry/internal/seed"
 )
 
-// AnySeat has [Batch.Oppose] draw the caller's seat for each episode, by [DrawSeat].
+// AnySeat has [Batch.Oppose] draw the caller's seat from each episode's seed.
 const AnySeat = -1
-
-// DrawSeat returns a seat that depends on the episode's seed alone, and leaves
-// the episode's random streams as they are.
-func DrawSeat(episodeSeed uint64, players int) int {
-	return int(seed.Derive(episodeSeed, seed.Seats+MaxPlayers) % uint64(players))
-}
 
 // opposition is what a Batch keeps when agents play all seats but one.
 type opposition struct {
@@ -126,7 +120,7 @@ func (b *Batch) restartOpposed(games []int, dst *Buffers) error {
 				return err
 			}
 			if o.seats[i], o.paid[i] = o.seat, [MaxPlayers]float64{}; o.seat == AnySeat {
-				o.seats[i] = DrawSeat(b.envs[i].seed, b.spec.Players)
+				o.seats[i] = seed.Seat(b.envs[i].seed, b.spec.Players)
 			}
 		}
 		if err := b.playOpponents(games); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/internal/toy"
 )
 
@@ -41,13 +42,13 @@ func TestEachOpposedGameGoesAsASingleOne(t *testing.T) {
 	skipped := 0
 	restart := func(i int) {
 		for ; ; skipped++ {
-			seed := env.EpisodeSeed(runSeed, i+size*episodes[i])
+			episodeSeed := env.EpisodeSeed(runSeed, i+size*episodes[i])
 			episodes[i]++
-			seats[i] = env.DrawSeat(seed, players)
+			seats[i] = seed.Seat(episodeSeed, players)
 			var err error
 			singles[i], err = env.NewSingle(game, seats[i], opponents...)
 			require.NoError(t, err)
-			require.NoError(t, singles[i].Reset(seed))
+			require.NoError(t, singles[i].Reset(episodeSeed))
 			if !singles[i].Done() {
 				return
 			}

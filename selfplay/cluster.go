@@ -9,8 +9,7 @@ import (
 	"github.com/gry/gry/selfplay/internal/roster"
 )
 
-// Cluster has games played on other machines. Package selfplay/cluster opens
-// one; its methods are not for users.
+// Cluster has games played on other machines. Package selfplay/cluster opens one.
 type Cluster interface{ remote.Cluster }
 
 func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, first int, consume func(harvest.Harvest) error) error {

@@ -60,7 +60,7 @@ func (a *app) playCommand() *cobra.Command {
 				if t.Done() {
 					fmt.Fprintf(w, "%s\nReturns by seat: %.4g. The seed was %d.\n", v.Ending, v.Returns, f.seed)
 				} else {
-					fmt.Fprintf(w, "You left the game after %s steps. The seed was %d.\n", grouped(v.Steps), f.seed)
+					fmt.Fprintf(w, "You left the game at step %s. The seed was %d.\n", grouped(v.Steps), f.seed)
 				}
 			})
 		})

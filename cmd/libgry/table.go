@@ -106,7 +106,7 @@ func (t *table) reset(episodeSeed uint64, dst tableArrays) (err error) {
 		t.env.Reset(episodeSeed)
 	} else {
 		if t.wanted == env.AnySeat {
-			t.seat = env.DrawSeat(episodeSeed, t.spec.Players)
+			t.seat = seed.Seat(episodeSeed, t.spec.Players)
 		}
 		if err = t.oppose(t.opponents); err == nil {
 			err = t.single.Reset(episodeSeed)

@@ -89,7 +89,7 @@ func (w *minariWriter) add(pick subset.Pick) error {
 		count = subset.Count{Episodes: 1, Steps: count.Steps + steps}
 		w.report.MinariEpisodes++
 	}
-	w.report.Add(pick.Split, count)
+	exporting.Count(&w.report, pick.Split, count)
 	return nil
 }
 

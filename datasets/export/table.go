@@ -36,7 +36,7 @@ type table struct {
 
 // add takes a piece that continues an episode, unless count has episodes.
 func (t *table) add(split subset.Split, piece []byte, count subset.Count) error {
-	t.report.Add(split, count)
+	exporting.Count(&t.report, split, count)
 	return t.put(split, piece, count.Episodes > 0)
 }
 

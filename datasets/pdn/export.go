@@ -44,7 +44,7 @@ func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report
 			if _, err := w.Write(text); err != nil {
 				return err
 			}
-			report.Add(pick.Split, subset.Count{Episodes: 1, Steps: len(pick.Steps)})
+			exporting.Count(&report, pick.Split, subset.Count{Episodes: 1, Steps: len(pick.Steps)})
 		}
 		return exporting.CheckFound(from.Filter, report)
 	})

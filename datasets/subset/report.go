@@ -14,16 +14,3 @@ type Report struct {
 	// MinariEpisodes is set by the Minari export, which writes one for each seat.
 	MinariEpisodes int `json:"minari_episodes,omitempty"`
 }
-
-// Add counts more of a split.
-func (r *Report) Add(split Split, more Count) {
-	if more == (Count{}) {
-		return
-	}
-	if r.Splits == nil {
-		r.Splits = map[Split]Count{}
-	}
-	r.Count, r.Splits[split] = r.plus(more), r.Splits[split].plus(more)
-}
-
-func (c Count) plus(more Count) Count { return Count{c.Episodes + more.Episodes, c.Steps + more.Steps} }

@@ -15,10 +15,10 @@ type scene struct {
 	Heroes []sceneHero    `json:"heroes"`
 	// Fights says that the map has a monster, so that health and mana matter.
 	Fights bool `json:"fights"`
-	// Foe is the monster that the seat to act is fighting, if any.
-	Foe *fighter `json:"foe"`
-	// Turn says what the seat to act is to do.
-	Turn string `json:"turn"`
+	// Mover is the seat to act, Foe the monster that it is fighting, if any, and Turn what it is to do.
+	Mover int      `json:"mover"`
+	Foe   *fighter `json:"foe"`
+	Turn  string   `json:"turn"`
 }
 
 type sceneStop struct {
@@ -50,7 +50,7 @@ type sceneHero struct {
 
 func (s *state) Scene(int) any {
 	g := s.game
-	picture := &scene{Kind: "map", Ball: throws.Ball, Fights: g.hasMonsters()}
+	picture := &scene{Kind: "map", Ball: throws.Ball, Fights: g.hasMonsters(), Mover: s.race.Turn()}
 	for i := range g.stops {
 		picture.Stops = append(picture.Stops, g.stops[i].scene())
 	}

@@ -14,9 +14,18 @@ import (
 // MostJobs bounds the jobs that one run has out at once.
 const MostJobs = 4096
 
-// Cluster takes runs.
-type Cluster interface {
-	Begin(ctx context.Context, plan Plan) (Run, error)
+// Cluster takes runs, through [Begin]. It has no exported method, so that
+// users can pass one on, and nothing more.
+type Cluster interface{ handle() Handle }
+
+// Handle makes a Cluster of the struct that embeds it.
+type Handle func(ctx context.Context, plan Plan) (Run, error)
+
+func (h Handle) handle() Handle { return h }
+
+// Begin starts a run on a cluster.
+func Begin(ctx context.Context, cluster Cluster, plan Plan) (Run, error) {
+	return cluster.handle()(ctx, plan)
 }
 
 // Plan is what a worker needs for all the jobs of a run.

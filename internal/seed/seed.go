@@ -16,6 +16,12 @@ func Derive(parent, n uint64) uint64 {
 	return mix(mix(parent) + (n+1)*0x9e3779b97f4a7c15)
 }
 
+// Seat draws one from an episode's seed alone, and leaves its streams as they are.
+func Seat(episodeSeed uint64, players int) int {
+	const pastEverySeat = Seats + 8
+	return int(Derive(episodeSeed, pastEverySeat) % uint64(players))
+}
+
 // Stream returns the nth random source of a seed.
 func Stream(parent, n uint64) rand.PCG {
 	var source rand.PCG

@@ -47,8 +47,12 @@ type Config struct {
 	Notify func(message string)
 }
 
+// handle lets gry's own packages begin runs, and exports nothing.
+type handle = remote.Handle
+
 // Cluster is a coordinator's connection. It takes any number of runs, also at once.
 type Cluster struct {
+	handle
 	link     *link.Link
 	deadline time.Duration
 
@@ -59,6 +63,7 @@ type Cluster struct {
 // Open connects, or starts the server. Close the cluster after its runs.
 func Open(ctx context.Context, cfg Config) (_ *Cluster, err error) {
 	c := &Cluster{deadline: cmp.Or(cfg.Deadline, DefaultDeadline)}
+	c.handle = c.begin
 	switch notify := serial(cfg.Notify); {
 	case (cfg.URL == "") == (cfg.Listen == ""):
 		err = input.Errorf("a cluster needs either the URL of a NATS server or an address to listen on")
@@ -96,8 +101,7 @@ func (c *Cluster) URL() string { return c.link.URL }
 // Close disconnects, and stops the server if it is this process's.
 func (c *Cluster) Close() { c.link.Close() }
 
-// Begin is for gry's own packages.
-func (c *Cluster) Begin(ctx context.Context, plan remote.Plan) (remote.Run, error) {
+func (c *Cluster) begin(ctx context.Context, plan remote.Plan) (remote.Run, error) {
 	queue.NewBoard(c.link).Sweep(ctx, true)
 	run, err := queue.Begin(ctx, c.link, plan, c.deadline)
 	if err != nil {

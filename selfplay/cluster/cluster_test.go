@@ -237,7 +237,7 @@ func TestAPlanMakesAWorkerStartNoProgramAndOpenNoPath(t *testing.T) {
 	}
 	assert.NoFileExists(t, marker)
 
-	run, err := c.Begin(t.Context(), remote.Plan{Kind: "selfplay", Settings: 0, Game: env.Identity{Name: fmt.Sprintf("skarbunek:scenario=%q", network)}})
+	run, err := remote.Begin(t.Context(), c, remote.Plan{Kind: "selfplay", Settings: 0, Game: env.Identity{Name: fmt.Sprintf("skarbunek:scenario=%q", network)}})
 	require.NoError(t, err)
 	defer run.End()
 	heard.await(t, "lacks the text of its scenario")
@@ -374,7 +374,7 @@ func TestAnInterruptedRunLeavesNothingAndASweepSparesTheLiving(t *testing.T) {
 		_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: name, Storage: jetstream.MemoryStorage})
 		require.NoError(t, err)
 	}
-	living, err := c.Begin(t.Context(), remote.Plan{Settings: 0})
+	living, err := remote.Begin(t.Context(), c, remote.Plan{Settings: 0})
 	require.NoError(t, err)
 	before := streams(t, js)
 	assert.Len(t, before, 5)
@@ -401,6 +401,6 @@ func TestAServerThatCannotServeSaysWhy(t *testing.T) {
 	assert.ErrorContains(t, err, "listening on port")
 
 	small := open(t, cluster.Config{URL: startServer(t, &server.Options{JetStream: true, JetStreamMaxStore: 1 << 20}).ClientURL()})
-	_, err = small.Begin(t.Context(), remote.Plan{Settings: 0})
+	_, err = remote.Begin(t.Context(), small, remote.Plan{Settings: 0})
 	assert.ErrorContains(t, err, "insufficient storage")
 }

@@ -1,4 +1,4 @@
-// Package exporting holds the refusals that all export formats share.
+// Package exporting holds the refusals and the counting that all export formats share.
 package exporting
 
 import (
@@ -20,4 +20,18 @@ func CheckFound(f subset.Filter, report subset.Report) error {
 		return input.Errorf("no episode passes the filters")
 	}
 	return nil
+}
+
+// Count adds more of a split to a report.
+func Count(r *subset.Report, split subset.Split, more subset.Count) {
+	if more == (subset.Count{}) {
+		return
+	}
+	if r.Splits == nil {
+		r.Splits = map[subset.Split]subset.Count{}
+	}
+	plus := func(c subset.Count) subset.Count {
+		return subset.Count{Episodes: c.Episodes + more.Episodes, Steps: c.Steps + more.Steps}
+	}
+	r.Count, r.Splits[split] = plus(r.Count), plus(r.Splits[split])
 }

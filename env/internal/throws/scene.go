@@ -30,7 +30,7 @@ type Place struct {
 
 // bearings serve drawings alone: a throw depends only on its distance.
 var bearings = [layoutCount][4]float64{
-	Krol: {0, 0, 0, 0}, Krol2: {0, -70, 70, 180}, Bruk: {45, 45, 45, 45}, Bruk2: {0, -70, 70, 180},
+	Krol: {0, 0, 0, 0}, Krol2: {0, -70, 70, 180}, Bruk: {-50, -50, -50, -50}, Bruk2: {0, -70, 70, 180},
 }
 
 // Place returns where a spot of a layout lies.

@@ -26,7 +26,7 @@ func Begin(ctx context.Context, cluster remote.Cluster, game env.Game, seed uint
 	if err != nil {
 		return nil, err
 	}
-	return cluster.Begin(ctx, remote.Plan{Kind: Kind.Name, Game: game.Spec().Identity, Settings: settings{seed, agents}, Files: files})
+	return remote.Begin(ctx, cluster, remote.Plan{Kind: Kind.Name, Game: game.Spec().Identity, Settings: settings{seed, agents}, Files: files})
 }
 
 // Stream is [remote.Stream] for a game of so many seats.

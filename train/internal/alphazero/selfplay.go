@@ -67,7 +67,7 @@ func (l *Learner) playHere(ctx context.Context, net *models.Network, cores *sema
 
 func (l *Learner) playOnCluster(ctx context.Context, net *models.Network) (err error) {
 	if l.run == nil {
-		if l.run, err = l.Cluster.Begin(ctx, searchplay.Plan(l.Game, l.playSettings())); err != nil {
+		if l.run, err = remote.Begin(ctx, l.Cluster, searchplay.Plan(l.Game, l.playSettings())); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,10 +135,10 @@ func (t *Table) match(state env.State, text string) ([]env.Action, error) {
 
 func abbreviates(typed, name []string) bool {
 	for _, w := range name {
-		number := strings.ContainsAny(w, "0123456789")
-		if len(typed) > 0 && (w == typed[0] || !number && strings.HasPrefix(w, typed[0])) {
+		isNumber := number.MatchString(w)
+		if len(typed) > 0 && (w == typed[0] || !isNumber && strings.HasPrefix(w, typed[0])) {
 			typed = typed[1:]
-		} else if number {
+		} else if isNumber {
 			return false
 		}
 	}
@@ -169,6 +170,7 @@ func (t *Table) Moves() (names []string) {
 			for _, move := range moves {
 				names = append(names, t.ownPart(move))
 			}
+			slices.SortFunc(names, inReadingOrder)
 			return slices.Compact(names)
 		}
 	}
@@ -179,6 +181,16 @@ func (t *Table) Moves() (names []string) {
 		return game.Abridge(names)
 	}
 	return names
+}
+
+var number = regexp.MustCompile(`\d+`)
+
+// inReadingOrder puts 9-13 before 10-14.
+func inReadingOrder(a, b string) int {
+	padded := func(name string) string {
+		return number.ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%04s", digits) })
+	}
+	return strings.Compare(padded(a), padded(b))
 }
 
 // ownPart leaves out a huffing choice that is the opponent's to make.

@@ -1,3 +1,13 @@
+import { sentence } from "./dom.js";
+
+class Refusal extends Error {}
+
+// explain returns an error's words for the user. A fault of the page also goes to the console.
+export function explain(error) {
+  if (!(error instanceof Refusal)) reportError(error);
+  return sentence(error.message);
+}
+
 export const withQuery = (path, query) => {
   const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined && value !== null);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
@@ -8,10 +18,10 @@ async function call(path, query, options) {
   try {
     response = await fetch(withQuery(`api/${path}`, query), options);
   } catch {
-    throw new Error("the server does not answer; is gry serve still running?");
+    throw new Refusal("the server does not answer; is gry serve still running?");
   }
   const answer = await response.json().catch(() => ({ error: `the server answered with status ${response.status}` }));
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Refusal(answer.error);
   return answer;
 }
 

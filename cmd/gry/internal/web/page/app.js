@@ -1,5 +1,5 @@
-import { withQuery } from "./api.js";
-import { h, sentence } from "./dom.js";
+import { explain, withQuery } from "./api.js";
+import { h } from "./dom.js";
 import { builder } from "./views/builder.js";
 import { game } from "./views/game.js";
 import { league, library } from "./views/library.js";
@@ -36,7 +36,7 @@ async function show() {
   try {
     await route.open({ root, query: new URLSearchParams(query), signal, remember });
   } catch (error) {
-    root.replaceChildren(h("p", { class: "problem", role: "alert" }, sentence(error.message)), h("a", { href: "#/" }, "Start a new game"));
+    root.replaceChildren(h("p", { class: "problem", role: "alert" }, explain(error)), h("a", { href: "#/" }, "Start a new game"));
   }
 }
 

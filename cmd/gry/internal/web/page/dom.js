@@ -45,7 +45,8 @@ export const sentence = text => text.replace(/^[a-z]+\b(?![/.:_=-])/, word => wo
 
 export const grouped = count => count.toLocaleString("en");
 
-export const signed = (value, digits = 2) => value.toLocaleString("en", { maximumFractionDigits: digits, signDisplay: "exceptZero" }).replace("-", "−");
+export const signed = (value, fewestDigits = 0) =>
+  value.toLocaleString("en", { minimumFractionDigits: fewestDigits, maximumFractionDigits: 2, signDisplay: "exceptZero" }).replace("-", "−");
 
 export function duration(seconds) {
   if (seconds < 120) return `${Math.round(seconds)} s`;

@@ -20,12 +20,15 @@ function flight({ distance, angle, speed }, ball, floor) {
     .map(t => [across(forward * t - distance), down(ball.release_height + up * t - ball.gravity * t * t / 2)]);
 }
 
-// The rules draw only a hit or a miss, so the tremor that led there is made up here.
+// The rules draw only a hit or a miss, so the tremor that led there is made up:
+// a hit drops through the centre, and a miss that was aimed near it bounces off the rim.
 function thrown(arc, hit, ball) {
-  const exact = hoopSpeed(arc, ball), room = 0.03 + 0.12 / (1 + 2 * arc.distance);
-  if (hit) return [...flight({ ...arc, speed: exact || arc.speed }, ball, ball.hoop_height), [across(0), down(ball.hoop_height - 0.55)]];
-  const speed = Math.abs(arc.speed / exact - 1) < room ? exact * (arc.speed < exact ? 1 - room : 1 + room) : arc.speed;
-  return flight({ ...arc, speed }, ball, ball.ball_radius);
+  const to = offset => hoopSpeed({ ...arc, distance: arc.distance + offset }, ball), near = 2 * ball.hoop_radius;
+  if (hit) return [...flight({ ...arc, speed: to(0) || arc.speed }, ball, ball.hoop_height), [across(0), down(ball.hoop_height - 0.55)]];
+  if (!(arc.speed > (to(-near) || 0.9 * to(0)) && arc.speed < to(near))) return flight(arc, ball, ball.ball_radius);
+  const onRim = flight({ ...arc, speed: to(-ball.hoop_radius) || to(0) }, ball, ball.hoop_height + ball.ball_radius), [x, y] = onRim.at(-1);
+  const drop = down(ball.ball_radius) - y, bounce = Array.from({ length: 24 }, (_, i) => (i + 1) / 24);
+  return [...onRim, ...bounce.map(t => [x - 1.1 * scale * t, y + drop * t * (2 * t - 1)])];
 }
 
 const line = (points, classes) => svg("polyline", { class: classes, points: points.join(" ") });

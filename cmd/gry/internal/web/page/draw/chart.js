@@ -11,14 +11,17 @@ function ticks(low, high) {
 
 const extent = values => values.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
 
-const short = value => value.toLocaleString("en", { maximumSignificantDigits: 4, notation: Math.abs(value) >= 1e4 ? "compact" : "standard" });
+function short(value) {
+  const size = Math.abs(value), notation = size >= 1e4 ? "compact" : size > 0 && size < 1e-4 ? "scientific" : "standard";
+  return value.toLocaleString("en", { maximumSignificantDigits: 4, notation });
+}
 
 export function chart({ title, lines, range, large }) {
-  const [width, height] = large && innerWidth > 700 ? [520, 270] : [340, 200];
-  const left = 48, right = width - 14, top = 10, bottom = height - 38, points = lines.flatMap(line => line.points);
+  const [width, height] = large && innerWidth > 700 ? [660, 440] : [340, 200];
+  const left = 52, right = width - 14, top = 10, bottom = height - 38, points = lines.flatMap(line => line.points);
   const longest = Math.max(1, extent(points.map(point => point.seconds))[1]), [unit, perUnit] = longest > 300 ? ["minutes", 60] : ["seconds", 1];
-  const across = ticks(0, longest / perUnit), up = ticks(...range ?? extent(points.map(point => point.value)));
-  const x = time => left + (right - left) * time / across.at(-1), y = value => bottom - (bottom - top) * (value - up[0]) / (up.at(-1) - up[0]);
+  const end = longest / perUnit, across = ticks(0, end).filter(time => time <= end), up = ticks(...range ?? extent(points.map(point => point.value)));
+  const x = time => left + (right - left) * time / end, y = value => bottom - (bottom - top) * (value - up[0]) / (up.at(-1) - up[0]);
   return h("figure", { class: ["card", "chart", large && "large"] }, h("figcaption", {}, title),
     svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": title },
       up.map(value => [

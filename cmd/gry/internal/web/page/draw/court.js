@@ -47,14 +47,26 @@ function fromAbove(view) {
         svg("circle", { cy: 4.6 * scale, r: 1.8 * scale })),
       svg("path", { class: "backboard", d: `M${-0.6 * scale} ${board}h${1.2 * scale}` }),
       svg("circle", { class: "rim", r: rim }),
-      all.map(place => drawPlace(view, place, scale))),
+      spread(all, scale).map(place => drawPlace(view, place))),
     crown && [svg("path", { class: "throne", d: crownPath, transform: "translate(28 20)" }), svgToken(king, 28, 38, king === view.turn)]);
 }
 
-// A queue stands beside a spot in line with the hoop, and below any other.
-function drawPlace(view, { letter, x, y, seats }, scale) {
-  const [dx, dy] = Math.abs(x * scale) > 110 ? [0, 1] : [x < 0 ? -1 : 1, 0], gap = seats.length > 4 ? 17 : 22;
-  return svg("g", { class: "spot", transform: `translate(${x * scale} ${y * scale})` },
+// spread scales places to pixels, and moves outward those that would overlap, as in a name of several layouts.
+function spread(all, scale) {
+  const placed = [];
+  for (const place of all.toSorted((a, b) => Math.hypot(a.x, a.y) - Math.hypot(b.x, b.y))) {
+    let x = place.x * scale, y = place.y * scale;
+    while (placed.some(other => Math.hypot(other.x - x, other.y - y) < 24)) [x, y] = [x * 1.05, y * 1.05];
+    placed.push({ ...place, x, y });
+  }
+  return placed;
+}
+
+// A queue stands beside its spot or, at the court's edge, below it.
+function drawPlace(view, { letter, x, y, seats }) {
+  const gap = seats.length > 4 ? 17 : 22, fitsLeft = x - 36 - gap * seats.length > -width / 2;
+  const [dx, dy] = Math.abs(x) > 110 && y < 60 ? [0, 1] : [x < -1 && fitsLeft ? -1 : 1, 0];
+  return svg("g", { class: "spot", transform: `translate(${x} ${y})` },
     svg("circle", { r: 12 }), svg("text", { y: 5 }, letter),
     seats.map((seat, i) => svgToken(seat, dx * (26 + gap * i), dy * (26 + gap * i), seat === view.turn)));
 }

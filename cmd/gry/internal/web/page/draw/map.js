@@ -20,8 +20,8 @@ export function drawMap(view, host) {
   return h("div", { class: "stack map-scene" },
     picture && h("div", { class: "pair" }, party(view), picture), controls,
     h("figure", {}, trail(view), h("figcaption", { class: "row" },
-      [["monster", "monster"], ["weapon", "weapon"], ["save", "save point"]].map(([kind, label]) => h("span", {}, icon(kind), label)),
-      h("span", {}, "Under each stop: the spots to score from."))));
+      [["monster", "monster"], ["weapon", "weapon"], ["save", "save point"], ["treasure", "finish"]].map(([kind, label]) => h("span", {}, icon(kind), label)),
+      h("span", {}, "Under a stop, its spots: + is and, sz is or."))));
 }
 
 const meter = (label, value, full) => full > 0 && h("tr", {}, h("th", { scope: "row" }, label),
@@ -31,16 +31,16 @@ const vitals = who => h("table", { class: "bars" }, meter("health", who.health, 
 
 // party shows a fight's two sides, or else every character.
 function party(view) {
-  const { heroes, stops, fights, foe, turn } = view.scene;
+  const { heroes, stops, fights, foe, mover, turn } = view.scene;
   const hero = seat => h("div", {},
     h("p", { class: "owner" }, token(seat, view), h("span", { class: "name" }, seatName(view, seat)),
       h("em", {}, heroes[seat].status ?? (foe ? `damage ${heroes[seat].damage}` : `heads for ${stops[heroes[seat].passed].name}`))),
     fights && !heroes[seat].status && vitals(heroes[seat]));
   return h("div", { class: ["card", "stack", "party", foe && "fight"] },
-    foe ? [hero(view.turn), h("div", { class: "foe" },
+    foe ? [hero(mover), h("div", { class: "foe" },
       h("p", { class: "owner" }, icon("monster"), h("span", { class: "name" }, foe.name), h("em", {}, `damage ${foe.damage}${foe.furious ? ", furious" : ""}`)), vitals(foe))]
       : heroes.map((_, seat) => hero(seat)),
-    h("p", { class: "note" }, turn));
+    !view.ending && h("p", { class: "note" }, turn));
 }
 
 // halves breaks a name into two lines that fit under a stop.
@@ -55,14 +55,14 @@ function trail(view) {
   const columns = innerWidth < 600 ? 4 : 8, across = 92, down = 104, rows = Math.ceil(all.length / columns);
   const at = i => {
     const row = Math.floor(i / columns), column = row % 2 ? columns - 1 - i % columns : i % columns;
-    return [(column + 0.5) * across + 8, row * down + 42];
+    return [(column + 0.5) * across + 14, row * down + 42];
   };
   const road = all.map((_, i) => {
-    const [x, y] = at(i), bend = x + (Math.floor(i / columns) % 2 ? 64 : -64);
+    const [x, y] = at(i), bend = x + (Math.floor(i / columns) % 2 ? 74 : -74);
     return i === 0 ? `M${x} ${y}` : i % columns ? `L${x} ${y}` : `C${bend} ${y - down} ${bend} ${y} ${x} ${y}`;
   });
-  const standing = i => heroes.map((_, seat) => seat).filter(seat => heroes[seat].passed + (view.scene.foe && seat === view.turn ? 1 : 0) === i);
-  return svg("svg", { class: "map", viewBox: `0 0 ${columns * across + 16} ${rows * down + 10}`, role: "img", "aria-label": view.text },
+  const standing = i => heroes.map((_, seat) => seat).filter(seat => heroes[seat].passed + (view.scene.foe && seat === view.scene.mover ? 1 : 0) === i);
+  return svg("svg", { class: "map", viewBox: `0 0 ${columns * across + 28} ${rows * down + 10}`, role: "img", "aria-label": view.text },
     svg("path", { class: "way", d: road.join("") }),
     all.map((stop, i) => svg("g", { class: "stop", transform: `translate(${at(i)})` }, drawStop(stop, i === stops.length),
       standing(i).map((seat, k, here) => svgToken(seat, (k - (here.length - 1) / 2) * Math.min(21, 80 / here.length), -26, seat === view.turn)))));

@@ -6,6 +6,12 @@ export function seatName(view, seat) {
   return name && name !== "human" ? name : `Seat ${seat}`;
 }
 
+// fullName adds the seat where several players have one name.
+export function fullName(view, seat) {
+  const name = seatName(view, seat);
+  return view.seats.filter(other => other === name).length > 1 ? `Seat ${seat} (${name})` : name;
+}
+
 // A token has its seat's number, and its pieces' colour on a board.
 export const token = (seat, view) =>
   h("span", { class: ["token", view.scene?.colors ? view.scene.colors[seat] : `tint-${seat}`], role: "img", "aria-label": `Seat ${seat}` }, seat);

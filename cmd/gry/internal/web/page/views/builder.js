@@ -1,12 +1,12 @@
-import { get, newest, withQuery } from "../api.js";
+import { explain, get, newest, withQuery } from "../api.js";
 import { button, fill, h, problemLine, select, sentence } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { picker } from "./picker.js";
 
 export async function builder({ root, query, remember }) {
   let draft = query.get("name") ?? "warcaby", options = [], edits = Promise.resolve();
-  const problem = problemLine(), form = h("div", { class: "options" }), result = h("div", { class: "stack" });
-  const fail = error => { problem.textContent = sentence(error.message); };
+  const problem = problemLine(), form = h("div", { class: "options" }), result = h("div", { class: "stack outcome" });
+  const fail = error => { problem.textContent = explain(error); };
   const look = newest(name => get("rules", { name }), show, fail);
   const names = await picker(draft, text => { draft = text; look(text); });
 
@@ -44,7 +44,8 @@ function outcome(rules) {
       rules.train ? copyable("Train an agent on it", "command", rules.train) : h("p", { class: "note" }, rules.no_training),
       h("div", {}, h("a", { id: "play-rules", class: "button primary", href: withQuery("#/", { game: rules.draft }) }, "Play these rules"))),
     h("div", { class: "stage preview" }, drawScene(rules.start)),
-    h("section", { class: "card" }, h("h2", {}, "In plain words"), h("ul", { class: "sentences" }, rules.sentences.map(text => h("li", {}, text)))),
+    h("details", { class: "card", open: innerWidth > 900 }, h("summary", {}, "The rules in plain words"),
+      h("ul", { class: "sentences" }, rules.sentences.map(text => h("li", {}, text)))),
   ];
 }
 

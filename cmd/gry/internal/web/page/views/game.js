@@ -1,7 +1,7 @@
-import { get, post, withQuery } from "../api.js";
+import { explain, get, post, withQuery } from "../api.js";
 import { button, checkbox, fill, h, problemLine, sentence } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
-import { seatName } from "../draw/seats.js";
+import { fullName } from "../draw/seats.js";
 import { eventText, heading, lastThought, logPanel, seatList, thoughtPanel } from "./panels.js";
 import { paceField, pause, settings } from "./settings.js";
 
@@ -27,7 +27,7 @@ export async function game({ root, query, signal }) {
       draw(moved);
       return true;
     }).catch(error => {
-      problem.textContent = sentence(error.message);
+      problem.textContent = explain(error);
       paused = true;
       draw(false);
     }).then(answered => {
@@ -65,7 +65,7 @@ export async function game({ root, query, signal }) {
       const { id } = await post("tables", { game: name, seats: view.seats });
       location.hash = withQuery("#/game", { id, game: name });
     } catch (error) {
-      problem.textContent = sentence(error.message);
+      problem.textContent = explain(error);
     }
   }
 
@@ -81,13 +81,13 @@ export async function game({ root, query, signal }) {
     const watching = view.viewer < 0, mine = view.legal.length > 0;
     status.textContent = statusText(view);
     status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
-    if (moved && view.log.length > 0) told.textContent = `${seatName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
+    if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
     const hadFocus = stage.contains(document.activeElement);
     fill(stage, drawScene(view, { ui, play, redraw: () => draw(false), fresh: moved && pause() > 0 }));
     if (hadFocus && (!stage.contains(document.activeElement) || document.activeElement === stage)) {
       (stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
     }
-    typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at (\S+) deg and (\S+) m\/s/, "$1 $2")}` : "";
+    typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at .* m\/s/, "55 6.5")}` : "";
     fill(seats, seatList(view));
     fill(actions,
       view.ending ? button("Play again", again, { class: "primary" }) : [
@@ -127,7 +127,7 @@ export async function game({ root, query, signal }) {
 
 function statusText(view) {
   if (view.ending) return `${view.ending} The seed was ${view.seed}.`;
-  if (view.legal.length === 0) return `${seatName(view, view.turn)} is to play…`;
+  if (view.legal.length === 0) return `${fullName(view, view.turn)} is to play…`;
   const people = view.seats.filter(name => name === "human").length;
   return people > 1 ? `Seat ${view.turn}, your turn.` : "Your turn.";
 }

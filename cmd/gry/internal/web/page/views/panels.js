@@ -1,5 +1,5 @@
 import { h, signed } from "../dom.js";
-import { seatName, token } from "../draw/seats.js";
+import { fullName, seatName, token } from "../draw/seats.js";
 
 export const seatList = view => h("ul", { class: "seats" }, view.seats.map((_, seat) =>
   h("li", { class: seat === view.turn && "active" }, token(seat, view), h("span", { class: "name" }, seatName(view, seat)),
@@ -24,9 +24,9 @@ export function thoughtPanel(view, title, thought) {
         h("th", { scope: "row" }, option.name.replace(/^throw at (\S+) deg and/, "$1°,")),
         h("td", {}, h("div", { class: "bar", vars: { share: option.probability } })),
         h("td", {}, percent(option.probability))))),
-    thought.likeliest.length > 0 && thought.others > 0 && h("p", { class: "note" }, `${thought.others} more: ${percent(Math.max(0, hidden))} in all.`),
+    thought.likeliest.length > 0 && hidden >= 0.0005 && h("p", { class: "note" }, `${thought.others} more: ${percent(hidden)} in all.`),
     thought.values.length === 0 ? h("p", { class: "note" }, "This agent gives no value.") :
-      h("p", { class: "values" }, "Returns that it expects:", thought.values.map((value, seat) => h("span", {}, token(seat, view), signed(value)))));
+      h("p", { class: "values" }, "Returns that it expects:", thought.values.map((value, seat) => h("span", {}, token(seat, view), signed(value, 2)))));
 }
 
 const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
@@ -34,7 +34,7 @@ const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 // lastThought shows that of the latest step that has one.
 export function lastThought(view) {
   const event = view.log.findLast(event => event.thought);
-  return event && thoughtPanel(view, `${seatName(view, event.seat)}, at step ${event.step}`, event.thought);
+  return event && thoughtPanel(view, `${fullName(view, event.seat)}, at step ${event.step}`, event.thought);
 }
 
 export const heading = view => h("div", { class: "heading" }, h("h1", {}, view.game),

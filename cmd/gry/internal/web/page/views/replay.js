@@ -1,7 +1,7 @@
-import { get, newest } from "../api.js";
-import { button, field, fill, grouped, h, problemLine, sentence } from "../dom.js";
+import { explain, get, newest } from "../api.js";
+import { button, field, fill, grouped, h, problemLine } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
-import { seatName } from "../draw/seats.js";
+import { fullName } from "../draw/seats.js";
 import { eventText, heading, logPanel, seatList, thoughtPanel } from "./panels.js";
 import { paceField, pause } from "./settings.js";
 
@@ -25,7 +25,7 @@ export async function replay({ root, query, signal, remember }) {
     draw(fresh);
     if (playing) setPlaying(step < view.length);
   }, error => {
-    problem.textContent = sentence(error.message);
+    problem.textContent = explain(error);
     setPlaying(false);
   });
 
@@ -58,12 +58,12 @@ export async function replay({ root, query, signal, remember }) {
     count.textContent = `of 0 to ${grouped(view.episodes - 1)}`;
     place.textContent = `Step ${view.steps} of ${view.length}`;
     status.className = `status ${view.ending ? "over" : ""}`;
-    status.textContent = view.ending ?? (last ? `${seatName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");
+    status.textContent = view.ending ?? (last ? `${fullName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");
     fill(title, heading(view), h("p", { class: "note" }, path, view.unknown && ` · ${view.unknown}`));
     fill(stage, drawScene(view, { ui, redraw: () => draw(false), fresh }));
     fill(side,
       h("section", { class: "card stack" }, seatList(view),
-        last?.thought && thoughtPanel(view, `What ${seatName(view, last.seat)} thought`, last.thought),
+        last?.thought && thoughtPanel(view, `${fullName(view, last.seat)}, at step ${last.step}`, last.thought),
         view.tags.length > 0 && h("dl", { class: "tags" }, view.tags.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)]))),
       logPanel(view));
     Object.assign(root.dataset, { episode: view.episode, steps: view.steps });
@@ -76,13 +76,15 @@ export async function replay({ root, query, signal, remember }) {
   }, { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
   fill(root, title, h("div", { class: "split" },
-    h("div", { class: "stack" }, status, stage),
+    h("div", { class: "stack" },
+      h("div", { class: "row stepper" },
+        button("Start", moves.Home), button("Back", moves.ArrowLeft), button("Next", moves.ArrowRight), button("End", moves.End), toggle,
+        h("div", { class: "row" }, slider, place)),
+      status, stage),
     h("div", { class: "stack" },
       h("section", { class: "card stack" },
         h("div", { class: "row" }, field("Episode", number, { class: "field inline" }), count,
           button("‹", moves["["], { "aria-label": "Previous episode" }), button("›", moves["]"], { "aria-label": "Next episode" })),
-        h("div", { class: "row" }, slider, place),
-        h("div", { class: "row" }, button("Start", moves.Home), button("Back", moves.ArrowLeft), button("Next", moves.ArrowRight), button("End", moves.End), toggle),
         h("div", { class: "row" }, paceField(), h("span", { class: "note" }, "Keys: ← → Home End, and [ ] for episodes")),
         problem),
       side)));

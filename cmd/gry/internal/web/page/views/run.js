@@ -1,9 +1,10 @@
-import { get } from "../api.js";
-import { fill, h, problemLine, sentence } from "../dom.js";
+import { explain, get } from "../api.js";
+import { fill, h, problemLine } from "../dom.js";
 import { chart } from "../draw/chart.js";
 import { playLink, runState, runSummary } from "./library.js";
 
 const refreshPause = 2000;
+const titles = new Map([["exploitability", "Exploitability: 0 is perfect play"], ["kl", "KL divergence of an update"]]);
 
 export async function run({ root, query, signal }) {
   const path = query.get("path");
@@ -26,7 +27,7 @@ export async function run({ root, query, signal }) {
       if (!document.hidden) draw(await get("run", { path }));
       problem.textContent = "";
     } catch (error) {
-      problem.textContent = sentence(error.message);
+      problem.textContent = explain(error);
     }
     setTimeout(refresh, refreshPause);
   }
@@ -38,13 +39,11 @@ export async function run({ root, query, signal }) {
 
 function chartsOf(curves) {
   const keys = Object.keys(curves).sort();
-  const against = prefix => keys.filter(key => key.startsWith(prefix)).map(key => ({ name: key.slice(prefix.length), points: curves[key] }));
-  const single = key => ({ title: key.replaceAll("_", " "), lines: [{ points: curves[key] }] });
+  const scores = keys.filter(key => key.startsWith("score/")).map(key => ({ name: key.slice("score/".length), points: curves[key] }));
+  const single = key => ({ title: titles.get(key) ?? key.replaceAll("_", " "), lines: [{ points: curves[key] }] });
   return [
-    { title: "Score against the baselines", lines: against("score/"), range: [0, 1], large: true },
-    curves.exploitability
-      ? { ...single("exploitability"), title: "Exploitability: 0 is perfect play", large: true }
-      : { title: "Mean return against the baselines", lines: against("return/"), large: true },
+    ...curves.exploitability ? [{ ...single("exploitability"), large: true }] : [],
+    { title: "Score against the baselines", lines: scores, range: [0, 1], large: !curves.exploitability },
     ...keys.filter(key => !key.includes("/") && key !== "exploitability").map(single),
   ].filter(({ lines }) => lines.length > 0).map(chart);
 }

@@ -1,4 +1,4 @@
-import { get, newest, post, withQuery } from "../api.js";
+import { explain, get, newest, post, withQuery } from "../api.js";
 import { field, fill, h, problemLine, select, sentence } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { token } from "../draw/seats.js";
@@ -14,7 +14,7 @@ export async function setup({ root, query, remember }) {
   const seed = h("input", { id: "seed", type: "text", inputmode: "numeric", placeholder: "a new one", size: 10, autocomplete: "off" });
   const start = h("button", { id: "start", class: "primary", disabled: true }, "Start");
   const change = h("a", {}, "Change the rules");
-  const fail = error => { problem.textContent = sentence(error.message); };
+  const fail = error => { problem.textContent = explain(error); };
 
   const look = newest(name => get("rules", { name, agents: true }), answer => {
     problem.textContent = answer.problem ? sentence(answer.problem) : "";

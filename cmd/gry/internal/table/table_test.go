@@ -1,0 +1,209 @@
+package table
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
+)
+
+// sit seats people at the given seats, and random agents at the rest.
+func sit(t *testing.T, name string, seed uint64, people ...int) *Table {
+	game, err := catalog.Open(name)
+	require.NoError(t, err)
+	seats := slices.Repeat([]Seat{{"random", agents.Random()}}, game.Spec().Players)
+	for _, seat := range people {
+		seats[seat] = Seat{Name: Human}
+	}
+	table, err := New(game, seats, seed)
+	require.NoError(t, err)
+	return table
+}
+
+func asJSON(t *testing.T, value any) string {
+	text, err := json.Marshal(value)
+	require.NoError(t, err)
+	return string(text)
+}
+
+func played(table *Table) (names []string) {
+	for _, event := range table.View(false).Log {
+		names = append(names, strings.TrimSuffix(event.Move.Name+"; "+event.Remark, "; "))
+	}
+	return names
+}
+
+var everyKind = []string{
+	"checkers", "warcaby:capture=huff,huff=opponent-choice,continue=may", "thai:capture=huff,huff=own-choice", "turkish:capture=huff,huff=all-others",
+	"warcaby:rules=random,size=10", "troniki", "troniki:players=5", "kruk:players=3,finish=all,fair=true", "krol 2:players=4,throw=odds",
+	"kruk 2:players=3", "krol 3:target=30,throw=aim", "krol 3:target=30,players=1", "skarbunek:finish=all,players=3", "skarbunek-kurk:throw=aim",
+}
+
+func TestEveryListedMoveAndEveryActionsNameCanBeTyped(t *testing.T) {
+	for _, name := range everyKind {
+		table, r := sit(t, name, 1, 0), rand.New(rand.NewPCG(1, 2))
+		for !table.Done() && table.Steps() < 150 {
+			if !table.Waiting() {
+				require.NoError(t, table.Advance(t.Context()))
+				continue
+			}
+			legal, moves := table.View(false).Legal, table.Moves()
+			choice, move := legal[r.IntN(len(legal))], strings.Replace(moves[r.IntN(len(moves))], "ANGLE SPEED", "60 7", 1)
+			actions, err := table.read(choice.Name)
+			require.NoError(t, err, name)
+			assert.Equal(t, choice.Action, actions[0], "%s: %s", name, choice.Name)
+			move, _, _ = strings.Cut(move, " (")
+			require.NoError(t, table.Type(move), name)
+		}
+		assert.NotNil(t, table.View(true).Scene, name)
+	}
+}
+
+func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
+	const (
+		jumps = `warcaby:fen="W:Wa1:Bb2,d4,f6,b8"`
+		huffs = `warcaby:capture=huff,huff=opponent-choice,fen="W:Wa1,g1,h2:Bb2,g3,h8"`
+	)
+	for _, c := range []struct{ game, typed, want string }{
+		{"checkers", "\ufeff 11 - 15\r", "11-15"},
+		{jumps, "A1xG7", "a1xc3|c3xe5|e5xg7"},
+		{jumps, "a1-c3|c3:e5:g7", "a1xc3|c3xe5|e5xg7"},
+		{jumps + ",continue=may", "a1xc3", "a1xc3|stop"},
+		{jumps, "a1xc3xe5|", "a1xc3|c3xe5|e5xg7"},
+		{huffs, "g1-f2~a1", "g1-f2"}, // the choice is the opponent's
+		{`warcaby:capture=huff,fen="W:Wa1,g1:Bb2,h8"`, "g1-f2", "g1-f2; loses a1 to huffing"},
+		{"troniki:hand=1/2/5/7/8/9", "9, k 5", "1+5+9; scores 4"},
+		{"krol", "40° 9,5 m/s", "throw at 40 deg and 9.5 m/s"},
+		{"krol 3:throw=aim", "41 9.4 P", "throw at 40 deg and 9.5 m/s for points"},
+		{"krol 3:hit_krol=1/1/1/1", "|move", "throw for points; scores 1|throw to move; moves on to R"},
+		{"skarbunek:hit_krol=1/1/1/1", "t|MA|", "throw; meets fox|magic attack|throw; beats fox, and reaches the first forest"},
+	} {
+		table := sit(t, c.game, 1, 0)
+		for line := range strings.SplitSeq(c.typed, "|") {
+			require.NoError(t, table.Type(line), c.typed)
+		}
+		assert.Equal(t, c.want, strings.Join(played(table), "|"))
+	}
+}
+
+func TestASlipIsExplainedAndChangesNothing(t *testing.T) {
+	for game, slips := range map[string]map[string]string{
+		"checkers":                   {"11-17": "illegal", "": "9-13, 9-14, 10-14", "x": "not a move", strings.Repeat("9", 2000): "at most"},
+		"troniki:hand=2/4/7/9/11/12": {"3": "do not hold card 3", "2 2": "twice", "2 4 7": "at most two", "ace": "no card"},
+		"krol":                       {"50": "no throw", "95 7": "no throw", "50 -7": "no throw", "throw": "not legal", "50 7 move": "not legal"},
+		"skarbunek":                  {"magic": "throw or miss on purpose", "!": "not legal"},
+	} {
+		table := sit(t, game, 1, 0)
+		before := asJSON(t, table.View(true))
+		for typed, cause := range slips {
+			assert.ErrorContains(t, table.Type(typed), cause)
+		}
+		assert.Equal(t, before, asJSON(t, table.View(true)))
+	}
+}
+
+func TestUndoAndAdviceLeaveNoTrace(t *testing.T) {
+	table := sit(t, "krol 3", 3, 0)
+	before := asJSON(t, table.View(true).Scene)
+	var outcomes []string
+	for range 2 {
+		require.NoError(t, table.Type(""))
+		for !table.Waiting() {
+			require.NoError(t, table.Advance(t.Context()))
+		}
+		outcomes = append(outcomes, asJSON(t, table.View(true)))
+		require.NoError(t, table.Undo())
+		assert.Equal(t, before, asJSON(t, table.View(true).Scene))
+		_, err := table.Advise(t.Context())
+		require.NoError(t, err)
+	}
+	assert.Equal(t, outcomes[0], outcomes[1])
+	assert.ErrorContains(t, table.Undo(), "no move of yours")
+}
+
+// Deals that differ only in what the person cannot see must look the same.
+func TestAViewTellsNothingOfHiddenCards(t *testing.T) {
+	for _, game := range []string{"troniki:hand=1/2/3/4/5/6", "troniki:players=3", "troniki:players=5"} {
+		views, secrets := map[string]string{}, map[string]string{}
+		alike := 0
+		for seed := range uint64(300) {
+			table := sit(t, game, seed, 1)
+			require.NoError(t, table.Advance(t.Context()))
+			state := table.env.State().(env.Renderer)
+			own, secret, view := state.Render(1), state.Render(0), asJSON(t, table.View(true))
+			if earlier, seen := views[own]; seen && secrets[own] != secret {
+				alike++
+				require.Equal(t, earlier, view)
+			}
+			views[own], secrets[own] = view, secret
+			assert.Error(t, table.Undo())
+		}
+		assert.Greater(t, alike, 20, game)
+	}
+}
+
+func TestThoughtsWaitUntilTheyGiveNothingAway(t *testing.T) {
+	for game, afterRound := range map[string]bool{"troniki": true, "troniki:players=3": false} {
+		table := sit(t, game, 1, 0)
+		require.NoError(t, table.Play(table.env.Legal()[0]))
+		for !table.Waiting() {
+			require.NoError(t, table.Advance(t.Context()))
+		}
+		v := table.View(true)
+		assert.NotNil(t, v.Log[1].Move)
+		assert.Equal(t, afterRound, v.Log[1].Thought != nil, game)
+		assert.Empty(t, v.SeatScenes)
+	}
+}
+
+type quitter struct{}
+
+func (quitter) Act(batch []*env.Decision) error {
+	batch[0].Forfeit = "it died"
+	return nil
+}
+
+func TestAForfeitEndsTheGame(t *testing.T) {
+	table := sit(t, "checkers", 1, 1)
+	table.seats[0] = Seat{"engine", quitter{}}
+	require.NoError(t, table.Advance(t.Context()))
+	assert.Equal(t, "Seat 0 (engine) forfeits: it died", table.View(false).Ending)
+}
+
+func TestAReplayShowsWhatTheTableShowed(t *testing.T) {
+	for _, name := range everyKind {
+		table := sit(t, name, 4)
+		recorder := datasets.NewRecorder(table.game)
+		recorder.Reset(4)
+		var shown []View
+		for shown = append(shown, table.View(true)); !table.Done() && table.Steps() < keptEvents+20; shown = append(shown, table.View(true)) {
+			d := recorder.Env().Decision()
+			require.NoError(t, agents.Random().Act([]*env.Decision{d}))
+			require.NoError(t, recorder.Step(d))
+			require.NoError(t, table.Advance(t.Context()))
+		}
+		episode := recorder.Episode()
+		for _, step := range []int{0, len(shown) / 2, len(shown) - 1} {
+			v, err := Replay(table.game, episode, step)
+			require.NoError(t, err, name)
+			assert.Equal(t, asJSON(t, shown[step].Scene), asJSON(t, v.Scene), name)
+			require.Len(t, v.Log, min(step, keptEvents))
+			for i, event := range shown[step].Log {
+				event.Round = v.Log[i].Round
+				assert.Equal(t, asJSON(t, event), asJSON(t, v.Log[i]), name)
+			}
+		}
+		episode.Steps[0].Action = -1
+		_, err := Replay(table.game, episode, 1)
+		assert.ErrorContains(t, err, "does not follow the rules")
+	}
+}

@@ -1,0 +1,163 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// patience only keeps a broken test from hanging.
+const patience = time.Minute
+
+var (
+	browser     context.Context
+	stopBrowser = func() {}
+)
+
+func TestMain(m *testing.M) {
+	m.Run()
+	stopBrowser()
+}
+
+func findChromium() string {
+	for _, name := range []string{os.Getenv("GRY_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+var startBrowser = sync.OnceValue(func() error {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium()), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	browser, _ = chromedp.NewContext(allocator)
+	stopBrowser = func() {
+		_ = chromedp.Cancel(browser)
+		stop()
+	}
+	return chromedp.Do(browser)
+})
+
+// tab is a browser's tab on a site. Anything on its console fails the test.
+type tab struct {
+	*site
+	ctx context.Context
+}
+
+func newTab(t *testing.T, width int64) *tab {
+	if findChromium() == "" {
+		require.Empty(t, os.Getenv("GRY_REQUIRE_CHROMIUM"), "Chromium is required, and there is none")
+		t.Skip("the page's tests need Chromium: put it on PATH, or name it in GRY_CHROMIUM")
+	}
+	require.NoError(t, startBrowser())
+	b := &tab{site: newSite(t)}
+	var closeTab func()
+	b.ctx, closeTab = chromedp.NewContext(browser)
+	t.Cleanup(closeTab)
+	require.NoError(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, 800)))
+	limited, cancel := context.WithTimeout(b.ctx, 3*patience)
+	b.ctx = limited
+	console := chromedp.Console(b.ctx)
+	t.Cleanup(func() {
+		defer cancel()
+		const end = "the end of the test"
+		eval[bool](b, "!console.log(%s)", end)
+		for message, err := range console {
+			if !assert.NoError(t, err) || message.Text == end {
+				return
+			}
+			t.Errorf("the console says %v (%s)", message, message.URL)
+		}
+	})
+	return b
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	require.NoError(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+// script puts values into JavaScript, at each %s.
+func script(format string, values ...any) string {
+	quoted := make([]any, len(values))
+	for i, value := range values {
+		quoted[i], _ = json.Marshal(value)
+	}
+	return fmt.Sprintf(format, quoted...)
+}
+
+func eval[T any](b *tab, format string, values ...any) T {
+	b.t.Helper()
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script(format, values...)))
+	require.NoError(b.t, err, format)
+	return result
+}
+
+// await waits until an element matches and holds a text.
+func (b *tab) await(selector, text string) {
+	b.t.Helper()
+	found := script("[...document.querySelectorAll(%s)].some(e => e.textContent.includes(%s))", selector, text)
+	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool](found, chromedp.WithPollingInterval(2*time.Millisecond), chromedp.WithPollingTimeout(patience)))
+	if err != nil {
+		require.NoError(b.t, err, "waiting for %q in %s, the page says:\n%s", text, selector, eval[string](b, "document.body.innerText"))
+	}
+}
+
+func (b *tab) visit(address string) {
+	b.t.Helper()
+	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(b.URL+"/#/"+address))
+}
+
+func (b *tab) count(selector string) int {
+	return eval[int](b, "document.querySelectorAll(%s).length", selector)
+}
+
+func (b *tab) text(selector string) string {
+	b.await(selector, "")
+	return eval[string](b, "document.querySelector(%s).textContent", selector)
+}
+
+// click presses the real mouse on the first element that matches.
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	b.await(selector, "")
+	at := eval[[]float64](b, `{
+		const element = document.querySelector(%s);
+		element.scrollIntoView({block: "center"});
+		const box = element.getClientRects()[0];
+		[box.x + box.width / 2, box.y + box.height / 2]
+	}`, selector)
+	b.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+func (b *tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
+
+// enter types text over that of a box.
+func (b *tab) enter(selector, text string) {
+	b.t.Helper()
+	b.click(selector)
+	eval[bool](b, "!document.activeElement.select()")
+	b.press(text)
+}
+
+func (b *tab) choose(selector, value string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("%s option[value=%q]", selector, value), "")
+	eval[bool](b, `{ const list = document.querySelector(%s); list.value = %s; list.dispatchEvent(new Event("change")) }`, selector, value)
+}
+
+func (b *tab) fitsItsWidth() {
+	b.t.Helper()
+	assert.Zero(b.t, eval[int](b, "Math.max(0, document.documentElement.scrollWidth - innerWidth)"), "the page scrolls sideways")
+}
