@@ -90,9 +90,9 @@ func (e *Env) visible() State {
 	}
 }
 
-// Drew reports whether chance or an agent has drawn anything at random in
+// UsedRandomness reports whether chance or an agent has drawn anything at random in
 // this episode. If not, the same actions would follow from any seed.
-func (e *Env) Drew() bool {
+func (e *Env) UsedRandomness() bool {
 	for i := range e.chairs {
 		if c := &e.chairs[i]; c.seated && c.source != seed.Stream(e.seed, seed.Seats+uint64(i)) {
 			return true

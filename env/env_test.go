@@ -87,10 +87,10 @@ func TestDrewTellsFixedEpisodesFromRandomOnes(t *testing.T) {
 	e := env.New(toy.Nim(5))
 	_, err := e.Step(e.Decision().Legal[0])
 	require.NoError(t, err)
-	assert.False(t, e.Drew())
+	assert.False(t, e.UsedRandomness())
 	playOut(t, e)
-	assert.True(t, e.Drew())
-	assert.True(t, env.New(toy.Race(2, 9)).Drew())
+	assert.True(t, e.UsedRandomness())
+	assert.True(t, env.New(toy.Race(2, 9)).UsedRandomness())
 }
 
 func TestSinglePaysTheRewardThatComesOnAnOpponentsTurn(t *testing.T) {

@@ -14,15 +14,6 @@ type Renderer interface {
 	ActionName(a Action) string
 }
 
-// Illustrator is a State that describes itself for a drawing, as on the page of
-// gry serve. Its values are for JSON, in a form that is the game's own.
-type Illustrator interface {
-	// Scene describes what seat, or a Spectator, may know.
-	Scene(seat int) any
-	// Gesture describes an action that is legal now.
-	Gesture(a Action) any
-}
-
 // Concealer is a State with simultaneous plays, which are taken in seat order.
 // Every game that declares HiddenSimultaneous has it.
 type Concealer interface {

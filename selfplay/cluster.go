@@ -9,8 +9,11 @@ import (
 	"github.com/gry/gry/selfplay/internal/roster"
 )
 
-// Cluster has games played on other machines. Package selfplay/cluster opens one.
-type Cluster interface{ remote.Cluster }
+// Cluster has games played on other machines. Package selfplay/cluster opens one,
+// and nothing else can implement it.
+type Cluster interface{ sealed }
+
+type sealed = remote.Cluster
 
 func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, first int, consume func(harvest.Harvest) error) error {
 	var agents roster.Roster

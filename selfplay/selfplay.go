@@ -20,7 +20,8 @@ type Player struct {
 	Name  string
 	Agent env.Agent
 	// ID stands for the agent's content: players with one ID play alike, whatever
-	// their names. If it is empty, Name serves.
+	// their names. If it is empty, Name serves, except on a cluster, which needs
+	// the ID that agents/catalog gives.
 	ID string
 }
 

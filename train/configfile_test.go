@@ -17,12 +17,12 @@ import (
 func load(t *testing.T, text string) (train.Config, error) {
 	path := filepath.Join(t.TempDir(), "config.toml")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	cfg := train.DefaultConfig(toy.Nim(3))
+	cfg := train.DefaultConfig(toy.Nim(3), "ppo")
 	return cfg, cfg.Load(path)
 }
 
 func TestAConfigFileChangesOnlyItsOwnKeys(t *testing.T) {
-	want := train.DefaultConfig(toy.Nim(3))
+	want := train.DefaultConfig(toy.Nim(3), "ppo")
 	want.For.Duration, want.PPO.Entropy, want.Network.Hidden = 90*time.Second, 1, []int{8}
 	got, err := load(t, "\ufeffFor = '1m 30s'\r\nalgo = 'PPO'\r\n[PPO]\r\nentropy = 1\r\n[network]\r\nhidden = [8]\r\n")
 	require.NoError(t, err)

@@ -8,12 +8,9 @@ import (
 	"github.com/gry/gry/internal/search"
 )
 
-// DefaultConfig is [DefaultConfigFor] the algorithm ppo.
-func DefaultConfig(game env.Game) Config { return DefaultConfigFor(game, "ppo") }
-
-// DefaultConfigFor returns the settings that suit an algorithm and the game's
+// DefaultConfig returns the settings that suit an algorithm and the game's
 // declared facts. docs/training.md and docs/alphazero.md give the reasons.
-func DefaultConfigFor(game env.Game, algorithm string) Config {
+func DefaultConfig(game env.Game, algorithm string) Config {
 	cfg := Config{
 		Algorithm: algorithm, For: Duration{time.Minute}, LearningRate: 0.002, MaxGradNorm: 1,
 		Network: NetworkConfig{Kind: "mlp", Hidden: []int{128, 128}, Channels: 32, Blocks: 2},

@@ -10,11 +10,12 @@ import (
 
 // ExportONNX writes the network of a run or checkpoint to the new file out,
 // with its game's name as metadata. It returns how long the network was trained.
-func ExportONNX(path, out string) (steps, episodes int, err error) {
+func ExportONNX(path, out string) (trained Progress, err error) {
 	checkpoint, meta, err := rundir.Load(path)
 	if err != nil {
-		return 0, 0, err
+		return trained, err
 	}
 	notes := map[string]string{"game": meta.Game.Name, "rules_version": strconv.Itoa(meta.Game.Version)}
-	return meta.Steps, meta.Episodes, safefile.WriteNew(out, func(w io.Writer) error { return checkpoint.Network.WriteONNX(w, notes) })
+	trained = Progress{Steps: meta.Steps, Episodes: meta.Episodes, Seconds: meta.Seconds, Done: meta.Done}
+	return trained, safefile.WriteNew(out, func(w io.Writer) error { return checkpoint.Network.WriteONNX(w, notes) })
 }

@@ -23,7 +23,7 @@ import (
 
 // short returns a job that takes a fraction of a second.
 func short(t *testing.T, game env.Game, steps int) train.Job {
-	cfg := train.DefaultConfig(game)
+	cfg := train.DefaultConfig(game, "ppo")
 	cfg.Steps, cfg.Workers, cfg.Network.Hidden = steps, 2, []int{32}
 	cfg.PPO.Games, cfg.PPO.Horizon, cfg.PPO.Minibatch, cfg.Clone.Window = 64, 16, 128, 1000
 	cfg.Evaluation.Snapshots, cfg.Evaluation.Games, cfg.Evaluation.FinalGames, cfg.Evaluation.SampleGames = 4, 2, 300, 2

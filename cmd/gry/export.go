@@ -159,11 +159,11 @@ func (r exported) write(w io.Writer) {
 }
 
 func (a *app) exportNetwork(run, out string) error {
-	steps, episodes, err := train.ExportONNX(run, out)
+	trained, err := train.ExportONNX(run, out)
 	if err != nil {
 		return err
 	}
-	return a.print(map[string]any{"episodes": episodes, "steps": steps, "out": out}, func(w io.Writer) {
-		fmt.Fprintf(w, "Exported the network, trained for %s steps, to %s.\n", grouped(steps), plain(out))
+	return a.print(map[string]any{"episodes": trained.Episodes, "steps": trained.Steps, "out": out}, func(w io.Writer) {
+		fmt.Fprintf(w, "Exported the network, trained for %s steps, to %s.\n", grouped(trained.Steps), plain(out))
 	})
 }

@@ -42,6 +42,7 @@ func TestExportedNamesAndFlagsOnlyGrow(t *testing.T) {
 func commandsAndFlags() (lines []string) {
 	for _, c := range new(app).root().Commands() {
 		lines = append(lines, "gry "+c.Name())
+		c.Flags().AddFlagSet(c.InheritedFlags())
 		c.Flags().VisitAll(func(f *pflag.Flag) {
 			lines = append(lines, fmt.Sprintf("gry %s --%s %s", c.Name(), f.Name, f.Value.Type()))
 		})

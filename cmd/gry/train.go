@@ -89,10 +89,10 @@ func (f *trainFlags) resolve(job train.Job) (cfg train.Config, err error) {
 		return f.overlay(cfg)
 	}
 	// The defaults depend on the algorithm, which the file or a flag may name.
-	if cfg, err = f.overlay(train.DefaultConfig(job.Game)); err != nil {
+	if cfg, err = f.overlay(train.DefaultConfig(job.Game, "ppo")); err != nil {
 		return cfg, err
 	}
-	return f.overlay(train.DefaultConfigFor(job.Game, cfg.Algorithm))
+	return f.overlay(train.DefaultConfig(job.Game, cfg.Algorithm))
 }
 
 func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {

@@ -71,7 +71,7 @@ type minariWriter struct {
 func (w *minariWriter) add(pick subset.Pick) error {
 	var count subset.Count
 	for seat := range pick.Returns {
-		if !pick.Passed[seat] {
+		if !pick.Passed(seat) {
 			continue
 		}
 		w.trajectory.load(pick.Episode, seat)

@@ -57,14 +57,14 @@ func newBatcher(header datasets.Header) *batcher {
 func (b *batcher) batches(pick subset.Pick) iter.Seq[[]row] {
 	return func(yield func([]row) bool) {
 		b.episode.load(pick)
-		first, last := slices.IndexFunc(pick.Steps, func(s datasets.Step) bool { return pick.Passed[s.Seat] }), len(pick.Steps)-1
-		for last >= 0 && !pick.Passed[pick.Steps[last].Seat] {
+		first, last := slices.IndexFunc(pick.Steps, func(s datasets.Step) bool { return pick.Passed(s.Seat) }), len(pick.Steps)-1
+		for last >= 0 && !pick.Passed(pick.Steps[last].Seat) {
 			last--
 		}
 		rows := b.rows
 		for i := range last + 1 {
 			step := &pick.Steps[i]
-			if !pick.Passed[step.Seat] {
+			if !pick.Passed(step.Seat) {
 				continue
 			}
 			mask := b.masks[len(rows)*b.actions:][:b.actions]

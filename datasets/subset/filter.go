@@ -42,10 +42,13 @@ type Pick struct {
 	Source int
 	// Number is its Index, counted on through the sources. No filter changes it.
 	Number int
-	// Passed tells which seats passed.
-	Passed [env.MaxPlayers]bool
 	Split  Split
+
+	passed [env.MaxPlayers]bool
 }
+
+// Passed reports whether a seat of the episode passed.
+func (p *Pick) Passed(seat int) bool { return p.passed[seat] }
 
 // Splits returns those that can pass.
 func (f Filter) Splits() []Split {
@@ -88,8 +91,8 @@ func allows[T comparable](list []T, item T) bool {
 func (f Filter) pick(e *datasets.Episode) (p Pick, ok bool) {
 	p = Pick{Episode: e, Split: f.splitOf(e)}
 	for seat := range e.Returns {
-		p.Passed[seat] = allows(f.Seats, seat) && allows(f.Agents, e.Agent(seat)) && allows(f.Results, e.Result(seat))
-		ok = ok || p.Passed[seat]
+		p.passed[seat] = allows(f.Seats, seat) && allows(f.Agents, e.Agent(seat)) && allows(f.Results, e.Result(seat))
+		ok = ok || p.passed[seat]
 	}
 	return p, ok && (f.Split == "" || f.Split == p.Split)
 }

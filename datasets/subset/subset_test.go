@@ -46,8 +46,8 @@ func seats(t *testing.T, cfg subset.Config) (passed []int) {
 	require.NoError(t, err)
 	for pick, err := range s.Picks(t.Context()) {
 		require.NoError(t, err)
-		for seat, ok := range pick.Passed {
-			if ok {
+		for seat := range pick.Returns {
+			if pick.Passed(seat) {
 				passed = append(passed, 10*pick.Number+seat)
 			}
 		}

@@ -36,7 +36,7 @@ func study(ctx context.Context, game env.Game, steps int, dir string, out io.Wri
 	}
 	fmt.Fprintf(out, "%s has %d states. Under best play the first seat's return is %.4f.\n", game.Spec().Name, solution.States, solution.Value[0])
 
-	job := train.Job{Game: game, Config: train.DefaultConfig(game), Out: dir}
+	job := train.Job{Game: game, Config: train.DefaultConfig(game, "ppo"), Out: dir}
 	job.Config.Steps, job.Config.Network.Hidden = steps, []int{64, 64}
 	trained, err := train.Run(ctx, job)
 	if err != nil {
@@ -46,11 +46,11 @@ func study(ctx context.Context, game env.Game, steps int, dir string, out io.Wri
 
 	cup := league.Config{Game: game, Games: 10_000, Anchor: "optimal", Solve: agents.Solution}
 	for _, entry := range [][2]string{{"optimal", "optimal"}, {"network", dir}, {"scripted", "scripted"}, {"random", "random"}} {
-		agent, err := agents.Open(ctx, entry[1])
+		agent, id, err := agents.OpenIdentified(ctx, entry[1])
 		if err != nil {
 			return nil, err
 		}
-		cup.Players = append(cup.Players, selfplay.Player{Name: entry[0], Agent: agent})
+		cup.Players = append(cup.Players, selfplay.Player{Name: entry[0], Agent: agent, ID: id})
 	}
 	result, err := league.Run(ctx, cup)
 	if err != nil {

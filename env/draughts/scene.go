@@ -6,10 +6,16 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/board"
 	"github.com/gry/gry/env/draughts/internal/rules"
+	"github.com/gry/gry/internal/scene"
 )
 
-// scene is a board, for a drawing.
-type scene struct {
+// illustrated keeps Scene and Gesture out of the exported State.
+type illustrated struct{ *State }
+
+func init() { scene.Adapt(func(s *State) scene.Illustrator { return illustrated{s} }) }
+
+// picture is a board, for a drawing.
+type picture struct {
 	Kind string `json:"kind"`
 	// Rows run from the top, and Bottom is the colour that sits below.
 	Rows     [][]sceneSquare `json:"rows"`
@@ -33,13 +39,12 @@ type sceneSquare struct {
 var rankNames = [...]string{man: "man", king: "king", superking: "superking"}
 
 // Scene returns the board from a seat's side, or from White's for a spectator.
-// See [env.Illustrator].
-func (s *State) Scene(seat int) any {
+func (s illustrated) Scene(seat int) any {
 	n, p, bottom := s.game.notation, s.shown(), rules.White
 	if seat != env.Spectator {
 		bottom = s.colorOf(seat)
 	}
-	picture := &scene{
+	shown := &picture{
 		Kind: "board", Rows: make([][]sceneSquare, n.Width), Bottom: bottom.String(), Colors: [2]string{s.Color(0), s.Color(1)},
 		Chessmen: s.game.spelt.Pieces == rules.Chessmen, Status: s.status(),
 	}
@@ -51,10 +56,10 @@ func (s *State) Scene(seat int) any {
 			}
 			square := s.sceneSquare(&p, n.at(row, file))
 			square.Dark = s.game.isDark(row, file)
-			picture.Rows[y] = append(picture.Rows[y], square)
+			shown.Rows[y] = append(shown.Rows[y], square)
 		}
 	}
-	return picture
+	return shown
 }
 
 // sceneSquare shows a square that is seen from White's side.
@@ -84,8 +89,8 @@ type gesture struct {
 	Lost []string `json:"lost,omitempty"`
 }
 
-// Gesture returns the squares of a legal action. See [env.Illustrator].
-func (s *State) Gesture(a env.Action) any {
+// Gesture returns the squares of a legal action.
+func (s illustrated) Gesture(a env.Action) any {
 	e, n := s.engine, s.game.notation
 	if s.phase == huffing {
 		return gesture{Huff: n.name(s.huffedSquare(a), s.mover)}

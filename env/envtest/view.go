@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/scene"
 )
 
 // view is all that a state shows one seat.
@@ -57,11 +58,11 @@ func (c *checker) shows(state env.State, want snapshot) bool {
 }
 
 func (c *checker) sameView(a, b env.State, seat int) bool {
-	return reflect.DeepEqual(c.view(a, seat), c.view(b, seat)) && reflect.DeepEqual(scene(a, seat), scene(b, seat))
+	return reflect.DeepEqual(c.view(a, seat), c.view(b, seat)) && reflect.DeepEqual(drawn(a, seat), drawn(b, seat))
 }
 
-func scene(state env.State, seat int) any {
-	if illustrator, ok := state.(env.Illustrator); ok {
+func drawn(state env.State, seat int) any {
+	if illustrator, ok := scene.Of(state); ok {
 		return illustrator.Scene(seat)
 	}
 	return nil

@@ -93,7 +93,7 @@ func TestWorkersNeedNoFileAndNoRoomInAMessage(t *testing.T) {
 func TestTrainingOutlastsSmallMessagesAndLostStreamsAndDoesNotCountTheWait(t *testing.T) {
 	t.Parallel()
 	url, g := startServer(t, &server.Options{JetStream: true, MaxPayload: 1024}).ClientURL(), game(t, "checkers")
-	job := train.Job{Game: g, Config: train.DefaultConfigFor(g, "alphazero")}
+	job := train.Job{Game: g, Config: train.DefaultConfig(g, "alphazero")}
 	cfg := &job.Config
 	cfg.Steps, cfg.Workers, cfg.Network.Hidden, cfg.Evaluation = 1500, 1, []int{16}, train.EvaluationConfig{Snapshots: 1}
 	cfg.AlphaZero.Games, cfg.AlphaZero.Simulations, cfg.AlphaZero.Minibatch, cfg.AlphaZero.Reuse = 24, 2, 128, 1

@@ -14,7 +14,7 @@ from gry._library import check_seed, library
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plane:
     """A named part of an observation, whose bytes go from 0 to max."""
 
@@ -28,7 +28,7 @@ class Plane:
         return math.prod(self.shape)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Game:
     """A rule set, as gry.info returns it. It may be given wherever a game's name may."""
 

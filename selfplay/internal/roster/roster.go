@@ -3,7 +3,6 @@
 package roster
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -26,7 +25,6 @@ type Roster struct {
 
 // Add enters a player, or says why no worker could build it.
 func (r *Roster) Add(name, id string, agent env.Agent) error {
-	id = cmp.Or(id, name)
 	parsed, err := option.Parse(id)
 	net := netio.NetworkOf(agent)
 	switch known := slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == parsed.Base }); {

@@ -212,7 +212,7 @@ func (r *Runner) route(t *table) error {
 	if o.Forfeit != nil {
 		o.Forfeit.declare(o.Returns, r.game.Spec().ReturnScale)
 	}
-	o.Steps, o.Truncated, o.Drew, o.Path = t.env.Steps(), t.env.Truncated(), t.env.Drew(), t.path
+	o.Steps, o.Truncated, o.Drew, o.Path = t.env.Steps(), t.env.Truncated(), t.env.UsedRandomness(), t.path
 	if r.record == nil {
 		r.free = append(r.free, t)
 		return nil

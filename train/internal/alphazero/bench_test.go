@@ -22,7 +22,7 @@ var trained = flag.String("network", "", "a run on checkers, whose deeper search
 func BenchmarkSelfPlay(b *testing.B) {
 	game, err := catalog.Open("checkers")
 	require.NoError(b, err)
-	cfg, shape := train.DefaultConfigFor(game, "alphazero"), netio.Config(game.Spec())
+	cfg, shape := train.DefaultConfig(game, "alphazero"), netio.Config(game.Spec())
 	cfg.AlphaZero.Reuse, shape.Hidden = 0, cfg.Network.Hidden
 	net, err := models.New(shape, 0)
 	if *trained != "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/scene"
 )
 
 const likeliestShown = 8
@@ -20,7 +21,7 @@ type Choice struct {
 
 func newChoice(state env.State, a env.Action) Choice {
 	choice := Choice{Action: a, Name: actionName(state, a)}
-	if illustrator, ok := state.(env.Illustrator); ok {
+	if illustrator, ok := scene.Of(state); ok {
 		choice.Gesture = illustrator.Gesture(a)
 	}
 	return choice

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/scene"
 )
 
 // View is all that one screen may show of a game.
@@ -84,7 +85,7 @@ func newView(game env.Game, e *env.Env, viewer int) View {
 	if state, ok := e.State().(env.Renderer); ok {
 		v.Text = state.Render(viewer)
 	}
-	if state, ok := e.State().(env.Illustrator); ok {
+	if state, ok := scene.Of(e.State()); ok {
 		v.Scene = state.Scene(viewer)
 	}
 	return v
@@ -98,7 +99,7 @@ func Start(game env.Game) View {
 }
 
 func (v *View) showEverySeat(game env.Game, state env.State) {
-	if illustrator, ok := state.(env.Illustrator); ok && game.Spec().Hidden != env.HiddenNothing {
+	if illustrator, ok := scene.Of(state); ok && game.Spec().Hidden != env.HiddenNothing {
 		for seat := range game.Spec().Players {
 			v.SeatScenes = append(v.SeatScenes, illustrator.Scene(seat))
 		}
