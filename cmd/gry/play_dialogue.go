@@ -170,6 +170,9 @@ func (d *dialogue) prompt() {
 		example = " (" + strings.Join(moves, ", ") + ")"
 	case !slices.ContainsFunc(v.Log, func(e table.Event) bool { return e.Seat == v.Viewer }) && d.Steps() < 2*len(v.Seats):
 		example = ", such as " + moves[0]
+		if _, pattern, found := strings.Cut(moves[0], " ("); found {
+			example = " (" + pattern
+		}
 	}
 	fmt.Fprintf(d.out, "Seat %d, your move%s: ", v.Viewer, example)
 }

@@ -248,7 +248,7 @@ func TestAgentsThatCannotTravelAreRefusedAtOnce(t *testing.T) {
 	c, g := listen(t), game(t, "checkers")
 	withoutID := players(t, g, "net:path="+saveNetwork(t, g, t.TempDir()))[0]
 	withoutID.ID = ""
-	for _, player := range []selfplay.Player{withoutID, {Name: "mine", Agent: agents.Random()}, {Name: "scan", ID: "hub:cmd=0123", Agent: agents.Random()}} {
+	for _, player := range []selfplay.Player{withoutID, {Name: "scripted", Agent: agents.Random()}, {Name: "scan", ID: "hub:cmd=0123", Agent: agents.Random()}} {
 		_, err := record(t, c, g, 1, []selfplay.Player{player})
 		assert.ErrorContains(t, err, "cannot play on a cluster")
 		assert.True(t, input.Caused(err))

@@ -51,7 +51,7 @@ func (s *Settings) Abridge(names []string) []string {
 		short[i] = aimedName.ReplaceAllString(name, "ANGLE SPEED")
 	}
 	if short = slices.Compact(short); len(short) < len(names) {
-		short[0] += " (" + aimRange + ")"
+		short[0] += " (" + aimRange + ", as in 55 6.5)"
 	}
 	return short
 }

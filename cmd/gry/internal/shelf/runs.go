@@ -2,6 +2,7 @@ package shelf
 
 import (
 	"os"
+	"strings"
 	"time"
 
 	"github.com/gry/gry/env"
@@ -15,7 +16,10 @@ const silence = time.Minute
 
 // Run is a training run, as its checkpoint tells.
 type Run struct {
-	Path      string  `json:"path"`
+	Path string `json:"path"`
+	// Agent names its network, so that no built-in agent can be meant.
+	Agent     string  `json:"agent"`
+	Players   int     `json:"players"`
 	Game      string  `json:"game"`
 	Algorithm string  `json:"algorithm"`
 	Steps     int     `json:"steps"`
@@ -40,13 +44,16 @@ type note struct {
 
 // Run describes the run at a name.
 func (s *Shelf) Run(name string) Run {
-	r := Run{Path: name}
+	r := Run{Path: name, Agent: name}
+	if !strings.Contains(name, "/") {
+		r.Agent = "./" + name
+	}
 	if r.note = s.read(name); r.err != nil {
 		r.Problem = s.Shorten(r.err.Error())
 		return r
 	}
 	r.Game, r.Algorithm, r.Steps, r.Seconds, r.Done = r.meta.Game.Name, r.meta.Algorithm, r.meta.Steps, r.meta.Seconds, r.meta.Done
-	r.Live = r.Done < 1 && time.Since(r.saved) < silence
+	r.Players, r.Live = r.shape.Values, r.Done < 1 && time.Since(r.saved) < silence
 	return r
 }
 

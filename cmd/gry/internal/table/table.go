@@ -12,6 +12,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/netio"
+	"github.com/gry/gry/internal/seed"
 )
 
 // Human names a person's seat.
@@ -44,12 +45,12 @@ type moment struct {
 }
 
 // New starts a game with a Seat for each of its seats.
-func New(game env.Game, seats []Seat, seed uint64) (*Table, error) {
+func New(game env.Game, seats []Seat, episodeSeed uint64) (*Table, error) {
 	spec := game.Spec()
 	if len(seats) != spec.Players {
 		return nil, input.Errorf("%s has %d seats, not %d", spec.Name, spec.Players, len(seats))
 	}
-	t := &Table{game: game, seats: seats, seed: seed, viewer: env.Spectator}
+	t := &Table{game: game, seats: seats, seed: episodeSeed, viewer: env.Spectator}
 	for seat := range slices.Backward(seats) {
 		if !t.isPerson(seat) {
 			continue
@@ -60,7 +61,7 @@ func New(game env.Game, seats []Seat, seed uint64) (*Table, error) {
 		t.viewer = seat
 	}
 	t.env = env.New(game)
-	t.env.Reset(seed)
+	t.env.Reset(episodeSeed)
 	t.followTurn()
 	return t, nil
 }
@@ -171,7 +172,9 @@ func (t *Table) Advise(ctx context.Context) (*Thought, error) {
 	if err != nil {
 		return nil, err
 	}
-	thought, err := ask(ctx, adviser.Agent, t.env.Clone().Decision(), t.env.State())
+	d := t.env.Clone().Decision()
+	d.Rand = seed.Rand(^t.seed, uint64(t.Steps())) // the seat's own stream never moves on
+	thought, err := ask(ctx, adviser.Agent, d, t.env.State())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", adviser.Name, err)
 	}

@@ -207,3 +207,17 @@ func TestAReplayShowsWhatTheTableShowed(t *testing.T) {
 		assert.ErrorContains(t, err, "does not follow the rules")
 	}
 }
+
+func TestAdviceDrawsAfreshAtEachTurn(t *testing.T) {
+	table, advised := sit(t, "krol", 1, 0), map[env.Action]bool{}
+	for range 4 {
+		advice, err := table.Advise(t.Context())
+		require.NoError(t, err)
+		advised[advice.Chosen.Action] = true
+		require.NoError(t, table.Play(0))
+		for !table.Waiting() {
+			require.NoError(t, table.Advance(t.Context()))
+		}
+	}
+	assert.Len(t, advised, 4)
+}

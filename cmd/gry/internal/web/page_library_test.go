@@ -120,3 +120,20 @@ func TestPageOpensALeaguesReport(t *testing.T) {
 	b.await(".ranking .name", markup)
 	assert.Contains(t, b.text("#record"), "Point at a cell", "the report's own script runs")
 }
+
+func TestPagePlaysAnOptionThatIsStillBeingTyped(t *testing.T) {
+	b := newTab(t, desk)
+	b.visit("rules?name=krol3")
+	b.enter("#option-players", "4")
+	b.click("#play-rules")
+	b.await("#seat-3", "scripted")
+}
+
+func TestPageSeatsASoloRunWhateverItsName(t *testing.T) {
+	b := newTab(t, desk)
+	learn(t, filepath.Join(b.dir, "scripted"), open(t, "krol 3:players=1"), 64)
+	b.visit("library")
+	b.click("a.button")
+	b.click("#start:enabled")
+	b.await(".seats", "./scripted")
+}

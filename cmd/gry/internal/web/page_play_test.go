@@ -98,7 +98,7 @@ func TestPageMovesByKeyboardAndShowsWhatTheAgentThinks(t *testing.T) {
 	assert.Zero(t, b.count(".thought"))
 	b.click(".stack > .check input")
 	b.await(".thought", "mcts, at step 2")
-	assert.Contains(t, b.text(".values"), "Returns that it expects")
+	assert.Contains(t, b.text(".values"), "Still to earn")
 	b.click("[data-key=Hint]")
 	b.await(".thought", "mcts would play")
 	assert.Positive(t, b.count(".arrows path"))
@@ -157,5 +157,16 @@ func TestPageLetsAgentsPlayEveryFamilyWhileOneWatches(t *testing.T) {
 		b.click("[data-key=pause]")
 		b.await("[data-turn=over]", "The seed was 7.")
 		b.fitsItsWidth()
+	}
+}
+
+func TestPageGoesOnAfterADoubleUndo(t *testing.T) {
+	b := newTab(t, desk)
+	b.start("checkers", "scripted")
+	for range 2 {
+		b.enter("#move", "11-15\r")
+		b.turn(0)
+		eval[bool](b, `{ const undo = document.querySelector("[data-key=Undo]"); undo.click(); !undo.click() }`)
+		b.await(`[data-steps="0"][aria-busy=false]`, "Your turn")
 	}
 }

@@ -40,11 +40,11 @@ type rules struct {
 	Name      string       `json:"name,omitempty"`
 	Sentences []string     `json:"sentences,omitempty"`
 	Options   []env.Option `json:"options,omitempty"`
-	// Train is the command that learns the game, or NoTraining says why there is none.
-	Train      string      `json:"train,omitempty"`
-	NoTraining string      `json:"no_training,omitempty"`
-	Agents     []offer     `json:"agents,omitempty"`
-	Start      *table.View `json:"start,omitempty"`
+	// Train is the command that learns the game. TrainNote says where to run it, or why there is none.
+	Train     string      `json:"train,omitempty"`
+	TrainNote string      `json:"train_note,omitempty"`
+	Agents    []offer     `json:"agents,omitempty"`
+	Start     *table.View `json:"start,omitempty"`
 }
 
 // offer is an agent that can play a game.
@@ -92,13 +92,16 @@ func (r *rules) describe(game env.Game) {
 	}
 	if lottery, ok := game.(env.Lottery); ok {
 		if pure, advice := lottery.PureChance(); pure {
-			r.NoTraining = "These rules hold no decision, so there is nothing to learn; try " + advice + "."
+			r.TrainNote = "These rules hold no decision, so there is nothing to learn; try " + advice + "."
 			return
 		}
 	}
 	r.Train = "gry train " + shellWord(spec.Name)
-	if len(spec.Files) > 0 { // the canonical name has the file's hash, not its path
-		r.Train = "gry train " + shellWord(r.Draft)
+	for hash := range spec.Files { // which the canonical name has in place of the path
+		r.Train, r.TrainNote = "gry train "+shellWord(r.Draft), "Run it in the served folder."
+		if strings.Contains(r.Draft, hash) {
+			r.Train, r.TrainNote = "", "Training needs the scenario's file: give its path in place of the hash."
+		}
 	}
 }
 
@@ -134,11 +137,7 @@ func (s *server) offers(ctx context.Context, game env.Game) (offers []offer, _ e
 		if !run.Fits(game.Spec()) {
 			continue
 		}
-		name := run.Path
-		if slices.ContainsFunc(agentcatalog.Kinds(), func(k agentcatalog.Kind) bool { return k.Name == option.Fold(name) }) || option.Fold(name) == table.Human {
-			name = "./" + name
-		}
-		offers = append(offers, offer{name, fmt.Sprintf("A network, trained on %s by %s for %.0f s.", run.Game, run.Algorithm, run.Seconds), example})
+		offers = append(offers, offer{run.Agent, fmt.Sprintf("A network, trained on %s by %s for %.0f s.", run.Game, run.Algorithm, run.Seconds), example})
 	}
 	return offers, err
 }

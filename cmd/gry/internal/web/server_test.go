@@ -100,6 +100,7 @@ func TestAScenarioComesFromTheFolderOrFromARunThatKeptIt(t *testing.T) {
 	learn(t, filepath.Join(s.dir, "run"), game, 64)
 	require.NoError(t, os.Remove(file))
 	assert.Contains(t, s.sit(game.Spec().Name, "human", "run").Text, "żleb")
+	assert.Empty(t, ask[rules](s, "/api/rules?name="+game.Spec().Name, nil).Train, "gry train cannot read a hash")
 }
 
 func TestTheTrainCommandSurvivesAShell(t *testing.T) {

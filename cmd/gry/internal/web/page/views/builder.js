@@ -4,8 +4,14 @@ import { drawScene } from "../draw/scene.js";
 import { picker } from "./picker.js";
 
 export async function builder({ root, query, remember }) {
-  let draft = query.get("name") ?? "warcaby", options = [], edits = Promise.resolve();
-  const problem = problemLine(), form = h("div", { class: "options" }), result = h("div", { class: "stack outcome" });
+  let draft = query.get("name") ?? "warcaby", options = [], valid = false, edits = Promise.resolve();
+  const problem = problemLine(), form = h("div", { class: "options" });
+  const name = copyable("The game's name", "canonical", () => edits), command = copyable("Train an agent on it", "command", () => edits);
+  const preview = h("div", { class: "stage preview" }), sentences = h("ul", { class: "sentences" });
+  const result = h("div", { class: "stack outcome" },
+    h("section", { class: "card stack" }, name.element, command.element, h("div", {}, button("Play these rules", play, { id: "play-rules", class: "primary" }))),
+    preview,
+    h("details", { class: "card", open: innerWidth > 900 }, h("summary", {}, "The rules in plain words"), sentences));
   const fail = error => { problem.textContent = explain(error); };
   const look = newest(name => get("rules", { name }), show, fail);
   const names = await picker(draft, text => { draft = text; look(text); });
@@ -19,17 +25,27 @@ export async function builder({ root, query, remember }) {
     }).catch(fail);
   }
 
+  async function play() {
+    await edits;
+    if (valid) location.hash = withQuery("#/", { game: draft });
+  }
+
   function show(rules) {
+    valid = !rules.problem;
     remember({ name: rules.draft });
     problem.textContent = rules.problem ? sentence(rules.problem) : "";
-    result.classList.toggle("stale", Boolean(rules.problem));
-    result.inert = Boolean(rules.problem);
+    result.classList.toggle("stale", !valid);
+    result.inert = !valid;
     options = rules.options ?? options;
     const typing = form.contains(document.activeElement) && document.activeElement.matches("input[type=text]") && document.activeElement;
     const typed = typing && typing.value !== typing.defaultValue && [typing.dataset.key, typing.value];
     fill(form, options.map(option => optionRow(option, rules, edit)));
     if (typed && document.activeElement.dataset.key === typed[0]) document.activeElement.value = typed[1];
-    if (!rules.problem) fill(result, outcome(rules));
+    if (!valid) return;
+    name.set(rules.name);
+    command.set(rules.train, rules.train_note);
+    fill(preview, drawScene(rules.start));
+    fill(sentences, rules.sentences.map(text => h("li", {}, text)));
   }
 
   fill(root, h("h1", {}, "House rules"), h("div", { class: "card naming" }, names.element, problem),
@@ -37,26 +53,23 @@ export async function builder({ root, query, remember }) {
   await look(draft);
 }
 
-function outcome(rules) {
-  return [
-    h("section", { class: "card stack" },
-      copyable("The game's name", "canonical", rules.name),
-      rules.train ? copyable("Train an agent on it", "command", rules.train) : h("p", { class: "note" }, rules.no_training),
-      h("div", {}, h("a", { id: "play-rules", class: "button primary", href: withQuery("#/", { game: rules.draft }) }, "Play these rules"))),
-    h("div", { class: "stage preview" }, drawScene(rules.start)),
-    h("details", { class: "card", open: innerWidth > 900 }, h("summary", {}, "The rules in plain words"),
-      h("ul", { class: "sentences" }, rules.sentences.map(text => h("li", {}, text)))),
-  ];
-}
-
-function copyable(title, id, text) {
-  const code = h("code", { id }, text);
-  async function copy({ target }) {
+// A click first waits until settled, for it may be what ends the typing of an option.
+function copyable(title, id, settled) {
+  const code = h("code", { id }), note = h("p", { class: "note" });
+  const copy = button("Copy", async () => {
+    await settled();
     getSelection().selectAllChildren(code);
-    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-    target.textContent = copied ? "Copied" : "Selected";
+    const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
+    copy.textContent = copied ? "Copied" : "Selected";
+  }, { "aria-label": `Copy: ${title}` });
+  const line = h("div", { class: "copyable" }, code, copy);
+  function set(text, instead) {
+    code.textContent = text ?? "";
+    note.textContent = instead ?? "";
+    line.hidden = !text;
+    copy.textContent = "Copy";
   }
-  return h("div", {}, h("h2", {}, title), h("div", { class: "copyable" }, code, button("Copy", copy, { "data-key": id, "aria-label": `Copy: ${title}` })));
+  return { set, element: h("div", {}, h("h2", {}, title), line, note) };
 }
 
 function optionRow(option, rules, edit) {

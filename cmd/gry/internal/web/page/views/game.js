@@ -16,7 +16,8 @@ export async function game({ root, query, signal }) {
   const typed = h("input", { id: "move", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 200, "aria-label": "Type a move" });
 
   // Requests go in order, so that no older view replaces a newer one.
-  function request(ask) {
+  // If an agent or a forced move fails, the game pauses rather than try for ever.
+  function request(ask, automatic) {
     clearTimeout(timer);
     busy = root.ariaBusy = true;
     const mine = queue = queue.then(ask).then(answer => {
@@ -25,28 +26,33 @@ export async function game({ root, query, signal }) {
       problem.textContent = answer.slip ? sentence(answer.slip) : "";
       if (moved) ui.picked = null;
       draw(moved);
-      return true;
     }).catch(error => {
       problem.textContent = explain(error);
-      paused = true;
+      paused ||= Boolean(automatic);
       draw(false);
-    }).then(answered => {
+    }).then(() => {
       if (mine !== queue) return;
       busy = root.ariaBusy = false;
-      if (answered) schedule();
+      schedule();
     });
     return mine;
   }
 
-  const send = (deed, order) => request(() => post(`${path}/${deed}`, { steps: view.steps, ...order }, thoughts()));
-  const play = action => busy || send("play", { action });
+  const send = (deed, order, automatic) => request(() => post(`${path}/${deed}`, { steps: view.steps, ...order }, thoughts()), automatic);
+
+  function move(order) {
+    paused = false;
+    return send("play", order);
+  }
+
+  const play = action => busy || move({ action });
   const agentsTurn = () => !view.ending && view.legal.length === 0;
 
   function schedule() {
     clearTimeout(timer);
     if (signal.aborted || paused) return;
-    if (agentsTurn()) timer = setTimeout(send, pause(), "advance");
-    else if (settings.onlyMoves && view.legal.length === 1) timer = setTimeout(play, pause(), view.legal[0].action);
+    if (agentsTurn()) timer = setTimeout(send, pause(), "advance", {}, true);
+    else if (settings.onlyMoves && view.legal.length === 1) timer = setTimeout(send, pause(), "play", { action: view.legal[0].action }, true);
   }
 
   function setPaused(value) {
@@ -56,7 +62,8 @@ export async function game({ root, query, signal }) {
   }
 
   async function undo() {
-    await send("undo", { steps: null });
+    paused = false;
+    await request(() => view.can_undo ? post(`${path}/undo`, {}, thoughts()) : view);
     clearTimeout(timer); // or an only move would be played again at once
   }
 
@@ -72,14 +79,14 @@ export async function game({ root, query, signal }) {
   async function submit(event) {
     event.preventDefault();
     if (busy) return;
-    await send("play", { text: typed.value });
+    await move({ text: typed.value });
     if (view.slip) typed.select();
     else typed.value = "";
   }
 
   function draw(moved) {
     const watching = view.viewer < 0, mine = view.legal.length > 0;
-    status.textContent = statusText(view);
+    status.textContent = statusText(view, paused);
     status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
     if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
     const hadFocus = stage.contains(document.activeElement);
@@ -91,8 +98,8 @@ export async function game({ root, query, signal }) {
     fill(seats, seatList(view));
     fill(actions,
       view.ending ? button("Play again", again, { class: "primary" }) : [
-        !watching && button("Hint", () => mine && send("advise"), { "aria-disabled": String(!mine) }),
-        (watching || paused) && button(paused ? "Go on" : "Pause", () => setPaused(!paused), { "data-key": "pause" }),
+        !watching && button("Hint", () => mine && !busy && send("advise"), { "aria-disabled": String(!mine) }),
+        (watching || paused && !mine) && button(paused ? "Go on" : "Pause", () => setPaused(!paused), { "data-key": "pause" }),
         watching && button("One step", () => { paused = true; if (!busy) send("advance"); }),
       ],
       view.can_undo && button("Undo", undo),
@@ -125,9 +132,9 @@ export async function game({ root, query, signal }) {
   schedule();
 }
 
-function statusText(view) {
+function statusText(view, paused) {
   if (view.ending) return `${view.ending} The seed was ${view.seed}.`;
-  if (view.legal.length === 0) return `${fullName(view, view.turn)} is to play…`;
+  if (view.legal.length === 0) return `${fullName(view, view.turn)} is to play${paused ? ". The game is paused." : "…"}`;
   const people = view.seats.filter(name => name === "human").length;
   return people > 1 ? `Seat ${view.turn}, your turn.` : "Your turn.";
 }

@@ -5,7 +5,8 @@ export const runState = run => run.done >= 1 ? "finished" : `${run.live ? "train
 
 export const runSummary = run => `${run.algorithm}, ${grouped(run.steps)} steps in ${duration(run.seconds)}`;
 
-export const playLink = run => h("a", { class: "button", href: withQuery("#/", { game: run.game || null, agent: run.path }) }, "Play against it");
+export const playLink = run =>
+  h("a", { class: "button", href: withQuery("#/", { game: run.game || null, agent: run.agent }) }, run.players === 1 ? "Watch it" : "Play against it");
 
 export async function library({ root }) {
   const { runs, datasets, leagues, cut } = await get("shelf");

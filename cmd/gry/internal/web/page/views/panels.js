@@ -26,7 +26,7 @@ export function thoughtPanel(view, title, thought) {
         h("td", {}, percent(option.probability))))),
     thought.likeliest.length > 0 && hidden >= 0.0005 && h("p", { class: "note" }, `${thought.others} more: ${percent(hidden)} in all.`),
     thought.values.length === 0 ? h("p", { class: "note" }, "This agent gives no value.") :
-      h("p", { class: "values" }, "Returns that it expects:", thought.values.map((value, seat) => h("span", {}, token(seat, view), signed(value, 2)))));
+      h("p", { class: "values" }, "Still to earn:", thought.values.map((value, seat) => h("span", {}, token(seat, view), signed(value, 2)))));
 }
 
 const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;

@@ -9,7 +9,7 @@ const person = { name: "human", note: "" };
 export async function setup({ root, query, remember }) {
   let rules = null;
   // players keeps the choices while the game changes.
-  const players = [{ name: person.name }, { name: query.get("agent") ?? "scripted" }];
+  const players = [];
   const problem = problemLine(), seats = h("div", { class: "stack" }), preview = h("div", { class: "stage preview" });
   const seed = h("input", { id: "seed", type: "text", inputmode: "numeric", placeholder: "a new one", size: 10, autocomplete: "off" });
   const start = h("button", { id: "start", class: "primary", disabled: true }, "Start");
@@ -22,7 +22,7 @@ export async function setup({ root, query, remember }) {
     preview.classList.toggle("stale", start.disabled);
     if (answer.problem) return;
     rules = answer;
-    remember({ game: rules.draft });
+    remember({ game: rules.draft, agent: query.get("agent") });
     change.href = withQuery("#/rules", { name: rules.draft });
     root.dataset.game = rules.name;
     fill(preview, drawScene(rules.start));
@@ -30,7 +30,10 @@ export async function setup({ root, query, remember }) {
   }, fail);
 
   function drawSeats() {
-    const offers = [person, ...rules.agents];
+    const offers = [person, ...rules.agents], count = rules.start.seats.length;
+    for (let seat = players.length; seat < count; seat++) {
+      players.push({ name: seat === 0 && (count > 1 || !query.has("agent")) ? person.name : query.get("agent") });
+    }
     fill(seats, rules.start.seats.map((_, seat) => {
       if (!offers.some(offer => offer.name === players[seat]?.name)) players[seat] = { name: "scripted" };
       const player = players[seat], offer = offers.find(offer => offer.name === player.name);
