@@ -75,7 +75,7 @@ func (d *dialogue) takeTurn(ctx context.Context, lines <-chan string) (leaves bo
 		if !more {
 			fmt.Fprintln(d.out)
 		}
-		if !more || word == "quit" || word == "exit" {
+		if !more || slices.Contains([]string{"quit", "exit", "resign"}, word) {
 			return true, nil
 		}
 		if err = d.obey(ctx, word, line); input.Caused(err) {
@@ -106,7 +106,7 @@ func (d *dialogue) obey(ctx context.Context, word, line string) error {
 		if err != nil {
 			return err
 		}
-		d.say("%s would play %s.", plain(advice.Agent), advice.Chosen.Name)
+		d.say("Hint from %s: %s.", plain(advice.Agent), advice.Chosen.Name)
 		d.showThought(advice)
 	case "undo":
 		if err := d.Undo(); err != nil {
@@ -165,7 +165,7 @@ func (d *dialogue) prompt() {
 	example := ""
 	switch {
 	case len(v.Legal) == 1:
-		example = " (Enter for " + v.Legal[0].Name + ")"
+		example = " (just Enter: " + v.Legal[0].Name + ")"
 	case len(moves) <= 3 && len(strings.Join(moves, "")) < 60:
 		example = " (" + strings.Join(moves, ", ") + ")"
 	case !slices.ContainsFunc(v.Log, func(e table.Event) bool { return e.Seat == v.Viewer }) && d.Steps() < 2*len(v.Seats):

@@ -33,7 +33,7 @@ func TestAGameInTheTerminalOutlivesSlips(t *testing.T) {
 	typing(t, "\ufeffMOVES\r\n22-26\r\n\x1b[2J\r\n"+strings.Repeat("x", 100_000)+"\r\nundo\r\nhint\r\nwhy\r\nrules\r\n22x6")
 	stdout, stderr, status := gry(t, "play", "checkers:fen=W:W22:B18,10", "--seed", "9")
 	require.Zero(t, status, stderr)
-	for _, text := range []string{"  22x6\n", `"22-26" is illegal`, "at most 1000 bytes", "no move of yours", "scripted would play 22x15", "You win.", "The seed was 9."} {
+	for _, text := range []string{"  22x6\n", `"22-26" is illegal`, "at most 1000 bytes", "no move of yours", "Hint from scripted: 22x15", "You win.", "The seed was 9."} {
 		assert.Contains(t, stdout, text)
 	}
 	assert.NotContains(t, stdout, "\x1b")
@@ -64,7 +64,7 @@ func TestAFaceDownPlayIsToldOnlyWhenItIsTurnedUp(t *testing.T) {
 	stdout, _, _ := gry(t, "play", "troniki:hand=1/2/3/4/5/6", "--seat", "1", "--seed", "1")
 	before, after, _ := strings.Cut(stdout, "No agent has made a move that you can see yet.")
 	assert.NotContains(t, before, "scores")
-	assert.Regexp(t, `Seat 0 \(scripted\): [\d+]+; scores \d+\n  Seat 1 \(you\): 7; scores 4\n`, after)
+	assert.Regexp(t, `Seat 0 \(scripted\): [\d+]+; scores \d+\n  Seat 1 \(you\): 7; scores 4\. Seat \d wins the round`, after)
 }
 
 func TestServeListensOnLoopbackUntilItIsStopped(t *testing.T) {

@@ -72,7 +72,7 @@ func (d *dialogue) showThought(t *table.Thought) {
 		d.say("  %5.1f%%  %s", 100*option.Probability, option.Name)
 	}
 	if len(t.Values) > 0 {
-		d.say("  It expects the seats still to earn %+.2f.", t.Values)
+		d.say("  It expects the seats still to earn %s.", strings.ReplaceAll(fmt.Sprintf("%+.2f", t.Values), "-0.00", "+0.00"))
 	}
 }
 

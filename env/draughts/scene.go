@@ -84,6 +84,7 @@ func (s *State) sceneSquare(p *position, sq board.Square) (shown sceneSquare) {
 type gesture struct {
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+	Jump bool   `json:"jump,omitempty"`
 	Huff string `json:"huff,omitempty"`
 	// Lost holds the mover's pieces that the action has huffed with no choice.
 	Lost []string `json:"lost,omitempty"`
@@ -99,7 +100,7 @@ func (s illustrated) Gesture(a env.Action) any {
 	kept := s.shown().own
 	if a != e.Stop {
 		span := e.Spans[a]
-		g.From, g.To = n.name(span.From, s.mover), n.name(span.To, s.mover)
+		g.From, g.To, g.Jump = n.name(span.From, s.mover), n.name(span.To, s.mover), s.Captures(a)
 		kept = kept.Without(span.From).With(span.To)
 	}
 	if e.Capture != rules.Huffing {

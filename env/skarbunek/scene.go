@@ -2,6 +2,7 @@ package skarbunek
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/internal/throws"
@@ -68,7 +69,7 @@ func (s *state) Scene(int) any {
 	if s.race.Turn() == env.Nobody {
 		return picture
 	}
-	picture.Turn = s.turnLine()
+	picture.Turn = s.nextInWords()
 	if _, at := s.mover(); s.phase != moving {
 		m := at.Monster
 		picture.Foe = &fighter{m.Name, s.monsterHealth, m.Health, s.monsterMana, m.Mana, m.Damage, s.monsterMana > 0 && s.furious(at)}
@@ -76,8 +77,22 @@ func (s *state) Scene(int) any {
 	return picture
 }
 
+var inWords = strings.NewReplacer("+", " and ", " sz ", " or ")
+
+func (s *state) nextInWords() string {
+	if s.phase == choosing {
+		return "Next: the choice of an attack."
+	}
+	aim, task := s.purpose()
+	number, result := s.nextThrow().Spot, "a hit"
+	if s.game.Mirror {
+		result = "a miss"
+	}
+	return fmt.Sprintf("Next: a throw from spot %d (%s) %s. The character needs %s from spot %s.", number+1, s.game.spot(number).Letter(), aim, result, inWords.Replace(task))
+}
+
 func (at *stop) scene() sceneStop {
-	shown := sceneStop{Name: at.Name, Task: at.Task.Text, Save: at.Save, Details: at.describe()}
+	shown := sceneStop{Name: at.Name, Task: inWords.Replace(at.Task.Text), Save: at.Save, Details: at.describe()}
 	if at.Monster != nil {
 		shown.Monster = at.Monster.Name
 	}

@@ -50,11 +50,26 @@ type gesture struct {
 	Cards []int `json:"cards"`
 	Score int   `json:"score"`
 	Rank  int32 `json:"rank"`
+
+	before state
+	action env.Action
 }
 
 func (s *state) Gesture(a env.Action) any {
 	play := s.game.plays[a]
-	return gesture{play.numbers(), play.score(), s.game.ranks[a]}
+	return gesture{play.numbers(), play.score(), s.game.ranks[a], *s, a}
 }
 
-func (g gesture) Remark(env.State) string { return fmt.Sprint("scores ", g.Score) }
+// Remark gives the score and, for a round's last play, who takes the cards.
+func (g gesture) Remark(env.State) string {
+	s, text := &g.before, fmt.Sprint("scores ", g.Score)
+	if s.holderFrom(int(s.turn)+1) != env.Nobody {
+		return text
+	}
+	s.faceDown[s.turn] = int16(g.action)
+	winner, kingPlayer := s.showdown()
+	if text += fmt.Sprintf(". Seat %d wins the round", winner); kingPlayer >= 0 && kingPlayer != winner {
+		text += fmt.Sprintf(", but gets only the king: seat %d takes the rest", kingPlayer)
+	}
+	return text
+}

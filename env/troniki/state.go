@@ -96,24 +96,35 @@ func (s *state) holderFrom(seat int) int8 {
 	return env.Nobody
 }
 
-// reveal turns the plays up and hands the cards out.
-func (s *state) reveal() {
-	hands := s.hands[:s.game.players]
-	var played cards
-	winner, kingPlayer, best := 0, -1, int32(-1)
-	for seat, hand := range hands {
+// showdown returns the seat with the best of a round's plays, and the one that played the king, or -1.
+func (s *state) showdown() (winner, kingPlayer int) {
+	kingPlayer = -1
+	best := int32(-1)
+	for seat, hand := range s.hands[:s.game.players] {
 		if hand == 0 {
 			continue
 		}
-		play := s.game.plays[s.faceDown[seat]]
 		if rank := s.game.ranks[s.faceDown[seat]]; rank > best {
 			winner, best = seat, rank
 		}
-		if play&king != 0 {
+		if s.game.plays[s.faceDown[seat]]&king != 0 {
 			kingPlayer = seat
 		}
-		hands[seat], played = hand&^play, played|play
-		s.left |= 1 << seat
+	}
+	return winner, kingPlayer
+}
+
+// reveal turns the plays up and hands the cards out.
+func (s *state) reveal() {
+	hands := s.hands[:s.game.players]
+	winner, kingPlayer := s.showdown()
+	var played cards
+	for seat, hand := range hands {
+		if hand != 0 {
+			play := s.game.plays[s.faceDown[seat]]
+			hands[seat], played = hand&^play, played|play
+			s.left |= 1 << seat
+		}
 	}
 	if kingPlayer < 0 {
 		hands[winner] |= played

@@ -37,6 +37,8 @@ type Dataset struct {
 	Path   string   `json:"path"`
 	Game   string   `json:"game"`
 	Agents []string `json:"agents"`
+	// Episodes is 0 while it is unfinished.
+	Episodes int `json:"episodes"`
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
 
@@ -91,6 +93,9 @@ func (s *Shelf) describeDataset(name string) Dataset {
 	if err != nil {
 		d.Problem = s.Shorten(err.Error())
 		return d
+	}
+	if !reader.Summary().Unfinished {
+		d.Episodes, _ = reader.Len() // the manifest has it
 	}
 	d.identity = reader.Header().Game
 	d.Game, d.Agents = d.identity.Name, append(d.Agents, reader.Header().Agents...)

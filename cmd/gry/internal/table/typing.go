@@ -11,7 +11,10 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-const longestMove = 1000 // bytes
+const (
+	longestMove = 1000 // bytes
+	examples    = 8    // of moves, in an error
+)
 
 // wholeMover is a state whose notation has moves of several actions.
 type wholeMover interface {
@@ -55,22 +58,23 @@ func (t *Table) read(text string) (_ []env.Action, err error) {
 	case text == "" && len(legal) == 1:
 		return slices.Clone(legal), nil
 	case text == "":
-		return nil, input.Errorf("type a move: %s", sample(t.Moves()))
+		return nil, input.Errorf("type a move: %s", Sample(t.Moves(), examples))
 	}
 	if state, ok := t.env.State().(wholeMover); ok {
 		return t.readWhole(state, text)
 	}
+	spelt := text
 	if game, ok := t.game.(speller); ok {
-		if text, err = game.Spell(t.env.State(), text); err != nil {
+		if spelt, err = game.Spell(t.env.State(), text); err != nil {
 			return nil, err
 		}
 	}
-	return t.match(t.env.State(), text)
+	return t.match(words(spelt), text)
 }
 
 // readWhole also takes a move's first actions, and the rest of a move under way.
 func (t *Table) readWhole(state wholeMover, text string) ([]env.Action, error) {
-	if state.MidMove() {
+	if state.MidMove() || !number.MatchString(text) {
 		return t.readPath(text)
 	}
 	move, err := state.ParseMove(text)
@@ -89,7 +93,7 @@ var squareSeparator = regexp.MustCompile(`\s*[-–xX×:]\s*`)
 func (t *Table) readPath(text string) (actions []env.Action, _ error) {
 	state, squares := t.env.State().Clone(), squareSeparator.Split(text, -1)
 	if len(squares) < 2 {
-		return t.match(state, text)
+		return t.match(words(text), text)
 	}
 	for i := range squares[1:] {
 		legal := state.Legal(nil)
@@ -111,8 +115,8 @@ func words(text string) []string { return word.FindAllString(strings.ToLower(tex
 
 // match finds the one action whose name has the typed words, which may be cut
 // short. Every number of the name must be typed.
-func (t *Table) match(state env.State, text string) ([]env.Action, error) {
-	typed := words(text)
+func (t *Table) match(typed []string, text string) ([]env.Action, error) {
+	state := t.env.State()
 	var fits []env.Action
 	var names []string
 	for _, a := range state.Legal(nil) {
@@ -130,7 +134,7 @@ func (t *Table) match(state env.State, text string) ([]env.Action, error) {
 	case 1:
 		return fits, nil
 	}
-	return nil, input.Errorf("%s is ambiguous: it may be %s", input.Quote(strings.TrimSpace(text)), sample(names))
+	return nil, input.Errorf("%s is ambiguous: it may be %s", input.Quote(text), Sample(names, examples))
 }
 
 func abbreviates(typed, name []string) bool {
@@ -146,11 +150,11 @@ func abbreviates(typed, name []string) bool {
 }
 
 func (t *Table) illegal(text string) error {
-	return input.Errorf("%s is not legal now; you can play %s", input.Quote(strings.TrimSpace(text)), sample(t.Moves()))
+	return input.Errorf("%s is not legal now; you can play %s", input.Quote(text), Sample(t.Moves(), examples))
 }
 
-func sample(names []string) string {
-	const most = 6
+// Sample joins the first few names into a phrase.
+func Sample(names []string, most int) string {
 	if len(names) > most {
 		return strings.Join(names[:most], ", ") + " and others"
 	}

@@ -35,6 +35,8 @@ type View struct {
 	Legal   []Choice `json:"legal"`
 	Log     []Event  `json:"log"`
 	CanUndo bool     `json:"can_undo"`
+	// Hides says that the game has hidden information, and so no undo.
+	Hides bool `json:"hides,omitempty"`
 	// Secretive says that the agents' thoughts are kept back until the end.
 	Secretive bool `json:"secretive,omitempty"`
 }
@@ -49,7 +51,7 @@ func (t *Table) View(thoughts bool) View {
 	if open {
 		v.showEverySeat(t.game, t.env.State())
 	}
-	v.CanUndo, v.Secretive = len(t.undos) > 0, !open && t.game.Spec().Hidden == env.HiddenMore
+	v.CanUndo, v.Hides, v.Secretive = len(t.undos) > 0, t.hides(), !open && t.game.Spec().Hidden == env.HiddenMore
 	for _, event := range t.events {
 		// A policy covers the legal actions, and so tells what its seat holds.
 		if !thoughts || v.Secretive {

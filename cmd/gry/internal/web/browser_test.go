@@ -128,16 +128,22 @@ func (b *tab) text(selector string) string {
 	return eval[string](b, "document.querySelector(%s).textContent", selector)
 }
 
-// click presses the real mouse on the first element that matches.
-func (b *tab) click(selector string) {
+// centre brings the first element that matches into sight.
+func (b *tab) centre(selector string) []float64 {
 	b.t.Helper()
 	b.await(selector, "")
-	at := eval[[]float64](b, `{
+	return eval[[]float64](b, `{
 		const element = document.querySelector(%s);
-		element.scrollIntoView({block: "center"});
+		element.scrollIntoView({block: "nearest"});
 		const box = element.getClientRects()[0];
 		[box.x + box.width / 2, box.y + box.height / 2]
 	}`, selector)
+}
+
+// click presses the real mouse.
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	at := b.centre(selector)
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 

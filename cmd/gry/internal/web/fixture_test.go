@@ -27,7 +27,7 @@ type site struct {
 	dir string
 }
 
-func newSite(t *testing.T) *site { return newSiteWith(t, Config{Think: time.Minute}) }
+func newSite(t *testing.T) *site { return newSiteWith(t, Config{Think: time.Hour}) }
 
 func newSiteWith(t *testing.T, cfg Config) *site {
 	cfg.Dir = t.TempDir()

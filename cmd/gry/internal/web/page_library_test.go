@@ -33,7 +33,7 @@ func TestPageBuildsAHouseRule(t *testing.T) {
 	assert.Equal(t, 100, b.count(".square"))
 
 	b.choose("#option-superking", "true")
-	b.await(".problem", "needs king=short")
+	b.await(".option.wrong", "needs king=short")
 	b.choose("#option-king", "short")
 	b.await("#canonical", "superking=true")
 	b.choose("#option-huff", "own-choice")
@@ -42,7 +42,7 @@ func TestPageBuildsAHouseRule(t *testing.T) {
 	assert.Equal(t, built, open(t, built).Spec().Name)
 
 	b.click("#play-rules")
-	b.click("#start:enabled")
+	b.click("#start[aria-disabled=false]")
 	b.await("[data-turn=mine] h1", built)
 }
 
@@ -102,7 +102,7 @@ func TestPageFollowsARunAndPlaysIt(t *testing.T) {
 	b.fitsItsWidth()
 
 	b.click("a.button")
-	b.click("#start:enabled")
+	b.click("#start[aria-disabled=false]")
 	b.await(".seats", markup)
 	b.enter("#move", "11-15\r")
 	step, _ := b.turn(0)
@@ -134,6 +134,6 @@ func TestPageSeatsASoloRunWhateverItsName(t *testing.T) {
 	learn(t, filepath.Join(b.dir, "scripted"), open(t, "krol 3:players=1"), 64)
 	b.visit("library")
 	b.click("a.button")
-	b.click("#start:enabled")
+	b.click("#start[aria-disabled=false]")
 	b.await(".seats", "./scripted")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 )
@@ -21,7 +22,7 @@ func (b *tab) start(game, opponent string) {
 	b.choose("#seat-1", opponent)
 	b.enter("#seed", "5")
 	b.fitsItsWidth()
-	b.click("#start:enabled")
+	b.click("#start[aria-disabled=false]")
 	b.choose("#pace", "instant")
 	b.await("[data-turn=mine]:not([aria-busy=true])", "")
 	eval[bool](b, `!document.querySelector("[data-first]").focus()`)
@@ -74,8 +75,14 @@ func TestPageTakesAMultiJumpAStopAndAHuff(t *testing.T) {
 
 	b.click("[data-key=Undo]")
 	b.await(`[data-steps="0"][aria-busy=false]`, "")
-	b.click(square("g1"))
-	b.click(square("f2"))
+	b.click(square("a1"))
+	b.click(square("e5"))
+	b.await(".log", "c3xe5")
+
+	b.click("[data-key=Undo]")
+	b.await(`[data-steps="0"][aria-busy=false]`, "")
+	from, to := b.centre(square("g1")), b.centre(square("f2"))
+	b.do(chromedp.MouseEvent("mousePressed", from[0], from[1], chromedp.ButtonLeft), chromedp.MouseEvent("mouseReleased", to[0], to[1], chromedp.ButtonLeft))
 	b.turn(0)
 	assert.Equal(t, 2, b.count(".huffable"))
 	b.click(square("h2"))
@@ -96,11 +103,11 @@ func TestPageMovesByKeyboardAndShowsWhatTheAgentThinks(t *testing.T) {
 	b.await(".problem", "not played on")
 	assert.Equal(t, 1, b.count(`[data-steps="2"]`), "a slip costs nothing")
 	assert.Zero(t, b.count(".thought"))
-	b.click(".stack > .check input")
+	b.click("#thoughts")
 	b.await(".thought", "mcts, at step 2")
 	assert.Contains(t, b.text(".values"), "Still to earn")
 	b.click("[data-key=Hint]")
-	b.await(".thought", "mcts would play")
+	b.await(".thought", "Hint from mcts")
 	assert.Positive(t, b.count(".arrows path"))
 }
 
@@ -125,6 +132,10 @@ func TestPagePlaysKrolToItsEndByKeyboard(t *testing.T) {
 	eval[bool](b, `!document.querySelector("#speed").focus()`)
 	b.press(kb.ArrowLeft)
 	assert.NotEqual(t, before, aimed())
+	step, _ := b.turn(-1)
+	b.press(kb.Enter)
+	b.turn(step)
+	assert.Equal(t, "speed", eval[string](b, "document.activeElement.id"))
 	assert.Regexp(t, "You (win|lose)", b.playOut(func() { b.press(kb.Enter) }))
 	assert.Equal(t, 1, b.count(".arc .ball"))
 }
@@ -169,4 +180,15 @@ func TestPageGoesOnAfterADoubleUndo(t *testing.T) {
 		eval[bool](b, `{ const undo = document.querySelector("[data-key=Undo]"); undo.click(); !undo.click() }`)
 		b.await(`[data-steps="0"][aria-busy=false]`, "Your turn")
 	}
+}
+
+func TestPageUndoStopsAnAgentThatThinks(t *testing.T) {
+	b := newTab(t, desk)
+	b.visit("game?id=" + b.sit("canadian", "human", "alphabeta:depth=20").ID)
+	b.enter("#move", "43-37\r")
+	b.await(`[data-steps="1"][aria-busy=true]`, "")
+	b.click("[data-key=Undo]")
+	b.await(`[data-steps="0"][aria-busy=false]`, "Your turn")
+	b.enter("#move", "?\r")
+	b.await(".problem", "You can play 43-37")
 }

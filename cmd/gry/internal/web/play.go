@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/gry/gry/cmd/gry/internal/table"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
 )
+
+const mostMovesListed = 40
 
 // tableView answers every request about a held game.
 type tableView struct {
@@ -106,6 +110,9 @@ func play(_ context.Context, h *held, o order, answer *tableView) error {
 		return input.Errorf("a move is an action or a text")
 	case o.Action != nil:
 		return h.Play(*o.Action)
+	case h.Waiting() && slices.Contains([]string{"moves", "?"}, option.Fold(*o.Text)):
+		answer.Slip = "you can play " + table.Sample(h.Moves(), mostMovesListed)
+		return nil
 	}
 	err := h.Type(*o.Text)
 	if input.Caused(err) {

@@ -70,6 +70,10 @@ func (s *server) rules(r *http.Request) (any, error) {
 	for _, pair := range draft.Pairs {
 		answer.Given[pair.Key] = pair.Value
 	}
+	if draft.Base == "" && err == nil {
+		answer.Problem = "pick a game, or type its name"
+		return answer, nil
+	}
 	game, err := s.shelf.Game(r.Context(), answer.Draft)
 	if input.Caused(err) {
 		answer.Problem = s.shelf.Shorten(err.Error())

@@ -17,26 +17,26 @@ async function call(path, query, options) {
   let response;
   try {
     response = await fetch(withQuery(`api/${path}`, query), options);
-  } catch {
+  } catch (error) {
+    if (error.name === "AbortError") throw error;
     throw new Refusal("the server does not answer; is gry serve still running?");
   }
   const answer = await response.json().catch(() => ({ error: `the server answered with status ${response.status}` }));
-  if (!response.ok) throw new Refusal(answer.error);
+  options?.signal?.throwIfAborted();
+  if (!response.ok || answer.error) throw new Refusal(answer.error);
   return answer;
 }
 
 export const get = (path, query) => call(path, query);
 
-export const post = (path, body, query) => call(path, query, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+export const post = (path, body, query, signal) =>
+  call(path, query, { method: "POST", signal, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
-// newest returns a function that asks one question at a time, skips those that
-// a later one has overtaken, and hands only the last answer to show.
+// newest returns a function that asks one question at a time, skips those that a later
+// one has overtaken, and hands only the last answer to show. It resolves after that.
 export function newest(ask, show, fail) {
-  let wanted = null, busy = false;
-  return async (...question) => {
-    wanted = question;
-    if (busy) return;
-    busy = true;
+  let wanted = null, running = null;
+  async function run() {
     while (wanted) {
       const asked = wanted;
       wanted = null;
@@ -47,6 +47,10 @@ export function newest(ask, show, fail) {
         if (!wanted) fail(error);
       }
     }
-    busy = false;
+    running = null;
+  }
+  return (...question) => {
+    wanted = question;
+    return running ??= run();
   };
 }

@@ -36,7 +36,8 @@ async function show() {
   try {
     await route.open({ root, query: new URLSearchParams(query), signal, remember });
   } catch (error) {
-    root.replaceChildren(h("p", { class: "problem", role: "alert" }, explain(error)), h("a", { href: "#/" }, "Start a new game"));
+    root.replaceChildren(h("p", { class: "problem", role: "alert" }, explain(error)),
+      route.section === "library" ? h("a", { href: "#/library" }, "Back to the library") : h("a", { href: "#/" }, "Start a new game"));
   }
 }
 

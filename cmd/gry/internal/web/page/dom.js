@@ -27,8 +27,8 @@ export function fill(parent, ...children) {
 
 export const button = (label, onclick, attributes) => h("button", { type: "button", "data-key": label, onclick, ...attributes }, label);
 
-export const checkbox = (label, checked, change) =>
-  h("label", { class: "check" }, h("input", { type: "checkbox", checked, onchange: event => change(event.target.checked) }), label);
+export const checkbox = (label, checked, change, id) =>
+  h("label", { class: "check" }, h("input", { id, type: "checkbox", checked, onchange: event => change(event.target.checked) }), label);
 
 // select takes options as values, or as pairs of a value and its label.
 export function select(options, chosen, change, attributes) {

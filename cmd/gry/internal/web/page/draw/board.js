@@ -4,7 +4,7 @@ import { crown } from "./seats.js";
 const chessmen = { man: "♟\ufe0e", king: "♛", superking: "♚" };
 const arrowKeys = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export function drawBoard(view, { ui, play, redraw, fresh }) {
+export function drawBoard(view, { ui, play, type, redraw, fresh }) {
   const { scene, legal } = view, size = scene.rows.length;
   const squares = ui.turned ? scene.rows.flat().reverse() : scene.rows.flat();
   const placeOf = name => {
@@ -12,18 +12,25 @@ export function drawBoard(view, { ui, play, redraw, fresh }) {
     return [at % size, Math.floor(at / size)];
   };
   const held = squares.find(square => square.jumping && legal.length > 0)?.name ?? ui.picked;
-  const choiceAt = name => name && legal.find(({ gesture }) => gesture.huff === name || gesture.from === held && gesture.to === name);
+  const choiceAt = (name, from = held) => name && legal.find(({ gesture }) => gesture.huff === name || gesture.from === from && gesture.to === name);
   const movable = name => name && legal.some(({ gesture }) => gesture.from === name);
-  const stop = legal.find(({ gesture }) => !gesture.from && !gesture.huff), huffing = legal.some(({ gesture }) => gesture.huff);
+  const stop = legal.find(({ gesture }) => !gesture.from && !gesture.huff);
   const last = view.log.at(-1)?.move.gesture ?? {}, trail = trailOf(view.log);
   ui.cursor ??= Math.max(0, squares.findIndex(square => movable(square.name)));
 
-  function press(square, at) {
-    const choice = choiceAt(square.name);
+  // An unmarked square goes to the server as text: it may end a whole capture, and else gets the reason.
+  function press(square, at, from = held) {
+    const choice = choiceAt(square.name, from);
     ui.cursor = at;
     if (choice) return play(choice.action);
+    if (from && square.name && !square.color) return type(`${from}-${square.name}`);
     ui.picked = movable(square.name) && square.name !== held ? square.name : null;
     redraw();
+  }
+
+  function drop(square, at) {
+    if (ui.dragged && ui.dragged !== square.name) press(square, at, ui.dragged);
+    ui.dragged = null;
   }
 
   function steer(event) {
@@ -47,21 +54,28 @@ export function drawBoard(view, { ui, play, redraw, fresh }) {
       ...play && {
         type: "button", tabindex: at === ui.cursor ? 0 : -1, "data-key": `square ${at}`, "data-first": at === ui.cursor,
         "aria-label": describe(square, role), onclick: () => press(square, at),
+        onpointerdown: () => { ui.dragged = movable(square.name) && square.name; }, onpointerup: () => drop(square, at),
       },
     }, square.name && h("span", { class: "label" }, square.name), piece, last.lost?.includes(square.name) && h("span", { class: "lost" }, "huffed"));
   });
 
-  const instruction = huffing ? "Pick the piece to huff." : stop ? "Jump on, or stop." : held ? "Pick a marked square." : "Pick a marked piece.";
   return h("div", { class: "board-scene" },
     h("div", {
       class: ["board", size > 8 && "fine"], vars: { size }, role: play ? "group" : "img", onkeydown: play && steer,
       "aria-label": play ? "The board. Arrow keys move, and Enter picks." : view.text,
     }, cells, view.advice && arrows(view.advice, placeOf, size)),
     redraw && h("div", { class: "row spread" },
-      h("span", { class: "note" }, scene.status, legal.length > 0 && ` ${instruction}`),
+      legal.length > 0 ? h("span", { class: "instruction" }, instruction(legal, held, stop)) : h("span", { class: "note" }, scene.status),
       h("span", { class: "row" },
         stop && button("Stop here", () => play(stop.action), { class: "primary" }),
         button("Turn the board", () => { ui.turned = !ui.turned; ui.cursor = squares.length - 1 - ui.cursor; redraw(); }, { class: "quiet" }))));
+}
+
+function instruction(legal, held, stop) {
+  if (legal.some(({ gesture }) => gesture.huff)) return "A capture was missed. Pick the piece to huff.";
+  if (stop) return "Jump on, or stop.";
+  const duty = legal.every(({ gesture }) => gesture.jump) ? "You must capture. " : "";
+  return duty + (held ? "Pick a marked square." : "Pick a marked piece.");
 }
 
 // trailOf returns the squares of the last move, through all its jumps.

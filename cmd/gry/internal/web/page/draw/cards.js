@@ -3,12 +3,14 @@ import { crown, seatName, token } from "./seats.js";
 
 export function drawCards(view, host) {
   const { faces } = view.scene;
-  if (!host.redraw) return h("div", { class: "felt" }, h("p", {}, "The twelve cards"), h("div", { class: "hand" }, faces.map((_, i) => card(faces, i + 1))));
+  if (!host.redraw) return h("div", { class: "felt" }, h("p", {}, "The twelve cards"), h("div", { class: "hand" }, faces.map((_, i) => card(faces, i + 1))), legend());
   const hands = view.scene.hands.map((hand, seat) => view.seat_scenes?.[seat].hands[seat] ?? hand);
   const others = hands.map((hand, seat) => seat !== view.viewer && handRow(view, seat, hand, faces));
   return h("div", { class: "felt" }, h("div", { class: "rivals" }, others), lastRound(view, faces, host.fresh),
-    view.viewer >= 0 && ownHand(view, hands[view.viewer], faces, host));
+    view.viewer >= 0 && ownHand(view, hands[view.viewer], faces, host), legend());
 }
+
+const legend = () => h("p", { class: "key" }, "A play scores the sum of its + times all its ×. It has one or two cards, and one more for each Cz.");
 
 function card(faces, number, attributes) {
   const { strength, tactics, marks, king } = faces[number - 1];
@@ -36,13 +38,14 @@ function lastRound(view, faces, fresh) {
   const best = Math.max(...plays.map(event => event.move.gesture.rank));
   const crowned = plays.find(({ move }) => move.gesture.rank !== best && move.gesture.cards.some(number => faces[number - 1].king));
   return h("div", { class: ["trick", fresh && plays.at(-1) === view.log.at(-1) && "fresh"] }, h("p", { class: "caption" }, "The last round",
-    crowned && `: the winner gets only the king, and seat ${crowned.seat}, who played it, all the other cards`),
+    crowned && `. Seat ${crowned.seat} played the king, and so takes the other cards. The winner gets the king.`),
   plays.map(({ seat, move: { gesture } }) => h("div", { class: gesture.rank === best && "won" },
     h("p", { class: "owner" }, token(seat, view), h("strong", {}, gesture.score), gesture.rank === best && "wins"),
     h("div", { class: "hand small" }, gesture.cards.map(number => card(faces, number))))));
 }
 
 function ownHand(view, hand, faces, { ui, play, redraw }) {
+  [ui.picked, ui.advice] = [ui.advice?.cards ?? ui.picked, null];
   const mine = view.legal.length > 0, picked = (mine ? ui.picked : hand.play) ?? [];
   const choice = view.legal.find(({ gesture }) => String(gesture.cards) === String(picked));
   function toggle(number) {

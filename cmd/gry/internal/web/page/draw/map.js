@@ -21,7 +21,7 @@ export function drawMap(view, host) {
     picture && h("div", { class: "pair" }, party(view), picture), controls,
     h("figure", {}, trail(view), h("figcaption", { class: "row" },
       [["monster", "monster"], ["weapon", "weapon"], ["save", "save point"], ["treasure", "finish"]].map(([kind, label]) => h("span", {}, icon(kind), label)),
-      h("span", {}, "Under a stop, its spots: + is and, sz is or."))));
+      h("span", {}, "Under a stop: the spots that lead to it."))));
 }
 
 const meter = (label, value, full) => full > 0 && h("tr", {}, h("th", { scope: "row" }, label),
@@ -75,6 +75,6 @@ function drawStop(stop, isLast) {
     svg("title", {}, stop.details ?? stop.name), svg("circle", { r: 17 }), sign(main),
     extras.map((kind, i) => svg("g", { transform: `translate(${i ? -20 : 20} 6) scale(.62)` }, svg("circle", { r: 14 }), sign(kind))),
     lines.map((text, i) => svg("text", { y: 31 + 12 * i }, text)),
-    stop.task && svg("text", { class: "task", y: 31 + 12 * lines.length }, halves(stop.task)[0] + (halves(stop.task).length > 1 ? "…" : "")),
+    stop.task && svg("text", { class: "task", y: 31 + 12 * lines.length }, stop.task.length > 16 ? `${stop.task.slice(0, 15)}…` : stop.task),
   ];
 }

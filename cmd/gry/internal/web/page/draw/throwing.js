@@ -13,6 +13,8 @@ export function drawThrowing(view, { ui, play, fresh }) {
   const angles = grid("angle"), speeds = grid("speed"), aims = angles.length > 1;
   // The aim is remembered for each seat and distance.
   const aim = aims && ((ui.aims ??= {})[`${view.turn} ${throws[0].gesture.throw.distance}`] ??= { angle: angles[7], speed: speeds[5] });
+  if (aims && ui.advice?.throw) Object.assign(aim, { angle: ui.advice.throw.angle, speed: ui.advice.throw.speed });
+  ui.advice = null;
   const throwFor = purpose => throws.find(({ gesture }) =>
     gesture.purpose === purpose && (!aims || gesture.throw.angle === aim.angle && gesture.throw.speed === aim.speed));
 
@@ -46,6 +48,7 @@ export function drawThrowing(view, { ui, play, fresh }) {
       : "No ball has been thrown yet.")),
     controls: play && view.viewer >= 0 && !view.ending && h("div", { class: "card controls" },
       aims && h("div", { class: "aiming" }, slider("angle", angles, angle => `${angle.toFixed(0)}°`), slider("speed", speeds, speed => `${speed.toFixed(1)} m/s`)),
-      h("div", { class: "row" }, buttons.length > 0 ? buttons : h("span", { class: "note" }, "Wait for your turn."))),
+      h("div", { class: "row" }, buttons.length > 0 ? buttons : h("span", { class: "note" }, "Wait for your turn.")),
+      view.advice && h("span", { class: "note" }, `Hint: ${view.advice.chosen.name}.`)),
   };
 }

@@ -3,73 +3,22 @@ import { button, checkbox, fill, h, problemLine, sentence } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
 import { eventText, heading, lastThought, logPanel, seatList, thoughtPanel } from "./panels.js";
+import { openSession } from "./session.js";
 import { paceField, pause, settings } from "./settings.js";
 
 export async function game({ root, query, signal }) {
-  const path = `tables/${encodeURIComponent(query.get("id"))}`, thoughts = () => ({ thoughts: settings.thoughts });
-  let view = await get(path, thoughts()), busy = false, paused = false, timer, queue = Promise.resolve();
+  const session = await openSession(query.get("id"), signal, draw), name = query.get("game") ?? session.view.game;
   // ui holds what a scene remembers between drawings, such as the piece in hand.
-  const ui = {}, name = query.get("game") ?? view.game;
+  const ui = {}, watching = session.view.viewer < 0;
+  let focusedKey;
 
   const status = h("p", { id: "status", class: "status" }), told = h("p", { class: "unseen", "aria-live": "polite" }), problem = problemLine();
-  const stage = h("div", { class: "stage" }), seats = h("div"), actions = h("div", { class: "row" }), mind = h("div"), log = h("div");
+  const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), actions = h("div", { class: "row" }), mind = h("div"), log = h("div");
   const typed = h("input", { id: "move", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 200, "aria-label": "Type a move" });
-
-  // Requests go in order, so that no older view replaces a newer one.
-  // If an agent or a forced move fails, the game pauses rather than try for ever.
-  function request(ask, automatic) {
-    clearTimeout(timer);
-    busy = root.ariaBusy = true;
-    const mine = queue = queue.then(ask).then(answer => {
-      const moved = answer.steps !== view.steps;
-      view = answer;
-      problem.textContent = answer.slip ? sentence(answer.slip) : "";
-      if (moved) ui.picked = null;
-      draw(moved);
-    }).catch(error => {
-      problem.textContent = explain(error);
-      paused ||= Boolean(automatic);
-      draw(false);
-    }).then(() => {
-      if (mine !== queue) return;
-      busy = root.ariaBusy = false;
-      schedule();
-    });
-    return mine;
-  }
-
-  const send = (deed, order, automatic) => request(() => post(`${path}/${deed}`, { steps: view.steps, ...order }, thoughts()), automatic);
-
-  function move(order) {
-    paused = false;
-    return send("play", order);
-  }
-
-  const play = action => busy || move({ action });
-  const agentsTurn = () => !view.ending && view.legal.length === 0;
-
-  function schedule() {
-    clearTimeout(timer);
-    if (signal.aborted || paused) return;
-    if (agentsTurn()) timer = setTimeout(send, pause(), "advance", {}, true);
-    else if (settings.onlyMoves && view.legal.length === 1) timer = setTimeout(send, pause(), "play", { action: view.legal[0].action }, true);
-  }
-
-  function setPaused(value) {
-    paused = value;
-    draw(false);
-    if (!busy) schedule();
-  }
-
-  async function undo() {
-    paused = false;
-    await request(() => view.can_undo ? post(`${path}/undo`, {}, thoughts()) : view);
-    clearTimeout(timer); // or an only move would be played again at once
-  }
 
   async function again() {
     try {
-      const { id } = await post("tables", { game: name, seats: view.seats });
+      const { id } = await post("tables", { game: name, seats: session.view.seats });
       location.hash = withQuery("#/game", { id, game: name });
     } catch (error) {
       problem.textContent = explain(error);
@@ -78,58 +27,65 @@ export async function game({ root, query, signal }) {
 
   async function submit(event) {
     event.preventDefault();
-    if (busy) return;
-    await move({ text: typed.value });
-    if (view.slip) typed.select();
+    if (session.busy) return;
+    const word = typed.value.trim().toLowerCase();
+    await (word === "hint" ? session.advise() : word === "undo" ? session.undo() : session.move({ text: typed.value }));
+    if (session.view.slip) typed.select();
     else typed.value = "";
   }
 
+  // The focus comes back to the control that had it at the last turn, if it can.
+  function drawStage(fresh) {
+    const hadFocus = stage.contains(document.activeElement);
+    if (hadFocus) focusedKey = document.activeElement.dataset.key ?? focusedKey;
+    fill(stage, drawScene(session.view, {
+      ui, fresh, play: action => session.move({ action }), type: text => session.move({ text }), redraw: () => drawStage(false),
+    }));
+    if (hadFocus && (!stage.contains(document.activeElement) || document.activeElement === stage)) {
+      const slider = stage.querySelector(`input[data-key="${CSS.escape(focusedKey)}"]`);
+      (slider ?? stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
+    }
+  }
+
+  // moved is null as a request starts.
   function draw(moved) {
-    const watching = view.viewer < 0, mine = view.legal.length > 0;
+    root.ariaBusy = session.busy;
+    if (moved === null) return;
+    const { view, paused } = session, mine = view.legal.length > 0;
+    if (moved) ui.picked = null;
+    ui.advice = view.advice?.chosen.gesture;
     status.textContent = statusText(view, paused);
     status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
+    problem.textContent = session.problem;
     if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
-    const hadFocus = stage.contains(document.activeElement);
-    fill(stage, drawScene(view, { ui, play, redraw: () => draw(false), fresh: moved && pause() > 0 }));
-    if (hadFocus && (!stage.contains(document.activeElement) || document.activeElement === stage)) {
-      (stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
-    }
+    drawStage(moved && pause() > 0);
     typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at .* m\/s/, "55 6.5")}` : "";
     fill(seats, seatList(view));
     fill(actions,
       view.ending ? button("Play again", again, { class: "primary" }) : [
-        !watching && button("Hint", () => mine && !busy && send("advise"), { "aria-disabled": String(!mine) }),
-        (watching || paused && !mine) && button(paused ? "Go on" : "Pause", () => setPaused(!paused), { "data-key": "pause" }),
-        watching && button("One step", () => { paused = true; if (!busy) send("advance"); }),
+        !watching && button("Hint", session.advise, { "aria-disabled": String(!mine) }),
+        (watching || paused && !mine) && button(paused ? "Go on" : "Pause", () => session.setPaused(!paused), { "data-key": "pause" }),
+        watching && button("One step", session.step),
       ],
-      view.can_undo && button("Undo", undo),
-      h("a", { href: withQuery("#/", { game: name }) }, "New game"),
-      h("a", { href: withQuery("#/rules", { name: view.variant ?? name }) }, "Rules"));
-    fill(mind,
-      view.advice && thoughtPanel(view, `${view.advice.agent} would play ${view.advice.chosen.name}`, view.advice),
-      settings.thoughts && (lastThought(view) ?? h("p", { class: "note" }, view.secretive
-        ? "An agent's thoughts would show its cards, so they wait for the end. A hint shows what it thinks of yours."
-        : "No agent has made a move that you can see yet.")));
+      !watching && !view.hides && button("Undo", session.undo, { "aria-disabled": String(!view.can_undo) }));
+    fill(mind, view.advice && thoughtPanel(view, `Hint from ${view.advice.agent}: ${view.advice.chosen.name}`, view.advice), settings.thoughts && thoughts(view));
     fill(log, logPanel(view));
     Object.assign(root.dataset, { steps: view.steps, turn: view.ending ? "over" : mine ? "mine" : "theirs" });
   }
 
-  stage.tabIndex = -1;
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  const { view } = session, opponent = view.seats.find(name => name !== "human");
   fill(root, heading(view), view.warnings?.map(text => h("p", { class: "note" }, sentence(text))), h("div", { class: "split" },
-    h("div", { class: "stack" }, status, told, stage),
+    h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, actions), told, stage, problem),
     h("div", { class: "stack" },
       h("section", { class: "card stack" }, seats,
-        view.viewer >= 0 && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Play")),
-        problem, actions),
-      h("section", { class: "card stack" },
-        h("div", { class: "row" }, paceField(), view.viewer >= 0 && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; if (!busy) schedule(); })),
-        checkbox("Show what the agent thinks", settings.thoughts, on => { settings.thoughts = on; request(() => get(path, thoughts())); }),
+        !watching && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Move")),
+        h("div", { class: "row spread" }, paceField(), h("a", { href: withQuery("#/", { game: name, agent: opponent }) }, "New game")),
+        !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; session.schedule(); }),
+        checkbox("Show what the agent thinks", settings.thoughts, on => { settings.thoughts = on; session.refresh(); }, "thoughts"),
         mind),
-      log)));
+      log, rulesFold(view.variant ?? name))));
   draw(false);
-  stage.querySelector("[data-first]")?.focus({ preventScroll: true });
-  schedule();
+  (stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
 }
 
 function statusText(view, paused) {
@@ -137,4 +93,17 @@ function statusText(view, paused) {
   if (view.legal.length === 0) return `${fullName(view, view.turn)} is to play${paused ? ". The game is paused." : "…"}`;
   const people = view.seats.filter(name => name === "human").length;
   return people > 1 ? `Seat ${view.turn}, your turn.` : "Your turn.";
+}
+
+const thoughts = view => lastThought(view) ?? h("p", { class: "note" }, view.secretive
+  ? "An agent's thoughts would show its cards, so they wait for the end. A hint shows what it thinks of yours."
+  : "No agent has made a move that you can see yet.");
+
+function rulesFold(name) {
+  const sentences = h("ul", { class: "sentences" });
+  async function load() {
+    const rules = await get("rules", { name }).catch(error => ({ problem: explain(error) }));
+    fill(sentences, (rules.sentences ?? [rules.problem]).map(text => h("li", {}, text)));
+  }
+  return h("details", { class: "card", ontoggle: load }, h("summary", {}, "The rules"), sentences);
 }

@@ -55,7 +55,7 @@ export async function replay({ root, query, signal, remember }) {
     if (document.activeElement !== number) number.value = view.episode;
     slider.max = view.length;
     slider.value = view.steps;
-    count.textContent = `of 0 to ${grouped(view.episodes - 1)}`;
+    count.textContent = `(${grouped(view.episodes)} in all)`;
     place.textContent = `Step ${view.steps} of ${view.length}`;
     status.className = `status ${view.ending ? "over" : ""}`;
     status.textContent = view.ending ?? (last ? `${fullName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");

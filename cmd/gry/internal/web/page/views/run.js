@@ -1,7 +1,7 @@
-import { explain, get } from "../api.js";
+import { get } from "../api.js";
 import { fill, h, problemLine } from "../dom.js";
 import { chart } from "../draw/chart.js";
-import { playLink, runState, runSummary } from "./library.js";
+import { keepRefreshing, playLink, runState, runSummary } from "./library.js";
 
 const refreshPause = 2000;
 const titles = new Map([["exploitability", "Exploitability: 0 is perfect play"], ["kl", "KL divergence of an update"]]);
@@ -22,19 +22,13 @@ export async function run({ root, query, signal }) {
   }
 
   async function refresh() {
-    if (signal.aborted) return;
-    try {
-      if (!document.hidden) draw(await get("run", { path }));
-      problem.textContent = "";
-    } catch (error) {
-      problem.textContent = explain(error);
-    }
-    setTimeout(refresh, refreshPause);
+    draw(await get("run", { path }));
+    problem.textContent = "";
   }
 
-  draw(await get("run", { path }));
+  await refresh();
   fill(root, h("h1", {}, path), h("div", { class: "stack" }, summary, problem, charts));
-  setTimeout(refresh, refreshPause);
+  keepRefreshing(refresh, refreshPause, signal, text => { problem.textContent = text; });
 }
 
 function chartsOf(curves) {

@@ -1,9 +1,15 @@
 import { field, select } from "../dom.js";
 
-// settings last as long as the page is open.
-export const settings = { pace: "normal", thoughts: false, onlyMoves: false };
-
 const pauses = { slow: 1600, normal: 800, fast: 200, instant: 0 };
+
+// settings last as long as the tab, where the browser allows storage.
+export const settings = { pace: "normal", thoughts: false, onlyMoves: false };
+try {
+  Object.assign(settings, JSON.parse(sessionStorage.getItem("gry")));
+  addEventListener("pagehide", () => sessionStorage.setItem("gry", JSON.stringify(settings)));
+} catch {
+  // They then last as long as the page.
+}
 
 export const pause = () => pauses[settings.pace];
 

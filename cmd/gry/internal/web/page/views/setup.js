@@ -7,20 +7,21 @@ import { picker } from "./picker.js";
 const person = { name: "human", note: "" };
 
 export async function setup({ root, query, remember }) {
-  let rules = null;
+  let rules = null, valid = false, looking, starting = false;
   // players keeps the choices while the game changes.
   const players = [];
   const problem = problemLine(), seats = h("div", { class: "stack" }), preview = h("div", { class: "stage preview" });
   const seed = h("input", { id: "seed", type: "text", inputmode: "numeric", placeholder: "a new one", size: 10, autocomplete: "off" });
-  const start = h("button", { id: "start", class: "primary", disabled: true }, "Start");
+  const start = h("button", { id: "start", class: "primary" }, "Start");
   const change = h("a", {}, "Change the rules");
   const fail = error => { problem.textContent = explain(error); };
 
   const look = newest(name => get("rules", { name, agents: true }), answer => {
     problem.textContent = answer.problem ? sentence(answer.problem) : "";
-    start.disabled = Boolean(answer.problem);
-    preview.classList.toggle("stale", start.disabled);
-    if (answer.problem) return;
+    valid = !answer.problem;
+    start.ariaDisabled = String(!valid);
+    preview.classList.toggle("stale", !valid);
+    if (!valid) return;
     rules = answer;
     remember({ game: rules.draft, agent: query.get("agent") });
     change.href = withQuery("#/rules", { name: rules.draft });
@@ -32,7 +33,7 @@ export async function setup({ root, query, remember }) {
   function drawSeats() {
     const offers = [person, ...rules.agents], count = rules.start.seats.length;
     for (let seat = players.length; seat < count; seat++) {
-      players.push({ name: seat === 0 && (count > 1 || !query.has("agent")) ? person.name : query.get("agent") });
+      players.push(seat === 0 && (count > 1 || !query.has("agent")) ? { name: person.name } : asPlayer(query.get("agent") ?? "", offers));
     }
     fill(seats, rules.start.seats.map((_, seat) => {
       if (!offers.some(offer => offer.name === players[seat]?.name)) players[seat] = { name: "scripted" };
@@ -49,21 +50,23 @@ export async function setup({ root, query, remember }) {
 
   async function begin(event) {
     event.preventDefault();
+    await looking;
+    if (!valid || starting) return;
     const names = players.slice(0, rules.start.seats.length).map(({ name, options }) => options ? `${name}:${options}` : name);
-    start.disabled = true;
+    starting = true;
     start.textContent = names.some(name => name.startsWith("optimal")) ? "Solving the game…" : "Starting…";
     try {
       const { id } = await post("tables", { game: rules.draft, seats: names, seed: seed.value.trim() });
       if (root.isConnected) location.hash = withQuery("#/game", { id, game: rules.draft });
     } catch (error) {
       fail(error);
-      start.disabled = false;
+      starting = false;
       start.textContent = "Start";
     }
   }
 
   const name = query.get("game") ?? "checkers";
-  const choose = text => { start.disabled = true; look(text); };
+  const choose = text => looking = look(text);
   fill(root, h("h1", {}, "Play a game"), h("div", { class: "split form-first" },
     h("form", { class: "card stack", onsubmit: begin },
       (await picker(name, choose)).element,
@@ -72,5 +75,11 @@ export async function setup({ root, query, remember }) {
       problem,
       h("div", { class: "row" }, field("Seed", seed), start, change)),
     preview));
-  await look(name);
+  await choose(name);
+}
+
+// asPlayer parts an agent's name from its options.
+function asPlayer(text, offers) {
+  const name = offers.map(offer => offer.name).findLast(name => text === name || text.startsWith(`${name}:`));
+  return { name, options: name && text.slice(name.length + 1) };
 }
