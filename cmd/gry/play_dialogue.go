@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -117,30 +116,6 @@ func (d *dialogue) obey(ctx context.Context, word, line string) error {
 		return d.Type(line)
 	}
 	return nil
-}
-
-// readLines cuts a line that is too long for any move, and ends with the input.
-func readLines(ctx context.Context, in io.Reader) <-chan string {
-	lines := make(chan string)
-	go func() {
-		defer close(lines)
-		for reader := bufio.NewReader(in); ; {
-			start, more, err := reader.ReadLine()
-			if err != nil {
-				return
-			}
-			line := strings.TrimPrefix(string(start), "\ufeff")
-			for more && err == nil {
-				_, more, err = reader.ReadLine()
-			}
-			select {
-			case lines <- line:
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	return lines
 }
 
 func (d *dialogue) greet() {

@@ -84,11 +84,15 @@ func (s *state) nextInWords() string {
 		return "Next: the choice of an attack."
 	}
 	aim, task := s.purpose()
-	number, result := s.nextThrow().Spot, "a hit"
-	if s.game.Mirror {
-		result = "a miss"
+	number := s.nextThrow().Spot
+	next := fmt.Sprintf("Next: a throw from spot %d (%s) %s.", number+1, s.game.spot(number).Letter(), aim)
+	switch {
+	case s.game.Mirror:
+		return next + " The character succeeds by a miss from spot " + inWords.Replace(task) + "."
+	case len(task) > 1:
+		return next + " It takes a hit from spot " + inWords.Replace(task) + "."
 	}
-	return fmt.Sprintf("Next: a throw from spot %d (%s) %s. The character needs %s from spot %s.", number+1, s.game.spot(number).Letter(), aim, result, inWords.Replace(task))
+	return next
 }
 
 func (at *stop) scene() sceneStop {
