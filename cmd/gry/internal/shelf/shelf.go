@@ -4,7 +4,6 @@ package shelf
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,15 +49,24 @@ func (s *Shelf) Resolve(name string) (string, error) {
 	}
 	entries, _ := os.ReadDir(path) // a file has none
 	for _, entry := range entries {
-		if entry.Type()&fs.ModeSymlink == 0 {
+		if entry.Type().IsRegular() || entry.IsDir() || !isOwnFile(entry.Name()) {
 			continue
 		}
-		link := filepath.Join(filepath.FromSlash(name), entry.Name())
-		if _, err := s.inside(link); err != nil && isOwnFile(entry.Name()) {
-			return "", input.Errorf("%s links to something outside the served folder", filepath.ToSlash(link))
+		if file := filepath.Join(filepath.FromSlash(name), entry.Name()); !s.holdsFile(file) {
+			return "", input.Errorf("%s is not a plain file in the served folder", filepath.ToSlash(file))
 		}
 	}
 	return path, nil
+}
+
+// holdsFile is false for a pipe, on which a request would wait for ever.
+func (s *Shelf) holdsFile(name string) bool {
+	path, err := s.inside(name)
+	if err != nil {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // isOwnFile reports whether gry may read a file of this name in a run, dataset or league.

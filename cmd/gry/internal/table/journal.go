@@ -34,7 +34,7 @@ type journal struct {
 	round  int
 }
 
-func (j journal) clone() journal { return journal{slices.Clone(j.events), j.round} }
+func (j *journal) copyJournal() journal { return journal{slices.Clone(j.events), j.round} }
 
 // record plays an action in e.
 func (j *journal) record(e *env.Env, a env.Action, thought *Thought) error {

@@ -99,7 +99,7 @@ func planesText(planes []env.Plane, observation []byte) string {
 		}
 		text.WriteString(plane.Name + "\n")
 		for row := range slices.Chunk(observation[:plane.Size()], width) {
-			fmt.Fprintf(&text, "  %s\n", strings.Trim(fmt.Sprint(row), "[]"))
+			fmt.Fprintf(&text, "  %s\n", strings.Trim(fmt.Sprintf("%d", row), "[]"))
 		}
 		observation = observation[plane.Size():]
 	}

@@ -114,7 +114,7 @@ func (t *Table) play(actions []env.Action) error {
 		if len(t.undos) == mostUndos {
 			t.undos = slices.Delete(t.undos, 0, 1)
 		}
-		t.undos = append(t.undos, moment{env: t.env.Clone(), journal: t.journal.clone()})
+		t.undos = append(t.undos, moment{env: t.env.Clone(), journal: t.copyJournal()})
 	}
 	defer t.followTurn()
 	for _, a := range actions {
