@@ -63,8 +63,8 @@ func findAmong(files map[string]string, value string) (Source, error) {
 	text, given := files[value]
 	text, err := textfile.Decode([]byte(text))
 	switch source, hashed := fromText(text), hashPattern.MatchString(value); {
-	case !given && hashed:
-		return Source{}, input.Errorf("the stored game lacks the text of its scenario %s", input.Quote(value))
+	case !given && (hashed || strings.ContainsAny(value, `./\`)):
+		return Source{}, input.Errorf("the game lacks the text of its scenario %s", input.Quote(value))
 	case !given:
 		return Source{}, input.Unknown("scenario", value, builtins)
 	case hashed && (err != nil || source.Name != value):
