@@ -52,7 +52,8 @@ var startBrowser = sync.OnceValue(func() error {
 // tab is a browser's tab on a site. Anything on its console fails the test.
 type tab struct {
 	*site
-	ctx context.Context
+	ctx    context.Context
+	visits int
 }
 
 func newTab(t *testing.T, width int64) *tab {
@@ -104,19 +105,23 @@ func eval[T any](b *tab, format string, values ...any) T {
 	return result
 }
 
-// await waits until an element matches and holds a text.
+// await waits until an element matches and holds a text. chromedp.Poll would
+// now and then ask in the context of the page before.
 func (b *tab) await(selector, text string) {
 	b.t.Helper()
-	found := script("[...document.querySelectorAll(%s)].some(e => e.textContent.includes(%s))", selector, text)
-	_, err := chromedp.Run(b.ctx, chromedp.Poll[bool](found, chromedp.WithPollingInterval(2*time.Millisecond), chromedp.WithPollingTimeout(patience)))
-	if err != nil {
-		require.NoError(b.t, err, "waiting for %q in %s, the page says:\n%s", text, selector, eval[string](b, "document.body.innerText"))
+	const found = "[...document.querySelectorAll(%s)].some(e => e.textContent.includes(%s))"
+	for start := time.Now(); !eval[bool](b, found, selector, text); time.Sleep(3 * time.Millisecond) {
+		if time.Since(start) > patience {
+			b.t.Fatalf("waiting for %q in %s, the page says:\n%s", text, selector, eval[string](b, "document.body.innerText"))
+		}
 	}
 }
 
+// visit loads the page anew, which a change after the # alone would not.
 func (b *tab) visit(address string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(b.URL+"/#/"+address))
+	b.visits++
+	b.do(chromedp.Navigate(fmt.Sprintf("%s/?visit=%d#/%s", b.URL, b.visits, address)))
 }
 
 func (b *tab) count(selector string) int {

@@ -162,11 +162,12 @@ func TestPageLetsAgentsPlayEveryFamilyWhileOneWatches(t *testing.T) {
 		"warcaby:rules=random,size=12,max_steps=30": 2, "troniki:players=6": 6, "bruk 3:target=9": 2, "kruk:players=8,finish=all,throw=odds": 8, "skarbunek:max_steps=60": 2,
 	} {
 		b.visit("game?id=" + b.sit(game, strings.Fields(strings.Repeat("scripted ", seats))...).ID)
-		b.choose("#pace", "instant")
 		b.click(`[data-key="One step"]`)
-		b.await("[aria-busy=false] [data-key=pause]", "Go on")
-		b.click("[data-key=pause]")
+		b.await("[aria-busy=false] [data-key=Pause]", "Go on")
+		b.choose("#pace", "instant")
+		b.click("[data-key=Pause]")
 		b.await("[data-turn=over]", "The seed was 7.")
+		b.choose("#pace", "slow") // the next game starts at this pace
 		b.fitsItsWidth()
 	}
 }

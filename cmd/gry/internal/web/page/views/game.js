@@ -13,7 +13,12 @@ export async function game({ root, query, signal }) {
   let focusedKey;
 
   const status = h("p", { id: "status", class: "status" }), told = h("p", { class: "unseen", "aria-live": "polite" }), problem = problemLine();
-  const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), actions = h("div", { class: "row" }), mind = h("div"), log = h("div");
+  const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), mind = h("div"), log = h("div");
+  // These stay in place, or an agent's step could take one from under a click.
+  const actions = {
+    again: button("Play again", again, { class: "primary" }), hint: button("Hint", session.advise), undo: button("Undo", session.undo),
+    pause: button("Pause", () => session.setPaused(!session.paused)), step: button("One step", session.step),
+  };
   const typed = h("input", { id: "move", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 200, "aria-label": "Type a move" });
 
   async function again() {
@@ -51,7 +56,7 @@ export async function game({ root, query, signal }) {
   function draw(moved) {
     root.ariaBusy = session.busy;
     if (moved === null) return;
-    const { view, paused } = session, mine = view.legal.length > 0;
+    const { view, paused } = session, mine = view.legal.length > 0, playing = !view.ending;
     if (moved) ui.picked = null;
     ui.advice = view.advice?.chosen.gesture;
     status.textContent = statusText(view, paused);
@@ -61,13 +66,11 @@ export async function game({ root, query, signal }) {
     drawStage(moved && pause() > 0);
     typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at .* m\/s/, "55 6.5")}` : "";
     fill(seats, seatList(view));
-    fill(actions,
-      view.ending ? button("Play again", again, { class: "primary" }) : [
-        !watching && button("Hint", session.advise, { "aria-disabled": String(!mine) }),
-        (watching || paused && !mine) && button(paused ? "Go on" : "Pause", () => session.setPaused(!paused), { "data-key": "pause" }),
-        watching && button("One step", session.step),
-      ],
-      !watching && !view.hides && button("Undo", session.undo, { "aria-disabled": String(!view.can_undo) }));
+    Object.assign(actions.again, { hidden: !view.ending });
+    Object.assign(actions.hint, { hidden: watching || !playing, ariaDisabled: String(!mine) });
+    Object.assign(actions.pause, { hidden: !playing || !(watching || paused && !mine), textContent: paused ? "Go on" : "Pause" });
+    Object.assign(actions.step, { hidden: !watching || !playing });
+    Object.assign(actions.undo, { hidden: watching || Boolean(view.hides), ariaDisabled: String(!view.can_undo) });
     fill(mind, view.advice && thoughtPanel(view, `Hint from ${view.advice.agent}: ${view.advice.chosen.name}`, view.advice), settings.thoughts && thoughts(view));
     fill(log, logPanel(view));
     Object.assign(root.dataset, { steps: view.steps, turn: view.ending ? "over" : mine ? "mine" : "theirs" });
@@ -75,7 +78,7 @@ export async function game({ root, query, signal }) {
 
   const { view } = session, opponent = view.seats.find(name => name !== "human");
   fill(root, heading(view), view.warnings?.map(text => h("p", { class: "note" }, sentence(text))), h("div", { class: "split" },
-    h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, actions), told, stage, problem),
+    h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, Object.values(actions)), told, stage, problem),
     h("div", { class: "stack" },
       h("section", { class: "card stack" }, seats,
         !watching && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Move")),
