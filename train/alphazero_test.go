@@ -49,6 +49,9 @@ func TestAlphaZeroLearnsWithThreeSeats(t *testing.T) {
 }
 
 func TestAlphaZeroDoesNotTakeATimeLimitForTheEnd(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	// Episodes of two steps would show a return of -2 at worst.
 	game := toy.Race(1, 2)
 	job := shortAlphaZero(t, game, 20_000)
