@@ -3,27 +3,27 @@ import { button, checkbox, fill, h, problemLine, sentence } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
 import { eventText, heading, lastThought, logPanel, seatList, thoughtPanel } from "./panels.js";
-import { openSession } from "./session.js";
+import { openTable } from "./table.js";
 import { paceField, pause, settings } from "./settings.js";
 
 export async function game({ root, query, signal }) {
-  const session = await openSession(query.get("id"), signal, draw), name = query.get("game") ?? session.view.game;
+  const table = await openTable(query.get("id"), signal, draw), name = query.get("game") ?? table.view.game;
   // ui holds what a scene remembers between drawings, such as the piece in hand.
-  const ui = {}, watching = session.view.viewer < 0;
+  const ui = {}, watching = table.view.viewer < 0;
   let focusedKey;
 
   const status = h("p", { id: "status", class: "status" }), told = h("p", { class: "unseen", "aria-live": "polite" }), problem = problemLine();
   const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), mind = h("div"), log = h("div");
   // These stay in place, or an agent's step could take one from under a click.
   const actions = {
-    again: button("Play again", again, { class: "primary" }), hint: button("Hint", session.advise), undo: button("Undo", session.undo),
-    pause: button("Pause", () => session.setPaused(!session.paused)), step: button("One step", session.step),
+    again: button("Play again", again, { class: "primary" }), hint: button("Hint", table.advise), undo: button("Undo", table.undo),
+    pause: button("Pause", () => table.setPaused(!table.paused)), step: button("One step", table.step),
   };
   const typed = h("input", { id: "move", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 200, "aria-label": "Type a move" });
 
   async function again() {
     try {
-      const { id } = await post("tables", { game: name, seats: session.view.seats });
+      const { id } = await post("tables", { game: name, seats: table.view.seats });
       location.hash = withQuery("#/game", { id, game: name });
     } catch (error) {
       problem.textContent = explain(error);
@@ -32,10 +32,10 @@ export async function game({ root, query, signal }) {
 
   async function submit(event) {
     event.preventDefault();
-    if (session.busy) return;
+    if (table.busy) return;
     const word = typed.value.trim().toLowerCase();
-    await (word === "hint" ? session.advise() : word === "undo" ? session.undo() : session.move({ text: typed.value }));
-    if (session.view.slip) typed.select();
+    await (word === "hint" ? table.advise() : word === "undo" ? table.undo() : table.move({ text: typed.value }));
+    if (table.view.slip) typed.select();
     else typed.value = "";
   }
 
@@ -43,8 +43,8 @@ export async function game({ root, query, signal }) {
   function drawStage(fresh) {
     const hadFocus = stage.contains(document.activeElement);
     if (hadFocus) focusedKey = document.activeElement.dataset.key ?? focusedKey;
-    fill(stage, drawScene(session.view, {
-      ui, fresh, play: action => session.move({ action }), type: text => session.move({ text }), redraw: () => drawStage(false),
+    fill(stage, drawScene(table.view, {
+      ui, fresh, play: action => table.move({ action }), type: text => table.move({ text }), redraw: () => drawStage(false),
     }));
     if (hadFocus && (!stage.contains(document.activeElement) || document.activeElement === stage)) {
       const slider = stage.querySelector(`input[data-key="${CSS.escape(focusedKey)}"]`);
@@ -54,14 +54,14 @@ export async function game({ root, query, signal }) {
 
   // moved is null as a request starts.
   function draw(moved) {
-    root.ariaBusy = session.busy;
+    root.ariaBusy = table.busy;
     if (moved === null) return;
-    const { view, paused } = session, mine = view.legal.length > 0, playing = !view.ending;
+    const { view, paused } = table, mine = view.legal.length > 0, playing = !view.ending;
     if (moved) ui.picked = null;
     ui.advice = view.advice?.chosen.gesture;
     status.textContent = statusText(view, paused);
     status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
-    problem.textContent = session.problem;
+    problem.textContent = table.problem;
     if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
     drawStage(moved && pause() > 0);
     typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at .* m\/s/, "55 6.5")}` : "";
@@ -76,15 +76,15 @@ export async function game({ root, query, signal }) {
     Object.assign(root.dataset, { steps: view.steps, turn: view.ending ? "over" : mine ? "mine" : "theirs" });
   }
 
-  const { view } = session, opponent = view.seats.find(name => name !== "human");
+  const { view } = table, opponent = view.seats.find(name => name !== "human");
   fill(root, heading(view), view.warnings?.map(text => h("p", { class: "note" }, sentence(text))), h("div", { class: "split" },
     h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, Object.values(actions)), told, stage, problem),
     h("div", { class: "stack" },
       h("section", { class: "card stack" }, seats,
         !watching && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Move")),
         h("div", { class: "row spread" }, paceField(), h("a", { href: withQuery("#/", { game: name, agent: opponent }) }, "New game")),
-        !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; session.schedule(); }),
-        checkbox("Show what the agent thinks", settings.thoughts, on => { settings.thoughts = on; session.refresh(); }, "thoughts"),
+        !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; table.schedule(); }),
+        checkbox("Show what the agent thinks", settings.thoughts, on => { settings.thoughts = on; table.refresh(); }, "thoughts"),
         mind),
       log, rulesFold(view.variant ?? name))));
   draw(false);

@@ -2,34 +2,34 @@ import { explain, get, post } from "../api.js";
 import { sentence } from "../dom.js";
 import { pause, settings } from "./settings.js";
 
-// openSession follows a game that the server holds, and asks for the agents' actions
+// openTable follows a game that the server holds, and asks for the agents' actions
 // at the chosen pace. It calls changed, with whether a step was made or taken back.
-export async function openSession(id, signal, changed) {
+export async function openTable(id, signal, changed) {
   const path = `tables/${encodeURIComponent(id)}`, query = () => ({ thoughts: settings.thoughts });
-  const session = { view: await get(path, query()), problem: "", busy: false, paused: false };
+  const table = { view: await get(path, query()), problem: "", busy: false, paused: false };
   let timer, queue = Promise.resolve(), thinking;
 
   // Requests go in order, so that no older view replaces a newer one. If an
   // automatic one fails, the game pauses rather than try for ever.
   function request(ask, automatic) {
     clearTimeout(timer);
-    session.busy = true;
+    table.busy = true;
     changed(null);
     const before = queue, mine = queue = (async () => {
       await before;
-      const steps = session.view.steps;
+      const steps = table.view.steps;
       try {
-        session.view = await ask();
-        session.problem = session.view.slip ? sentence(session.view.slip) : "";
+        table.view = await ask();
+        table.problem = table.view.slip ? sentence(table.view.slip) : "";
       } catch (error) {
         if (error.name === "AbortError") return;
-        session.problem = explain(error);
-        session.paused ||= Boolean(automatic);
+        table.problem = explain(error);
+        table.paused ||= Boolean(automatic);
       }
-      session.busy = mine !== queue;
-      if (!session.busy) schedule();
+      table.busy = mine !== queue;
+      if (!table.busy) schedule();
       try {
-        changed(session.view.steps !== steps);
+        changed(table.view.steps !== steps);
       } catch (error) {
         reportError(error);
       }
@@ -39,42 +39,42 @@ export async function openSession(id, signal, changed) {
 
   const send = (deed, order, automatic) => request(() => {
     thinking = deed === "advance" || deed === "advise" ? new AbortController() : null;
-    return post(`${path}/${deed}`, { steps: session.view.steps, ...order }, query(), thinking?.signal);
+    return post(`${path}/${deed}`, { steps: table.view.steps, ...order }, query(), thinking?.signal);
   }, automatic);
 
   function schedule() {
-    const { ending, legal } = session.view;
+    const { ending, legal } = table.view;
     clearTimeout(timer);
-    if (signal.aborted || session.paused || session.busy || ending) return;
+    if (signal.aborted || table.paused || table.busy || ending) return;
     if (legal.length === 0) timer = setTimeout(send, pause(), "advance", {}, true);
     else if (settings.onlyMoves && legal.length === 1) timer = setTimeout(send, pause(), "play", { action: legal[0].action }, true);
   }
 
   signal.addEventListener("abort", () => { clearTimeout(timer); thinking?.abort(); });
   schedule();
-  return Object.assign(session, {
+  return Object.assign(table, {
     schedule,
     refresh: () => request(() => get(path, query())),
-    advise: () => session.busy || session.view.legal.length === 0 || send("advise"),
+    advise: () => table.busy || table.view.legal.length === 0 || send("advise"),
     move(order) {
-      if (session.busy) return;
-      session.paused = false;
+      if (table.busy) return;
+      table.paused = false;
       return send("play", order);
     },
     async undo() {
       thinking?.abort();
-      session.paused = false;
-      await request(() => session.view.can_undo ? post(`${path}/undo`, {}, query()) : get(path, query()));
-      if (session.view.legal.length > 0) clearTimeout(timer); // or a forced move would be played again at once
+      table.paused = false;
+      await request(() => table.view.can_undo ? post(`${path}/undo`, {}, query()) : get(path, query()));
+      if (table.view.legal.length > 0) clearTimeout(timer); // or a forced move would be played again at once
     },
     setPaused(paused) {
-      session.paused = paused;
+      table.paused = paused;
       schedule();
       changed(false);
     },
     step() {
-      session.paused = true;
-      if (!session.busy) send("advance");
+      table.paused = true;
+      if (!table.busy) send("advance");
     },
   });
 }
