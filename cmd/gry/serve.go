@@ -10,19 +10,16 @@ import (
 	"net/http"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gry/gry/cmd/gry/internal/web"
+	"github.com/gry/gry/internal/hostport"
 	"github.com/gry/gry/internal/input"
 )
 
-const (
-	loopback  = "127.0.0.1"
-	usualPort = "8479"
-)
+const usualPort = "8479"
 
 func (a *app) serveCommand() *cobra.Command {
 	var c *cobra.Command
@@ -36,39 +33,23 @@ func (a *app) serveCommand() *cobra.Command {
 			if cfg.Think <= 0 {
 				return input.Errorf("--think must be above 0")
 			}
-			listener, err := listen(address)
+			host, port, ok := hostport.Split(address)
+			if !ok {
+				return input.Errorf("cannot listen on %s: give PORT or HOST:PORT, with a port from 0 to 65535", input.Quote(address))
+			}
+			listener, err := net.Listen("tcp", net.JoinHostPort(host, strconv.Itoa(port)))
 			if err != nil && !c.Flags().Changed("listen") {
-				listener, err = listen("0")
+				listener, err = net.Listen("tcp", net.JoinHostPort(host, "0"))
 			}
 			if err != nil {
-				return err
+				return input.Errorf("cannot listen on %s: %w", input.Quote(address), errors.Unwrap(err))
 			}
 			defer func() { _ = listener.Close() }()
-			host, _, _ := net.SplitHostPort(address)
 			return a.serve(ctx, cfg, listener, host)
 		})
 	c.Flags().StringVar(&address, "listen", usualPort, "the `address`: PORT on loopback, or HOST:PORT; if the default is taken, a free port")
 	c.Flags().DurationVar(&cfg.Think, "think", 10*time.Second, "the most time that an agent has for one action")
 	return c
-}
-
-// listen binds to loopback unless the address names a host.
-func listen(address string) (net.Listener, error) {
-	host, port, err := net.SplitHostPort(address)
-	if !strings.Contains(address, ":") {
-		port, err = address, nil
-	}
-	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return nil, input.Errorf("cannot listen on %s: give PORT or HOST:PORT, with a port from 0 to 65535", input.Quote(address))
-	}
-	if host == "" {
-		host = loopback
-	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
-	if err != nil {
-		return nil, input.Errorf("cannot listen on %s: %w", input.Quote(address), errors.Unwrap(err))
-	}
-	return listener, nil
 }
 
 func (a *app) serve(ctx context.Context, cfg web.Config, listener net.Listener, host string) error {
@@ -85,7 +66,7 @@ func (a *app) serve(ctx context.Context, cfg web.Config, listener net.Listener, 
 		a.warn("there is no login: whoever can reach this address can play here, and see the runs, datasets and leagues in " + cfg.Dir)
 	}
 	if bound.IP.IsUnspecified() {
-		bound.IP = net.ParseIP(loopback)
+		bound.IP = net.ParseIP(hostport.Loopback)
 	}
 	url := "http://" + bound.String() + "/"
 	if err := a.print(map[string]string{"url": url, "dir": cfg.Dir}, func(w io.Writer) {

@@ -17,9 +17,8 @@ func init() { scene.Adapt(func(s *State) scene.Illustrator { return illustrated{
 // picture is a board, for a drawing.
 type picture struct {
 	Kind string `json:"kind"`
-	// Rows run from the top, and Bottom is the colour that sits below.
+	// Rows run from the top.
 	Rows     [][]sceneSquare `json:"rows"`
-	Bottom   string          `json:"bottom"`
 	Colors   [2]string       `json:"colors"` // by seat
 	Chessmen bool            `json:"chessmen,omitempty"`
 	Status   string          `json:"status"`
@@ -45,7 +44,7 @@ func (s illustrated) Scene(seat int) any {
 		bottom = s.colorOf(seat)
 	}
 	shown := &picture{
-		Kind: "board", Rows: make([][]sceneSquare, n.Width), Bottom: bottom.String(), Colors: [2]string{s.Color(0), s.Color(1)},
+		Kind: "board", Rows: make([][]sceneSquare, n.Width), Colors: [2]string{s.Color(0), s.Color(1)},
 		Chessmen: s.game.spelt.Pieces == rules.Chessmen, Status: s.status(),
 	}
 	for y := range n.Width {

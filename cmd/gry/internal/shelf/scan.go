@@ -56,9 +56,9 @@ func (s *Shelf) Scan(ctx context.Context) (Contents, error) {
 		for _, entry := range entries {
 			switch {
 			case !entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
-			case len(queue) == mostFolders || strings.Count(name, "/")+1 == deepest:
-				c.Cut = c.Cut || len(queue) == mostFolders
-			default:
+			case len(queue) == mostFolders:
+				c.Cut = true
+			case strings.Count(name, "/")+1 < deepest:
 				queue = append(queue, path.Join(name, entry.Name()))
 			}
 		}

@@ -36,9 +36,6 @@ func Open(dir string) (*Shelf, error) {
 	return &Shelf{root: root, notes: map[string]note{}}, nil
 }
 
-// Root returns the folder's absolute path.
-func (s *Shelf) Root() string { return s.root }
-
 // Resolve returns the absolute path of a name under the folder. It refuses one
 // that leads outside, and a folder that holds a link to a file outside. Its
 // error is the same whether or not something outside exists.

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -69,7 +68,7 @@ func (v View) of(e *datasets.Episode) View {
 func ReplayWithoutRules(header datasets.Header, e *datasets.Episode, steps int) View {
 	v := View{
 		Game: header.Game.Name, Viewer: env.Spectator, Turn: e.FinalSeat, Steps: steps,
-		Returns: make([]float64, header.Players), ReturnScale: cmp.Or(header.ReturnScale, 1), Legal: []Choice{}, Log: []Event{},
+		Returns: make([]float64, header.Players), Legal: []Choice{}, Log: []Event{},
 	}
 	for i := range e.Steps[:steps] {
 		step := &e.Steps[i]

@@ -18,11 +18,10 @@ type View struct {
 	Variant string   `json:"variant,omitempty"`
 	Seats   []string `json:"seats"`
 	// Viewer is a seat or env.Spectator, and Turn a seat or env.Nobody.
-	Viewer      int       `json:"viewer"`
-	Turn        int       `json:"turn"`
-	Steps       int       `json:"steps"`
-	Returns     []float64 `json:"returns"`
-	ReturnScale float64   `json:"return_scale"`
+	Viewer  int       `json:"viewer"`
+	Turn    int       `json:"turn"`
+	Steps   int       `json:"steps"`
+	Returns []float64 `json:"returns"`
 	// Ending and Seed are empty until the game is over: the seed gives the deal away.
 	Ending string `json:"ending,omitempty"`
 	Seed   string `json:"seed,omitempty"`
@@ -79,7 +78,7 @@ func (t *Table) View(thoughts bool) View {
 func newView(game env.Game, e *env.Env, viewer int) View {
 	v := View{
 		Game: game.Spec().Name, Viewer: viewer, Turn: e.Seat(), Steps: e.Steps(),
-		Returns: slices.Clone(e.Returns()), ReturnScale: game.Spec().ReturnScale, Legal: []Choice{}, Log: []Event{},
+		Returns: slices.Clone(e.Returns()), Legal: []Choice{}, Log: []Event{},
 	}
 	if state, ok := e.State().(env.Varier); ok {
 		v.Variant = state.Variant()
@@ -137,7 +136,7 @@ func (t *Table) ending() string {
 	}
 	switch e.Result(t.viewer) {
 	case datasets.Win:
-		if slices.Index(e.Returns, e.Returns[t.viewer]) == t.viewer && !slices.Contains(e.Returns[t.viewer+1:], e.Returns[t.viewer]) {
+		if len(winnersOf(e)) == 1 {
 			return "You win."
 		}
 		return "You share the win."
@@ -147,14 +146,17 @@ func (t *Table) ending() string {
 	return ending(e)
 }
 
-func ending(e *datasets.Episode) string {
-	var winners []string
+func winnersOf(e *datasets.Episode) (names []string) {
 	for seat := range e.Returns {
 		if e.Result(seat) == datasets.Win {
-			winners = append(winners, called(seat, e.Agent(seat)))
+			names = append(names, called(seat, e.Agent(seat)))
 		}
 	}
-	how := ""
+	return names
+}
+
+func ending(e *datasets.Episode) string {
+	winners, how := winnersOf(e), ""
 	if e.End.Declared() && e.End != datasets.Recorded {
 		how = " (" + strings.TrimSuffix(e.End.String()+": "+e.Reason, ": ") + ")"
 	}

@@ -9,13 +9,13 @@ import (
 	"net/netip"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/gry/gry/internal/hostport"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -51,10 +51,10 @@ func Listen(address string, secrets Secrets, notify func(string)) (_ *Link, err 
 	return l, nil
 }
 
-func serverOptions(address string, secrets Secrets) (*server.Options, error) {
-	host, port, err := splitAddress(address)
-	if err != nil {
-		return nil, err
+func serverOptions(address string, secrets Secrets) (_ *server.Options, err error) {
+	host, port, ok := hostport.Split(address)
+	if !ok {
+		return nil, input.Errorf("the address to listen on has the form PORT or HOST:PORT, such as 4222 or 0.0.0.0:4222")
 	}
 	switch ip, _ := netip.ParseAddr(host); {
 	case secrets.Credentials != "":
@@ -75,21 +75,6 @@ func serverOptions(address string, secrets Secrets) (*server.Options, error) {
 }
 
 // splitAddress reads PORT, :PORT or HOST:PORT. Without a host it means loopback.
-func splitAddress(address string) (host string, port int, err error) {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, digits, err := net.SplitHostPort(address)
-	if err != nil || digits == "" || !validPort(digits) || strings.ContainsAny(host, "@/") {
-		return "", 0, input.Errorf("the address to listen on has the form PORT or HOST:PORT, such as 4222 or 0.0.0.0:4222")
-	}
-	if host == "" || strings.EqualFold(host, "localhost") {
-		host = "127.0.0.1"
-	}
-	port, err = strconv.Atoi(digits)
-	return host, port, err
-}
-
 func start(options *server.Options) (*server.Server, error) {
 	s, err := server.NewServer(options)
 	if err != nil {
