@@ -3,7 +3,7 @@ import { calm, svg } from "../dom.js";
 // The side view, in metres. The hoop is at x = 0, and a thrower at minus its distance.
 const frame = { left: -6.3, right: 1.5, top: 5.9 }, scale = 44;
 const across = x => (x - frame.left) * scale, down = y => (frame.top - y) * scale;
-const radians = degrees => degrees * Math.PI / 180;
+export const radians = degrees => degrees * Math.PI / 180;
 
 // hoopSpeed is that at which a throw passes the hoop's centre on its way down, or NaN.
 function hoopSpeed({ distance, angle }, ball) {

@@ -1,4 +1,5 @@
 import { grouped, h, svg } from "../dom.js";
+import { radians } from "./arc.js";
 import { crownPath, seatName, svgToken, token } from "./seats.js";
 import { drawThrowing } from "./throwing.js";
 
@@ -28,7 +29,7 @@ const scores = view => view.scene.scores && h("table", { class: "bars card" }, v
 function places(spots) {
   const merged = new Map();
   for (const { letter, distance, bearing, seats } of spots) {
-    const key = `${distance} ${bearing}`, angle = bearing * Math.PI / 180;
+    const key = `${distance} ${bearing}`, angle = radians(bearing);
     if (!merged.has(key)) merged.set(key, { letter, x: distance * Math.sin(angle), y: distance * Math.cos(angle), seats: [] });
     merged.get(key).seats.push(...seats);
   }

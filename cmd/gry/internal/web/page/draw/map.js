@@ -43,11 +43,13 @@ function party(view) {
     !view.ending && h("p", { class: "note" }, turn));
 }
 
+const cut = (text, most) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
+
 // halves breaks a name into two lines that fit under a stop.
 function halves(name) {
-  const most = 15, cut = text => text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  const most = 15;
   const at = name.length > most ? name.lastIndexOf(" ", most) : -1;
-  return at > 0 ? [name.slice(0, at), cut(name.slice(at + 1))] : [cut(name)];
+  return at > 0 ? [name.slice(0, at), cut(name.slice(at + 1), most)] : [cut(name, most)];
 }
 
 function trail(view) {
@@ -75,6 +77,6 @@ function drawStop(stop, isLast) {
     svg("title", {}, stop.details ?? stop.name), svg("circle", { r: 17 }), sign(main),
     extras.map((kind, i) => svg("g", { transform: `translate(${i ? -20 : 20} 6) scale(.62)` }, svg("circle", { r: 14 }), sign(kind))),
     lines.map((text, i) => svg("text", { y: 31 + 12 * i }, text)),
-    stop.task && svg("text", { class: "task", y: 31 + 12 * lines.length }, stop.task.length > 16 ? `${stop.task.slice(0, 15)}…` : stop.task),
+    stop.task && svg("text", { class: "task", y: 31 + 12 * lines.length }, cut(stop.task, 16)),
   ];
 }

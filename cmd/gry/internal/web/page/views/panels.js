@@ -1,3 +1,4 @@
+import { withQuery } from "../api.js";
 import { h, signed } from "../dom.js";
 import { fullName, seatName, token } from "../draw/seats.js";
 
@@ -31,11 +32,10 @@ export function thoughtPanel(view, title, thought) {
 
 const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 
+export const thoughtAt = (view, event) => event?.thought && thoughtPanel(view, `${fullName(view, event.seat)}, at step ${event.step}`, event.thought);
+
 // lastThought shows that of the latest step that has one.
-export function lastThought(view) {
-  const event = view.log.findLast(event => event.thought);
-  return event && thoughtPanel(view, `${fullName(view, event.seat)}, at step ${event.step}`, event.thought);
-}
+export const lastThought = view => thoughtAt(view, view.log.findLast(event => event.thought));
 
 export const heading = view => h("div", { class: "heading" }, h("h1", {}, view.game),
-  view.variant && h("p", { class: "note" }, "The rules drawn for this game: ", h("a", { href: `#/rules?${new URLSearchParams({ name: view.variant })}` }, view.variant)));
+  view.variant && h("p", { class: "note" }, "The rules drawn for this game: ", h("a", { href: withQuery("#/rules", { name: view.variant }) }, view.variant)));
