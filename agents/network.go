@@ -26,7 +26,7 @@ func DefaultTemperature(game env.Game) float64 {
 // Output i of the network's values belongs to the seat i places after the one
 // that observes, in units of the game's ReturnScale.
 func Network(game env.Game, net *models.Network, temperature float64) (env.Agent, error) {
-	if err := netio.Fit(game.Spec(), net.Config()); err != nil {
+	if err := CheckNetwork(game.Spec(), net.Config()); err != nil {
 		return nil, err
 	}
 	if err := checkTemperature(temperature); err != nil {
@@ -71,7 +71,7 @@ func (n *network) Act(batch []*env.Decision) error {
 	players := n.spec.Players
 	for row, d := range batch {
 		from, to := call.in.Span(row)
-		netio.Confide(d.Context, call.out.LogProbs[from:to])
+		netio.ReportRawPolicy(d.Context, call.out.LogProbs[from:to])
 		choose(d, call.out.LogProbs[from:to], n.temperature)
 		for seat := range players {
 			value := call.out.Values[row*players+netio.ValueIndex(seat, d.Seat, players)]

@@ -10,13 +10,12 @@ import (
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/toy"
 	"github.com/gry/gry/models"
 )
 
 func untrained(t *testing.T, game env.Game) *models.Network {
-	config := netio.Config(game.Spec())
+	config := agents.NetworkConfig(game.Spec())
 	config.Hidden = []int{16}
 	net, err := models.New(config, 1)
 	require.NoError(t, err)

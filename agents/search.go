@@ -20,7 +20,7 @@ const MaxSimulations = search.MaxSimulations
 // it samples the search's improved policy.
 func NetworkSearch(game env.Game, net *models.Network, simulations int, temperature float64) (env.Agent, error) {
 	spec := game.Spec()
-	if err := netio.Fit(spec, net.Config()); err != nil {
+	if err := CheckNetwork(spec, net.Config()); err != nil {
 		return nil, err
 	}
 	evaluator := func() search.Evaluator { return search.NewNetwork(spec, net) }
@@ -117,7 +117,7 @@ func (s *searching) answer(d *env.Decision, tree *search.Tree, call *searchCall)
 	for _, p := range tree.Policy {
 		call.logits = append(call.logits, float32(math.Log(float64(p))))
 	}
-	if netio.Confide(d.Context, call.logits); s.temperature == 0 {
+	if netio.ReportRawPolicy(d.Context, call.logits); s.temperature == 0 {
 		call.logits[slices.Index(d.Legal, tree.Action)] = 1 // above every other
 	}
 	choose(d, call.logits, s.temperature)

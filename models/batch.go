@@ -87,7 +87,9 @@ type Output struct {
 	Values []float32
 }
 
-func (o *Output) fit(b *Batch, values int) {
+// Resize gives the slices the lengths of an answer for b, with so many values
+// in a row. It reuses their memory, and leaves their contents undefined.
+func (o *Output) Resize(b *Batch, values int) {
 	o.fitGradient(b, values)
 	o.Probs = slices.Grow(o.Probs[:0], len(b.Legal))[:len(b.Legal)]
 }

@@ -126,7 +126,7 @@ func (n *Network) Evaluate(b *Batch, out *Output) error {
 	if err := b.check(n.observationSize, n.config.Actions); err != nil {
 		return err
 	}
-	out.fit(b, n.config.Values)
+	out.Resize(b, n.config.Values)
 	s := n.scratch.Get().(*scratch)
 	defer n.scratch.Put(s)
 	last := len(n.chain) - 1

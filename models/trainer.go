@@ -152,7 +152,7 @@ func (t *Trainer) backpropagate(b *Batch, loss Loss) (total float64, model []gor
 		return 0, nil, err
 	}
 	t.loss = loss
-	t.out.fit(b, n.config.Values)
+	t.out.Resize(b, n.config.Values)
 	t.grad.fitGradient(b, n.config.Values)
 	graph.Parallel(shares, func(i int) {
 		t.workers[i].run(b, n.chunkRows, b.Len()*i/shares, b.Len()*(i+1)/shares)

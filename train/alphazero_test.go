@@ -17,6 +17,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/toy"
+	"github.com/gry/gry/models"
 	"github.com/gry/gry/train"
 )
 
@@ -156,8 +157,9 @@ func TestALongIterationIsAbandonedUnsavedWhenTheRunIsStopped(t *testing.T) {
 	defer cancel()
 	_, err := train.Run(ctx, job)
 	require.ErrorIs(t, err, context.DeadlineExceeded)
-	_, meta, err := rundir.Load(job.Out)
+	checkpoint, err := models.Load(rundir.Dir(job.Out).Checkpoint())
 	require.NoError(t, err)
+	meta := rundir.ParseMeta(checkpoint.Meta)
 	assert.Zero(t, meta.Steps)
 }
 

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
 )
@@ -11,10 +12,11 @@ import (
 // ExportONNX writes the network of a run or checkpoint to the new file out,
 // with its game's name as metadata. It returns how long the network was trained.
 func ExportONNX(path, out string) (trained Progress, err error) {
-	checkpoint, meta, err := rundir.Load(path)
+	checkpoint, err := catalog.LoadCheckpoint(path)
 	if err != nil {
 		return trained, err
 	}
+	meta := rundir.ParseMeta(checkpoint.Meta)
 	notes := map[string]string{"game": meta.Game.Name, "rules_version": strconv.Itoa(meta.Game.Version)}
 	trained = Progress{Steps: meta.Steps, Episodes: meta.Episodes, Seconds: meta.Seconds, Done: meta.Done}
 	return trained, safefile.WriteNew(out, func(w io.Writer) error { return checkpoint.Network.WriteONNX(w, notes) })

@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/netio"
-	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models"
@@ -91,7 +90,7 @@ func (r *run) firstNetwork() (*models.Network, error) {
 	if r.Config.Init != "" {
 		return r.adoptNetwork()
 	}
-	shape := netio.Config(r.Game.Spec())
+	shape := agents.NetworkConfig(r.Game.Spec())
 	shape.Hidden = r.Config.Network.Hidden
 	if r.Config.Network.Kind == "resnet" {
 		shape.Channels, shape.Blocks = r.Config.Network.Channels, r.Config.Network.Blocks
@@ -101,7 +100,7 @@ func (r *run) firstNetwork() (*models.Network, error) {
 
 // adoptNetwork loads the network to start from, and makes the config tell its shape.
 func (r *run) adoptNetwork() (*models.Network, error) {
-	net, err := rundir.LoadFor(r.Config.Init, r.Game.Spec(), r.Warn)
+	net, err := catalog.LoadNetwork(r.Config.Init, r.Game.Spec(), r.Warn)
 	if err != nil {
 		return nil, err
 	}

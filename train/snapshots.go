@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/agents"
-	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/models"
 )
 
@@ -16,7 +16,7 @@ func (r *run) snapshot() error {
 	if err := r.checkFinite(); err != nil {
 		return err
 	}
-	if err := r.dir.SaveSnapshot(r.net, r.meta()); err != nil {
+	if err := saveCheckpoint(r.dir.Snapshot(r.Now.Steps), r.net, nil, r.meta()); err != nil {
 		return err
 	}
 	if len(r.Snapshots) == 0 {
@@ -40,7 +40,7 @@ func (r *run) loadPast() error {
 		return r.addPast(r.net.Clone())
 	}
 	for _, steps := range r.Snapshots[max(0, len(r.Snapshots)-r.Config.PPO.PastSelves):] {
-		net, err := rundir.LoadFor(r.dir.Snapshot(steps), r.Game.Spec(), r.Warn)
+		net, err := catalog.LoadNetwork(r.dir.Snapshot(steps), r.Game.Spec(), r.Warn)
 		if err != nil {
 			return err
 		}

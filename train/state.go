@@ -61,7 +61,7 @@ func (r *run) save() (err error) {
 	if meta.Run, err = json.Marshal(r.state); err != nil {
 		return err
 	}
-	if err := rundir.Save(r.dir.Checkpoint(), r.net, r.trainer.Optimizer(), meta); err != nil {
+	if err := saveCheckpoint(r.dir.Checkpoint(), r.net, r.trainer.Optimizer(), meta); err != nil {
 		return err
 	}
 	if keeper, ok := r.learner.(learn.Keeper); ok {
@@ -125,10 +125,10 @@ func loadRun(dir rundir.Dir) (s savedRun, err error) {
 	if err := dir.CheckRun(); err != nil {
 		return s, err
 	}
-	var meta rundir.Meta
-	if s.Checkpoint, meta, err = rundir.Load(dir.Checkpoint()); err != nil {
+	if s.Checkpoint, err = models.Load(dir.Checkpoint()); err != nil {
 		return s, err
 	}
+	meta := rundir.ParseMeta(s.Meta)
 	s.game, err = meta.Game, json.Unmarshal(meta.Run, &s.state)
 	if s.state.Version > stateVersion {
 		return s, input.Errorf("%s holds a run of format version %d, which needs a newer gry", dir, s.state.Version)

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/agents"
+	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/rundir"
@@ -83,7 +84,7 @@ func TestPPOLearnsCheckers(t *testing.T) {
 
 // firstPolicy returns what the run's network does at the start of a game.
 func firstPolicy(t *testing.T, job train.Job) *env.Decision {
-	net, err := rundir.LoadFor(job.Out, job.Game.Spec(), nil)
+	net, err := agentcatalog.LoadNetwork(job.Out, job.Game.Spec(), nil)
 	require.NoError(t, err)
 	agent, err := agents.Network(job.Game, net, 1)
 	require.NoError(t, err)
@@ -122,7 +123,7 @@ func TestCloneRefusesADatasetOfAnotherGame(t *testing.T) {
 }
 
 func weights(t *testing.T, path string) []byte {
-	checkpoint, _, err := rundir.Load(path)
+	checkpoint, err := agentcatalog.LoadCheckpoint(path)
 	require.NoError(t, err)
 	copied := filepath.Join(t.TempDir(), "weights")
 	require.NoError(t, (&models.Checkpoint{Network: checkpoint.Network}).Save(copied))

@@ -5,7 +5,6 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
-	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 )
 
@@ -58,5 +57,5 @@ func (n *networkRequest) load() (*models.Network, error) {
 	if n.Networks != nil {
 		return n.Networks(n.path)
 	}
-	return rundir.LoadFor(n.path, n.Game.Spec(), n.Warn)
+	return LoadNetwork(n.path, n.Game.Spec(), n.Warn)
 }

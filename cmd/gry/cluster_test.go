@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,9 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents"
+	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 )
@@ -42,7 +44,7 @@ func TestAlphaZeroOnAClusterIsTheLocalRunThoughItsCoordinatorIsKilled(t *testing
 		startGry(t, "worker --workers 2 --nats", "nats://"+token+"@"+address),
 	}
 	require.Eventually(t, func() bool {
-		_, meta, _ := rundir.Load("shared")
+		meta := savedMeta("shared")
 		return meta.Steps > 10_000
 	}, patience, time.Millisecond)
 	require.True(t, first.running())
@@ -54,7 +56,7 @@ func TestAlphaZeroOnAClusterIsTheLocalRunThoughItsCoordinatorIsKilled(t *testing
 
 	var digests [2]string
 	for i, run := range []string{"local", "shared"} {
-		checkpoint, _, err := rundir.Load(run)
+		checkpoint, err := agentcatalog.LoadCheckpoint(run)
 		require.NoError(t, err)
 		digests[i] = checkpoint.Network.Digest() + succeed(t, "verify", filepath.Join(run, "selfplay"))["digest"].(string)
 	}
@@ -77,7 +79,7 @@ func TestAlphaZeroOnAClusterIsTheLocalRunThoughItsCoordinatorIsKilled(t *testing
 func overflowingNetwork(t *testing.T) string {
 	game, err := catalog.Open("checkers")
 	require.NoError(t, err)
-	shape := netio.Config(game.Spec())
+	shape := agents.NetworkConfig(game.Spec())
 	shape.Hidden = []int{8, 8}
 	net, err := models.New(shape, 0)
 	require.NoError(t, err)
@@ -93,7 +95,9 @@ func overflowingNetwork(t *testing.T) string {
 	}, 1e30)
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "network.gry")
-	require.NoError(t, rundir.Save(path, net, nil, rundir.Meta{Game: game.Spec().Identity}))
+	meta, err := json.Marshal(rundir.Meta{Game: game.Spec().Identity})
+	require.NoError(t, err)
+	require.NoError(t, (&models.Checkpoint{Network: net, Meta: meta}).Save(path))
 	return path
 }
 

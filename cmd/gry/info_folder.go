@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
@@ -55,10 +56,11 @@ type runInfo struct {
 }
 
 func (a *app) runInfo(ctx context.Context, run rundir.Dir) error {
-	checkpoint, meta, err := rundir.Load(string(run))
+	checkpoint, err := catalog.LoadCheckpoint(string(run))
 	if err != nil {
 		return err
 	}
+	meta := rundir.ParseMeta(checkpoint.Meta)
 	info := runInfo{
 		Kind: "run", Game: meta.Game.Name, Algorithm: meta.Algorithm, Episodes: meta.Episodes, Steps: meta.Steps, Seconds: meta.Seconds,
 		Parameters: checkpoint.Network.Parameters(), Bytes: folderBytes(string(run)), Metrics: lastMetrics(run),

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/internal/rundir"
 )
 
@@ -47,6 +48,15 @@ func TestAKilledAlphaZeroResumesToTheSameWeightsAndGames(t *testing.T) {
 	refuse(t, "train troniki --algo alphazero", "simultaneous")
 }
 
+// savedMeta is empty until the run has a checkpoint.
+func savedMeta(run string) rundir.Meta {
+	checkpoint, err := catalog.LoadCheckpoint(run)
+	if err != nil {
+		return rundir.Meta{}
+	}
+	return rundir.ParseMeta(checkpoint.Meta)
+}
+
 // killAndResume leaves two runs of checkers, whole and killed, in a new working folder.
 func killAndResume(t *testing.T, steps int, flags string) {
 	t.Chdir(t.TempDir())
@@ -56,7 +66,7 @@ func killAndResume(t *testing.T, steps int, flags string) {
 
 	child := startGry(t, training+"killed")
 	savedSteps := func() int {
-		_, meta, _ := rundir.Load("killed")
+		meta := savedMeta("killed")
 		return meta.Steps
 	}
 	assert.Eventually(t, func() bool { return savedSteps() > steps/5 }, time.Minute, time.Millisecond)
@@ -80,7 +90,7 @@ func TestAClonedResnetIsAStartForPPO(t *testing.T) {
 	succeed(t, "selfplay checkers --agent scripted --episodes 3 --out data")
 	succeed(t, "train checkers --algo clone --data data --net resnet --steps 1 --config quick.toml")
 	second := succeed(t, "train checkers --init runs/checkers --steps 1 --config quick.toml")
-	checkpoint, _, err := rundir.Load(second["out"].(string))
+	checkpoint, err := catalog.LoadCheckpoint(second["out"].(string))
 	require.NoError(t, err)
 	assert.Positive(t, checkpoint.Network.Config().Blocks)
 	assert.Equal(t, second["out"], succeed(t, "train checkers --resume")["out"])

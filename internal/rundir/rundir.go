@@ -12,9 +12,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/safefile"
-	"github.com/gry/gry/models"
 )
 
 // Dir is the path of a run's folder.
@@ -46,6 +44,27 @@ func (d Dir) Curve() string { return d.join("curve.png") }
 // Games is the dataset of games that the final network played.
 func (d Dir) Games() string { return d.join("games") }
 
+// Replay is the folder of AlphaZero's replay buffer.
+func (d Dir) Replay() string { return d.join("replay") }
+
+// SelfPlay is the dataset of the games that were played in training.
+func (d Dir) SelfPlay() string { return d.join("selfplay") }
+
+// Snapshots returns the files of the run's snapshots, in order.
+func (d Dir) Snapshots() (paths []string, err error) {
+	folder := d.join("snapshots")
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, input.Errorf("cannot read %s: %w", folder, safefile.Cause(err))
+	}
+	for _, entry := range entries {
+		if isSnapshot, _ := filepath.Match("step-*.gry", entry.Name()); isSnapshot {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths, nil
+}
+
 // IsRun reports whether the folder holds a checkpoint.
 func (d Dir) IsRun() bool {
 	_, err := os.Stat(d.Checkpoint())
@@ -67,22 +86,12 @@ type Meta struct {
 	Run json.RawMessage `json:"run,omitempty"`
 }
 
-// Save writes a checkpoint with its notes.
-func Save(path string, net *models.Network, optimizer *models.Optimizer, meta Meta) error {
-	notes, err := json.Marshal(meta)
-	if err != nil {
-		return err
+// ParseMeta reads a checkpoint's metadata. The result is empty if no run wrote it.
+func ParseMeta(data []byte) (meta Meta) {
+	if json.Unmarshal(data, &meta) != nil {
+		return Meta{}
 	}
-	return (&models.Checkpoint{Network: net, Optimizer: optimizer, Meta: notes}).Save(path)
-}
-
-// SaveSnapshot writes a snapshot for the steps in meta.
-func (d Dir) SaveSnapshot(net *models.Network, meta Meta) error {
-	path := d.Snapshot(meta.Steps)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, safefile.Cause(err))
-	}
-	return Save(path, net, nil, meta)
+	return meta
 }
 
 // CheckRun returns an error if the folder holds no checkpoint.
@@ -91,47 +100,4 @@ func (d Dir) CheckRun() error {
 		return input.Errorf("%s is not a training run: it holds no %s", d, filepath.Base(d.Checkpoint()))
 	}
 	return nil
-}
-
-// Load reads a checkpoint file, or the latest checkpoint of a run's folder.
-// Meta is empty for a checkpoint that no run wrote.
-func Load(path string) (*models.Checkpoint, Meta, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if err := Dir(path).CheckRun(); err != nil {
-			return nil, Meta{}, err
-		}
-		path = Dir(path).Checkpoint()
-	}
-	checkpoint, err := models.Load(path)
-	if err != nil {
-		return nil, Meta{}, err
-	}
-	var meta Meta
-	if json.Unmarshal(checkpoint.Meta, &meta) != nil {
-		meta = Meta{} // the notes are another program's
-	}
-	return checkpoint, meta, nil
-}
-
-// LoadFor reads a network that must fit a game, and warns if it was trained on other rules.
-func LoadFor(path string, spec *env.Spec, warn func(message string)) (*models.Network, error) {
-	checkpoint, meta, err := Load(path)
-	if err != nil {
-		return nil, err
-	}
-	origin := path
-	if meta.Game.Name != "" {
-		origin += " was trained on " + meta.Game.Name
-	}
-	if err := netio.Fit(spec, checkpoint.Network.Config()); err != nil {
-		return nil, fmt.Errorf("%s: %w", origin, err)
-	}
-	switch {
-	case warn == nil || meta.Game.Name == "":
-	case meta.Game.Name != spec.Name:
-		warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
-	case meta.Game.Version != spec.Version:
-		warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
-	}
-	return checkpoint.Network, nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/search"
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/internal/toy"
@@ -290,7 +290,7 @@ func TestVeryManyActionsGetFewerSimulationsButStillAWinner(t *testing.T) {
 
 func TestTheNetworksValuesAreTurnedToTheirSeats(t *testing.T) {
 	game := toy.Race(3, 100)
-	config := netio.Config(game.Spec())
+	config := agents.NetworkConfig(game.Spec())
 	config.Hidden = []int{16}
 	net, err := models.New(config, 1)
 	require.NoError(t, err)

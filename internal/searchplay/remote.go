@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/internal/search"
 	"github.com/gry/gry/models"
@@ -88,5 +88,5 @@ func (w *weights) of(ctx context.Context, iteration uint64) (*models.Network, er
 	if string(w.held.Meta) != wanted {
 		return nil, remote.ErrGone
 	}
-	return w.held.Network, netio.Fit(w.Game.Spec(), w.held.Network.Config())
+	return w.held.Network, agents.CheckNetwork(w.Game.Spec(), w.held.Network.Config())
 }

@@ -20,10 +20,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/formats"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/toy"
@@ -37,12 +37,14 @@ import (
 )
 
 func saveNetwork(t *testing.T, game env.Game, dir string) string {
-	shape := netio.Config(game.Spec())
+	shape := agents.NetworkConfig(game.Spec())
 	shape.Hidden = []int{32}
 	net, err := models.New(shape, 1)
 	require.NoError(t, err)
 	path := filepath.Join(dir, net.Digest()+".gry")
-	require.NoError(t, rundir.Save(path, net, nil, rundir.Meta{Game: game.Spec().Identity}))
+	meta, err := json.Marshal(rundir.Meta{Game: game.Spec().Identity})
+	require.NoError(t, err)
+	require.NoError(t, (&models.Checkpoint{Network: net, Meta: meta}).Save(path))
 	return path
 }
 
@@ -101,7 +103,7 @@ func TestTrainingOutlastsSmallMessagesAndLostStreamsAndDoesNotCountTheWait(t *te
 		job.Out = t.TempDir()
 		result, err := train.Run(t.Context(), job)
 		require.NoError(t, err)
-		checkpoint, _, err := rundir.Load(job.Out)
+		checkpoint, err := catalog.LoadCheckpoint(job.Out)
 		require.NoError(t, err)
 		return checkpoint.Network.Digest(), result
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/models"
 )
 
 // Checkpoint places an agent in a training run.
@@ -28,14 +29,26 @@ func Checkpoints(run string) (names []string, places map[string]Checkpoint, err 
 	if end <= 0 {
 		return nil, nil, input.Errorf("there is no run's folder at %s", input.Quote(run))
 	}
-	networks, err := rundir.Dir(run[:end]).Networks()
+	dir := rundir.Dir(run[:end])
+	if err := dir.CheckRun(); err != nil {
+		return nil, nil, err
+	}
+	paths, err := dir.Snapshots()
 	if err != nil {
 		return nil, nil, err
 	}
+	// The checkpoint is read first. It replaces a snapshot of the same step, which it equals or refines.
 	places = map[string]Checkpoint{}
-	for _, network := range networks {
-		name := network.Path + run[end:]
-		names, places[name] = append(names, name), Checkpoint{run, network.Steps, network.Seconds}
+	last := dir.Checkpoint() + run[end:]
+	for _, path := range append([]string{dir.Checkpoint()}, paths...) {
+		checkpoint, err := models.Load(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		name, meta := path+run[end:], rundir.ParseMeta(checkpoint.Meta)
+		if name == last || meta.Steps < places[last].Steps {
+			names, places[name] = append(names, name), Checkpoint{run, meta.Steps, meta.Seconds}
+		}
 	}
-	return names, places, nil
+	return append(names[1:], last), places, nil
 }

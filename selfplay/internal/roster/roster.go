@@ -11,7 +11,6 @@ import (
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/models"
@@ -26,7 +25,10 @@ type Roster struct {
 // Add enters a player, or says why no worker could build it.
 func (r *Roster) Add(name, id string, agent env.Agent) error {
 	parsed, err := option.Parse(id)
-	net := netio.NetworkOf(agent)
+	var net *models.Network
+	if holder, ok := agent.(interface{ Network() *models.Network }); ok {
+		net = holder.Network()
+	}
 	switch known := slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == parsed.Base }); {
 	case parsed.Has("cmd"):
 		return input.Errorf("the agent %s cannot play on a cluster: it is a program, and workers start none", input.Quote(name))

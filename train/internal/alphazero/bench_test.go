@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents"
+	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env/catalog"
-	"github.com/gry/gry/internal/netio"
-	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/train"
 	"github.com/gry/gry/train/internal/alphazero"
@@ -22,11 +22,11 @@ var trained = flag.String("network", "", "a run on checkers, whose deeper search
 func BenchmarkSelfPlay(b *testing.B) {
 	game, err := catalog.Open("checkers")
 	require.NoError(b, err)
-	cfg, shape := train.DefaultConfig(game, "alphazero"), netio.Config(game.Spec())
+	cfg, shape := train.DefaultConfig(game, "alphazero"), agents.NetworkConfig(game.Spec())
 	cfg.AlphaZero.Reuse, shape.Hidden = 0, cfg.Network.Hidden
 	net, err := models.New(shape, 0)
 	if *trained != "" {
-		net, err = rundir.LoadFor(*trained, game.Spec(), nil)
+		net, err = agentcatalog.LoadNetwork(*trained, game.Spec(), nil)
 	}
 	require.NoError(b, err)
 	setup := learn.Setup{Game: game, Net: net, Workers: runtime.GOMAXPROCS(0)}

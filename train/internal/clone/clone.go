@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gry/gry/agents"
 	"github.com/gry/gry/datasets"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/train/internal/learn"
 )
@@ -38,7 +38,7 @@ func New(setup learn.Setup, cfg Config, dir string, warn func(string)) (*Learner
 	header, spec := reader.Header(), setup.Game.Spec()
 	recorded := *spec
 	recorded.Name, recorded.Players, recorded.Actions, recorded.Planes = header.Game.Name, header.Players, header.Actions, header.Planes
-	if err := netio.Fit(&recorded, setup.Net.Config()); err != nil {
+	if err := agents.CheckNetwork(&recorded, setup.Net.Config()); err != nil {
 		return nil, fmt.Errorf("the dataset %s does not fit %s: %w", dir, spec.Name, err)
 	}
 	if header.Game.Name != spec.Name {

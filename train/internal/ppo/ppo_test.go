@@ -10,7 +10,6 @@ import (
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/toy"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/train/internal/learn"
@@ -54,7 +53,7 @@ func TestGamesOfATableDoNotMix(t *testing.T) {
 
 func TestARolloutValuesTruncatedEndsAndNoOthers(t *testing.T) {
 	game := toy.Race(2, 7)
-	shape := netio.Config(game.Spec())
+	shape := agents.NetworkConfig(game.Spec())
 	shape.Hidden = []int{16}
 	net, err := models.New(shape, 1)
 	require.NoError(t, err)

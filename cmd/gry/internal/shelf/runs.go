@@ -5,8 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 )
@@ -58,7 +59,9 @@ func (s *Shelf) Run(name string) Run {
 }
 
 // Fits reports whether the run's network can play a game.
-func (r Run) Fits(spec *env.Spec) bool { return r.err == nil && netio.Fit(spec, r.shape) == nil }
+func (r Run) Fits(spec *env.Spec) bool {
+	return r.err == nil && agents.CheckNetwork(spec, r.shape) == nil
+}
 
 func (s *Shelf) read(name string) note {
 	dir, err := s.Resolve(name)
@@ -81,7 +84,8 @@ func (s *Shelf) read(name string) note {
 	}
 	n = note{saved: info.ModTime(), size: info.Size()}
 	var checkpoint *models.Checkpoint
-	if checkpoint, n.meta, n.err = rundir.Load(path); n.err == nil {
+	if checkpoint, n.err = models.Load(path); n.err == nil {
+		n.meta = rundir.ParseMeta(checkpoint.Meta)
 		n.shape, n.meta.Run = checkpoint.Network.Config(), nil
 	}
 	if len(s.notes) > 2*mostEntries {
@@ -97,5 +101,5 @@ func (s *Shelf) Network(name string, spec *env.Spec, warn func(message string)) 
 	if err != nil {
 		return nil, err
 	}
-	return rundir.LoadFor(path, spec, func(message string) { warn(s.Shorten(message)) })
+	return catalog.LoadNetwork(path, spec, func(message string) { warn(s.Shorten(message)) })
 }

@@ -197,7 +197,7 @@ var errForfeit = errors.New("it gives up")
 
 func ask(ctx context.Context, agent env.Agent, d *env.Decision, state env.State) (*Thought, error) {
 	var belief []float32
-	d.Context = netio.WithBelief(ctx, &belief)
+	d.Context = netio.WithRawPolicy(ctx, &belief)
 	if err := agent.Act([]*env.Decision{d}); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,47 @@
+package catalog
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/models"
+)
+
+// LoadCheckpoint reads a checkpoint file, or the latest checkpoint of a run's folder.
+func LoadCheckpoint(path string) (*models.Checkpoint, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if err := rundir.Dir(path).CheckRun(); err != nil {
+			return nil, err
+		}
+		path = rundir.Dir(path).Checkpoint()
+	}
+	return models.Load(path)
+}
+
+// LoadNetwork reads the network of a run or checkpoint, which must fit a game.
+// warn, if set, hears if it was trained on other rules.
+func LoadNetwork(path string, spec *env.Spec, warn func(message string)) (*models.Network, error) {
+	checkpoint, err := LoadCheckpoint(path)
+	if err != nil {
+		return nil, err
+	}
+	meta := rundir.ParseMeta(checkpoint.Meta)
+	origin := path
+	if meta.Game.Name != "" {
+		origin += " was trained on " + meta.Game.Name
+	}
+	if err := agents.CheckNetwork(spec, checkpoint.Network.Config()); err != nil {
+		return nil, fmt.Errorf("%s: %w", origin, err)
+	}
+	switch {
+	case warn == nil || meta.Game.Name == "":
+	case meta.Game.Name != spec.Name:
+		warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
+	case meta.Game.Version != spec.Version:
+		warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
+	}
+	return checkpoint.Network, nil
+}

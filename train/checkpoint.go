@@ -1,0 +1,23 @@
+package train
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/models"
+)
+
+func saveCheckpoint(path string, net *models.Network, optimizer *models.Optimizer, meta rundir.Meta) error {
+	notes, err := json.Marshal(meta)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, safefile.Cause(err))
+	}
+	return (&models.Checkpoint{Network: net, Optimizer: optimizer, Meta: notes}).Save(path)
+}
