@@ -5,7 +5,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/internal/remote"
-	"github.com/gry/gry/selfplay/internal/harvest"
+	"github.com/gry/gry/selfplay/internal/recordjob"
 	"github.com/gry/gry/selfplay/internal/roster"
 )
 
@@ -15,7 +15,7 @@ type Cluster interface{ sealed }
 
 type sealed = remote.Cluster
 
-func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, first int, consume func(harvest.Harvest) error) error {
+func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, first int, consume func(recordjob.Result) error) error {
 	var agents roster.Roster
 	for _, player := range cfg.Players {
 		if err := agents.Add(player.Name, player.ID, player.Agent); err != nil {
@@ -23,13 +23,13 @@ func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, fir
 		}
 	}
 	agents.Names = header.Agents
-	run, err := harvest.Begin(ctx, cfg.Cluster, cfg.Game, cfg.Seed, &agents)
+	run, err := recordjob.Begin(ctx, cfg.Cluster, cfg.Game, cfg.Seed, &agents)
 	if err != nil {
 		return err
 	}
 	defer run.End()
 	pace := newPacer(first, cfg.Episodes, run.Threads, header.ObservationSize())
-	return harvest.Stream(ctx, run, header.Players, pace.jobs, func(_ harvest.Job, h harvest.Harvest) error {
+	return recordjob.Stream(ctx, run, header.Players, pace.jobs, func(_ recordjob.Job, h recordjob.Result) error {
 		pace.observe(h)
 		return consume(h)
 	})

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gry/gry/selfplay/internal/harvest"
+	"github.com/gry/gry/selfplay/internal/recordjob"
 )
 
 // A job should be large, to batch and compress well, but short, so that
@@ -30,24 +30,24 @@ func newPacer(first, episodes int, workers func() int, observationSize int) *pac
 	return &pacer{first: first, episodes: episodes, workers: workers, stepBytes: observationSize + stepOverhead, size: 1}
 }
 
-func (p *pacer) jobs(yield func(harvest.Job) bool) {
+func (p *pacer) jobs(yield func(recordjob.Job) bool) {
 	for first := p.first; first < p.episodes; {
 		left := p.episodes - first
 		p.mutex.Lock()
 		size := max(1, min(p.size, left, max(p.short, left/(2*max(p.workers(), 1)))))
 		p.mutex.Unlock()
-		if !yield(harvest.Job{First: first, Episodes: size}) {
+		if !yield(recordjob.Job{First: first, Episodes: size}) {
 			return
 		}
 		first += size
 	}
 }
 
-func (p *pacer) observe(h harvest.Harvest) {
+func (p *pacer) observe(h recordjob.Result) {
 	episodes := max(len(h.Outcomes), 1)
 	each := max(h.Took/time.Duration(episodes), 1)
 	fit := jobBytes / (p.stepBytes * (h.Steps()/episodes + 1))
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.size, p.short = min(int(jobTime/each), fit, jobGrowth*episodes, harvest.MostEpisodes), int(shortJobTime/each)
+	p.size, p.short = min(int(jobTime/each), fit, jobGrowth*episodes, recordjob.MaxEpisodes), int(shortJobTime/each)
 }

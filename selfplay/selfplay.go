@@ -11,7 +11,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
-	"github.com/gry/gry/selfplay/internal/harvest"
+	"github.com/gry/gry/selfplay/internal/recordjob"
 	"github.com/gry/gry/selfplay/internal/runner"
 )
 
@@ -90,7 +90,7 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 		play = cfg.playOnCluster
 	}
 	written, saved := before, before // a failed write loses the difference
-	err = play(ctx, header, before.episodes, func(h harvest.Harvest) error {
+	err = play(ctx, header, before.episodes, func(h recordjob.Result) error {
 		err := writer.WriteBlocks(h.Blocks...)
 		if onDisk := writer.Summary().Episodes - written.episodes; onDisk > 0 {
 			saved = written.plus(h.Outcomes[:onDisk])
@@ -143,20 +143,20 @@ func (cfg Config) header() datasets.Header {
 	return header
 }
 
-func (cfg Config) playHere(ctx context.Context, header datasets.Header, first int, consume func(harvest.Harvest) error) error {
+func (cfg Config) playHere(ctx context.Context, header datasets.Header, first int, consume func(recordjob.Result) error) error {
 	agents := make([]env.Agent, len(cfg.Players))
 	for i, player := range cfg.Players {
 		agents[i] = player.Agent
 	}
 	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes-first))
 	pace := newPacer(first, cfg.Episodes, func() int { return workers }, header.ObservationSize())
-	newWorker := func() func(context.Context, harvest.Job) (harvest.Harvest, error) {
-		w := harvest.NewWorker(cfg.Game, header, agents)
-		return func(ctx context.Context, job harvest.Job) (harvest.Harvest, error) {
+	newWorker := func() func(context.Context, recordjob.Job) (recordjob.Result, error) {
+		w := recordjob.NewWorker(cfg.Game, header, agents)
+		return func(ctx context.Context, job recordjob.Job) (recordjob.Result, error) {
 			h, err := w.Play(ctx, job)
 			pace.observe(h)
 			return h, err
 		}
 	}
-	return runner.Stream(ctx, pace.jobs, workers, newWorker, func(_ harvest.Job, h harvest.Harvest) error { return consume(h) })
+	return runner.Stream(ctx, pace.jobs, workers, newWorker, func(_ recordjob.Job, h recordjob.Result) error { return consume(h) })
 }

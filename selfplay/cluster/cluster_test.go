@@ -30,7 +30,7 @@ import (
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/cluster"
-	"github.com/gry/gry/selfplay/internal/harvest"
+	"github.com/gry/gry/selfplay/internal/recordjob"
 	"github.com/gry/gry/selfplay/internal/roster"
 	"github.com/gry/gry/selfplay/league"
 	"github.com/gry/gry/train"
@@ -232,7 +232,7 @@ func TestAPlanMakesAWorkerStartNoProgramAndOpenNoPath(t *testing.T) {
 		fmt.Sprintf("net:path=%q", network):        "is no network's digest",
 		network:                                    "unknown agent",
 	} {
-		run, err := harvest.Begin(t.Context(), c, g, 0, &roster.Roster{Names: []string{"x"}, IDs: []string{id}})
+		run, err := recordjob.Begin(t.Context(), c, g, 0, &roster.Roster{Names: []string{"x"}, IDs: []string{id}})
 		require.NoError(t, err)
 		heard.await(t, reason)
 		run.End()

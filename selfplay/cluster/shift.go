@@ -14,11 +14,11 @@ import (
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 	"github.com/gry/gry/selfplay/cluster/internal/queue"
-	"github.com/gry/gry/selfplay/internal/fixture"
-	"github.com/gry/gry/selfplay/internal/harvest"
+	"github.com/gry/gry/selfplay/internal/matchjob"
+	"github.com/gry/gry/selfplay/internal/recordjob"
 )
 
-var kinds = []remote.Kind{harvest.Kind, fixture.Kind, searchplay.Kind}
+var kinds = []remote.Kind{recordjob.Kind, matchjob.Kind, searchplay.Kind}
 
 // shift works for one run until ctx ends, or tells it why it cannot.
 func (w *worker) shift(ctx context.Context, id queue.ID) {

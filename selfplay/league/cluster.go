@@ -5,12 +5,12 @@ import (
 	"iter"
 
 	"github.com/gry/gry/selfplay"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
 // portable lists the players for a cluster, or says which cannot play there.
-func portable(players []selfplay.Player) (*fixture.Remote, error) {
-	r := new(fixture.Remote)
+func portable(players []selfplay.Player) (*matchjob.Remote, error) {
+	r := new(matchjob.Remote)
 	for _, player := range players {
 		if err := r.Agents.Add(player.Name, contentOf(player.ID), player.Agent); err != nil {
 			return nil, err
@@ -20,7 +20,7 @@ func portable(players []selfplay.Player) (*fixture.Remote, error) {
 	return r, nil
 }
 
-func (s *season) playOnCluster(ctx context.Context, jobs iter.Seq[fixture.Job], consume func(fixture.Job, fixture.Played) error) error {
+func (s *season) playOnCluster(ctx context.Context, jobs iter.Seq[matchjob.Job], consume func(matchjob.Job, matchjob.Result) error) error {
 	r, err := portable(s.players)
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
@@ -137,7 +137,7 @@ func (cfg Config) freshSettings() store.Settings {
 	spec := cfg.Game.Spec()
 	return store.Settings{
 		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record,
-		Format: fixture.Format{Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening},
+		Format: matchjob.Format{Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening},
 	}
 }
 

@@ -48,13 +48,13 @@ func digest(t *testing.T, cfg league.Config) string {
 }
 
 func TestAGrownLeagueEqualsOnePlayedAtOnce(t *testing.T) {
-	for seats, fixtures := range map[int][2]int{1: {2, 4}, 2: {1, 6}, 3: {1, 6}} {
+	for seats, pairings := range map[int][2]int{1: {2, 4}, 2: {1, 6}, 3: {1, 6}} {
 		want, _ := lasting(t, race(seats, 50, "", "random leap walk quit"))
 		dir := t.TempDir()
 		_, played := lasting(t, race(seats, 21, dir, "walk random"))
-		assert.Equal(t, 21*fixtures[0], played)
+		assert.Equal(t, 21*pairings[0], played)
 		grown, played := lasting(t, race(seats, 50, dir, "random leap walk quit"))
-		assert.Equal(t, 50*fixtures[1]-21*fixtures[0], played)
+		assert.Equal(t, 50*pairings[1]-21*pairings[0], played)
 		assert.Equal(t, want, grown)
 
 		turned, played := lasting(t, race(seats, 10, dir, "quit walk leap random"))

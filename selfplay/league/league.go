@@ -19,7 +19,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/runner"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
@@ -85,7 +85,7 @@ func (s *season) play(ctx context.Context) error {
 	}
 	var test *sequence
 	if s.SPRT != nil {
-		if test = newSequence(s.folder.Book); test.follow(s.folder.Book, fixture.Played{}) {
+		if test = newSequence(s.folder.Book); test.follow(s.folder.Book, matchjob.Result{}) {
 			return nil
 		}
 	}
@@ -97,7 +97,7 @@ func (s *season) play(ctx context.Context) error {
 	if s.Cluster != nil && total > 0 {
 		play = s.playOnCluster
 	}
-	err = play(ctx, fixture.Missing(has, s.Games, s.jobSize()), func(_ fixture.Job, played fixture.Played) error {
+	err = play(ctx, matchjob.Missing(has, s.Games, s.jobSize()), func(_ matchjob.Job, played matchjob.Result) error {
 		settled := test != nil && test.follow(s.folder.Book, played)
 		if settled {
 			played.Cut(test.episodes() - played.From)
@@ -119,9 +119,9 @@ func (s *season) play(ctx context.Context) error {
 	return err
 }
 
-func (s *season) playHere(ctx context.Context, jobs iter.Seq[fixture.Job], consume func(fixture.Job, fixture.Played) error) error {
-	newWorker := func() func(context.Context, fixture.Job) (fixture.Played, error) {
-		return fixture.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
+func (s *season) playHere(ctx context.Context, jobs iter.Seq[matchjob.Job], consume func(matchjob.Job, matchjob.Result) error) error {
+	newWorker := func() func(context.Context, matchjob.Job) (matchjob.Result, error) {
+		return matchjob.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
 	}
 	// One slow agent's jobs may lie a whole roster apart. Recorded games are too large to hold so many.
 	ahead := mostAgents
@@ -133,8 +133,8 @@ func (s *season) playHere(ctx context.Context, jobs iter.Seq[fixture.Job], consu
 
 // unfinished returns the episodes so far of each pairing that lacks some and
 // whose agents are at hand, or can be recalled.
-func (s *season) unfinished(ctx context.Context) (map[fixture.Pairing]int, error) {
-	has, wanted := map[fixture.Pairing]int{}, map[string]bool{}
+func (s *season) unfinished(ctx context.Context) (map[matchjob.Pairing]int, error) {
+	has, wanted := map[matchjob.Pairing]int{}, map[string]bool{}
 	for _, pairing := range scheduled(s.folder.Settings) {
 		if episodes := len(s.folder.Outcomes[pairing]); episodes < s.Games {
 			has[pairing], wanted[pairing.A], wanted[pairing.B] = episodes, true, true
@@ -151,7 +151,7 @@ func (s *season) unfinished(ctx context.Context) (map[fixture.Pairing]int, error
 			}
 		}
 	}
-	maps.DeleteFunc(has, func(p fixture.Pairing, _ int) bool { return !atHand[p.A] || !atHand[p.B] })
+	maps.DeleteFunc(has, func(p matchjob.Pairing, _ int) bool { return !atHand[p.A] || !atHand[p.B] })
 	return has, nil
 }
 
@@ -189,19 +189,19 @@ func (s *season) reopen(ctx context.Context, name string) (selfplay.Player, erro
 }
 
 // scheduled returns the pairings that are to be played.
-func scheduled(settings store.Settings) (pairings []fixture.Pairing) {
+func scheduled(settings store.Settings) (pairings []matchjob.Pairing) {
 	entrants := settings.Entrants
 	if settings.Test != nil {
 		entrants = entrants[:2]
 	}
 	for i, a := range entrants {
 		if settings.Seats == 1 {
-			pairings = append(pairings, fixture.Pairing{A: a.ID})
+			pairings = append(pairings, matchjob.Pairing{A: a.ID})
 			continue
 		}
 		for _, b := range entrants[:i] {
 			if slices.Contains([]string{"", a.ID, b.ID}, settings.Challenger) {
-				pairings = append(pairings, fixture.Pair(a.ID, b.ID))
+				pairings = append(pairings, matchjob.Pair(a.ID, b.ID))
 			}
 		}
 	}

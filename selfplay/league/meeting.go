@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/internal/seed"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/runner"
 	"github.com/gry/gry/selfplay/league/internal/rating"
 	"github.com/gry/gry/selfplay/league/internal/store"
@@ -14,7 +14,7 @@ import (
 
 // meeting scores the games of two agents. Side 0 is the one with the lesser ID.
 type meeting struct {
-	fixture.Format
+	matchjob.Format
 	scale float64
 	// shared holds the episodes of a game of several seats, and solo each side's own.
 	shared []runner.Outcome
@@ -22,8 +22,8 @@ type meeting struct {
 }
 
 // meet returns the meeting of a pairing, with any episodes that the book has yet to take.
-func meet(book *store.Book, pairing fixture.Pairing, pending fixture.Played) *meeting {
-	outcomes := func(p fixture.Pairing) []runner.Outcome {
+func meet(book *store.Book, pairing matchjob.Pairing, pending matchjob.Result) *meeting {
+	outcomes := func(p matchjob.Pairing) []runner.Outcome {
 		if p == pending.Pairing {
 			return append(book.Outcomes[p], pending.Outcomes...) // into spare room, which the book will fill alike
 		}
@@ -31,7 +31,7 @@ func meet(book *store.Book, pairing fixture.Pairing, pending fixture.Played) *me
 	}
 	m := &meeting{Format: book.Format, scale: book.ReturnScale}
 	if book.Seats == 1 {
-		m.solo = [2][]runner.Outcome{outcomes(fixture.Pairing{A: pairing.A}), outcomes(fixture.Pairing{A: pairing.B})}
+		m.solo = [2][]runner.Outcome{outcomes(matchjob.Pairing{A: pairing.A}), outcomes(matchjob.Pairing{A: pairing.B})}
 	} else {
 		m.shared = outcomes(pairing)
 	}

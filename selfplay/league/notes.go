@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
 // Notes returns sentences on what the tables do not show: the test's verdict,
@@ -51,7 +51,7 @@ func (r *Result) Notes() (notes []string) {
 	return notes
 }
 
-func (r *Result) roundSize() int { return fixture.Format{Seats: r.Seats}.RoundSize() }
+func (r *Result) roundSize() int { return matchjob.Format{Seats: r.Seats}.RoundSize() }
 
 func (p Pair) games() int { return p.Wins + p.Draws + p.Losses + p.Truncated }
 

@@ -2,7 +2,7 @@ package league
 
 import (
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/league/internal/rating"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
@@ -66,9 +66,9 @@ func (s *sequence) episodes() int { return s.rounds * s.settings.RoundSize() }
 func (s *sequence) ended() bool { return s.Settled() || s.repeats == mostRepeats }
 
 // follow takes the new rounds of the book and of pending, and reports whether the test has ended.
-func (s *sequence) follow(book *store.Book, pending fixture.Played) bool {
+func (s *sequence) follow(book *store.Book, pending matchjob.Result) bool {
 	a, b := s.settings.Entrants[0].ID, s.settings.Entrants[1].ID
-	m := meet(book, fixture.Pair(a, b), pending)
+	m := meet(book, matchjob.Pair(a, b), pending)
 	for ; !s.ended() && s.episodes()+m.RoundSize() <= m.games(); s.rounds++ {
 		if s.repeats++; m.repeats(s.seen, s.episodes()) {
 			continue

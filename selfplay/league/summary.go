@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/runner"
 	"github.com/gry/gry/selfplay/league/internal/rating"
 	"github.com/gry/gry/selfplay/league/internal/store"
@@ -46,7 +46,7 @@ func summarise(book *store.Book, dir string) (*Result, error) {
 	s.listForfeits()
 	if book.Test != nil {
 		test := newSequence(book)
-		test.follow(book, fixture.Played{})
+		test.follow(book, matchjob.Result{})
 		s.SPRT = test.verdict()
 	}
 	return s.Result, nil
@@ -63,7 +63,7 @@ func (s *summary) listAgents() {
 	for i, e := range s.agents {
 		r := Rating{Agent: e.Label(), Checkpoint: (*Checkpoint)(e.Checkpoint), Exploitability: e.Exploitability, Unmeasured: e.Unmeasured}
 		if s.Seats == 1 {
-			episodes := s.book.Outcomes[fixture.Pairing{A: e.ID}]
+			episodes := s.book.Outcomes[matchjob.Pairing{A: e.ID}]
 			r.Return, r.Games = meanReturn(episodes, s.book.ReturnScale)
 			for _, episode := range episodes {
 				if episode.Truncated {
@@ -97,7 +97,7 @@ func (s *summary) listPairs() {
 			break
 		}
 		for _, second := range s.book.Entrants[i+1:] {
-			m := meet(s.book, fixture.Pair(first.ID, second.ID), fixture.Played{})
+			m := meet(s.book, matchjob.Pair(first.ID, second.ID), matchjob.Result{})
 			if m.games() == 0 {
 				continue
 			}

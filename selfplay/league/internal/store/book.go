@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/runner"
 )
 
@@ -13,7 +13,7 @@ import (
 type Book struct {
 	Settings
 	// Outcomes holds each pairing's episodes from its first on.
-	Outcomes map[fixture.Pairing][]runner.Outcome
+	Outcomes map[matchjob.Pairing][]runner.Outcome
 	// Efforts is held by ID.
 	Efforts map[string]runner.Effort
 	// Episodes counts the outcomes.
@@ -25,7 +25,7 @@ type Book struct {
 type Settings struct {
 	Game        env.Identity `json:"game"`
 	ReturnScale float64      `json:"return_scale"`
-	fixture.Format
+	matchjob.Format
 	Games    int       `json:"games"`
 	Entrants []Entrant `json:"entrants"`
 	// Challenger and Anchor are IDs, or empty.
@@ -76,11 +76,11 @@ type Test struct {
 
 // NewBook returns a book without games.
 func NewBook(settings Settings) *Book {
-	return &Book{Settings: settings, Outcomes: map[fixture.Pairing][]runner.Outcome{}, Efforts: map[string]runner.Effort{}}
+	return &Book{Settings: settings, Outcomes: map[matchjob.Pairing][]runner.Outcome{}, Efforts: map[string]runner.Effort{}}
 }
 
 // Add takes the next episodes of a pairing.
-func (b *Book) Add(played fixture.Played) error {
+func (b *Book) Add(played matchjob.Result) error {
 	outcomes := b.Outcomes[played.Pairing]
 	if played.From != len(outcomes) {
 		return fmt.Errorf("episode %d of a pairing came where episode %d was due", played.From, len(outcomes))

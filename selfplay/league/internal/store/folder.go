@@ -14,7 +14,7 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
 // syncInterval bounds what a power cut loses. A kill loses nothing that was added.
@@ -149,7 +149,7 @@ func (f *Folder) logError(err error) error {
 }
 
 // Add stores the next episodes of a pairing.
-func (f *Folder) Add(played fixture.Played) error {
+func (f *Folder) Add(played matchjob.Result) error {
 	if err := f.Book.Add(played); err != nil || f.log == nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
-	"github.com/gry/gry/selfplay/internal/fixture"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/runner"
 )
 
@@ -33,13 +33,13 @@ const (
 
 var order = binary.LittleEndian
 
-func appendFrame(dst []byte, played fixture.Played) []byte {
+func appendFrame(dst []byte, played matchjob.Result) []byte {
 	payload := appendPlayed(nil, played)
 	dst = order.AppendUint32(order.AppendUint32(dst, uint32(len(payload))), crc32.ChecksumIEEE(payload))
 	return append(order.AppendUint32(dst, crc32.ChecksumIEEE(dst[len(dst)-8:])), payload...)
 }
 
-func appendPlayed(dst []byte, p fixture.Played) []byte {
+func appendPlayed(dst []byte, p matchjob.Result) []byte {
 	number := func(n int) { dst = binary.AppendUvarint(dst, uint64(n)) }
 	text := func(s string) { number(len(s)); dst = append(dst, s...) }
 	text(p.A)
@@ -100,7 +100,7 @@ func (p *payload) word() uint64 { return order.Uint64(p.take(8)) }
 
 func (p *payload) text() string { return string(p.take(p.number(len(p.rest)))) }
 
-func (p *payload) played(seats int) (played fixture.Played) {
+func (p *payload) played(seats int) (played matchjob.Result) {
 	played.A, played.B, played.From = p.text(), p.text(), p.number(math.MaxInt)
 	for side := range played.Efforts {
 		played.Efforts[side] = runner.Effort{Steps: p.number(math.MaxInt), Time: time.Duration(p.word())}

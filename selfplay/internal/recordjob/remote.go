@@ -1,4 +1,4 @@
-package harvest
+package recordjob
 
 import (
 	"context"
@@ -30,12 +30,12 @@ func Begin(ctx context.Context, cluster remote.Cluster, game env.Game, seed uint
 }
 
 // Stream is [remote.Stream] for a game of so many seats.
-func Stream(ctx context.Context, run remote.Run, seats int, jobs iter.Seq[Job], consume func(Job, Harvest) error) error {
-	return remote.Stream(ctx, run, jobs, func(job Job, h Harvest) error {
-		if err := runner.CheckOutcomes(h.Outcomes, job.Episodes, seats); err != nil {
+func Stream(ctx context.Context, run remote.Run, seats int, jobs iter.Seq[Job], consume func(Job, Result) error) error {
+	return remote.Stream(ctx, run, jobs, func(job Job, r Result) error {
+		if err := runner.CheckOutcomes(r.Outcomes, job.Episodes, seats); err != nil {
 			return err
 		}
-		return consume(job, h)
+		return consume(job, r)
 	})
 }
 
@@ -47,9 +47,9 @@ func prepare(ctx context.Context, a remote.Assignment) (func() remote.Player, er
 	agents, err := s.Agents.Build(ctx, a)
 	return func() remote.Player {
 		w := NewWorker(a.Game, datasets.NewHeader(a.Game, s.Agents.Names, s.Seed), agents)
-		return remote.NewPlayer(func(ctx context.Context, job Job) (Harvest, error) {
-			if job.Episodes > MostEpisodes {
-				return Harvest{}, errors.New("the job has too many episodes")
+		return remote.NewPlayer(func(ctx context.Context, job Job) (Result, error) {
+			if job.Episodes > MaxEpisodes {
+				return Result{}, errors.New("the job has too many episodes")
 			}
 			return w.Play(ctx, job)
 		})

@@ -1,5 +1,5 @@
-// Package harvest plays and compresses a dataset's episodes, here or on a worker.
-package harvest
+// Package recordjob plays and compresses a dataset's episodes, here or on a worker.
+package recordjob
 
 import (
 	"context"
@@ -10,21 +10,21 @@ import (
 	"github.com/gry/gry/selfplay/internal/runner"
 )
 
-// MostEpisodes bounds a job.
-const MostEpisodes = 8192
+// MaxEpisodes bounds a job.
+const MaxEpisodes = 8192
 
 // Job is a run of consecutive episodes.
 type Job struct{ First, Episodes int }
 
-// Harvest is what a job brings.
-type Harvest struct {
+// Result is the output of a job.
+type Result struct {
 	Blocks   []datasets.Block
 	Outcomes []runner.Outcome
 	Took     time.Duration
 }
 
 // Steps counts those of all episodes.
-func (h Harvest) Steps() int { return runner.Steps(h.Outcomes) }
+func (r Result) Steps() int { return runner.Steps(r.Outcomes) }
 
 // Worker plays jobs, one at a time.
 type Worker struct {
@@ -46,10 +46,10 @@ func NewWorker(game env.Game, header datasets.Header, agents []env.Agent) *Worke
 }
 
 // Play plays a job.
-func (w *Worker) Play(ctx context.Context, job Job) (h Harvest, err error) {
+func (w *Worker) Play(ctx context.Context, job Job) (r Result, err error) {
 	if w.encoder == nil {
 		if w.encoder, err = datasets.NewEncoder(w.header); err != nil {
-			return h, err
+			return r, err
 		}
 	}
 	began := time.Now()
@@ -57,8 +57,8 @@ func (w *Worker) Play(ctx context.Context, job Job) (h Harvest, err error) {
 	for i := range job.Episodes {
 		w.matches = append(w.matches, runner.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
 	}
-	h.Outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error { return w.encoder.Add(e) })
-	h.Blocks = w.encoder.Flush()
-	h.Took = time.Since(began)
-	return h, err
+	r.Outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error { return w.encoder.Add(e) })
+	r.Blocks = w.encoder.Flush()
+	r.Took = time.Since(began)
+	return r, err
 }
