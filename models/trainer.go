@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync/atomic"
 
 	"gorgonia.org/gorgonia"
 
@@ -53,7 +54,12 @@ type Trainer struct {
 	adam      graph.Adam
 	loss      Loss
 	out, grad Output
+	threads   atomic.Int64
 }
+
+// SetThreads changes the number of threads, within 1 to 1,024. Unlike the
+// other methods, it may be called during a Step, from any goroutine.
+func (t *Trainer) SetThreads(n int) { t.threads.Store(int64(min(max(n, 1), maxThreads))) }
 
 // worker is one thread's graph, and its progress through a step.
 type worker struct {
@@ -78,6 +84,7 @@ func NewTrainer(n *Network, cfg TrainerConfig) (*Trainer, error) {
 		Moments: graph.Moments{Mean: n.zeros(), Square: n.zeros()},
 		Threads: max(cfg.Threads, 1), MaxGradNorm: cfg.MaxGradNorm, WeightDecay: cfg.WeightDecay,
 	}}
+	t.SetThreads(cfg.Threads)
 	if err := t.hire(1); err != nil {
 		return nil, err
 	}
@@ -147,6 +154,7 @@ func (t *Trainer) backpropagate(b *Batch, loss Loss) (total float64, model []gor
 	if err := b.check(n.observationSize, n.config.Actions); err != nil {
 		return 0, nil, err
 	}
+	t.adam.Threads = int(t.threads.Load())
 	shares := min(t.adam.Threads, max(b.Len()/leastShare, 1))
 	if err := t.hire(shares); err != nil {
 		return 0, nil, err
