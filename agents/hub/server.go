@@ -13,6 +13,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
 )
 
 // Server plays an agent as an engine.
@@ -110,9 +111,14 @@ func (c *session) say(command string, args ...string) {
 }
 
 func (c *session) complain(err error) {
-	if err != nil {
-		c.say("error", "message", err.Error())
+	if err == nil {
+		return
 	}
+	message, stack := threads.SplitStack(err)
+	for line := range strings.Lines(stack) {
+		c.say("info", "message", strings.TrimSpace(line))
+	}
+	c.say("error", "message", message)
 }
 
 // handle ignores the commands that it does not know, as the protocol asks.

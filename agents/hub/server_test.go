@@ -178,3 +178,8 @@ func TestTheServerEnds(t *testing.T) {
 	err := server.Serve(t.Context(), strings.NewReader(strings.Repeat("x", 2*maxLine)), io.Discard)
 	assert.True(t, input.Caused(err), err)
 }
+
+func TestAnAgentsPanicShowsItsStack(t *testing.T) {
+	g := connect(t, Server{Game: open("international"), Agent: agentFunc(func(*env.Decision) error { panic("oops") })})
+	assert.Regexp(t, `info message=.*server_test.go:\d+`, g.ask("done", "go think"))
+}

@@ -30,7 +30,7 @@ func writeLeague(w io.Writer, r *league.Result) {
 	writeForfeits(w, r.Forfeits)
 	fmt.Fprintln(w)
 	for _, note := range r.Notes() {
-		fmt.Fprintln(w, plain(note))
+		fmt.Fprintln(w, plainLines(note))
 	}
 	if r.Report != "" {
 		fmt.Fprintf(w, "Played %s of the league's %s games just now. Its report is %s.\n", grouped(r.Played), grouped(r.Games), plain(r.Report))

@@ -15,6 +15,7 @@ import (
 
 	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
 )
 
 // The exit statuses.
@@ -40,18 +41,16 @@ type app struct {
 	openers []*agentcatalog.Opener
 }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			fmt.Fprintf(stderr, "gry: internal error: %v\n", cause)
-			status = exitFailure
-		}
-	}()
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{stdout: stdout, stderr: stderr}
 	defer a.closeOpeners()
 	root := a.root()
 	root.SetArgs(args)
-	command, err := root.ExecuteContextC(ctx)
+	command := root
+	err := threads.Catch(func() (err error) {
+		command, err = root.ExecuteContextC(ctx)
+		return err
+	})
 	switch {
 	case err == nil:
 		return 0

@@ -46,7 +46,7 @@ func (a *app) note(message string) {
 	if isTerminal(a.stderr) {
 		eraseLine = "\r\x1b[K"
 	}
-	fmt.Fprintln(a.stderr, eraseLine+plain(message))
+	fmt.Fprintln(a.stderr, eraseLine+plainLines(message))
 }
 
 // update takes the share done, from 0 to 1, and a short note.

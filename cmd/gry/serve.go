@@ -24,7 +24,7 @@ const usualPort = "8479"
 func (a *app) serveCommand() *cobra.Command {
 	var c *cobra.Command
 	var address string
-	cfg := web.Config{Dir: "."}
+	cfg := web.Config{Dir: ".", Log: a.note}
 	c = a.command("serve [DIR]", "Play in a browser, and watch the runs, datasets and leagues under a folder", "  gry serve\n  gry serve runs --listen 9000",
 		func(ctx context.Context, args []string) error {
 			if len(args) > 0 {

@@ -44,7 +44,7 @@ func TestAPanicOnAnotherGoroutineBecomesAnError(t *testing.T) {
 		},
 	} {
 		handle := newJob(do)
-		assert.Equal(t, message, next(t, handle).Error)
+		assert.Regexp(t, "^"+message+`\n\n.*\n.*job_test.go:\d+`, next(t, handle).Error)
 		assert.NoError(t, release(handle))
 	}
 }

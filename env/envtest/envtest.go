@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/internal/threads"
 )
 
 // Run fails the test if game breaks a contract within about 2,000 steps.
@@ -24,16 +25,19 @@ func Run(t testing.TB, game env.Game) {
 // returns the first broken contract. It checks the declared facts, determinism,
 // copies, masks, observation bounds, chance, returns, truncation, and that no
 // view shows a seat what it may not know.
-func Check(game env.Game, runSeed uint64, steps int) (err error) {
+func Check(game env.Game, runSeed uint64, steps int) error {
+	err := threads.Catch(func() error { return check(game, runSeed, steps) })
+	if _, panicked := errors.AsType[*threads.PanicError](err); panicked {
+		err = fmt.Errorf("the game panicked: %w", err)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", game.Spec().Name, err)
+	}
+	return nil
+}
+
+func check(game env.Game, runSeed uint64, steps int) error {
 	spec := game.Spec()
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the game panicked: %v", cause)
-		}
-		if err != nil {
-			err = fmt.Errorf("%s: %w", spec.Name, err)
-		}
-	}()
 	if err := checkSpec(game); err != nil {
 		return err
 	}

@@ -5,7 +5,7 @@ import gymnasium.error
 
 
 class Error(Exception):
-    """Something failed in gry. A Go panic arrives as this too."""
+    """Something failed in gry. A Go panic arrives as this too, with its stack in the message."""
 
 
 class InputError(Error, ValueError):

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+
+	"github.com/gry/gry/internal/threads"
 )
 
 // Fault is an agent's error, panic or illegal action.
@@ -48,7 +50,7 @@ func (r *Runner) blame(ctx context.Context, agent int, batch []*table, err error
 	}
 	if len(batch) > 1 {
 		for i, t := range batch {
-			if alone := r.queues[agent].ask(ctx, batch[i:i+1]); alone != nil && alone.Error() == err.Error() {
+			if alone := r.queues[agent].ask(ctx, batch[i:i+1]); alone != nil && sameCause(alone, err) {
 				return r.fault(agent, t, err)
 			}
 		}
@@ -56,4 +58,11 @@ func (r *Runner) blame(ctx context.Context, agent int, batch []*table, err error
 	f := r.fault(agent, batch[0], err)
 	f.Others = len(batch) - 1
 	return f
+}
+
+// sameCause compares messages without the stacks of panics, which differ by caller.
+func sameCause(a, b error) bool {
+	first, _ := threads.SplitStack(a)
+	second, _ := threads.SplitStack(b)
+	return first == second
 }

@@ -7,7 +7,6 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"runtime"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/gry/gry/cmd/gry/internal/shelf"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
 )
 
 //go:embed page
@@ -41,6 +41,8 @@ type Config struct {
 	// Remote says that other machines can reach the server, by any IP address or by one of Names.
 	Remote bool
 	Names  []string
+	// Log, if set, gets each panic with its stack, which the browser is not shown.
+	Log func(message string)
 }
 
 type server struct {
@@ -52,8 +54,7 @@ type server struct {
 	admitted, working chan struct{}
 }
 
-// New returns the handler of every route.
-func New(cfg Config) (http.Handler, error) {
+func newServer(cfg Config) (*server, error) {
 	folder, err := shelf.Open(cfg.Dir)
 	if err != nil {
 		return nil, err
@@ -61,6 +62,15 @@ func New(cfg Config) (http.Handler, error) {
 	cores := runtime.GOMAXPROCS(0) + 2 // so that two agents that think leave the page alive
 	s := &server{Config: cfg, shelf: folder, admitted: make(chan struct{}, cores+mostWaiting), working: make(chan struct{}, cores)}
 	s.solutions.turn = make(chan struct{}, 1)
+	return s, nil
+}
+
+// New returns the handler of every route.
+func New(cfg Config) (http.Handler, error) {
+	s, err := newServer(cfg)
+	if err != nil {
+		return nil, err
+	}
 	page, err := fs.Sub(pageFiles, "page")
 	if err != nil {
 		return nil, err
@@ -95,11 +105,6 @@ func New(cfg Config) (http.Handler, error) {
 // bounded runs few requests at once, and turns their errors into answers.
 func (s *server) bounded(handle func(http.ResponseWriter, *http.Request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.fail(w, fmt.Errorf("internal error: %v", cause))
-			}
-		}()
 		select {
 		case s.admitted <- struct{}{}:
 			defer func() { <-s.admitted }()
@@ -107,7 +112,9 @@ func (s *server) bounded(handle func(http.ResponseWriter, *http.Request) error) 
 			s.fail(w, refusal{http.StatusServiceUnavailable, "the server is busy; try again in a moment"})
 			return
 		}
-		err := withToken(r.Context(), s.working, func() error { return handle(w, r) })
+		err := withToken(r.Context(), s.working, func() error {
+			return threads.Catch(func() error { return handle(w, r) })
+		})
 		if err != nil {
 			s.fail(w, err)
 		}
@@ -140,7 +147,11 @@ func (s *server) fail(w http.ResponseWriter, err error) {
 	} else if input.Caused(err) {
 		status = http.StatusBadRequest
 	}
-	_ = writeJSON(w, status, map[string]string{"error": s.shelf.Shorten(err.Error())})
+	message, stack := threads.SplitStack(err)
+	if stack != "" && s.Log != nil {
+		s.Log(err.Error())
+	}
+	_ = writeJSON(w, status, map[string]string{"error": s.shelf.Shorten(message)})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) error {

@@ -2,6 +2,8 @@ package web
 
 import (
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -123,4 +125,15 @@ func TestADatasetOfAnUnknownGameShowsItsObservations(t *testing.T) {
 	end := ask[episodeView](s, "/api/episode?path=deep/nim&step=99", nil)
 	assert.Len(t, end.Log, end.Length)
 	assert.Contains(t, end.Ending, "wins")
+}
+
+func TestAPanicsStackGoesToTheLogAndNotToTheBrowser(t *testing.T) {
+	var logged string
+	s, err := newServer(Config{Dir: t.TempDir(), Log: func(message string) { logged = message }})
+	require.NoError(t, err)
+	answer := httptest.NewRecorder()
+	s.bounded(func(http.ResponseWriter, *http.Request) error { panic("oops") }).ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/", nil))
+	assert.Equal(t, http.StatusInternalServerError, answer.Code)
+	assert.JSONEq(t, `{"error": "panic: oops"}`, answer.Body.String())
+	assert.Regexp(t, `^panic: oops\n\n.*\n.*server_test.go:\d+`, logged)
 }
