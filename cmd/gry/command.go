@@ -31,6 +31,9 @@ func (a *app) command(use, short, example string, do func(ctx context.Context, a
 		},
 		RunE: func(c *cobra.Command, args []string) error {
 			a.started = true
+			if err := a.profiler.start(); err != nil {
+				return err
+			}
 			return do(c.Context(), args)
 		},
 	}

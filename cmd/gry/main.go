@@ -36,7 +36,8 @@ type app struct {
 	stdout, stderr io.Writer
 	json           bool
 	// started tells a command's own errors from cobra's, which are all about usage.
-	started bool
+	started  bool
+	profiler profiler
 	// openers are closed when the command ends, however it does.
 	openers []*agentcatalog.Opener
 }
@@ -51,6 +52,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		command, err = root.ExecuteContextC(ctx)
 		return err
 	})
+	if profileErr := a.profiler.stop(); err == nil {
+		err = profileErr
+	} else if profileErr != nil {
+		a.warn(profileErr.Error())
+	}
 	switch {
 	case err == nil:
 		return 0
@@ -78,10 +84,13 @@ func (a *app) root() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
+	a.profiler.addFlags(root.PersistentFlags())
+	version := a.versionCommand()
+	versionFlag(root, version)
 	root.AddCommand(
 		a.listCommand(), a.infoCommand(), a.trainCommand(), a.selfplayCommand(), a.leagueCommand(), a.solveCommand(),
 		a.verifyCommand(), a.exportCommand(), a.importCommand(), a.movesCommand(), a.perftCommand(), a.benchCommand(),
-		a.hubCommand(), a.workerCommand(), a.playCommand(), a.serveCommand(),
+		a.hubCommand(), a.workerCommand(), a.playCommand(), a.serveCommand(), version,
 	)
 	return root
 }
