@@ -42,16 +42,19 @@ type Decision struct {
 	// Values arrives empty. An agent that can, appends the rewards that it
 	// expects each seat still to earn.
 	Values []float32
+	// Extras arrives empty. An agent that acts for a training may append
+	// whatever else its algorithm needs to know of this step.
+	Extras []float32
 	// Forfeit arrives empty. An agent that cannot go on with this episode, such
 	// as an outside engine that died, sets it to the reason in place of an Action.
 	Forfeit string
 }
 
-// chair keeps a seat's decision, and the buffers behind it, through an episode.
-type chair struct {
+// seatState keeps a seat's decision, and the buffers behind it, through an episode.
+type seatState struct {
 	Decision
-	source rand.PCG
-	seated bool
+	source  rand.PCG
+	started bool
 }
 
 // Decision returns the question for the seat to act, or nil if the episode is
@@ -60,22 +63,22 @@ func (e *Env) Decision() *Decision {
 	if e.Done() {
 		return nil
 	}
-	c := &e.chairs[e.turn]
-	if !c.seated {
-		e.sit(c)
+	c := &e.seats[e.turn]
+	if !c.started {
+		e.initSeat(c)
 	}
 	e.state.Observe(e.turn, c.Observation)
 	c.Context, c.Legal, c.State = nil, e.legal, e.visible()
-	c.Action, c.Policy, c.Values, c.Forfeit = -1, c.Policy[:0], c.Values[:0], ""
+	c.Action, c.Policy, c.Values, c.Extras, c.Forfeit = -1, c.Policy[:0], c.Values[:0], c.Extras[:0], ""
 	return &c.Decision
 }
 
-func (e *Env) sit(c *chair) {
+func (e *Env) initSeat(c *seatState) {
 	if c.Rand == nil {
 		c.Rand = rand.New(&c.source)
 		c.Observation = make([]byte, e.spec.ObservationSize())
 	}
-	c.Seat, c.Memory, c.seated = e.turn, nil, true
+	c.Seat, c.Memory, c.started = e.turn, nil, true
 	c.source = seed.Stream(e.seed, seed.Seats+uint64(e.turn))
 }
 
@@ -93,8 +96,8 @@ func (e *Env) visible() State {
 // UsedRandomness reports whether chance or an agent has drawn anything at random in
 // this episode. If not, the same actions would follow from any seed.
 func (e *Env) UsedRandomness() bool {
-	for i := range e.chairs {
-		if c := &e.chairs[i]; c.seated && c.source != seed.Stream(e.seed, seed.Seats+uint64(i)) {
+	for i := range e.seats {
+		if c := &e.seats[i]; c.started && c.source != seed.Stream(e.seed, seed.Seats+uint64(i)) {
 			return true
 		}
 	}

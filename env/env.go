@@ -35,7 +35,7 @@ type Env struct {
 	outcomes []Outcome
 	rewards  [MaxPlayers]float64
 	returns  [MaxPlayers]float64
-	chairs   []chair
+	seats    []seatState
 }
 
 // Result is what a step brought.
@@ -49,7 +49,7 @@ type Result struct {
 // New returns an environment for game, reset with seed 0.
 func New(game Game) *Env {
 	spec := game.Spec()
-	e := &Env{spec: spec, start: game.NewState(), state: game.NewState(), chairs: make([]chair, spec.Players)}
+	e := &Env{spec: spec, start: game.NewState(), state: game.NewState(), seats: make([]seatState, spec.Players)}
 	if spec.Hidden == HiddenSimultaneous {
 		e.faceUp = game.NewState()
 	}
@@ -66,8 +66,8 @@ func (e *Env) Reset(episodeSeed uint64) {
 	e.seed, e.chance = episodeSeed, seed.Stream(episodeSeed, seed.Chance)
 	e.steps, e.terminated, e.truncation = 0, false, ""
 	e.returns = [MaxPlayers]float64{}
-	for i := range e.chairs {
-		e.chairs[i].seated = false
+	for i := range e.seats {
+		e.seats[i].started = false
 	}
 	e.settle()
 }
@@ -224,10 +224,10 @@ func (e *Env) Clone() *Env {
 		c.faceUp = e.faceUp.Clone()
 	}
 	c.legal, c.drawn, c.outcomes = slices.Clone(e.legal), slices.Clone(e.drawn), nil
-	c.chairs = make([]chair, len(e.chairs))
-	for i := range e.chairs {
-		if from, to := &e.chairs[i], &c.chairs[i]; from.seated {
-			c.sit(to)
+	c.seats = make([]seatState, len(e.seats))
+	for i := range e.seats {
+		if from, to := &e.seats[i], &c.seats[i]; from.started {
+			c.initSeat(to)
 			to.Seat, to.source = i, from.source
 		}
 	}

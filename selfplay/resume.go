@@ -7,7 +7,7 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/selfplay/internal/runner"
+	"github.com/gry/gry/selfplay/internal/actor"
 )
 
 // recorded sums up what the dataset already holds. It refuses the games of a
@@ -35,7 +35,7 @@ func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer) (t tall
 		if !ours {
 			return t, input.Errorf("cannot add to %s: its episode %d does not come from self-play with these agents and seed", cfg.Out, e.Index)
 		}
-		t = t.plus([]runner.Outcome{{Returns: e.Returns, Steps: len(e.Steps), Truncated: e.End == datasets.Truncated}})
+		t = t.plus([]actor.Outcome{{Returns: e.Returns, Steps: len(e.Steps), Truncated: e.End == datasets.Truncated}})
 	}
 	return t, nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/recordjob"
-	"github.com/gry/gry/selfplay/internal/runner"
 )
 
 // Player is an agent, and the name under which its games are recorded.
@@ -158,5 +158,5 @@ func (cfg Config) playHere(ctx context.Context, header datasets.Header, first in
 			return h, err
 		}
 	}
-	return runner.Stream(ctx, pace.jobs, workers, newWorker, func(_ recordjob.Job, h recordjob.Result) error { return consume(h) })
+	return actor.Stream(ctx, pace.jobs, workers, newWorker, func(_ recordjob.Job, h recordjob.Result) error { return consume(h) })
 }

@@ -2,7 +2,7 @@ package selfplay
 
 import (
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/selfplay/internal/runner"
+	"github.com/gry/gry/selfplay/internal/actor"
 )
 
 // tally sums outcomes one at a time, so that rounding does not depend on how a run is split.
@@ -11,7 +11,7 @@ type tally struct {
 	returns                    [env.MaxPlayers]float64
 }
 
-func (t tally) plus(outcomes []runner.Outcome) tally {
+func (t tally) plus(outcomes []actor.Outcome) tally {
 	for _, o := range outcomes {
 		t.episodes++
 		t.steps += o.Steps

@@ -19,8 +19,8 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
-	"github.com/gry/gry/selfplay/internal/runner"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
@@ -128,7 +128,7 @@ func (s *season) playHere(ctx context.Context, jobs iter.Seq[matchjob.Job], cons
 	if s.folder.Record {
 		ahead = 16
 	}
-	return runner.StreamAhead(ctx, jobs, s.Workers, ahead, newWorker, consume)
+	return actor.StreamAhead(ctx, jobs, s.Workers, ahead, newWorker, consume)
 }
 
 // unfinished returns the episodes so far of each pairing that lacks some and

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
-	"github.com/gry/gry/selfplay/internal/runner"
 	"github.com/gry/gry/selfplay/league/internal/rating"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
@@ -17,13 +17,13 @@ type meeting struct {
 	matchjob.Format
 	scale float64
 	// shared holds the episodes of a game of several seats, and solo each side's own.
-	shared []runner.Outcome
-	solo   [2][]runner.Outcome
+	shared []actor.Outcome
+	solo   [2][]actor.Outcome
 }
 
 // meet returns the meeting of a pairing, with any episodes that the book has yet to take.
 func meet(book *store.Book, pairing matchjob.Pairing, pending matchjob.Result) *meeting {
-	outcomes := func(p matchjob.Pairing) []runner.Outcome {
+	outcomes := func(p matchjob.Pairing) []actor.Outcome {
 		if p == pending.Pairing {
 			return append(book.Outcomes[p], pending.Outcomes...) // into spare room, which the book will fill alike
 		}
@@ -31,7 +31,7 @@ func meet(book *store.Book, pairing matchjob.Pairing, pending matchjob.Result) *
 	}
 	m := &meeting{Format: book.Format, scale: book.ReturnScale}
 	if book.Seats == 1 {
-		m.solo = [2][]runner.Outcome{outcomes(matchjob.Pairing{A: pairing.A}), outcomes(matchjob.Pairing{A: pairing.B})}
+		m.solo = [2][]actor.Outcome{outcomes(matchjob.Pairing{A: pairing.A}), outcomes(matchjob.Pairing{A: pairing.B})}
 	} else {
 		m.shared = outcomes(pairing)
 	}
@@ -82,7 +82,7 @@ func (m *meeting) sideOf(episode, seat int) int {
 	return 1
 }
 
-func soloGame(a, b *runner.Outcome) game {
+func soloGame(a, b *actor.Outcome) game {
 	g := game{
 		returns:   [2]float64{a.Returns[0], b.Returns[0]},
 		forfeited: [2]bool{a.Forfeit != nil, b.Forfeit != nil},
@@ -119,7 +119,7 @@ func (m *meeting) repeats(seen fixedRounds, first int) bool {
 type fixedRounds map[uint64]bool
 
 // has reports whether a round is among them, and from now on it is, if it drew nothing.
-func (f fixedRounds) has(round ...runner.Outcome) bool {
+func (f fixedRounds) has(round ...actor.Outcome) bool {
 	var key uint64
 	for _, episode := range round {
 		if episode.Drew {

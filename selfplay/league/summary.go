@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
-	"github.com/gry/gry/selfplay/internal/runner"
 	"github.com/gry/gry/selfplay/league/internal/rating"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
@@ -75,7 +75,7 @@ func (s *summary) listAgents() {
 	}
 }
 
-func meanReturn(episodes []runner.Outcome, scale float64) (mean *Estimate, evidence int) {
+func meanReturn(episodes []actor.Outcome, scale float64) (mean *Estimate, evidence int) {
 	var fresh rating.Sample
 	seen := fixedRounds{}
 	for _, episode := range episodes {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/selfplay/internal/runner"
+	"github.com/gry/gry/selfplay/internal/actor"
 )
 
 // MaxEpisodes bounds a job.
@@ -19,25 +19,25 @@ type Job struct{ First, Episodes int }
 // Result is the output of a job.
 type Result struct {
 	Blocks   []datasets.Block
-	Outcomes []runner.Outcome
+	Outcomes []actor.Outcome
 	Took     time.Duration
 }
 
 // Steps counts those of all episodes.
-func (r Result) Steps() int { return runner.Steps(r.Outcomes) }
+func (r Result) Steps() int { return actor.Steps(r.Outcomes) }
 
 // Worker plays jobs, one at a time.
 type Worker struct {
 	seats   []int
 	header  datasets.Header
-	runner  *runner.Runner
+	runner  *actor.Runner
 	encoder *datasets.Encoder
-	matches []runner.Match
+	matches []actor.Match
 }
 
 // NewWorker returns a worker for the header's seed and its agents, which take the seats in turn.
 func NewWorker(game env.Game, header datasets.Header, agents []env.Agent) *Worker {
-	w := &Worker{header: header, runner: runner.New(game, agents)}
+	w := &Worker{header: header, runner: actor.New(game, agents)}
 	w.runner.Names = header.Agents
 	for seat := range header.Players {
 		w.seats = append(w.seats, seat%len(agents))
@@ -55,7 +55,7 @@ func (w *Worker) Play(ctx context.Context, job Job) (r Result, err error) {
 	began := time.Now()
 	w.runner.First, w.matches = job.First, w.matches[:0]
 	for i := range job.Episodes {
-		w.matches = append(w.matches, runner.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
+		w.matches = append(w.matches, actor.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
 	}
 	r.Outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error { return w.encoder.Add(e) })
 	r.Blocks = w.encoder.Flush()

@@ -8,8 +8,8 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/roster"
-	"github.com/gry/gry/selfplay/internal/runner"
 )
 
 // Kind is the worker's side of a recording.
@@ -32,7 +32,7 @@ func Begin(ctx context.Context, cluster remote.Cluster, game env.Game, seed uint
 // Stream is [remote.Stream] for a game of so many seats.
 func Stream(ctx context.Context, run remote.Run, seats int, jobs iter.Seq[Job], consume func(Job, Result) error) error {
 	return remote.Stream(ctx, run, jobs, func(job Job, r Result) error {
-		if err := runner.CheckOutcomes(r.Outcomes, job.Episodes, seats); err != nil {
+		if err := actor.CheckOutcomes(r.Outcomes, job.Episodes, seats); err != nil {
 			return err
 		}
 		return consume(job, r)

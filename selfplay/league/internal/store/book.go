@@ -5,17 +5,17 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
-	"github.com/gry/gry/selfplay/internal/runner"
 )
 
 // Book holds all from which a league's result follows.
 type Book struct {
 	Settings
 	// Outcomes holds each pairing's episodes from its first on.
-	Outcomes map[matchjob.Pairing][]runner.Outcome
+	Outcomes map[matchjob.Pairing][]actor.Outcome
 	// Efforts is held by ID.
-	Efforts map[string]runner.Effort
+	Efforts map[string]actor.Effort
 	// Episodes counts the outcomes.
 	Episodes int
 }
@@ -76,7 +76,7 @@ type Test struct {
 
 // NewBook returns a book without games.
 func NewBook(settings Settings) *Book {
-	return &Book{Settings: settings, Outcomes: map[matchjob.Pairing][]runner.Outcome{}, Efforts: map[string]runner.Effort{}}
+	return &Book{Settings: settings, Outcomes: map[matchjob.Pairing][]actor.Outcome{}, Efforts: map[string]actor.Effort{}}
 }
 
 // Add takes the next episodes of a pairing.
@@ -89,7 +89,7 @@ func (b *Book) Add(played matchjob.Result) error {
 	b.Episodes += len(played.Outcomes)
 	for side, id := range [...]string{played.A, played.B} {
 		sum, more := b.Efforts[id], played.Efforts[side]
-		b.Efforts[id] = runner.Effort{Steps: sum.Steps + more.Steps, Time: sum.Time + more.Time}
+		b.Efforts[id] = actor.Effort{Steps: sum.Steps + more.Steps, Time: sum.Time + more.Time}
 	}
 	return nil
 }

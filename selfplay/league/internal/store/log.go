@@ -12,8 +12,8 @@ import (
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
-	"github.com/gry/gry/selfplay/internal/runner"
 )
 
 // The log is a run of frames, one for each job. A frame starts with three
@@ -103,17 +103,17 @@ func (p *payload) text() string { return string(p.take(p.number(len(p.rest)))) }
 func (p *payload) played(seats int) (played matchjob.Result) {
 	played.A, played.B, played.From = p.text(), p.text(), p.number(math.MaxInt)
 	for side := range played.Efforts {
-		played.Efforts[side] = runner.Effort{Steps: p.number(math.MaxInt), Time: time.Duration(p.word())}
+		played.Efforts[side] = actor.Effort{Steps: p.number(math.MaxInt), Time: time.Duration(p.word())}
 	}
 	for len(p.rest) > 0 {
 		flags := p.number(2*flagForfeit - 1)
-		o := runner.Outcome{Steps: p.number(math.MaxInt), Path: p.word(), Returns: make([]float64, seats)}
+		o := actor.Outcome{Steps: p.number(math.MaxInt), Path: p.word(), Returns: make([]float64, seats)}
 		o.Truncated, o.Drew = flags&flagTruncated != 0, flags&flagDrew != 0
 		for seat := range o.Returns {
 			o.Returns[seat] = math.Float64frombits(p.word())
 		}
 		if flags&flagForfeit != 0 {
-			o.Forfeit = &runner.Forfeit{Seat: p.number(seats - 1), Reason: p.text()}
+			o.Forfeit = &actor.Forfeit{Seat: p.number(seats - 1), Reason: p.text()}
 		}
 		played.Outcomes = append(played.Outcomes, o)
 	}

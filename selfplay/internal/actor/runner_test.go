@@ -1,4 +1,4 @@
-package runner
+package actor
 
 import (
 	"context"
@@ -129,7 +129,7 @@ func TestAFaultNamesAgentSeatAndEpisode(t *testing.T) {
 }
 
 func TestBatchesFollowTheAgentsSpeed(t *testing.T) {
-	for pause, want := range map[time.Duration]int{0: narrow, 10 * time.Microsecond: wide, patience: 1} {
+	for pause, want := range map[time.Duration]int{0: narrow, 10 * time.Microsecond: wide, maxCallTime: 1} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()

@@ -1,0 +1,66 @@
+package actor
+
+import (
+	"time"
+
+	"github.com/gry/gry/env"
+)
+
+const (
+	// maxBatch is the most decisions in one call of an agent.
+	maxBatch = 64
+	// maxCallTime is about the longest that one call should take, so that a
+	// cancellation is noticed even if the agent ignores its context.
+	maxCallTime = 50 * time.Millisecond
+	// A call is fast if it takes less than fastDecision for each decision, and one more.
+	fastDecision = 500 * time.Nanosecond
+	// One slow call outweighs slowWeight fast ones, because a coarse clock
+	// misses most. It takes several, because any call may be preempted.
+	slowWeight    = 16
+	slowThreshold = 4 * slowWeight
+)
+
+// queue holds the slots that wait for one agent, and what is known of its speed.
+// That changes how games are batched, and never how they go.
+type queue struct {
+	agent            env.Agent
+	waiting, serving []*Slot
+	decisions        []*env.Decision
+	limit            int // of a batch
+	slowness         int
+	effort           Effort
+}
+
+// Effort is what an agent's answers have cost.
+type Effort struct {
+	Steps int
+	Time  time.Duration
+}
+
+// TakeEffort returns an agent's effort since it was last taken.
+func (l *Loop) TakeEffort(agent int) (effort Effort) {
+	effort, l.queues[agent].effort = l.queues[agent].effort, Effort{}
+	return effort
+}
+
+func (q *queue) slow() bool { return q.slowness >= slowThreshold }
+
+// act has the agent answer q.decisions, and times it.
+func (q *queue) act() error {
+	began := time.Now()
+	err := q.agent.Act(q.decisions)
+	count, took := len(q.decisions), time.Since(began)
+	q.effort.Steps += count
+	q.effort.Time += took
+	if took > maxCallTime {
+		q.limit = max(1, count/2)
+	} else if took < maxCallTime/2 && count == q.limit {
+		q.limit = min(2*q.limit, maxBatch)
+	}
+	if took < fastDecision*time.Duration(count+1) {
+		q.slowness = max(q.slowness-1, 0)
+	} else {
+		q.slowness = min(q.slowness+slowWeight, 2*slowThreshold)
+	}
+	return err
+}
