@@ -7,8 +7,8 @@ import (
 
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/chart"
 	"github.com/gry/gry/selfplay"
-	"github.com/gry/gry/train/internal/report"
 )
 
 // exact measures agents against perfect play. It is nil where the solver does
@@ -16,7 +16,7 @@ import (
 type exact struct {
 	*solve.Solution
 	// levels holds the exploitability of perfect play and of the baselines.
-	levels []report.Level
+	levels []chart.Level
 }
 
 func newExact(ctx context.Context, game env.Game, mostStates int, baselines []selfplay.Player) (*exact, error) {
@@ -33,11 +33,11 @@ func newExact(ctx context.Context, game env.Game, mostStates int, baselines []se
 	} else if err != nil {
 		return nil, err
 	}
-	e := &exact{solution, []report.Level{{Name: "perfect play"}}}
+	e := &exact{solution, []chart.Level{{Name: "perfect play"}}}
 	for _, baseline := range baselines {
 		// A baseline that states no probabilities just has no level.
 		if level, err := e.exploitability(ctx, baseline.Agent); err == nil && level != nil {
-			e.levels = append(e.levels, report.Level{Name: baseline.Name, Value: *level})
+			e.levels = append(e.levels, chart.Level{Name: baseline.Name, Value: *level})
 		}
 	}
 	return e, ctx.Err()

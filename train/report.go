@@ -2,10 +2,11 @@ package train
 
 import (
 	"fmt"
-	"io"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/gry/gry/internal/chart"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/train/internal/report"
 )
@@ -24,13 +25,13 @@ func (r *run) writeReport(result *Result) error {
 	if r.Now.Exploitability != nil {
 		page.Exact = append(page.Exact, fmt.Sprintf("The network's exact exploitability is %.4f, where perfect play has 0.", *r.Now.Exploitability))
 	}
-	if page.Charts = r.strengthCharts(); len(page.Charts) > 0 {
-		if err := safefile.Write(r.dir.Curve(), func(w io.Writer) error { return page.Charts[0].Write(w, "png") }); err != nil {
+	page.Strength, page.Diagnostics = r.strengthCharts(), r.diagnosticCharts()
+	if len(page.Strength) > 0 {
+		if err := safefile.Write(r.dir.Curve(), page.Strength[0].WritePNG); err != nil {
 			return err
 		}
 		result.Curve = r.dir.Curve()
 	}
-	page.Charts = append(page.Charts, r.diagnosticCharts()...)
 	if err := safefile.Write(r.dir.Report(), page.Write); err != nil {
 		return err
 	}
@@ -39,65 +40,73 @@ func (r *run) writeReport(result *Result) error {
 }
 
 // strengthCharts puts the most telling first.
-func (r *run) strengthCharts() (charts []report.Chart) {
-	if len(r.Evaluations) == 0 {
-		return nil
-	}
-	if chart := r.exactChart(); len(chart.Lines[0].Points) > 0 {
-		charts = append(charts, chart)
-	}
-	scores := report.Chart{Title: r.Game.Spec().Name, YLabel: "score, with its 95% interval", Scores: true}
-	for i, baseline := range r.Evaluations[0].Baselines {
-		line := report.Line{Name: "vs " + baseline.B}
-		for _, at := range r.Evaluations {
-			pair := at.Baselines[i]
-			line.Points = append(line.Points, report.Point{Seconds: at.Seconds, Value: pair.Score, Low: pair.ScoreLow, High: pair.ScoreHigh})
+func (r *run) strengthCharts() (charts []chart.Chart) {
+	for _, c := range []chart.Chart{r.exactChart(), r.scoreChart()} {
+		if len(c.Lines) > 0 {
+			charts = append(charts, c)
 		}
-		scores.Lines = append(scores.Lines, line)
 	}
-	return append(charts, scores)
+	return charts
+}
+
+// scoreChart has a line for each opponent that any evaluation met.
+func (r *run) scoreChart() chart.Chart {
+	c := chart.Chart{Title: r.Game.Spec().Name, YLabel: "score, with its 95% interval", Scores: true}
+	for _, at := range r.Evaluations {
+		for _, pair := range at.Baselines {
+			name := "vs " + pair.B
+			i := slices.IndexFunc(c.Lines, func(line chart.Line) bool { return line.Name == name })
+			if i < 0 {
+				i = len(c.Lines)
+				c.Lines = append(c.Lines, chart.Line{Name: name})
+			}
+			c.Lines[i].Points = append(c.Lines[i].Points, chart.Point{Seconds: at.Seconds, Value: pair.Score, Low: pair.ScoreLow, High: pair.ScoreHigh})
+		}
+	}
+	return c
 }
 
 // exactChart shows exploitability or, for a solo game, the return that follows from it.
-func (r *run) exactChart() report.Chart {
-	chart := report.Chart{Title: r.Game.Spec().Name, YLabel: "exact exploitability", Lines: []report.Line{{Name: "network"}}}
+func (r *run) exactChart() chart.Chart {
+	c := chart.Chart{Title: r.Game.Spec().Name, YLabel: "exact exploitability"}
 	if r.exact == nil {
-		return chart
+		return c
 	}
 	plotted := func(exploitability float64) float64 { return exploitability }
 	if r.Game.Spec().Players == 1 {
 		// The first networks may be endlessly bad, which would flatten all else.
 		floor := 2 * r.Game.Spec().ReturnScale
-		chart.YLabel = fmt.Sprintf("exact return, cut off at %.1f", r.exact.Value[0]-floor)
+		c.YLabel = fmt.Sprintf("exact return, cut off at %.1f", r.exact.Value[0]-floor)
 		plotted = func(lost float64) float64 { return r.exact.Value[0] - min(lost, floor) }
 	}
+	var points []chart.Point
 	for _, at := range r.Evaluations {
 		if at.Exploitability != nil {
-			chart.Lines[0].Points = append(chart.Lines[0].Points, exactPoint(at.Seconds, plotted(*at.Exploitability)))
+			points = append(points, chart.Exact(at.Seconds, plotted(*at.Exploitability)))
 		}
 	}
-	for _, level := range r.exact.levels {
-		chart.Levels = append(chart.Levels, report.Level{Name: level.Name, Value: plotted(level.Value)})
+	if points != nil {
+		c.Lines = []chart.Line{{Name: "network", Points: points}}
 	}
-	return chart
+	for _, level := range r.exact.levels {
+		c.Levels = append(c.Levels, chart.Level{Name: level.Name, Value: plotted(level.Value)})
+	}
+	return c
 }
 
-func (r *run) diagnosticCharts() (charts []report.Chart) {
-	points := map[string][]report.Point{}
+// diagnosticCharts draws every metric but the count of episodes and the results of evaluations.
+func (r *run) diagnosticCharts() (charts []chart.Chart) {
+	points := map[string][]chart.Point{}
 	for _, record := range r.Records {
 		for key, value := range record.Values {
-			if !strings.Contains(key, "/") && key != "episodes" && key != "exploitability" {
-				points[key] = append(points[key], exactPoint(record.Seconds, value))
+			evaluated := key == "exploitability" || strings.HasPrefix(key, "score/") || strings.HasPrefix(key, "return/")
+			if !evaluated && key != "episodes" {
+				points[key] = append(points[key], chart.Exact(record.Seconds, value))
 			}
 		}
 	}
-	for key := range points {
-		charts = append(charts, report.Chart{Title: strings.ReplaceAll(key, "_", " "), Small: true, Lines: []report.Line{{Points: points[key]}}})
+	for _, key := range slices.Sorted(maps.Keys(points)) {
+		charts = append(charts, chart.Chart{Title: strings.ReplaceAll(key, "_", " "), Lines: []chart.Line{{Points: points[key]}}})
 	}
-	slices.SortFunc(charts, func(a, b report.Chart) int { return strings.Compare(a.Title, b.Title) })
 	return charts
-}
-
-func exactPoint(seconds, value float64) report.Point {
-	return report.Point{Seconds: seconds, Value: value, Low: value, High: value}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gry/gry/internal/chart"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/selfplay/league/internal/report"
 )
@@ -72,25 +73,25 @@ func (r Rating) exploitability() *Estimate {
 
 // chart draws a measure for each run, with the strongest other agents as
 // levels. There is none if no network of a run has that measure.
-func (r *Result) chart(title string, measure func(Rating) *Estimate) []report.Chart {
-	const mostLevels = 6
-	chart, points := report.Chart{Title: title}, map[string][]report.Point{}
+func (r *Result) chart(title string, measure func(Rating) *Estimate) []chart.Chart {
+	const maxLevels = 6
+	c, points := chart.Chart{Title: title}, map[string][]chart.Point{}
 	for _, rating := range r.Ratings {
 		switch e, at := measure(rating), rating.Checkpoint; {
 		case e == nil:
 		case at != nil:
-			points[at.Run] = append(points[at.Run], report.Point{Seconds: at.Seconds, Value: e.Value, Low: e.Low, High: e.High})
-		case len(chart.Levels) < mostLevels:
-			chart.Levels = append(chart.Levels, report.Agent{Name: rating.Agent, Value: e.Value})
+			points[at.Run] = append(points[at.Run], chart.Point{Seconds: at.Seconds, Value: e.Value, Low: e.Low, High: e.High})
+		case len(c.Levels) < maxLevels:
+			c.Levels = append(c.Levels, chart.Level{Name: rating.Agent, Value: e.Value})
 		}
 	}
 	if len(points) == 0 {
 		return nil
 	}
 	for run, line := range points {
-		slices.SortStableFunc(line, func(a, b report.Point) int { return cmp.Compare(a.Seconds, b.Seconds) })
-		chart.Lines = append(chart.Lines, report.Line{Name: run, Points: line})
+		slices.SortStableFunc(line, func(a, b chart.Point) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		c.Lines = append(c.Lines, chart.Line{Name: run, Points: line})
 	}
-	slices.SortFunc(chart.Lines, func(a, b report.Line) int { return cmp.Compare(a.Name, b.Name) })
-	return []report.Chart{chart}
+	slices.SortFunc(c.Lines, func(a, b chart.Line) int { return cmp.Compare(a.Name, b.Name) })
+	return []chart.Chart{c}
 }

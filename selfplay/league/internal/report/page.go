@@ -1,5 +1,4 @@
-// Package report writes a league's page. It loads nothing from elsewhere, and
-// its figures are laid out in shares of the width, with text that stays text.
+// Package report writes a league's page. It loads nothing from elsewhere.
 package report
 
 import (
@@ -7,6 +6,8 @@ import (
 	"html/template"
 	"io"
 	"math"
+
+	"github.com/gry/gry/internal/chart"
 )
 
 // Page is what the report shows.
@@ -20,7 +21,7 @@ type Page struct {
 	Pairs  []Pair
 	// Details and Forfeits are tables, with their headings first.
 	Details, Forfeits [][]string
-	Charts            []Chart
+	Charts            []chart.Chart
 }
 
 // Agent is a line of the ranking.
@@ -38,20 +39,43 @@ type Pair struct {
 }
 
 // Axis returns the scale that holds every agent's interval.
-func (p Page) Axis() Axis {
+func (p Page) Axis() chart.Axis {
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, agent := range p.Agents {
 		low, high = min(low, agent.Low), max(high, agent.High)
 	}
-	return newAxis(low, high)
+	return chart.NewAxis(low, high)
+}
+
+// Heatmap returns the cross-table: the row's score against the column.
+func (p Page) Heatmap() chart.Heatmap {
+	h := chart.Heatmap{Size: len(p.Agents)}
+	for _, pair := range p.Pairs {
+		h.Scores = append(h.Scores, chart.Score{Row: pair.A, Column: pair.B, Value: pair.Scores[0]}, chart.Score{Row: pair.B, Column: pair.A, Value: pair.Scores[1]})
+	}
+	return h
+}
+
+// Numbered reports whether the cross-table is small enough for a number in each cell.
+func (p Page) Numbered() bool { return len(p.Agents) <= 20 }
+
+// Records returns the pairs for the page's script, with scores in thousandths.
+func (p Page) Records() (records [][8]int) {
+	for _, r := range p.Pairs {
+		records = append(records, [...]int{
+			r.A, r.B, int(math.Round(1000 * r.Scores[0])), int(math.Round(1000 * r.Scores[1])), r.Wins, r.Draws, r.Losses, r.Truncated,
+		})
+	}
+	return records
 }
 
 //go:embed page.html
 var pageText string
 
 var page = template.Must(template.New("league").Funcs(template.FuncMap{
-	"rank": func(index int) int { return index + 1 },
-	"less": func(x, y float64) float64 { return x - y },
+	"chartCSS": chart.CSS,
+	"rank":     func(index int) int { return index + 1 },
+	"less":     func(x, y float64) float64 { return x - y },
 }).Parse(pageText))
 
 // Write writes the page as HTML.

@@ -1,0 +1,31 @@
+package chart
+
+import (
+	_ "embed" // for the template and its style sheet
+	"fmt"
+	"html/template"
+	"image/color"
+	"strings"
+)
+
+var (
+	//go:embed chart.html
+	templateText string
+	//go:embed chart.css
+	styleText string
+
+	figure = template.Must(template.New("chart").Funcs(template.FuncMap{"hex": hex}).Parse(templateText))
+)
+
+// CSS returns the style sheet that a page with charts needs.
+func CSS() template.CSS { return template.CSS(styleText) }
+
+// HTML returns the chart as a figure that fits any width. Its labels are HTML
+// text around an inline SVG, so they keep their size and can be searched.
+func (c Chart) HTML() (template.HTML, error) {
+	var text strings.Builder
+	err := figure.Execute(&text, c.layout())
+	return template.HTML(text.String()), err
+}
+
+func hex(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
