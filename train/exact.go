@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
@@ -11,21 +10,30 @@ import (
 	"github.com/gry/gry/selfplay"
 )
 
+// The solver is limited by work, not by time, so that whether a run is measured
+// and sharpened depends on the game alone. A billion operations take about a second.
+const (
+	maxSolverWork = 50e9
+	// Without an env.Sizer only trying tells, and every run of a large game pays
+	// for that. The example in docs/pig needs about 500 million.
+	maxUnsizedSolverWork = 700e6
+)
+
 // exact measures agents against perfect play. It is nil where the solver does
-// not reach. Nothing of it ever feeds back into the training.
+// not reach. Only sharpening feeds it back into the network.
 type exact struct {
 	*solve.Solution
 	// levels holds the exploitability of perfect play and of the baselines.
 	levels []chart.Level
 }
 
-func newExact(ctx context.Context, game env.Game, mostStates int, baselines []selfplay.Player) (*exact, error) {
-	if mostStates == 0 || game.Spec().Players > 2 {
+func newExact(ctx context.Context, game env.Game, maxStates int, baselines []selfplay.Player) (*exact, error) {
+	if maxStates == 0 || game.Spec().Players > 2 {
 		return nil, nil
 	}
-	options := solve.Options{MaxStates: mostStates, MaxTime: time.Minute}
+	options := solve.Options{MaxStates: maxStates, MaxWork: maxSolverWork}
 	if _, sized := game.(env.Sizer); !sized {
-		options.MaxTime = time.Second / 4 // only trying tells
+		options.MaxWork = maxUnsizedSolverWork
 	}
 	solution, err := solve.Solve(ctx, game, options)
 	if errors.Is(err, solve.ErrTooLarge) || errors.Is(err, solve.ErrUnsolvable) {

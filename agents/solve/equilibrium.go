@@ -24,16 +24,16 @@ const (
 // equilibrium finds strategies for a game of simultaneous plays.
 //
 // Candidates come from pure play, then from value iteration on ever less
-// discounted games. None is trusted: each is kept only where a best reply to it
+// discounted games. None is trusted: each is kept only where a best response to it
 // shows that it guarantees more, and the seats' guarantees enclose the true value.
 type equilibrium struct {
 	*rounds
 	budget *budget
 	scale  float64
-	// floors holds what each seat's strategy guarantees it in each state, and slack the error of that.
-	floors [2][]float64
+	// bounds holds the lower bound that each seat's strategy guarantees it in each state, and slack its error.
+	bounds [2][]float64
 	slack  [2]float64
-	// open lists the states whose value is still in doubt, later ones first.
+	// open lists the states whose value is not yet known, later ones first.
 	open    []int32
 	mixes   [2][]matrix.Mix
 	solver  matrix.Solver
@@ -41,7 +41,7 @@ type equilibrium struct {
 }
 
 func (s *Solution) solveRounds(b *budget) error {
-	rs, err := tabulate(s.space, b)
+	rs, err := buildRounds(s.space, b)
 	if err != nil {
 		return err
 	}
@@ -54,14 +54,14 @@ func (s *Solution) solveRounds(b *budget) error {
 		return b.explain(err)
 	}
 	for id := range rs.values {
-		rs.values[id] = (e.floors[0][id] - e.floors[1][id]) / 2
+		rs.values[id] = (e.bounds[0][id] - e.bounds[1][id]) / 2
 	}
 	s.rounds, s.Accuracy = rs, math.Abs(e.gap(root))/2+max(e.slack[0], e.slack[1])
 	s.seats = append(s.seats, func(id int32) float64 { return rs.values[id] })
 	return nil
 }
 
-func (e *equilibrium) gap(id int32) float64 { return -e.floors[1][id] - e.floors[0][id] }
+func (e *equilibrium) gap(id int32) float64 { return -e.bounds[1][id] - e.bounds[0][id] }
 
 func (e *equilibrium) solve() error {
 	if err := bothSeats(e.tryPure); err != nil {
@@ -86,7 +86,7 @@ func (e *equilibrium) solve() error {
 	}
 	// The strategies were pieced together, so what they guarantee is measured afresh.
 	return bothSeats(func(seat int) (err error) {
-		e.floors[seat], e.slack[seat], err = e.guarantees(seat, e.strategies[seat])
+		e.bounds[seat], e.slack[seat], err = e.guarantees(seat, e.strategies[seat])
 		return err
 	})
 }
@@ -109,15 +109,17 @@ func (e *equilibrium) tryPure(seat int) error {
 		values[id] = -sign(seat) * e.scale
 	}
 	var payoffs []float64
+	work := meter{budget: e.budget}
 	for sweep, rising := 0, true; rising && sweep < sweeps; sweep++ {
-		if err := e.budget.check(); err != nil {
-			return err
-		}
 		rising = false
 		for _, id := range e.open {
 			r := &e.all[id]
+			if err := work.spend(r.sweepWork()); err != nil {
+				return err
+			}
 			payoffs = r.payoffs(payoffs[:0], values, 1)
-			if action, worth := r.safest(seat, payoffs, sign(seat)*values[id]+closedGap*e.scale); action >= 0 {
+			action, worth := r.maximin(seat, payoffs, sign(seat)*values[id]+closedGap*e.scale)
+			if action >= 0 {
 				actions[id], values[id], rising = action, sign(seat)*worth, true
 			}
 		}
@@ -133,13 +135,14 @@ func (e *equilibrium) tryPure(seat int) error {
 // iterate sweeps the open states, and reports whether their values settled quickly.
 func (e *equilibrium) iterate(discount float64, sweeps int) (settled bool, err error) {
 	const quick = 200
+	work := meter{budget: e.budget}
 	for sweep := range sweeps {
-		if err := e.budget.check(); err != nil {
-			return false, err
-		}
 		change := 0.0
 		for _, id := range e.open {
 			r := &e.all[id]
+			if err := work.spend(matrixWork + r.sweepWork()); err != nil {
+				return false, err
+			}
 			e.payoffs = r.payoffs(e.payoffs[:0], e.values, 1-discount)
 			value := e.solver.Solve(r.Game, e.payoffs, &e.mixes[0][id], &e.mixes[1][id])
 			change, e.values[id] = max(change, math.Abs(value-e.values[id])), value
@@ -155,14 +158,14 @@ func (e *equilibrium) iterate(discount float64, sweeps int) (settled bool, err e
 // plays where seat is not ahead. A seat that is content with endless play must
 // never take a risk, however small, because the other can wait for it.
 func (e *equilibrium) tryCandidates(seat int, rare float64) error {
-	for _, least := range []float64{0, rare} {
+	for _, threshold := range []float64{0, rare} {
 		candidate := slices.Clone(e.strategies[seat])
 		for _, id := range e.open {
-			cut := least
+			cut := threshold
 			if sign(seat)*e.values[id] > rare*e.scale/4 {
 				cut = 0
 			}
-			candidate[id] = spread(e.mixes[seat][id], e.all[id].actions(seat), cut)
+			candidate[id] = densePolicy(e.mixes[seat][id], e.all[id].actions(seat), cut)
 		}
 		if err := e.try(seat, candidate); err != nil {
 			return err
@@ -171,17 +174,17 @@ func (e *equilibrium) tryCandidates(seat int, rare float64) error {
 	return nil
 }
 
-// spread lists every action's probability, leaving out those under a share cut of the largest.
-func spread(mix matrix.Mix, actions int, cut float64) []float32 {
-	least, sum := cut*slices.Max(mix.P), 0.0
+// densePolicy lists every action's probability, leaving out those under a share cut of the largest.
+func densePolicy(mix matrix.Mix, actions int, cut float64) []float32 {
+	minP, sum := cut*slices.Max(mix.P), 0.0
 	for _, p := range mix.P {
-		if p >= least {
+		if p >= minP {
 			sum += p
 		}
 	}
 	probabilities := make([]float32, actions)
 	for i, p := range mix.P {
-		if p >= least {
+		if p >= minP {
 			probabilities[mix.Actions[i]] = float32(p / sum)
 		}
 	}
@@ -191,34 +194,34 @@ func spread(mix matrix.Mix, actions int, cut float64) []float32 {
 // try follows candidate where it guarantees strictly more. The blend then
 // guarantees the better of the two everywhere.
 func (e *equilibrium) try(seat int, candidate [][]float32) error {
-	floors, _, err := e.guarantees(seat, candidate)
-	if e.floors[seat] == nil {
-		e.strategies[seat], e.floors[seat] = candidate, floors
+	bounds, _, err := e.guarantees(seat, candidate)
+	if e.bounds[seat] == nil {
+		e.strategies[seat], e.bounds[seat] = candidate, bounds
 	}
-	for id, floor := range floors {
-		if floor > e.floors[seat][id]+1e-10*e.scale {
-			e.strategies[seat][id], e.floors[seat][id] = candidate[id], floor
+	for id, bound := range bounds {
+		if bound > e.bounds[seat][id]+1e-10*e.scale {
+			e.strategies[seat][id], e.bounds[seat][id] = candidate[id], bound
 		}
 	}
 	return err
 }
 
-func (e *equilibrium) guarantees(seat int, strategy [][]float32) (floors []float64, slack float64, err error) {
-	walker := e.replyTo(func(id int32, _ int) []float32 { return strategy[id] }, seat, e.budget)
+func (e *equilibrium) guarantees(seat int, strategy [][]float32) (bounds []float64, slack float64, err error) {
+	walker := e.responseTo(func(id int32, _ int) []float32 { return strategy[id] }, seat, e.budget)
 	for id := range int32(len(e.all)) {
 		if err := walker.Solve(id); err != nil {
 			return nil, 0, err
 		}
-		floors = append(floors, walker.Result(id).Value)
+		bounds = append(bounds, walker.Result(id).Value)
 	}
-	return floors, float64(walker.Result(root).Error), nil
+	return bounds, float64(walker.Result(root).Error), nil
 }
 
 // narrow closes the states whose guarantees have met, and returns the widest gap.
 func (e *equilibrium) narrow() (widest float64) {
 	widest = closedGap
 	e.open = slices.DeleteFunc(e.open, func(id int32) bool {
-		e.values[id] = min(max(e.values[id], e.floors[0][id]), -e.floors[1][id])
+		e.values[id] = min(max(e.values[id], e.bounds[0][id]), -e.bounds[1][id])
 		widest = max(widest, e.gap(id)/e.scale)
 		return e.gap(id) <= closedGap*e.scale
 	})

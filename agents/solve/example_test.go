@@ -21,10 +21,10 @@ func ExampleSolve() {
 		log.Fatal(err)
 	}
 	fmt.Println("value by seat:", solution.Value)
-	fmt.Println("random against a best reply:", random.Returns)
+	fmt.Println("random against a best response:", random.Returns)
 	fmt.Println("its exploitability:", random.Exploitability)
 	// Output:
 	// value by seat: [1 -1]
-	// random against a best reply: [0 -1]
+	// random against a best response: [0 -1]
 	// its exploitability: 0.5
 }

@@ -28,6 +28,14 @@ type round struct {
 
 func (r *round) result(i int) []branch { return r.branches[r.starts[i]:r.starts[i+1]] }
 
+// bytes is about the memory that the round and its strategies take.
+func (r *round) bytes() int {
+	return 400 + 4*(len(r.Cells)+len(r.starts)) + 24*len(r.branches) + 16*(r.Rows+r.Columns)
+}
+
+// sweepWork is the work of valuing the round's results and scanning a few of its rows and columns.
+func (r *round) sweepWork() int { return 2*len(r.branches) + 8*(r.Rows+r.Columns) }
+
 func (r *round) actions(seat int) int { return [2]int{r.Rows, r.Columns}[seat] }
 
 // cell returns the result of seat's own action and the other seat's.
@@ -53,8 +61,8 @@ func (r *round) payoffs(dst, values []float64, keep float64) []float64 {
 	return dst
 }
 
-// safest returns seat's action with the best worst case, and that case, or -1 if none is above floor.
-func (r *round) safest(seat int, payoffs []float64, floor float64) (int, float64) {
+// maximin returns seat's action with the best worst case, and that case, or -1 if none is above floor.
+func (r *round) maximin(seat int, payoffs []float64, floor float64) (int, float64) {
 	best := -1
 	for own := range r.actions(seat) {
 		worst := math.Inf(1)
@@ -71,81 +79,84 @@ func (r *round) safest(seat int, payoffs []float64, floor float64) (int, float64
 // sign turns seat 0's value into seat's.
 func sign(seat int) float64 { return float64(1 - 2*seat) }
 
-// tabulator builds rounds.
-type tabulator struct {
+// roundBuilder builds rounds.
+type roundBuilder struct {
 	*stepper
-	round    round
-	known    map[branch]int32 // the round's results that leave nothing to chance
-	faceDown env.State
-	replies  []env.Action
+	round     round
+	known     map[branch]int32 // the round's results that leave nothing to chance
+	faceDown  env.State
+	responses []env.Action
 }
 
-func tabulate(space *space, b *budget) (*rounds, error) {
-	t := &tabulator{stepper: newStepper(space, b, 0), known: map[branch]int32{}, faceDown: space.game.NewState()}
+func buildRounds(space *space, b *budget) (*rounds, error) {
+	t := &roundBuilder{stepper: newStepper(space, b, 0), known: map[branch]int32{}, faceDown: space.game.NewState()}
 	t.exploring = true
 	start, err := t.begin()
 	all := []round{{matrix.Game{Rows: 1, Columns: 1, Cells: []int32{0}}, []int32{0, int32(len(start))}, slices.Clone(start)}}
+	bytes := 0
 	for id := int32(1); id <= space.count && err == nil; id++ {
-		if err = b.check(); err == nil {
+		if err = b.checkTables(bytes); err == nil {
 			err = t.fill(id)
 		}
 		r := t.round
 		r.Cells, r.starts, r.branches = slices.Clone(r.Cells), slices.Clone(r.starts), slices.Clone(r.branches)
-		all = append(all, r)
+		all, bytes = append(all, r), bytes+r.bytes()
 		b.report(0, fmt.Sprintf("solving: %d states", id))
 	}
 	return &rounds{all: all, values: make([]float64, len(all))}, err
 }
 
-func (t *tabulator) fill(id int32) error {
+func (t *roundBuilder) fill(id int32) error {
 	r := &t.round
 	r.Cells, r.starts, r.branches = r.Cells[:0], append(r.starts[:0], 0), r.branches[:0]
 	clear(t.known)
 	t.load(id)
-	replies := 0
+	responses := 0
 	for i, action := range t.legal {
 		count, err := t.addLine(action)
 		if err != nil {
 			return err
 		}
-		if i > 0 && count != replies {
+		if i > 0 && count != responses {
 			return t.budget.unsolvable("the second seat's actions depend on the play that lies face down")
 		}
-		const mostCells = 1 << 26
-		if replies = count; replies*len(t.legal) > mostCells {
-			return t.budget.tooLarge("one state has %d by %d plays", len(t.legal), replies)
+		const maxCells = 1 << 26
+		responses = count
+		if responses*len(t.legal) > maxCells {
+			return t.budget.tooLarge("one state has %d by %d plays", len(t.legal), responses)
 		}
 	}
-	r.Rows, r.Columns = len(t.legal), replies
+	r.Rows, r.Columns = len(t.legal), responses
 	if t.state.Turn() == 1 {
 		r.Rows, r.Columns = r.Columns, r.Rows
 		for i, cell := range slices.Clone(r.Cells) {
-			r.Cells[i%replies*r.Columns+i/replies] = cell
+			r.Cells[i%responses*r.Columns+i/responses] = cell
 		}
 	}
 	return nil
 }
 
-// addLine adds a cell for each reply to action, and returns how many.
-func (t *tabulator) addLine(action env.Action) (int, error) {
+// addLine adds a cell for each response to action, and returns how many.
+func (t *roundBuilder) addLine(action env.Action) (int, error) {
 	t.faceDown.CopyFrom(t.state)
-	if t.faceDown.Apply(action); !concealed(t.faceDown) {
+	t.faceDown.Apply(action)
+	if !concealed(t.faceDown) {
 		return 1, t.addCell(t.state, action, 0)
 	}
 	if t.faceDown.Turn() != 1-t.state.Turn() {
 		return 0, t.budget.unsolvable("a play that lies face down is not followed by the other seat's")
 	}
 	earned := t.earned(t.faceDown)
-	t.replies = t.faceDown.Legal(t.replies[:0])
-	for _, reply := range t.replies {
-		if err := t.addCell(t.faceDown, reply, earned); err != nil {
+	t.responses = t.faceDown.Legal(t.responses[:0])
+	for _, response := range t.responses {
+		if err := t.addCell(t.faceDown, response, earned); err != nil {
 			return 0, err
 		}
 	}
-	return len(t.replies), nil
+	return len(t.responses), nil
 }
 
-func (t *tabulator) addCell(from env.State, action env.Action, earned float64) error {
+func (t *roundBuilder) addCell(from env.State, action env.Action, earned float64) error {
 	branches, err := t.play(from, action)
 	if err != nil {
 		return err
@@ -167,10 +178,10 @@ func (t *tabulator) addCell(from env.State, action env.Action, earned float64) e
 	return nil
 }
 
-// replyTo returns the graph in which seat plays policy, and the other seat
+// responseTo returns the graph in which seat plays policy, and the other seat
 // minimises what seat earns.
-func (rs *rounds) replyTo(policy policy, seat int, b *budget) *graph.Walker {
-	w := &graph.Walker{Check: b.check}
+func (rs *rounds) responseTo(policy policy, seat int, b *budget) *graph.Walker {
+	w := &graph.Walker{Spend: (&meter{budget: b}).spend}
 	var weights []float64
 	var support []int
 	var reached []int32
@@ -186,16 +197,16 @@ func (rs *rounds) replyTo(policy policy, seat int, b *budget) *graph.Walker {
 			}
 		}
 		sum := total(probabilities)
-		for reply := range r.actions(1 - seat) {
+		for response := range r.actions(1 - seat) {
 			reached = reached[:0]
 			for _, own := range support {
-				result := r.cell(seat, own, reply)
+				result := r.cell(seat, own, response)
 				if weights[result] == 0 {
 					reached = append(reached, result)
 				}
 				weights[result] += float64(probabilities[own])
 			}
-			w.Move(reply)
+			w.Move(response)
 			for _, result := range reached {
 				for _, b := range r.result(int(result)) {
 					w.Branch(b.to, b.p*weights[result]/sum, sign(seat)*b.reward)
@@ -203,7 +214,7 @@ func (rs *rounds) replyTo(policy policy, seat int, b *budget) *graph.Walker {
 				weights[result] = 0
 			}
 		}
-		return true, nil
+		return true, w.Spend(len(support) * r.actions(1-seat))
 	}
 	return w
 }

@@ -17,9 +17,9 @@ func TestSamplingTellsABoardGameFromASmallOne(t *testing.T) {
 	} {
 		game, err := catalog.Open(name)
 		require.NoError(t, err)
-		assert.Equal(t, over, surelyOver(game, mostClonedStates), name)
+		assert.Equal(t, over, surelyExceeds(t.Context(), game, maxClonedStates), name)
 	}
 	for stones := 1; stones < 100; stones++ {
-		assert.False(t, surelyOver(toy.Nim(stones), 2*stones), stones)
+		assert.False(t, surelyExceeds(t.Context(), toy.Nim(stones), 2*stones), stones)
 	}
 }

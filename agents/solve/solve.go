@@ -15,6 +15,11 @@ type Options struct {
 	// ErrTooLarge. An env.Sizer is refused at once, on its own estimate.
 	MaxStates int
 	MaxTime   time.Duration
+	// MaxWork, if above 0, refuses a game that takes more operations than this.
+	// They count transitions, bytes observed and terms summed, and a billion take
+	// about a second. Unlike MaxTime, it gives the same answer on any number of
+	// threads and under any load; to keep it so, GOMEMLIMIT is then ignored.
+	MaxWork int64
 	// Progress, if set, often hears the share done and a short note, also
 	// during Exploitability. It is never called twice at once by one of them.
 	Progress func(done float64, note string)
@@ -29,8 +34,8 @@ type Solution struct {
 	// States counts the turns that can arise, with no play face down.
 	States int
 
-	space    *space
-	progress func(float64, string)
+	space   *space
+	options Options
 	// seats gives the value of a state to each seat; in a zero-sum game, to all but the last.
 	seats   []func(id int32) float64
 	choices *graph.Walker // if nothing is hidden
@@ -44,7 +49,7 @@ func Solve(ctx context.Context, game env.Game, options Options) (*Solution, erro
 	if err := admit(game, b); err != nil {
 		return nil, err
 	}
-	s := &Solution{space: newSpace(game), progress: options.Progress}
+	s := &Solution{space: newSpace(game), options: options}
 	solve := s.solveTurns
 	if game.Spec().Hidden == env.HiddenSimultaneous {
 		solve = s.solveRounds
@@ -81,7 +86,7 @@ func admit(game env.Game, b *budget) error {
 		return b.tooLarge("its states are too many to number")
 	case b.estimate > float64(b.MaxStates):
 		return b.tooLarge("it has up to %.3g states, and the limit is %.3g", b.estimate, float64(b.MaxStates))
-	case b.estimate == 0 && surelyOver(game, b.MaxStates):
+	case b.estimate == 0 && surelyExceeds(b.ctx, game, b.MaxStates):
 		return b.tooLarge("it has more than %d states", b.MaxStates)
 	}
 	return b.check()
@@ -117,7 +122,7 @@ func (s *Solution) value(id int32, seat int) float64 {
 
 // reader returns a stepper that only looks states up.
 func (s *Solution) reader(seat int) *stepper {
-	return newStepper(s.space, &budget{name: s.space.game.Spec().Name}, seat)
+	return newStepper(s.space, &budget{name: s.space.game.Spec().Name, unlimited: true}, seat)
 }
 
 // ActionValues returns, for each legal action in order, what the seat to act

@@ -3,7 +3,10 @@ package solve_test
 import (
 	"context"
 	"math"
+	"runtime"
+	"runtime/debug"
 	"slices"
+	"sort"
 	"testing"
 	"time"
 
@@ -60,18 +63,18 @@ func always(index int) each {
 func TestRandomGamesWithCyclesMatchBruteForce(t *testing.T) {
 	r := seed.Rand(1, 0)
 	for i := range 400 {
-		game := randomTable(r, 1+min(i%4, 1), 2+r.IntN(9))
+		game := randomGraphGame(r, 1+min(i%4, 1), 2+r.IntN(9))
 		solution := solved(t, game)
-		require.InDelta(t, game.bruteValue(), solution.Value[0], 1e-9, "%+v", game.places)
-		require.InDelta(t, 0, exploit(t, solution, solution.Agent()).Exploitability, 1e-9, "%+v", game.places)
+		require.InDelta(t, game.bruteValue(), solution.Value[0], 1e-9, "%+v", game.nodes)
+		require.InDelta(t, 0, exploit(t, solution, solution.Agent()).Exploitability, 1e-9, "%+v", game.nodes)
 	}
 }
 
-func TestOptimalCannotBeExploitedInLargeTangledGames(t *testing.T) {
+func TestOptimalCannotBeExploitedInLargeCyclicGames(t *testing.T) {
 	skipIfShort(t)
 	r := seed.Rand(2, 0)
 	for range 20 {
-		solution := solved(t, randomTable(r, 2, 1500))
+		solution := solved(t, randomGraphGame(r, 2, 1500))
 		assert.Less(t, solution.Accuracy, 1e-8)
 		assert.InDelta(t, 0, exploit(t, solution, solution.Agent()).Exploitability, 1e-8)
 	}
@@ -80,21 +83,21 @@ func TestOptimalCannotBeExploitedInLargeTangledGames(t *testing.T) {
 func TestALongFairWalkIsExact(t *testing.T) {
 	// From 1, a fair walk takes n-1 steps on average to reach 0 or n.
 	const n = 400
-	places := make([]place, n-1)
-	for i := range places {
-		places[i].moves = [][]arrow{{{i - 1, -1}, {i + 1, -1}}}
+	nodes := make([]node, n-1)
+	for i := range nodes {
+		nodes[i].moves = [][]edge{{{i - 1, -1}, {i + 1, -1}}}
 	}
-	places[n-2].moves[0][1].to = over
-	solution := solved(t, newTable(1, places...))
+	nodes[n-2].moves[0][1].to = over
+	solution := solved(t, newGraphGame(1, nodes...))
 	assert.InDelta(t, 1-n, solution.Value[0], solution.Accuracy)
 	assert.Less(t, solution.Accuracy, 1e-3)
 }
 
 func TestAStallIsWorthNothingAndAWonGameEnds(t *testing.T) {
-	wait, win := []arrow{{0, 0}}, []arrow{{over, 1}}
-	assert.Equal(t, []float64{0, 0}, solved(t, newTable(2, place{1, [][]arrow{win, wait}})).Value)
+	wait, win := []edge{{0, 0}}, []edge{{over, 1}}
+	assert.Equal(t, []float64{0, 0}, solved(t, newGraphGame(2, node{1, [][]edge{win, wait}})).Value)
 
-	game := newTable(2, place{0, [][]arrow{wait, win}})
+	game := newGraphGame(2, node{0, [][]edge{wait, win}})
 	solution, d := solved(t, game), env.New(game).Decision()
 	values, err := solution.ActionValues(d.State)
 	require.NoError(t, err)
@@ -106,8 +109,8 @@ func TestAStallIsWorthNothingAndAWonGameEnds(t *testing.T) {
 }
 
 func TestASoloAgentsReturnIsExactOrUnbounded(t *testing.T) {
-	miss, try := []arrow{{0, -1}}, []arrow{{0, -1}, {over, 0}}
-	solution := solved(t, newTable(1, place{0, [][]arrow{miss, try}}))
+	miss, try := []edge{{0, -1}}, []edge{{0, -1}, {over, 0}}
+	solution := solved(t, newGraphGame(1, node{0, [][]edge{miss, try}}))
 	assert.InDelta(t, -1, solution.Value[0], 1e-12)
 	random := exploit(t, solution, agents.Random())
 	assert.InDelta(t, -3, random.Returns[0], 1e-12)
@@ -161,12 +164,14 @@ func TestRefusalsGiveTheirReason(t *testing.T) {
 		{open(t, "checkers"), solve.Options{MaxStates: 2000}, solve.ErrTooLarge, "more than 2000 states"},
 		{open(t, "król 3"), solve.Options{MaxStates: 1e6}, solve.ErrTooLarge, "a lower target"},
 		{open(t, "król 3"), solve.Options{MaxTime: time.Millisecond}, solve.ErrTooLarge, "more than 1ms"},
+		{open(t, "król 3"), solve.Options{MaxWork: 1e6}, solve.ErrTooLarge, "more than 1e+06 operations"},
+		{open(t, "troniki"), solve.Options{MaxWork: 1e6}, solve.ErrTooLarge, "more than 1e+06 operations"},
 		{open(t, "król 3:throw=aim"), solve.Options{}, solve.ErrTooLarge, "ways on from each"},
 		{open(t, "król 3:fair=true"), solve.Options{}, solve.ErrTooLarge, "fair=false"},
 		{open(t, "troniki:players=3"), solve.Options{}, solve.ErrUnsolvable, "players=2"},
 		{open(t, "król:players=3"), solve.Options{}, solve.ErrUnsolvable, "only chance"},
 		{toy.Race(3, 100), solve.Options{}, solve.ErrUnsolvable, "no single value"},
-		{newTable(1, place{0, [][]arrow{{{over, 0}}, {{0, 1}}}}), solve.Options{}, solve.ErrUnsolvable, "for ever"},
+		{newGraphGame(1, node{0, [][]edge{{{over, 0}}, {{0, 1}}}}), solve.Options{}, solve.ErrUnsolvable, "for ever"},
 	} {
 		_, err := solve.Solve(t.Context(), c.game, c.options)
 		assert.ErrorIs(t, err, c.kind)
@@ -174,6 +179,52 @@ func TestRefusalsGiveTheirReason(t *testing.T) {
 		assert.True(t, input.Caused(err))
 	}
 }
+
+func TestMaxWorkAloneDecidesWhetherAGameIsSolved(t *testing.T) {
+	game := open(t, "skarbunek:players=1")
+	solves := func(maxWork int) bool {
+		_, err := solve.Solve(t.Context(), game, solve.Options{MaxWork: int64(maxWork + 1)})
+		return err == nil
+	}
+	const step = 1 << 19
+	needed := step * sort.Search(64, func(i int) bool { return solves(i * step) })
+	require.Positive(t, needed)
+
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 10))
+	assert.True(t, solves(needed))
+	assert.False(t, solves(needed-step))
+}
+
+func TestCancellingStopsAStateWithManyOutcomes(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	applied := 0
+	game := &watched{Game: newGraphGame(1, node{0, [][]edge{slices.Repeat([]edge{{over, 1}}, 500_000)}}), applied: func() {
+		applied++
+		cancel()
+	}}
+	_, err := solve.Solve(ctx, game, solve.Options{})
+	assert.ErrorIs(t, err, context.Canceled)
+	assert.Less(t, applied, 100_000)
+}
+
+// watched reports each Apply of a graphGame. Its Size spares it the sampling.
+type watched struct {
+	env.Game
+	applied func()
+}
+
+func (w *watched) Size() (float64, string) { return 1, "" }
+func (w *watched) NewState() env.State     { return &watchedState{w.Game.NewState(), w.applied} }
+
+type watchedState struct {
+	env.State
+	applied func()
+}
+
+func (s *watchedState) Apply(a env.Action)     { s.applied(); s.State.Apply(a) }
+func (s *watchedState) Clone() env.State       { return &watchedState{s.State.Clone(), s.applied} }
+func (s *watchedState) CopyFrom(src env.State) { s.State.CopyFrom(src.(*watchedState).State) }
 
 func TestCancellingStopsTheWork(t *testing.T) {
 	for _, name := range []string{"król 3", "troniki"} {

@@ -17,7 +17,7 @@ const (
 	numberMask = 1<<numberBits - 1
 )
 
-// space numbers a game's states. It is a table of its own because a Go map of
+// space numbers a game's states. It is a hash table of its own because a Go map of
 // fifty million keys would take three times the memory.
 type space struct {
 	game   env.Game
@@ -35,7 +35,7 @@ func newSpace(game env.Game) *space {
 }
 
 // key takes a buffer that it may grow. Without a Keyer the key is a hash; two
-// of mostClonedStates share one about once in a billion games.
+// of maxClonedStates share one about once in a billion games.
 func (s *space) key(state env.State, buffer *[]byte) uint64 {
 	if s.keyed {
 		return state.(env.Keyer).Key()

@@ -23,8 +23,8 @@ type branch struct {
 
 // stepper plays actions through all their chance outcomes. Each goroutine has its own.
 type stepper struct {
-	space  *space
-	budget *budget
+	meter
+	space *space
 	// seat is whose rewards the branches hold.
 	seat int
 	// exploring lets it add states to the space.
@@ -47,7 +47,7 @@ type level struct {
 
 func newStepper(space *space, budget *budget, seat int) *stepper {
 	game := space.game
-	return &stepper{space: space, budget: budget, seat: seat, state: game.NewState(), rewards: make([]float64, game.Spec().Players)}
+	return &stepper{space: space, meter: meter{budget: budget}, seat: seat, state: game.NewState(), rewards: make([]float64, game.Spec().Players)}
 }
 
 // load sets state and legal.
@@ -90,6 +90,9 @@ func (s *stepper) earned(state env.State) float64 {
 
 // follow may change state.
 func (s *stepper) follow(state env.State, depth int, p, reward float64) error {
+	if err := s.spend(transitionWork); err != nil {
+		return err
+	}
 	reward += s.earned(state)
 	switch state.Turn() {
 	case env.Chance:
@@ -132,9 +135,12 @@ func (s *stepper) followChance(state env.State, depth int, p, reward float64) er
 
 func (s *stepper) number(state env.State) (int32, error) {
 	if s.space.game.Spec().Hidden != env.HiddenNothing && concealed(state) {
-		return 0, s.budget.unsolvable("a play stays face down for longer than the other seat's one reply")
+		return 0, s.budget.unsolvable("a play stays face down for longer than the other seat's one response")
 	}
 	key := s.space.key(state, &s.views)
+	if !s.space.keyed {
+		s.pending += hashWork + len(s.views)
+	}
 	if id := s.space.find(key); id != 0 {
 		return id, nil
 	}

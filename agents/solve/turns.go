@@ -20,19 +20,19 @@ type turns struct {
 	// progress, if set, hears how many states have been expanded.
 	progress func(states int)
 
-	expanded int
-	throws   []throw
+	expanded  int
+	lotteries []lottery
 }
 
-// throw stands for all the actions that have the same one or two results, and
+// lottery stands for all the actions that have the same one or two results, and
 // differ only in their chances. Only the two extremes can be strictly best.
-type throw struct {
+type lottery struct {
 	low, high           [2]branch
 	lowLabel, highLabel int
 }
 
 func (t *turns) solve() (*graph.Walker, error) {
-	t.walker.Expand, t.walker.Check = t.expand, t.check
+	t.walker.Expand, t.walker.Spend = t.expand, t.spend
 	err := t.walker.Solve(root)
 	t.walker.Release()
 	return &t.walker, err
@@ -43,7 +43,7 @@ func (t *turns) check() error {
 		t.progress(t.expanded)
 	}
 	if t.exploring {
-		if err := t.budget.checkPace(t.expanded, t.followed); err != nil {
+		if err := t.budget.checkBranching(t.expanded, t.followed); err != nil {
 			return err
 		}
 	}
@@ -57,7 +57,13 @@ func (t *turns) expand(id int32) (minimise bool, err error) {
 		addBranches(&t.walker, branches, 1)
 		return false, err
 	}
+	const statesBetweenChecks = 256
 	t.expanded++
+	if t.expanded%statesBetweenChecks == 0 {
+		if err := t.check(); err != nil {
+			return false, err
+		}
+	}
 	t.load(id)
 	mover := t.state.Turn()
 	switch {
@@ -83,7 +89,7 @@ func addBranches(w *graph.Walker, branches []branch, weight float64) {
 
 func (t *turns) addMoves() error {
 	const fewActions = 4
-	t.throws = t.throws[:0]
+	t.lotteries = t.lotteries[:0]
 	for label, action := range t.legal {
 		branches, err := t.play(t.state, action)
 		if err != nil {
@@ -94,27 +100,27 @@ func (t *turns) addMoves() error {
 			addBranches(&t.walker, branches, 1)
 		}
 	}
-	for _, throw := range t.throws {
-		t.walker.Move(throw.lowLabel)
-		addBranches(&t.walker, throw.low[:], 1)
-		if throw.highLabel != throw.lowLabel {
-			t.walker.Move(throw.highLabel)
-			addBranches(&t.walker, throw.high[:], 1)
+	for _, lottery := range t.lotteries {
+		t.walker.Move(lottery.lowLabel)
+		addBranches(&t.walker, lottery.low[:], 1)
+		if lottery.highLabel != lottery.lowLabel {
+			t.walker.Move(lottery.highLabel)
+			addBranches(&t.walker, lottery.high[:], 1)
 		}
 	}
 	return nil
 }
 
-// merge reports whether it could take the action into throws.
+// merge reports whether it could take the action into lotteries.
 func (t *turns) merge(label int, branches []branch) bool {
-	const mostThrows = 16
+	const maxLotteries = 16
 	var pair [2]branch
 	if copy(pair[:], branches) < len(branches) {
 		return false
 	}
 	same := func(a, b branch) bool { return a.to == b.to && a.reward == b.reward }
-	for i := range t.throws {
-		if known := &t.throws[i]; same(known.low[0], pair[0]) && same(known.low[1], pair[1]) {
+	for i := range t.lotteries {
+		if known := &t.lotteries[i]; same(known.low[0], pair[0]) && same(known.low[1], pair[1]) {
 			if pair[0].p < known.low[0].p {
 				known.low, known.lowLabel = pair, label
 			} else if pair[0].p > known.high[0].p {
@@ -123,10 +129,10 @@ func (t *turns) merge(label int, branches []branch) bool {
 			return true
 		}
 	}
-	if len(t.throws) == mostThrows {
+	if len(t.lotteries) == maxLotteries {
 		return false
 	}
-	t.throws = append(t.throws, throw{pair, pair, label, label})
+	t.lotteries = append(t.lotteries, lottery{pair, pair, label, label})
 	return true
 }
 
@@ -175,10 +181,14 @@ func (s *Solution) solveTurns(b *budget) error {
 // look alike prove to have different futures, as under a rule about repetition.
 func checkObservations(space *space, b *budget) error {
 	const steps = 5000
-	live, kept := newStepper(space, b, 0), newStepper(space, b, 0)
+	lookUp := &budget{name: b.name, unlimited: true}
+	live, kept := newStepper(space, lookUp, 0), newStepper(space, lookUp, 0)
 	refusal := b.unsolvable("its observations leave out something that the future depends on, such as a count of repetitions")
 	e, random := env.New(space.game), seed.Rand(0, 0)
 	for step := range steps {
+		if err := b.ctx.Err(); err != nil {
+			return err
+		}
 		if e.Done() {
 			e.Reset(uint64(step))
 			continue
@@ -189,12 +199,14 @@ func checkObservations(space *space, b *budget) error {
 			if err != nil {
 				return refusal
 			}
-			if kept.load(id); !slices.Equal(kept.legal, e.Legal()) {
+			kept.load(id)
+			if !slices.Equal(kept.legal, e.Legal()) {
 				return refusal
 			}
 			// A play that stays face down gives no branches on either side.
 			have, _ := live.play(e.State(), action)
-			if want, _ := kept.play(kept.state, action); !slices.Equal(have, want) {
+			want, _ := kept.play(kept.state, action)
+			if !slices.Equal(have, want) {
 				return refusal
 			}
 		}

@@ -1,7 +1,7 @@
 package graph
 
-// mostDense is the largest block that is solved by elimination.
-const mostDense = 128
+// maxDense is the largest block that is solved by elimination.
+const maxDense = 128
 
 // chain solves the linear equations of a component under its present choices.
 // Those often cut it into smaller blocks, which are solved one by one.
@@ -68,7 +68,8 @@ func (ch *chain) split(c *component, root int32, x []float64, counting bool) err
 		f := &ch.frames[len(ch.frames)-1]
 		if f.next < c.moves[c.nodes[f.node].choice].to {
 			to := c.edges[f.next].to
-			if f.next++; ch.visited[to] == 0 {
+			f.next++
+			if ch.visited[to] == 0 {
 				visit(to)
 			} else {
 				f.low = min(f.low, ch.visited[to])
@@ -95,11 +96,13 @@ func (ch *chain) split(c *component, root int32, x []float64, counting bool) err
 
 func (ch *chain) solveBlock(c *component, members []int32, x []float64, counting bool) (err error) {
 	b := ch.gather(c, members, x, counting)
-	if len(members) <= mostDense {
+	if len(members) <= maxDense {
 		ch.dense = resize(ch.dense, len(members)*len(members))
-		err = b.eliminate(ch.dense)
+		if err = c.spend(len(ch.dense) * (1 + len(members)/16)); err == nil {
+			err = b.eliminate(ch.dense)
+		}
 	} else {
-		err = ch.krylov.solve(b, c.check)
+		err = ch.krylov.solve(b, c.spend)
 	}
 	for at, i := range members {
 		x[i], ch.place[i] = b.x[at], -1

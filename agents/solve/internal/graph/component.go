@@ -6,7 +6,7 @@ const (
 	// A move counts as better only if it gains this share of the values at stake.
 	tie = 1e-11
 	// Strategy iteration takes a few dozen rounds; this stops one that rounding has sent in circles.
-	mostRounds = 5000
+	maxRounds = 5000
 )
 
 // component solves one strongly connected component by strategy iteration.
@@ -17,14 +17,14 @@ type component struct {
 	nodes []node
 	moves []move
 	edges []edge
-	check func() error
+	spend func(work int) error
 
 	values, steps []float64
 	size          float64 // the largest value, in magnitude
 	tolerance     float64
 	headed        []bool // the nodes whose first choice is known to lead out
 	chain         chain
-	escape        escape
+	attractor     attractor
 }
 
 // solve fills values and the nodes' choices, and returns the error that it adds.
@@ -38,16 +38,11 @@ func (c *component) solve() (float64, error) {
 		return c.errorBound()
 	}
 	c.headForExits()
-	for round := range mostRounds {
-		if round > 0 && len(c.nodes) > mostDense {
-			if err := c.check(); err != nil {
-				return 0, err
-			}
-		}
+	for range maxRounds {
 		if err := c.evaluate(); err != nil {
 			return 0, err
 		}
-		// The maximiser changes only once the minimiser has a best reply, so its strategy never gets worse.
+		// The maximiser changes only once the minimiser has a best response, so its strategy never gets worse.
 		if c.improve(-1) || c.stall(-1, true) || c.improve(+1) || c.stall(+1, false) {
 			continue
 		}
@@ -60,6 +55,11 @@ func (c *component) solve() (float64, error) {
 
 // evaluate sets values to what the present choices earn.
 func (c *component) evaluate() error {
+	// This also pays for the improvement that follows.
+	edges := len(c.edges) - int(c.moves[c.nodes[0].from].from)
+	if err := c.spend(nodeWork*len(c.nodes) + edgeWork*edges); err != nil {
+		return err
+	}
 	if err := c.chain.solve(c, c.values, false); err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (c *component) evaluate() error {
 	c.size = 0
 	for i, n := range c.nodes {
 		c.size = max(c.size, math.Abs(c.values[i]))
-		residual = max(residual, math.Abs(c.worth(n.choice)-c.values[i]))
+		residual = max(residual, math.Abs(c.actionValue(n.choice)-c.values[i]))
 	}
 	if math.IsNaN(residual) || math.IsInf(residual, 0) {
 		return ErrEndless
@@ -76,7 +76,7 @@ func (c *component) evaluate() error {
 	return nil
 }
 
-func (c *component) worth(m int32) float64 {
+func (c *component) actionValue(m int32) float64 {
 	move := &c.moves[m]
 	sum := move.gain
 	for _, e := range c.edges[move.from:move.to] {
@@ -94,7 +94,7 @@ func (c *component) improve(side float64) (changed bool) {
 		}
 		best := side*c.values[i] + c.tolerance
 		for m := n.from; m < n.to; m++ {
-			if worth := side * c.worth(m); worth > best {
+			if worth := side * c.actionValue(m); worth > best {
 				best, n.choice, changed = worth, m, true
 			}
 		}
@@ -105,11 +105,11 @@ func (c *component) improve(side float64) (changed bool) {
 // errorBound is the most by which any move beats or misses its node's value,
 // times the number of steps that play is expected to stay in the component.
 func (c *component) errorBound() (float64, error) {
-	residual, leastLeave := 0.0, 1.0
+	residual, minLeave := 0.0, 1.0
 	for i, n := range c.nodes {
-		leastLeave = min(leastLeave, c.moves[n.choice].leave)
+		minLeave = min(minLeave, c.moves[n.choice].leave)
 		for m := n.from; m < n.to; m++ {
-			gain := n.side * (c.worth(m) - c.values[i])
+			gain := n.side * (c.actionValue(m) - c.values[i])
 			if m == n.choice {
 				gain = math.Abs(gain)
 			}
@@ -117,8 +117,8 @@ func (c *component) errorBound() (float64, error) {
 		}
 	}
 	residual += rounding * c.size
-	if leastLeave > 0.01 {
-		return residual / leastLeave, nil
+	if minLeave > 0.01 {
+		return residual / minLeave, nil
 	}
 	c.steps = resize(c.steps, len(c.nodes))
 	clear(c.steps)

@@ -20,7 +20,7 @@ const (
 type krylov struct{ basis [restart + 1][]float64 }
 
 // solve leaves in b.x the best that it reaches; the caller measures the residual.
-func (k *krylov) solve(b *block, check func() error) error {
+func (k *krylov) solve(b *block, spend func(work int) error) error {
 	if slices.Max(b.leave) == 0 {
 		clear(b.x)
 		if slices.Contains(b.pays, true) {
@@ -31,11 +31,11 @@ func (k *krylov) solve(b *block, check func() error) error {
 	b.dropSelfLoops()
 	best := math.Inf(1)
 	for idle := 0; idle < patience; idle++ {
-		if err := check(); err != nil {
-			return err
-		}
 		// More sweeps get a restarted GMRES moving again where it stagnates.
 		for range 2 + 8*idle {
+			if err := spend(b.sweepWork()); err != nil {
+				return err
+			}
 			b.sweep(b.x, 1)
 		}
 		change := k.vector(0, b.x)
@@ -48,7 +48,9 @@ func (k *krylov) solve(b *block, check func() error) error {
 		if largest < 0.9*best {
 			best, idle = largest, -1
 		}
-		k.correct(b, goal/largest/4)
+		if err := k.correct(b, goal/largest/4, spend); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -59,7 +61,7 @@ func (k *krylov) vector(i int, from []float64) []float64 {
 }
 
 // correct runs one cycle of GMRES from the residual in basis[0], or until that has shrunk by factor.
-func (k *krylov) correct(b *block, factor float64) {
+func (k *krylov) correct(b *block, factor float64, spend func(work int) error) error {
 	var h [restart][restart + 1]float64
 	var cos, sin [restart]float64
 	var g [restart + 1]float64
@@ -67,6 +69,9 @@ func (k *krylov) correct(b *block, factor float64) {
 	floats.Scale(1/g[0], k.basis[0])
 	goal, used := g[0]*factor, 0
 	for j := 0; j < restart && math.Abs(g[j]) > goal; j++ {
+		if err := spend(b.sweepWork() + (j+4)*len(b.x)/2); err != nil {
+			return err
+		}
 		next, column := k.vector(j+1, k.basis[j]), &h[j]
 		b.sweep(next, 0)
 		floats.SubTo(next, k.basis[j], next)
@@ -94,6 +99,7 @@ func (k *krylov) correct(b *block, factor float64) {
 		floats.AddScaled(g[:j], -weight, h[j][:j])
 		floats.AddScaled(b.x, weight, k.basis[j])
 	}
+	return nil
 }
 
 // dropSelfLoops conditions each row on going elsewhere.
@@ -109,6 +115,8 @@ func (b *block) dropSelfLoops() {
 		b.gain[i] /= away
 	}
 }
+
+func (b *block) sweepWork() int { return 2*len(b.x) + len(b.edges) }
 
 // sweep updates x in place, with the gains scaled by weight.
 func (b *block) sweep(x []float64, weight float64) {

@@ -16,16 +16,22 @@ import (
 
 // Errors of [Walker.Solve].
 var (
-	ErrEndless   = errors.New("play can go on for ever and keep earning or losing")
-	ErrTangled   = errors.New("too many of its states lead back to each other")
-	ErrUnsettled = errors.New("rounding errors keep the strategies from settling")
+	ErrEndless        = errors.New("play can go on for ever and keep earning or losing")
+	ErrLargeComponent = errors.New("too many of its states lead back to each other")
+	ErrUnsettled      = errors.New("rounding errors keep the strategies from settling")
 )
 
 // The most that may wait for a component to close; about 1.5 GiB with its working space.
 const (
-	mostOpenNodes = 2 << 20
-	mostOpenMoves = 8 << 20
-	mostOpenEdges = 16 << 20
+	maxOpenNodes = 2 << 20
+	maxOpenMoves = 8 << 20
+	maxOpenEdges = 16 << 20
+)
+
+// The work of visiting a node or an edge, in terms summed.
+const (
+	nodeWork = 80
+	edgeWork = 10
 )
 
 // rounding bounds the relative error of one weighted sum.
@@ -77,15 +83,14 @@ type frame struct {
 type Walker struct {
 	// Expand lists a node's moves by Move and Branch, and says who picks.
 	Expand func(id int32) (minimise bool, err error)
-	// Check is called often, and stops the work by returning an error.
-	Check func() error
+	// Spend hears of all work, in terms summed, and stops it by returning an error.
+	Spend func(work int) error
 
 	results paged.Array[Result]
 	frames  []frame
 	nodes   []node
 	moves   []move
 	edges   []edge
-	visits  int
 	work    component
 }
 
@@ -104,7 +109,7 @@ func (w *Walker) Branch(to int32, p, reward float64) {
 		m.leave += p
 		return
 	}
-	// A mixture of many throws has few successors; looking further back would cost more than it saves.
+	// A mixture of many actions has few successors; looking further back would cost more than it saves.
 	const lookBack = 4
 	for i := max(m.from, m.to-lookBack); i < m.to; i++ {
 		if w.edges[i].to == to {
@@ -152,14 +157,8 @@ func (w *Walker) Solve(root int32) error {
 }
 
 func (w *Walker) open(id int32) error {
-	const visitsBetweenChecks = 256
-	if w.visits++; w.visits%visitsBetweenChecks == 0 {
-		if err := w.Check(); err != nil {
-			return err
-		}
-	}
-	if len(w.nodes) > mostOpenNodes || len(w.moves) > mostOpenMoves || len(w.edges) > mostOpenEdges {
-		return ErrTangled
+	if len(w.nodes) > maxOpenNodes || len(w.moves) > maxOpenMoves || len(w.edges) > maxOpenEdges {
+		return ErrLargeComponent
 	}
 	place, firstMove, firstEdge := int32(len(w.nodes)), int32(len(w.moves)), int32(len(w.edges))
 	minimise, err := w.Expand(id)
@@ -170,7 +169,10 @@ func (w *Walker) open(id int32) error {
 	w.nodes = append(w.nodes, n)
 	w.frames = append(w.frames, frame{place, place, firstEdge, int32(len(w.edges))})
 	w.results.At(id).mark = place + 1
-	return err
+	if err != nil {
+		return err
+	}
+	return w.Spend(nodeWork + edgeWork*(len(w.edges)-int(firstEdge)))
 }
 
 // close solves the component that the open nodes from first on make up.
@@ -181,7 +183,7 @@ func (w *Walker) close(first int32) error {
 	inherited, cyclic := w.foldExits(first)
 	if cyclic {
 		c := &w.work
-		c.nodes, c.moves, c.edges, c.check = nodes, w.moves, w.edges, w.Check
+		c.nodes, c.moves, c.edges, c.spend = nodes, w.moves, w.edges, w.Spend
 		own, err := c.solve()
 		if err != nil {
 			return err

@@ -21,13 +21,13 @@ type Mix struct {
 
 // Solver holds working space.
 type Solver struct {
-	tableau, replies []float64
-	labels           []int
+	tableau, responses []float64
+	labels             []int
 }
 
 // Solve returns the game's value, and leaves optimal strategies in row and
 // column, whose actions on entry are its first guess. It solves the game on
-// those few actions and adds best replies until there is none (double oracle).
+// those few actions and adds best responses until there is none (double oracle).
 func (s *Solver) Solve(g Game, payoffs []float64, row, column *Mix) float64 {
 	const slack = 1e-13
 	for _, mix := range [...]*Mix{row, column} {
@@ -37,10 +37,10 @@ func (s *Solver) Solve(g Game, payoffs []float64, row, column *Mix) float64 {
 	}
 	for {
 		value := s.simplex(g, payoffs, row, column)
-		bestRow, most := s.bestReply(g.Cells, payoffs, column, g.Rows, g.Columns, 1, +1)
-		bestColumn, least := s.bestReply(g.Cells, payoffs, row, g.Columns, 1, g.Columns, -1)
-		newRow := most > value+slack && row.add(bestRow)
-		newColumn := least < value-slack && column.add(bestColumn)
+		bestRow, upper := s.bestResponse(g.Cells, payoffs, column, g.Rows, g.Columns, 1, +1)
+		bestColumn, lower := s.bestResponse(g.Cells, payoffs, row, g.Columns, 1, g.Columns, -1)
+		newRow := upper > value+slack && row.add(bestRow)
+		newColumn := lower < value-slack && column.add(bestColumn)
 		if !newRow && !newColumn {
 			row.dropUnused()
 			column.dropUnused()
@@ -49,25 +49,25 @@ func (s *Solver) Solve(g Game, payoffs []float64, row, column *Mix) float64 {
 	}
 }
 
-// bestReply picks among count actions that lie stride cells apart, against a mix whose actions lie mixStride apart.
-func (s *Solver) bestReply(cells []int32, payoffs []float64, mix *Mix, count, stride, mixStride int, side float64) (int, float64) {
-	s.replies = slices.Grow(s.replies[:0], count)[:count]
-	clear(s.replies)
+// bestResponse picks among count actions that lie stride cells apart, against a mix whose actions lie mixStride apart.
+func (s *Solver) bestResponse(cells []int32, payoffs []float64, mix *Mix, count, stride, mixStride int, side float64) (int, float64) {
+	s.responses = slices.Grow(s.responses[:0], count)[:count]
+	clear(s.responses)
 	for k, action := range mix.Actions {
 		if p := side * mix.P[k]; p != 0 {
 			line := cells[action*mixStride:]
-			for i := range s.replies {
-				s.replies[i] += p * payoffs[line[i*stride]]
+			for i := range s.responses {
+				s.responses[i] += p * payoffs[line[i*stride]]
 			}
 		}
 	}
 	best := 0
-	for i, worth := range s.replies {
-		if worth > s.replies[best] {
+	for i, worth := range s.responses {
+		if worth > s.responses[best] {
 			best = i
 		}
 	}
-	return best, side * s.replies[best]
+	return best, side * s.responses[best]
 }
 
 func (m *Mix) add(action int) bool {
@@ -143,19 +143,19 @@ func (s *Solver) fill(g Game, payoffs []float64, rows, columns []int) (low, span
 
 // choosePivot returns a row of -1 at the optimum.
 func (s *Solver) choosePivot(m, n int) (row, column int) {
-	const leastGain, leastPivot = 1e-14, 1e-12
+	const minGain, minPivot = 1e-14, 1e-12
 	row, column = -1, -1
 	for j, cost := range s.tableau[m*(n+1):][:n] {
-		if cost < -leastGain && (column < 0 || s.labels[j] < s.labels[column]) {
+		if cost < -minGain && (column < 0 || s.labels[j] < s.labels[column]) {
 			column = j
 		}
 	}
-	least := math.Inf(1)
+	minRatio := math.Inf(1)
 	for i := 0; i < m && column >= 0; i++ {
-		if entry := s.tableau[i*(n+1)+column]; entry > leastPivot {
+		if entry := s.tableau[i*(n+1)+column]; entry > minPivot {
 			ratio := max(0, s.tableau[i*(n+1)+n]) / entry
-			if ratio < least || ratio == least && s.labels[n+i] < s.labels[n+row] {
-				row, least = i, ratio
+			if ratio < minRatio || ratio == minRatio && s.labels[n+i] < s.labels[n+row] {
+				row, minRatio = i, ratio
 			}
 		}
 	}

@@ -28,33 +28,33 @@ func total(probabilities []float32) float64 {
 	return sum
 }
 
-// sheetStates is the number of states that an agent is asked about at once.
-const sheetStates = 256
+// pageStates is the number of states that an agent is asked about at once.
+const pageStates = 256
 
-// sheet holds an agent's answers for consecutive states, one entry for each
+// policyPage holds an agent's answers for consecutive states, one entry for each
 // state or, if plays are simultaneous, for each state and seat.
-type sheet struct {
+type policyPage struct {
 	starts        []int32
 	probabilities []float32
 }
 
-// survey asks agent about every decision of the game, on every core.
-func survey(space *space, b *budget, agent env.Agent) (policy, error) {
+// queryPolicy asks agent about every decision of the game, on every core.
+func queryPolicy(space *space, b *budget, agent env.Agent) (policy, error) {
 	entries := 1
 	if spec := space.game.Spec(); spec.Hidden == env.HiddenSimultaneous {
 		entries = spec.Players
 	}
-	sheets := make([]sheet, space.count/sheetStates+1)
+	pages := make([]policyPage, space.count/pageStates+1)
 	var next atomic.Int32
 	group, ctx := errgroup.WithContext(b.ctx)
-	for worker := range min(runtime.GOMAXPROCS(0), len(sheets)) {
+	for worker := range min(runtime.GOMAXPROCS(0), len(pages)) {
 		work := func() (err error) {
-			s := &surveyor{ctx: ctx, space: space, agent: agent, entries: entries, spare: space.game.NewState()}
-			for i := next.Add(1) - 1; int(i) < len(sheets) && err == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
+			s := &querier{ctx: ctx, space: space, agent: agent, entries: entries, spare: space.game.NewState()}
+			for i := next.Add(1) - 1; int(i) < len(pages) && err == nil && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if worker == 0 {
-					b.report(float64(i)/float64(len(sheets)), "asking the agent")
+					b.report(float64(i)/float64(len(pages)), "asking the agent")
 				}
-				if sheets[i], err = s.fill(i * sheetStates); err == nil {
+				if pages[i], err = s.fill(i * pageStates); err == nil {
 					err = b.check()
 				}
 			}
@@ -66,56 +66,57 @@ func survey(space *space, b *budget, agent env.Agent) (policy, error) {
 		return nil, err
 	}
 	return func(id int32, seat int) []float32 {
-		sheet, at := &sheets[id/sheetStates], int(id%sheetStates)*entries+seat%entries
-		return sheet.probabilities[sheet.starts[at]:sheet.starts[at+1]]
+		page, at := &pages[id/pageStates], int(id%pageStates)*entries+seat%entries
+		return page.probabilities[page.starts[at]:page.starts[at+1]]
 	}, b.ctx.Err()
 }
 
-type surveyor struct {
+type querier struct {
 	ctx     context.Context
 	space   *space
 	agent   env.Agent
 	entries int
 	rand    *rand.Rand
 
-	states    [sheetStates]env.State
+	states    [pageStates]env.State
 	spare     env.State
-	decisions [2 * sheetStates]env.Decision
+	decisions [2 * pageStates]env.Decision
 	batch     []*env.Decision
 	answers   []float32
 }
 
-func (s *surveyor) fill(first int32) (sheet, error) {
-	decisions := s.decisions[:s.entries*sheetStates]
+func (s *querier) fill(first int32) (policyPage, error) {
+	decisions := s.decisions[:s.entries*pageStates]
 	for i := range decisions {
 		decisions[i].Legal = decisions[i].Legal[:0]
 	}
 	s.batch, s.rand = s.batch[:0], seed.Rand(0, uint64(first))
-	for id := max(first, 1); id < first+sheetStates && id <= s.space.count; id++ {
-		s.pose(id, decisions[int(id-first)*s.entries:])
+	for id := max(first, 1); id < first+pageStates && id <= s.space.count; id++ {
+		s.addState(id, decisions[int(id-first)*s.entries:])
 	}
 	if len(s.batch) > 0 {
 		if err := s.agent.Act(s.batch); err != nil {
-			return sheet{}, err
+			return policyPage{}, err
 		}
 	}
 	starts := make([]int32, len(decisions)+1)
 	s.answers = s.answers[:0]
 	for i := range decisions {
-		if d := &decisions[i]; len(d.Legal) > 1 {
+		d := &decisions[i]
+		if len(d.Legal) > 1 {
 			if err := checkAnswer(d); err != nil {
-				return sheet{}, err
+				return policyPage{}, err
 			}
 			s.answers = append(s.answers, d.Policy...)
 		}
 		starts[i+1] = int32(len(s.answers))
 	}
-	return sheet{starts, slices.Clone(s.answers)}, nil
+	return policyPage{starts, slices.Clone(s.answers)}, nil
 }
 
-// pose adds a state's decisions to the batch.
-func (s *surveyor) pose(id int32, decisions []env.Decision) {
-	state := &s.states[id%sheetStates]
+// addState adds a state's decisions to the batch.
+func (s *querier) addState(id int32, decisions []env.Decision) {
+	state := &s.states[id%pageStates]
 	if *state == nil {
 		*state = s.space.game.NewState()
 	}
@@ -125,14 +126,16 @@ func (s *surveyor) pose(id int32, decisions []env.Decision) {
 	if s.entries > 1 {
 		// The second seat cannot tell what lies face down, so any first play will do.
 		s.spare.CopyFrom(*state)
-		if s.spare.Apply(d.Legal[0]); concealed(s.spare) {
+		s.spare.Apply(d.Legal[0])
+		if concealed(s.spare) {
 			s.ask(&decisions[s.spare.Turn()], s.spare, *state)
 		}
 	}
 }
 
-func (s *surveyor) ask(d *env.Decision, state, faceUp env.State) {
-	if d.Legal = state.Legal(d.Legal); len(d.Legal) < 2 {
+func (s *querier) ask(d *env.Decision, state, faceUp env.State) {
+	d.Legal = state.Legal(d.Legal)
+	if len(d.Legal) < 2 {
 		return
 	}
 	if d.Observation == nil {

@@ -1,8 +1,8 @@
 package graph
 
-// escape finds the nodes from which one side can force play out of a region
+// attractor finds the nodes from which one side can force play out of a region
 // with some chance, whichever of its allowed moves the other side picks.
-type escape struct {
+type attractor struct {
 	// need counts the moves of a node that must still be found to lead out; 0 is out.
 	need []int32
 	// staying marks, by offset in the component, the allowed moves not yet found to lead out.
@@ -23,7 +23,7 @@ type region struct {
 	leaver  func(n *node) bool
 }
 
-func (e *escape) find(c *component, r region) {
+func (e *attractor) find(c *component, r region) {
 	count, base := len(c.nodes), c.nodes[0].from
 	e.need, e.way, e.heads = resize(e.need, count), resize(e.way, count), resize(e.heads, count)
 	e.staying = resize(e.staying, int(c.nodes[count-1].to-base))
@@ -57,7 +57,7 @@ func (e *escape) find(c *component, r region) {
 	}
 }
 
-func (e *escape) link(c *component, r region, i int) {
+func (e *attractor) link(c *component, r region, i int) {
 	n := &c.nodes[i]
 	for m := n.from; m < n.to; m++ {
 		if !r.allowed(i, m) {
@@ -79,12 +79,13 @@ func (e *escape) link(c *component, r region, i int) {
 	}
 }
 
-func (e *escape) leadsOut(i, m, base int32) {
+func (e *attractor) leadsOut(i, m, base int32) {
 	if !e.staying[m-base] || e.need[i] == 0 {
 		return
 	}
 	e.staying[m-base] = false
-	if e.need[i]--; e.need[i] == 0 {
+	e.need[i]--
+	if e.need[i] == 0 {
 		e.way[i] = m
 		e.queue = append(e.queue, i)
 	}
@@ -101,12 +102,12 @@ func (c *component) headForExits() {
 			c.headed[i] = c.headed[i] || c.head(&c.nodes[i])
 		}
 	}
-	c.escape.find(c, region{
+	c.attractor.find(c, region{
 		inside:  func(i int) bool { return !c.headed[i] },
 		allowed: func(int, int32) bool { return true },
 		leaver:  func(*node) bool { return true },
 	})
-	for i, way := range c.escape.way {
+	for i, way := range c.attractor.way {
 		if way >= 0 {
 			c.nodes[i].choice = way
 		}
@@ -144,7 +145,7 @@ func (c *component) losing(side float64, fixed bool) region {
 			if n.side != side && fixed {
 				return m == n.choice
 			}
-			return n.side*(c.worth(m)-c.values[i]) >= -c.tolerance
+			return n.side*(c.actionValue(m)-c.values[i]) >= -c.tolerance
 		},
 		leaver: func(n *node) bool { return n.side != side },
 	}
@@ -153,14 +154,14 @@ func (c *component) losing(side float64, fixed bool) region {
 // stall makes side play for ever wherever it is losing and the other side can
 // stop that only at a cost. No single switch shows that gain.
 func (c *component) stall(side float64, fixed bool) (changed bool) {
-	c.escape.find(c, c.losing(side, fixed))
+	c.attractor.find(c, c.losing(side, fixed))
 	base := c.nodes[0].from
 	for i := range c.nodes {
 		n := &c.nodes[i]
-		if n.side != side || c.escape.need[i] == 0 {
+		if n.side != side || c.attractor.need[i] == 0 {
 			continue
 		}
-		for m := n.from; !c.escape.staying[n.choice-base]; m++ {
+		for m := n.from; !c.attractor.staying[n.choice-base]; m++ {
 			n.choice, changed = m, true
 		}
 	}
@@ -169,8 +170,8 @@ func (c *component) stall(side float64, fixed bool) (changed bool) {
 
 // hurry makes side take, among its best moves, the shortest sure way out of where it is winning.
 func (c *component) hurry(side float64) {
-	c.escape.find(c, c.losing(-side, false))
-	for i, way := range c.escape.way {
+	c.attractor.find(c, c.losing(-side, false))
+	for i, way := range c.attractor.way {
 		if way >= 0 && c.nodes[i].side == side {
 			c.nodes[i].choice = way
 		}
