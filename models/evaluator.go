@@ -1,5 +1,10 @@
 package models
 
+import (
+	"fmt"
+	"math"
+)
+
 // Evaluator turns a batch of observations and legal actions into policies and
 // values. A [Network] is one. Agents, searches and self-play ask for no more.
 type Evaluator interface {
@@ -7,4 +12,84 @@ type Evaluator interface {
 	// for concurrent use. Games repeat exactly if a row's answer depends on
 	// that row alone.
 	Evaluate(b *Batch, out *Output) error
+}
+
+// ConfigOf returns e's shape, if it has a method Config() Config. It looks
+// through a [Cache], a [Batcher], and any other with a method Unwrap() Evaluator.
+func ConfigOf(e Evaluator) (Config, bool) {
+	switch e := e.(type) {
+	case interface{ Config() Config }:
+		return e.Config(), true
+	case interface{ Unwrap() Evaluator }:
+		return ConfigOf(e.Unwrap())
+	}
+	return Config{}, false
+}
+
+// Check returns an error unless o has the lengths of an answer for b, with so
+// many values in a row, and finite numbers. For a number, the error wraps
+// [ErrNotFinite]. A log-probability may be -Inf.
+func (o *Output) Check(b *Batch, values int) error {
+	if err := o.checkLengths(b, values); err != nil {
+		return err
+	}
+	probs := o.Probs[:len(o.LogProbs)]
+	for i, logProb := range o.LogProbs {
+		if !(logProb <= math.MaxFloat32) || !finite(probs[i]) {
+			return fmt.Errorf("the evaluator gave action %d a log-probability of %v and a probability of %v: %w",
+				b.Legal[i], logProb, probs[i], ErrNotFinite)
+		}
+	}
+	for i, value := range o.Values {
+		if !finite(value) {
+			return fmt.Errorf("the evaluator gave row %d a value of %v: %w", i/values, value, ErrNotFinite)
+		}
+	}
+	return nil
+}
+
+func (o *Output) checkLengths(b *Batch, values int) error {
+	switch {
+	case len(o.LogProbs) != len(b.Legal):
+		return fmt.Errorf("the evaluator gave %d LogProbs for %d legal actions", len(o.LogProbs), len(b.Legal))
+	case len(o.Probs) != len(b.Legal):
+		return fmt.Errorf("the evaluator gave %d Probs for %d legal actions", len(o.Probs), len(b.Legal))
+	case len(o.Values) != b.Len()*values:
+		return fmt.Errorf("the evaluator gave %d Values for %d rows of %d", len(o.Values), b.Len(), values)
+	}
+	return nil
+}
+
+// evaluateShaped calls e for a batch that has rows, and checks the answer's
+// lengths. It returns the number of values in a row.
+func evaluateShaped(e Evaluator, b *Batch, out *Output) (values int, err error) {
+	if err := e.Evaluate(b, out); err != nil {
+		return 0, err
+	}
+	values = max(len(out.Values)/b.Len(), 1)
+	return values, out.checkLengths(b, values)
+}
+
+// rowSize is the number of bytes in each observation of a well-formed batch.
+func (b *Batch) rowSize() int { return len(b.Observations) / max(b.Len(), 1) }
+
+// row returns one observation and its legal actions.
+func (b *Batch) row(row int) (observation []byte, legal []int32) {
+	size := b.rowSize()
+	from, to := b.Span(row)
+	return b.Observations[row*size:][:size], b.Legal[from:to]
+}
+
+// answer is one row of an Output.
+type answer struct{ logProbs, probs, values []float32 }
+
+func (o *Output) row(b *Batch, row, values int) answer {
+	from, to := b.Span(row)
+	return answer{o.LogProbs[from:to], o.Probs[from:to], o.Values[row*values:][:values]}
+}
+
+func (a answer) copyFrom(source answer) {
+	copy(a.logProbs, source.logProbs)
+	copy(a.probs, source.probs)
+	copy(a.values, source.values)
 }
