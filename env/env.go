@@ -118,7 +118,8 @@ func (e *Env) settle() {
 	e.drawn, e.legal = e.drawn[:0], e.legal[:0]
 	for {
 		e.state.AddRewards(rewards)
-		if e.turn = e.state.Turn(); e.turn != Chance {
+		e.turn = e.state.Turn()
+		if e.turn != Chance {
 			break
 		}
 		outcome := e.draw()
@@ -154,7 +155,8 @@ func (e *Env) draw() Action {
 	}
 	left := float64(int64(e.chance.Uint64()>>11)) / (1 << 53)
 	for _, outcome := range e.outcomes[:last] {
-		if left -= outcome.Probability; left < 0 {
+		left -= outcome.Probability
+		if left < 0 {
 			return outcome.Action
 		}
 	}

@@ -98,7 +98,8 @@ func (b *Batch) stepOpposed(held []bool, actions []Action, dst *Buffers) error {
 		for seat := range players {
 			dst.Rewards[i*players+seat] = float32(o.paid[i][seat] - before[seat])
 		}
-		if dst.Terminated[i], dst.Truncated[i] = e.terminated, e.Truncated(); e.Done() {
+		dst.Terminated[i], dst.Truncated[i] = e.terminated, e.Truncated()
+		if e.Done() {
 			b.writeEnd(i, dst)
 			dst.FinalSeats[i] = int32(o.seats[i])
 			ended = append(ended, i)
@@ -119,7 +120,8 @@ func (b *Batch) restartOpposed(games []int, dst *Buffers) error {
 			if err := b.startEpisode(i); err != nil {
 				return err
 			}
-			if o.seats[i], o.paid[i] = o.seat, [MaxPlayers]float64{}; o.seat == AnySeat {
+			o.seats[i], o.paid[i] = o.seat, [MaxPlayers]float64{}
+			if o.seat == AnySeat {
 				o.seats[i] = seed.Seat(b.envs[i].seed, b.spec.Players)
 			}
 		}

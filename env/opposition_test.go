@@ -70,7 +70,8 @@ func TestEachOpposedGameGoesAsASingleOne(t *testing.T) {
 		require.NoError(t, batch.StepExcept(held, actions, dst))
 		for i := range singles {
 			reward, terminated, truncated, err := 0.0, false, false, error(nil)
-			if singles[i] = singles[i].Clone(); !held[i] {
+			singles[i] = singles[i].Clone()
+			if !held[i] {
 				reward, terminated, truncated, err = singles[i].Step(actions[i])
 			}
 			require.NoError(t, err)

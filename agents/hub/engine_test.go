@@ -214,7 +214,8 @@ func play(t *testing.T, game env.Game, agent env.Agent, episodes ...int) map[int
 			if !assert.NoError(t, err, d.Forfeit) {
 				return nil
 			}
-			if actions[n] = append(actions[n], d.Action); table.Done() {
+			actions[n] = append(actions[n], d.Action)
+			if table.Done() {
 				delete(tables, n)
 			}
 		}

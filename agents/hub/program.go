@@ -84,7 +84,8 @@ func splitWords(text string) (words []string, err error) {
 		word, rest := text, ""
 		if quote := text[:1]; quote == `"` || quote == "'" {
 			var closed bool
-			if word, rest, closed = strings.Cut(text[1:], quote); !closed {
+			word, rest, closed = strings.Cut(text[1:], quote)
+			if !closed {
 				return nil, input.Errorf("%s in the engine's command has no closing quote", input.Quote(text))
 			}
 		} else if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {

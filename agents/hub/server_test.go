@@ -50,7 +50,8 @@ func (g gui) ask(wanted string, lines ...string) (answers string) {
 	g.t.Helper()
 	go fmt.Fprint(g.in, strings.Join(lines, "\r\n")+"\r\n")
 	for g.lines.Scan() {
-		if answers += g.lines.Text() + "\n"; parseLine(g.lines.Text()).command == wanted {
+		answers += g.lines.Text() + "\n"
+		if parseLine(g.lines.Text()).command == wanted {
 			return answers
 		}
 	}

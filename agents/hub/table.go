@@ -48,7 +48,8 @@ func (t table) setUp(m message) (state *draughts.State, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if state = after(state, move); state.Result() == "draw" {
+		state = after(state, move)
+		if state.Result() == "draw" {
 			if state, err = t.resume(move.FEN); err != nil {
 				return nil, err
 			}

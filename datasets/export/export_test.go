@@ -56,7 +56,8 @@ func newDataset(t *testing.T, count int) (dir string, episodes []*datasets.Episo
 		e.Agents, e.Opening = names, 1
 		e.Tags = []datasets.Tag{{Key: "Event", Value: "bad \xff byte"}, {Key: "Site", Value: "a\nb"}}
 		require.NoError(t, w.Write(e))
-		if episodes = append(episodes, e.Clone()); i%5 == 4 {
+		episodes = append(episodes, e.Clone())
+		if i%5 == 4 {
 			require.NoError(t, w.Sync())
 		}
 	}
@@ -286,7 +287,8 @@ func TestAFailedExportLeavesNothing(t *testing.T) {
 type fullDisk struct{ room int }
 
 func (d *fullDisk) Write(p []byte) (int, error) {
-	if d.room -= len(p); d.room < 0 {
+	d.room -= len(p)
+	if d.room < 0 {
 		return 0, syscall.ENOSPC
 	}
 	return len(p), nil

@@ -32,7 +32,8 @@ func appendFloat(dst []byte, value float64, bits int) []byte {
 		return append(dst, "null"...)
 	}
 	at := len(dst)
-	if dst = strconv.AppendFloat(dst, value, 'g', -1, bits); !bytes.ContainsAny(dst[at:], ".e") {
+	dst = strconv.AppendFloat(dst, value, 'g', -1, bits)
+	if !bytes.ContainsAny(dst[at:], ".e") {
 		dst = append(dst, ".0"...)
 	}
 	return dst

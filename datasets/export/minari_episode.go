@@ -31,7 +31,8 @@ func (t *trajectory) load(e *datasets.Episode, seat int) {
 	for i := range e.Steps {
 		step := &e.Steps[i]
 		if step.Seat == seat {
-			if t.steps = append(t.steps, step); len(t.steps) > 1 {
+			t.steps = append(t.steps, step)
+			if len(t.steps) > 1 {
 				t.rewards = append(t.rewards, 0)
 			}
 		}
@@ -86,7 +87,8 @@ func (a *arrowEncoder) encode(t *trajectory) ([]byte, error) {
 	a.observations = append(a.observations, t.final...)
 	clear(a.masks[steps*a.actions:])
 	terminations, truncations := make([]byte, (rows+7)/8), make([]byte, (rows+7)/8)
-	if terminations[(steps-1)/8] = 1 << ((steps - 1) % 8); t.truncated {
+	terminations[(steps-1)/8] = 1 << ((steps - 1) % 8)
+	if t.truncated {
 		terminations, truncations = truncations, terminations
 	}
 

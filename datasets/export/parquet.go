@@ -110,7 +110,8 @@ func (j *job) store(t *table) error {
 	if j.done == nil {
 		return nil
 	}
-	if <-j.done; j.err != nil {
+	<-j.done
+	if j.err != nil {
 		return j.err
 	}
 	j.done = nil

@@ -106,7 +106,8 @@ func (p *piece) add(rows []row, leaves []leaf, mostRows int) (err error) {
 
 func (p *piece) finish() error {
 	writer := p.file
-	if p.file, p.group = nil, nil; writer == nil {
+	p.file, p.group = nil, nil
+	if writer == nil {
 		return nil
 	}
 	return writer.Close()

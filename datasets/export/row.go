@@ -69,7 +69,8 @@ func (b *batcher) batches(pick subset.Pick) iter.Seq[[]row] {
 			}
 			mask := b.masks[len(rows)*b.actions:][:b.actions]
 			step.Mask(mask)
-			if rows = append(rows, row{step, &b.episode, i, i == first, i == last, mask}); len(rows) == cap(rows) || i == last {
+			rows = append(rows, row{step, &b.episode, i, i == first, i == last, mask})
+			if len(rows) == cap(rows) || i == last {
 				if !yield(rows) {
 					return
 				}

@@ -31,7 +31,8 @@ func record(t *testing.T, name string, episodes int, edit func(*datasets.Episode
 			require.NoError(t, recorder.Step(d))
 		}
 		e := recorder.Episode()
-		if e.Agents = awkwardNames; edit != nil {
+		e.Agents = awkwardNames
+		if edit != nil {
 			edit(e)
 		}
 		require.NoError(t, writer.Write(e))
@@ -63,7 +64,8 @@ func roundTrip(t *testing.T, name, importAs string, episodes int, edit func(*dat
 	require.Equal(t, open(t, name).Spec().Name, got.Game)
 	for i, want := range verified(t, dir) {
 		e := got.episodes[i]
-		if e.Tags = want.Tags; e.Rules == "" {
+		e.Tags = want.Tags
+		if e.Rules == "" {
 			e.Seed = want.Seed
 		}
 		require.Equal(t, want, e, name)

@@ -51,7 +51,8 @@ func (s Skip) String() string {
 	if s.Move != "" {
 		text += ", move " + input.Quote(s.Move)
 	}
-	if text += ": " + s.Reason; len(s.ReplaysAs) > 0 {
+	text += ": " + s.Reason
+	if len(s.ReplaysAs) > 0 {
 		text += "; the game would replay as " + strings.Join(s.ReplaysAs, " or ")
 	}
 	return text
@@ -156,7 +157,8 @@ func (im *importer) add(ctx context.Context, at Skip, g *syntax.Game) (err error
 	}
 	e, fault := im.replayer.replay(ctx, g)
 	if fault != nil {
-		if at.ReplaysAs = im.otherPresets(ctx, g); ctx.Err() == nil {
+		at.ReplaysAs = im.otherPresets(ctx, g)
+		if ctx.Err() == nil {
 			im.skip(at, fault)
 		}
 		return ctx.Err()
@@ -195,7 +197,8 @@ func (im *importer) refuse(g *syntax.Game) *syntax.Fault {
 
 func (im *importer) skip(s Skip, fault *syntax.Fault) {
 	s.Line, s.Move, s.Reason = fault.Line, fault.Text, fault.Err.Error()
-	if im.report.Skipped++; len(im.report.Skips) < listedSkips {
+	im.report.Skipped++
+	if len(im.report.Skips) < listedSkips {
 		im.report.Skips = append(im.report.Skips, s)
 	}
 	im.warn("skipped " + s.String())

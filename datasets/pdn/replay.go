@@ -93,7 +93,8 @@ func (r *replayer) begin(g *syntax.Game) (err error) {
 		if err != nil {
 			return err
 		}
-		if fen = placed.(*draughts.State).FEN(); fen != r.state().FEN() {
+		fen = placed.(*draughts.State).FEN()
+		if fen != r.state().FEN() {
 			if err := r.reset(fen, seed); err != nil {
 				return err
 			}

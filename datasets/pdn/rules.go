@@ -72,8 +72,10 @@ func openRules(name string) (*ruleSet, error) {
 	for _, o := range game.Options() {
 		r.options[o.Key] = o.Value
 	}
-	if r.first = r.options["first"]; strings.Contains(r.name, "fen=") { // which leaves first without effect
-		if r.first = black; strings.HasPrefix(gameTypes[game.Preset()].details, "W") && game.Preset() != housePreset {
+	r.first = r.options["first"]
+	if strings.Contains(r.name, "fen=") { // which leaves first without effect
+		r.first = black
+		if strings.HasPrefix(gameTypes[game.Preset()].details, "W") && game.Preset() != housePreset {
 			r.first = white
 		}
 	}
@@ -118,7 +120,8 @@ func (r *ruleSet) gameTypeTag() string {
 	// The corner of the first square is as the starting side sees it.
 	notation := map[string]string{white: "A0", black: "A3"}[r.first]
 	if diagonal && strings.Contains(t.details, "N") {
-		if notation = "N2"; r.options["numbering"] == "from-"+r.first {
+		notation = "N2"
+		if r.options["numbering"] == "from-"+r.first {
 			notation = "N1"
 		}
 	}

@@ -40,7 +40,8 @@ func after(state *draughts.State, m draughts.Move) *draughts.State {
 
 // replays reports whether some reading of the moves from i on is legal.
 func (s *settler) replays(state *draughts.State, i int) bool {
-	if s.work++; s.work > settleWork || s.ctx.Err() != nil {
+	s.work++
+	if s.work > settleWork || s.ctx.Err() != nil {
 		return false
 	}
 	if i == len(s.game.Moves) {

@@ -27,7 +27,8 @@ func (s *Source) findAgents(ctx context.Context) error {
 			if found || name == "" {
 				continue
 			}
-			if s.MoreAgents = len(s.Agents) == mostAgents; s.MoreAgents {
+			s.MoreAgents = len(s.Agents) == mostAgents
+			if s.MoreAgents {
 				return nil
 			}
 			s.Agents = slices.Insert(s.Agents, at, name)
@@ -54,7 +55,8 @@ func (s *Subset) checkAgents(ctx context.Context) error {
 			return err
 		}
 		for _, name := range pick.Agents {
-			if missing = slices.DeleteFunc(missing, func(m string) bool { return m == name }); len(missing) == 0 {
+			missing = slices.DeleteFunc(missing, func(m string) bool { return m == name })
+			if len(missing) == 0 {
 				return nil
 			}
 			if len(known) < mostAgents {

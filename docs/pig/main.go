@@ -22,7 +22,8 @@ func main() {
 		log.Fatal(err)
 	}
 	_, err = study(context.Background(), newPig(50), 4_000_000, dir, os.Stdout)
-	if _ = os.RemoveAll(dir); err != nil {
+	_ = os.RemoveAll(dir)
+	if err != nil {
 		log.Fatal(err)
 	}
 }

@@ -114,7 +114,8 @@ type cautious struct{}
 
 func (cautious) Act(batch []*env.Decision) error {
 	for _, d := range batch {
-		if d.Action = roll; d.State.(*state).stake >= 10 {
+		d.Action = roll
+		if d.State.(*state).stake >= 10 {
 			d.Action = hold
 		}
 		d.Policy = append(d.Policy, make([]float32, len(d.Legal))...)

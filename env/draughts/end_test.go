@@ -103,7 +103,8 @@ func shuffle(t *testing.T, s *State, limit int) (moves int) {
 		var safe []env.Action
 		for _, a := range s.Legal(nil) {
 			next := s.clone()
-			if next.Apply(a); s.position.kings.Has(s.engine.Spans[a].From) && !s.Captures(a) &&
+			next.Apply(a)
+			if s.position.kings.Has(s.engine.Spans[a].From) && !s.Captures(a) &&
 				(next.Result() == "draw" || next.Result() == "" && !next.Captures(next.Legal(nil)[0])) {
 				safe = append(safe, a)
 			}

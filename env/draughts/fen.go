@@ -83,12 +83,14 @@ func (r *fenReader) read(text string) error {
 	r.fileK = r.Width > 'k'-'a' && !bareNumber.MatchString(text)
 	fields := strings.Split(strings.Trim(text, "\ufeff\"'. \t\r\n"), ":")
 	var ok bool
-	if r.mover, ok = parseColor(strings.TrimSpace(fields[0])); !ok {
+	r.mover, ok = parseColor(strings.TrimSpace(fields[0]))
+	if !ok {
 		return errors.New("it names no side to move; start with W: or B:, as in W:W21,22:BK9")
 	}
 	var listed [2]bool
 	for _, field := range fields[1:] {
-		if field = strings.TrimSpace(field); field == "" || moveCounter.MatchString(field) {
+		field = strings.TrimSpace(field)
+		if field == "" || moveCounter.MatchString(field) {
 			continue
 		}
 		side, ok := parseColor(field[:1])
@@ -118,7 +120,8 @@ func (r *fenReader) read(text string) error {
 
 func (r *fenReader) readPieces(list string, side rules.Color) error {
 	for item := range strings.SplitSeq(list, ",") {
-		if item = strings.TrimSpace(item); item == "" {
+		item = strings.TrimSpace(item)
+		if item == "" {
 			continue
 		}
 		rank, item := r.cutRank(item)

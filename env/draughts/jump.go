@@ -57,7 +57,8 @@ type ground struct {
 func (x *search) survey(c *capture, g *ground) {
 	p := x.position
 	g.free = x.Played.Minus(p.own.Or(p.enemy)).With(c.from)
-	switch g.prey = p.enemy.Minus(c.taken); x.Removal {
+	g.prey = p.enemy.Minus(c.taken)
+	switch x.Removal {
 	case rules.Instant:
 		g.free = g.free.Or(c.taken)
 	case rules.Rejump:
@@ -137,7 +138,8 @@ func kindsOf(c *capture, d board.Direction, gap, victims int) (kinds rules.Kinds
 func (x *search) groupKingsAllow(j *jump) bool {
 	var kings uint // one bit for each victim in turn
 	for sq := j.first; sq != j.behind; sq = x.Next[j.direction][sq] {
-		if kings <<= 1; x.position.kings.Has(sq) {
+		kings <<= 1
+		if x.position.kings.Has(sq) {
 			kings |= 1
 		}
 	}

@@ -139,7 +139,8 @@ func (s *State) MoveOf(actions []env.Action) (Move, error) {
 		if !after.allows(a) {
 			return Move{}, input.Errorf("action %d is illegal in %s", a, after.FEN())
 		}
-		if after.Apply(a); after.MidMove() {
+		after.Apply(a)
+		if after.MidMove() {
 			continue
 		}
 		played := slices.Clone(actions[:i+1])

@@ -74,7 +74,8 @@ func (c *counter) expand(depth int) (nodes uint64) {
 		return 0
 	}
 	if c.jumpers(p).Empty() {
-		if l.steps = c.appendSteps(l.steps[:0], p); depth == 1 {
+		l.steps = c.appendSteps(l.steps[:0], p)
+		if depth == 1 {
 			return uint64(len(l.steps))
 		}
 		for _, a := range l.steps {

@@ -181,7 +181,8 @@ func (g *plain) jumpIn(c plainCapture, d point) (landings []plainJump, obliges b
 		long = true
 	}
 	for ; g.onBoard(p) && !g.empty(c, p); p = p.plus(d) {
-		if j.over = append(j.over, p); c.timesOver(p) == 0 {
+		j.over = append(j.over, p)
+		if c.timesOver(p) == 0 {
 			j.taken = append(j.taken, p)
 		}
 	}
@@ -224,7 +225,8 @@ func (g *plain) turnsAllowEnd(c plainCapture) bool {
 func (g *plain) completions(c plainCapture) (all []plainCapture) {
 	for _, d := range g.directions() {
 		landings, _ := g.jumpIn(c, d)
-		if g.budget -= len(landings); landings == nil || g.budget < 0 {
+		g.budget -= len(landings)
+		if landings == nil || g.budget < 0 {
 			continue
 		}
 		onward, ends := landings, landings

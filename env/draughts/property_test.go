@@ -106,7 +106,8 @@ func walkActions(t *testing.T, root *State) (reached map[string]string, gaveUp b
 				return
 			}
 			next, path := s.clone(), append(slices.Clip(actions), a)
-			if next.Apply(a); next.MidMove() {
+			next.Apply(a)
+			if next.MidMove() {
 				walk(next, path)
 				continue
 			}

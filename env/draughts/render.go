@@ -67,7 +67,8 @@ func (s *State) symbol(p *position, sq board.Square) string {
 		return " "
 	}
 	side := s.mover
-	switch sq = s.game.notation.view(sq, side); {
+	sq = s.game.notation.view(sq, side)
+	switch {
 	case p.enemy.Has(sq):
 		side = side.Other()
 	case !p.own.Has(sq):

@@ -58,7 +58,8 @@ func (e *engine) appendSlides(dst []env.Action, kings, free uint64) []env.Action
 	for length, alive := 2, e.Directions; alive != 0 && length < board.MaxSize; length++ {
 		for ways := alive; ways != 0; ways &= ways - 1 {
 			d := lowest(ways)
-			if open[d] = e.Before(open[d]&free, d); open[d]&kings == 0 {
+			open[d] = e.Before(open[d]&free, d)
+			if open[d]&kings == 0 {
 				alive &^= 1 << d
 			}
 			dst = appendActions(dst, &e.Action[length][d], open[d]&kings)
@@ -82,7 +83,8 @@ func (e *engine) appendWideSteps(dst []env.Action, p *position) []env.Action {
 			} else if length == 1 {
 				movers = kings
 			}
-			if open[d] = e.WideBefore(open[d].And(free), d); open[d].And(sliders).Empty() {
+			open[d] = e.WideBefore(open[d].And(free), d)
+			if open[d].And(sliders).Empty() {
 				alive &^= 1 << d
 			}
 			for from := range open[d].And(movers).All {

@@ -106,7 +106,8 @@ func (s illustrated) Gesture(a env.Action) any {
 		return g
 	}
 	after := s.clone()
-	if after.Apply(a); !after.MidMove() {
+	after.Apply(a)
+	if !after.MidMove() {
 		left := e.Turn(after.position.enemy)
 		for sq := range kept.All {
 			if !left.Has(sq) {

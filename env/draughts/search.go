@@ -184,7 +184,8 @@ func (x *search) worthOf(c *capture) (best worth) {
 			return known
 		}
 	}
-	if x.work++; x.exhausted() {
+	x.work++
+	if x.exhausted() {
 		return worth{}
 	}
 	mark := len(x.edges)

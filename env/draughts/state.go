@@ -103,7 +103,8 @@ func (s *State) Captures(a env.Action) bool {
 	}
 	span := e.Spans[a]
 	for sq, left := span.From, span.Length; left > 1; left-- {
-		if sq = e.Next[span.Direction&7][sq]; s.position.enemy.Has(sq) {
+		sq = e.Next[span.Direction&7][sq]
+		if s.position.enemy.Has(sq) {
 			return true
 		}
 	}
@@ -123,7 +124,8 @@ func (s *State) step(span board.Span) {
 		s.endMove(was == man && becomes != man)
 		return
 	}
-	if s.offenders = e.step(p, span, s.offenders); e.needsHuffChoice(s.offenders) {
+	s.offenders = e.step(p, span, s.offenders)
+	if e.needsHuffChoice(s.offenders) {
 		s.offerHuffs()
 	} else {
 		s.huff(s.offenders)
@@ -132,7 +134,8 @@ func (s *State) step(span board.Span) {
 
 // countStep keeps the draw counters for a quiet move that is about to be played.
 func (s *State) countStep(manAdvances, promotes bool) {
-	if s.quietMoves++; manAdvances {
+	s.quietMoves++
+	if manAdvances {
 		s.quietMoves = 0
 	}
 	if manAdvances && !s.engine.BackMove || promotes {
@@ -198,7 +201,8 @@ func (s *State) jump(a env.Action) {
 // offerEdges makes the search's edges legal, or stops the game if it was cut short.
 func (s *State) offerEdges() {
 	x := &s.search
-	if x.forget(); x.exhausted() {
+	x.forget()
+	if x.exhausted() {
 		s.end(pastWorkLimit)
 		return
 	}

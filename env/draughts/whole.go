@@ -40,7 +40,8 @@ func (l *lister) list(e *engine, p *position) error {
 	if e.Capture != rules.Huffing {
 		l.offenders = board.Set{}
 	}
-	if l.follow(0); l.exhausted() {
+	l.follow(0)
+	if l.exhausted() {
 		return errWorkLimit
 	}
 	if quiet {
@@ -75,7 +76,8 @@ func (l *lister) firstVisit(c *capture) bool {
 			l.visited = map[capture]struct{}{}
 		}
 		before := len(l.visited)
-		if l.visited[*c] = struct{}{}; len(l.visited) == before {
+		l.visited[*c] = struct{}{}
+		if len(l.visited) == before {
 			return false
 		}
 	}

@@ -33,7 +33,8 @@ func (c *checker) walkState() error {
 		case env.Nobody:
 			return c.checkReturns(state, returns)
 		case env.Chance:
-			if chances++; chances > mostChanceInARow {
+			chances++
+			if chances > mostChanceInARow {
 				return errors.New("chance never gives a seat a turn")
 			}
 		default:
@@ -123,7 +124,8 @@ func (c *checker) applyWithCopies(state env.State, before snapshot, action env.A
 		if !c.shows(duplicate, before) {
 			return fmt.Errorf("a copy by %s differs from its source, or changes with it", method)
 		}
-		if duplicate.Apply(action); !c.shows(duplicate, after) {
+		duplicate.Apply(action)
+		if !c.shows(duplicate, after) {
 			return fmt.Errorf("a copy by %s plays differently from its source", method)
 		}
 	}

@@ -70,7 +70,8 @@ func drawn(state env.State, seat int) any {
 
 func (c *checker) checkObservation(state env.State, seat int, observation []byte) error {
 	dirty := bytes.Repeat([]byte{0xa5}, len(observation))
-	if state.Observe(seat, dirty); !bytes.Equal(dirty, observation) {
+	state.Observe(seat, dirty)
+	if !bytes.Equal(dirty, observation) {
 		return errors.New("the method Observe does not overwrite all of dst")
 	}
 	for _, plane := range c.spec.Planes {

@@ -187,7 +187,8 @@ func (r *nameReader) readLetterOf(w word) error {
 
 func (r *nameReader) readMode() error {
 	if !strings.HasPrefix(r.text[r.at:], "-") {
-		if r.miss = r.first.miss; r.clash.folded != "" {
+		r.miss = r.first.miss
+		if r.clash.folded != "" {
 			return r.fail(r.clashAt, "%s and %s are words of both modes; end the spots with -król or -kruk to choose one", polish(r.first.folded), polish(r.clash.folded))
 		}
 		return nil

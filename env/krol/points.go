@@ -71,7 +71,8 @@ func (g *pointsGame) Size() (float64, string) {
 	least := int64(0) // the lowest score on the spot
 	for i := range g.last + 1 {
 		waiting += float64(max(int64(g.target)-least, 0))
-		if least += worth[i]; i < g.last {
+		least += worth[i]
+		if i < g.last {
 			justScored += float64(max(int64(g.target)-least, 0))
 		}
 	}
@@ -124,7 +125,8 @@ func (s *pointsState) Apply(a env.Action) {
 	s.phase = mustScore
 	switch {
 	case phase < pointsInAir:
-		if s.phase = pointsInAir; int(a) >= g.width {
+		s.phase = pointsInAir
+		if int(a) >= g.width {
 			s.phase, a = moveInAir, a-env.Action(g.width)
 		}
 		s.chance = g.tables[seat][s.spots[seat]].Chances[a]

@@ -146,7 +146,8 @@ func (s *raceState) Observe(observer int, dst []byte) {
 func (s *raceState) Key() (key uint64) {
 	live := s.race.Live()
 	for seat := s.game.Players - 1; seat >= 0; seat-- {
-		if key <<= s.game.spotBits; live.Has(seat) {
+		key <<= s.game.spotBits
+		if live.Has(seat) {
 			key |= uint64(s.spots[seat])
 		}
 	}

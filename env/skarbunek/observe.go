@@ -62,7 +62,8 @@ func (s *state) observeTurn(dst []byte) {
 		return
 	}
 	dst = dst[4+s.game.longestTask:]
-	if dst[0] = 1; s.phase == moving {
+	dst[0] = 1
+	if s.phase == moving {
 		return
 	}
 	if s.furious(at) {

@@ -60,7 +60,8 @@ func (s *state) Scene(int) any {
 			Health: hero.health, FullHealth: g.hero.Health, Mana: hero.mana, FullMana: g.hero.Mana, Damage: g.stops[hero.stop].damage,
 		}}
 		if !s.race.Racing().Has(seat) {
-			if shown.Status = s.race.Status(seat); shown.Passed == len(g.stops)-1 {
+			shown.Status = s.race.Status(seat)
+			if shown.Passed == len(g.stops)-1 {
 				shown.Passed++
 			}
 		}

@@ -144,7 +144,8 @@ func (s *state) move(succeeded bool) {
 }
 
 func (s *state) startRound(hero *character) {
-	if s.phase = striking; hero.mana > 0 {
+	s.phase = striking
+	if hero.mana > 0 {
 		s.phase = choosing
 	}
 }
@@ -169,7 +170,8 @@ func (s *state) attack(succeeded bool) {
 }
 
 func (s *state) decide(succeeded bool) {
-	if s.phase = defending; !succeeded {
+	s.phase = defending
+	if !succeeded {
 		s.monsterMana--
 		s.phase = warding
 	}
@@ -209,7 +211,8 @@ func (s *state) arrive(hero *character, at *stop) {
 		s.race.Finish()
 		return
 	}
-	if hero.stop++; at.Save {
+	hero.stop++
+	if at.Save {
 		hero.mana = s.game.hero.Mana
 	}
 	s.race.Pass()

@@ -101,7 +101,8 @@ func (t *tables) add(play cards) {
 		if t.legal[hand] == nil || t.ranks[action] > t.ranks[t.strongest[hand]] {
 			t.strongest[hand] = action
 		}
-		if t.legal[hand] = append(t.legal[hand], action); others == 0 {
+		t.legal[hand] = append(t.legal[hand], action)
+		if others == 0 {
 			return
 		}
 	}

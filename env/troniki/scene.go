@@ -68,7 +68,8 @@ func (g gesture) Remark(env.State) string {
 	}
 	s.faceDown[s.turn] = int16(g.action)
 	winner, kingPlayer := s.showdown()
-	if text += fmt.Sprintf(". Seat %d wins the round", winner); kingPlayer >= 0 && kingPlayer != winner {
+	text += fmt.Sprintf(". Seat %d wins the round", winner)
+	if kingPlayer >= 0 && kingPlayer != winner {
 		text += fmt.Sprintf(", but gets only the king: seat %d takes the rest", kingPlayer)
 	}
 	return text

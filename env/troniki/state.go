@@ -81,7 +81,8 @@ func (s *state) Apply(a env.Action) {
 		return
 	}
 	s.faceDown[s.turn], s.left = int16(a), 0
-	if s.turn = s.holderFrom(int(s.turn) + 1); s.turn == env.Nobody {
+	s.turn = s.holderFrom(int(s.turn) + 1)
+	if s.turn == env.Nobody {
 		s.reveal()
 	}
 }

@@ -194,7 +194,8 @@ func TestScriptedBeatsRandom(t *testing.T) {
 		for i := range episodes {
 			for e.Reset(uint64(i)); !e.Done(); {
 				d := e.Decision()
-				if d.Action = d.Legal[r.IntN(len(d.Legal))]; d.Seat == i%players {
+				d.Action = d.Legal[r.IntN(len(d.Legal))]
+				if d.Seat == i%players {
 					require.NoError(t, g.Scripted().Act([]*env.Decision{d}))
 					require.Positive(t, d.Policy[slices.Index(d.Legal, d.Action)])
 				}

@@ -59,7 +59,8 @@ func (s *state) Observe(seat int, dst []byte) {
 			(s.hands[other] & s.shown).write(dst[knownAt+(i-1)*deckSize:])
 		}
 		sizes[i*sizeBytes+s.hands[other].count()] = 1
-		if other++; other == players {
+		other++
+		if other == players {
 			other = 0
 		}
 	}

@@ -33,7 +33,8 @@ func (e *echo) Do(_ context.Context, data []byte) ([]byte, error) {
 		e.mostOut.Store(out)
 	}
 	defer e.out.Add(-1)
-	if time.Sleep(time.Duration(100-job) * time.Second); job >= 13 {
+	time.Sleep(time.Duration(100-job) * time.Second)
+	if job >= 13 {
 		return nil, errUnlucky
 	}
 	return data, nil

@@ -113,7 +113,8 @@ func TestTrainingOutlastsSmallMessagesAndLostStreamsAndDoesNotCountTheWait(t *te
 	var began, lastIteration time.Time
 	js := connect(t, url)
 	job.Progress = func(p train.Progress) {
-		if lastIteration = time.Now(); p.Steps == 24*16 { // the server loses everything
+		lastIteration = time.Now()
+		if p.Steps == 24*16 { // the server loses everything
 			for _, name := range streams(t, js) {
 				assert.NoError(t, js.DeleteStream(t.Context(), name))
 			}

@@ -27,7 +27,8 @@ func (w *worker) shift(ctx context.Context, id queue.ID) {
 	defer cancel()
 	slow := time.AfterFunc(link.Timeout, func() { w.link.Notify("Still getting ready for the run %s.", id) })
 	notice, newPlayer, refusal := w.join(ctx, id, post)
-	if slow.Stop(); ctx.Err() != nil {
+	slow.Stop()
+	if ctx.Err() != nil {
 		return
 	}
 	run := fmt.Sprintf("the run %s (%s, %s)", id, notice.Kind, input.Quote(notice.Game))

@@ -56,7 +56,8 @@ func Work(ctx context.Context, cfg WorkerConfig) (_ Worked, err error) {
 	if err := threads.Check(cfg.Workers); err != nil {
 		return Worked{}, err
 	}
-	if w.Workers = threads.Count(cfg.Workers); w.Games == nil {
+	w.Workers = threads.Count(cfg.Workers)
+	if w.Games == nil {
 		w.Games = catalog.Rebuild
 	}
 	w.cores = semaphore.NewWeighted(int64(w.Workers))
@@ -103,7 +104,8 @@ func (w *worker) followRuns(ctx context.Context) error {
 			earlier := shifts
 			shifts = map[queue.ID]context.CancelFunc{}
 			for _, id := range ids {
-				if shifts[id] = earlier[id]; shifts[id] == nil {
+				shifts[id] = earlier[id]
+				if shifts[id] == nil {
 					ctx, end := context.WithCancel(ctx)
 					shifts[id] = end
 					running.Go(func() { w.shift(ctx, id) })

@@ -144,7 +144,8 @@ func (s *season) checkSize(settings store.Settings) error {
 // anchor also knows an entrant by the name that it had until this run.
 func (s *season) anchor(settings *store.Settings, earlier []store.Entrant) error {
 	was := settings.Anchor
-	if settings.Anchor = ""; s.Anchor == "" {
+	settings.Anchor = ""
+	if s.Anchor == "" {
 		return nil
 	}
 	var labels []string

@@ -49,7 +49,8 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if result.Played = s.played; cfg.Out != "" {
+	result.Played = s.played
+	if cfg.Out != "" {
 		err = result.save()
 	}
 	return result, err
@@ -85,7 +86,8 @@ func (s *season) play(ctx context.Context) error {
 	}
 	var test *sequence
 	if s.SPRT != nil {
-		if test = newSequence(s.folder.Book); test.follow(s.folder.Book, matchjob.Result{}) {
+		test = newSequence(s.folder.Book)
+		if test.follow(s.folder.Book, matchjob.Result{}) {
 			return nil
 		}
 	}
@@ -105,7 +107,8 @@ func (s *season) play(ctx context.Context) error {
 		if err := s.folder.Add(played); err != nil {
 			return err
 		}
-		if s.played += len(played.Outcomes); s.Progress != nil {
+		s.played += len(played.Outcomes)
+		if s.Progress != nil {
 			s.Progress(s.played, total)
 		}
 		if settled {
@@ -146,7 +149,8 @@ func (s *season) unfinished(ctx context.Context) (map[matchjob.Pairing]int, erro
 	}
 	for _, entrant := range s.folder.Entrants {
 		if wanted[entrant.ID] && !atHand[entrant.ID] {
-			if atHand[entrant.ID] = s.recall(ctx, entrant); ctx.Err() != nil {
+			atHand[entrant.ID] = s.recall(ctx, entrant)
+			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 		}

@@ -68,7 +68,8 @@ func (m *meeting) game(i int) game {
 			edge = (edge - g.returns[1-side]) / 2 // the same, unless the game is not zero-sum
 		}
 		const even = 1e-9 // shares of places do not always sum to an exact zero
-		if edge /= m.scale; !g.truncated && math.Abs(edge) > even {
+		edge /= m.scale
+		if !g.truncated && math.Abs(edge) > even {
 			g.scores[side] = min(max((edge+1)/2, 0), 1)
 		}
 	}
@@ -155,7 +156,8 @@ func (m *meeting) pair(side int, evidence []float64) (p Pair, scoreB float64) {
 		g := m.game(i)
 		p.count(g, side)
 		scoreB += g.scores[1-side]
-		switch round += g.scores[side]; {
+		round += g.scores[side]
+		switch {
 		case i >= len(evidence):
 		case math.IsNaN(evidence[i]):
 			p.Repeats, round = p.Repeats+1, 0

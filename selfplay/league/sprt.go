@@ -70,11 +70,13 @@ func (s *sequence) follow(book *store.Book, pending matchjob.Result) bool {
 	a, b := s.settings.Entrants[0].ID, s.settings.Entrants[1].ID
 	m := meet(book, matchjob.Pair(a, b), pending)
 	for ; !s.ended() && s.episodes()+m.RoundSize() <= m.games(); s.rounds++ {
-		if s.repeats++; m.repeats(s.seen, s.episodes()) {
+		s.repeats++
+		if m.repeats(s.seen, s.episodes()) {
 			continue
 		}
 		score := rating.RoundScore(m.loneScores(nil, s.episodes()))
-		if s.repeats = 0; a > b {
+		s.repeats = 0
+		if a > b {
 			score = 1 - score
 		}
 		s.Add(score)

@@ -50,7 +50,8 @@ func (s *Settings) Abridge(names []string) []string {
 	for i, name := range names {
 		short[i] = aimedName.ReplaceAllString(name, "ANGLE SPEED")
 	}
-	if short = slices.Compact(short); len(short) < len(names) {
+	short = slices.Compact(short)
+	if len(short) < len(names) {
 		short[0] += " (" + aimRange + ", as in 55 6.5)"
 	}
 	return short

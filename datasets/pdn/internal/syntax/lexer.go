@@ -62,7 +62,8 @@ func (l *lexer) skip(n int) {
 			l.line++
 		}
 	}
-	if l.pos += n; 2*l.pos >= len(l.ahead) {
+	l.pos += n
+	if 2*l.pos >= len(l.ahead) {
 		l.ahead, l.pos = l.ahead[:copy(l.ahead, l.ahead[l.pos:])], 0
 	}
 }
@@ -116,7 +117,8 @@ func (l *lexer) tagLineAt(i int) bool {
 	if l.at(i) != '\n' {
 		return false
 	}
-	if i = l.span(i+1, isBlank); l.at(i) != '[' || !unicode.IsLetter(l.at(i+1)) {
+	i = l.span(i+1, isBlank)
+	if l.at(i) != '[' || !unicode.IsLetter(l.at(i+1)) {
 		return false
 	}
 	return l.at(l.span(l.span(i+1, inKey), isBlank)) == '"'
@@ -194,11 +196,13 @@ func (l *lexer) comment() (token, bool) {
 		case lost:
 			return l.abandon("a comment is never closed"), true
 		case c == '{':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return l.abandon("comments nest deeper than the limit of %d", MaxDepth), true
 			}
 		case c == '}':
-			if depth--; depth == 0 || tagLine > 0 {
+			depth--
+			if depth == 0 || tagLine > 0 {
 				return l.closeComment(i)
 			}
 			if firstClose == 0 {
@@ -231,13 +235,15 @@ func (l *lexer) variation() (token, bool) {
 			l.skipLine()
 			continue
 		case c == '(':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return l.abandon("variations nest deeper than the limit of %d", MaxDepth), true
 			}
 		case c == ')':
 			depth--
 		}
-		if l.skip(1); depth == 0 {
+		l.skip(1)
+		if depth == 0 {
 			return token{}, false
 		}
 	}

@@ -80,7 +80,8 @@ func (d *draft) fail(t token, format string, args ...any) {
 
 // fits counts a token against the limit on a game's size.
 func (d *draft) fits(t token) bool {
-	if d.bytes += len(t.key) + len(t.text); d.bytes > MaxBytes {
+	d.bytes += len(t.key) + len(t.text)
+	if d.bytes > MaxBytes {
 		d.fail(t, "the game's tags and moves are over the limit of %d MiB", MaxBytes>>20)
 	}
 	return d.bytes <= MaxBytes
@@ -120,7 +121,8 @@ func (d *draft) add(t token) bool {
 			d.Moves[last].Text += huffMark + t.text
 		}
 	case setupToken:
-		if d.SetUp = strings.Trim(t.text, "\" \t"); len(d.Moves) > 0 {
+		d.SetUp = strings.Trim(t.text, "\" \t")
+		if len(d.Moves) > 0 {
 			d.fail(t, "a position is set up in the middle of the game")
 		}
 	}

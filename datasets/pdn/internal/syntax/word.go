@@ -43,7 +43,8 @@ func (l *lexer) square(i int) int {
 
 // path returns the end of the squares and separators that start here, and counts the squares.
 func (l *lexer) path() (end, squares int) {
-	if end = l.square(0); end == 0 {
+	end = l.square(0)
+	if end == 0 {
 		return 0, 0
 	}
 	for squares = 1; end <= MaxWord; squares++ {

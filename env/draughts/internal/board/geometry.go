@@ -132,7 +132,8 @@ func (g *Geometry) linkNeighbours() {
 	for d := range NoDirection {
 		for from := range 256 {
 			to := g.reach(Square(from), d, 1)
-			if g.Next[d][from] = to; to != Off {
+			g.Next[d][from] = to
+			if to != Off {
 				g.Shift[d] = int(to) - from
 				g.Inner[d] = g.Inner[d].With(Square(from))
 			}

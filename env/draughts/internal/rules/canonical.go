@@ -57,7 +57,8 @@ func (s *speller) spell(p *Preset) (changes, playChanges int) {
 			s.spelt = s.trial
 			continue
 		}
-		if changes++; o.role <= play {
+		changes++
+		if o.role <= play {
 			playChanges++
 		}
 	}
@@ -164,7 +165,8 @@ func (r *Rules) settlePriority() {
 			kept.add(item)
 		}
 	}
-	if r.Priority = kept; !kept.Has(Weight) {
+	r.Priority = kept
+	if !kept.Has(Weight) {
 		r.KingWeight = defaults.KingWeight
 	}
 }

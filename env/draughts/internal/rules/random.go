@@ -101,7 +101,8 @@ func (l *Lottery) accepts(d *Drawing) bool {
 func (l *Lottery) Variant(d *Drawing) string {
 	r := d.Rules
 	if r.FEN != "" {
-		if r.FEN = l.algebraicFEN; r.Numeric() {
+		r.FEN = l.algebraicFEN
+		if r.Numeric() {
 			r.FEN = l.numericFEN
 		}
 	}
@@ -165,7 +166,8 @@ func (l *Lottery) take(d *Drawing, outcome env.Action) {
 // Apply settles the next option. A whole rule set outside the split starts the drawing again.
 func (l *Lottery) Apply(d *Drawing, outcome env.Action) {
 	l.take(d, outcome)
-	if d.next++; l.Done(d) && !l.accepts(d) {
+	d.next++
+	if l.Done(d) && !l.accepts(d) {
 		l.Begin(d)
 	}
 }

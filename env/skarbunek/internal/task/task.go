@@ -87,7 +87,8 @@ func (p *parser) series(depth int) (term, error) {
 		if err != nil {
 			return term{}, err
 		}
-		if whole.add(next); whole.throws > MostThrows {
+		whole.add(next)
+		if whole.throws > MostThrows {
 			return term{}, p.fail(fmt.Sprintf("a task has at most %d throws", MostThrows))
 		}
 	}
@@ -159,7 +160,8 @@ func (t term) String() string {
 	}
 	texts := make([]string, len(t.parts))
 	for i, part := range t.parts {
-		if texts[i] = part.String(); part.parts != nil {
+		texts[i] = part.String()
+		if part.parts != nil {
 			texts[i] = "(" + texts[i] + ")"
 		}
 	}

@@ -98,7 +98,8 @@ func (l *Link) connect(url string, options ...nats.Option) (err error) {
 		nats.Name("gry"), nats.MaxReconnects(-1), nats.ReconnectWait(reconnectWait), nats.PingInterval(pingInterval),
 		nats.ReconnectBufSize(-1), // every sender tries again, and knows best whether that still makes sense
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
-			if l.newSpell(); err != nil {
+			l.newSpell()
+			if err != nil {
 				l.notify("Lost the NATS server; waiting for it.")
 			}
 		}),

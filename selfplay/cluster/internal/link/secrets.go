@@ -27,7 +27,8 @@ func splitURLs(list string) (public string, login *url.Userinfo, err error) {
 	malformed := input.Errorf("a NATS URL has the form nats://HOST:PORT or tls://HOST:PORT, with commas between several; percent-encode any password in it")
 	var urls []string
 	for i, text := range strings.Split(list, ",") {
-		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+		text = strings.TrimSpace(text)
+		if !strings.Contains(text, "://") {
 			text = "nats://" + text
 		}
 		u, err := url.Parse(text)
@@ -109,7 +110,8 @@ func (s Secrets) tlsConfig() (*tls.Config, error) {
 		if err != nil {
 			return nil, err
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
 			return nil, input.Errorf("%s holds no certificate in PEM form", s.TLSCA)
 		}
 	}

@@ -75,7 +75,8 @@ func (c *Crew) count() {
 			m.Time, idle = m.Time+passed, false
 		}
 	}
-	if c.counted = now; idle {
+	c.counted = now
+	if idle {
 		c.idle += passed
 	}
 }
@@ -94,7 +95,8 @@ func (c *Crew) credit(name string, steps int) {
 	defer c.mutex.Unlock()
 	m := c.member(name)
 	c.heard = time.Now()
-	if m.Jobs, m.Steps = m.Jobs+1, m.Steps+steps; !m.Present {
+	m.Jobs, m.Steps = m.Jobs+1, m.Steps+steps
+	if !m.Present {
 		m.Present = true
 		c.count()
 	}

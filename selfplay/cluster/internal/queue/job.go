@@ -76,7 +76,8 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 		return false
 	default:
 		result = []byte(j.post.shorten(failure.Error()))
-		if msg.Header.Set(headerFailed, "other"); input.Caused(failure) {
+		msg.Header.Set(headerFailed, "other")
+		if input.Caused(failure) {
 			msg.Header.Set(headerFailed, failedByInput)
 		}
 	}

@@ -83,7 +83,8 @@ func (p *Post) Attend(ctx context.Context, threads int, refusal error) {
 		entry = presence{Refusal: p.shorten(refusal.Error())}
 	}
 	for wait := time.Duration(0); link.Sleep(ctx, wait) == nil; {
-		if wait = renew; p.board.put(ctx, key, entry) != nil {
+		wait = renew
+		if p.board.put(ctx, key, entry) != nil {
 			wait = Poll
 		}
 	}

@@ -157,7 +157,8 @@ func (r *Run) restoreFile(ctx context.Context, name string) error {
 
 func (r *Run) putFile(ctx context.Context, name string) error {
 	err := r.files.put(ctx, name, r.contents[name])
-	if r.broken[name] = err != nil; err == nil {
+	r.broken[name] = err != nil
+	if err == nil {
 		return nil
 	}
 	if link.Full(err) { // of the pieces of broken transfers
@@ -172,7 +173,8 @@ func (r *Run) Share(ctx context.Context, name string, data []byte) error {
 	return r.link.RetryAt(ctx, &r.uploads, refused, func(ctx context.Context) error {
 		r.filesMutex.Lock()
 		defer r.filesMutex.Unlock()
-		if r.contents[name] = data; r.filesRoom() > r.filesLimit {
+		r.contents[name] = data
+		if r.filesRoom() > r.filesLimit {
 			if err := r.fitFiles(ctx); err != nil {
 				return err
 			}

@@ -72,7 +72,8 @@ func Elo(table Table) (*Fit, error) {
 			break
 		}
 		before := likelihood
-		if likelihood = f.climb(step.RawVector().Data, drawStep, before); likelihood <= before {
+		likelihood = f.climb(step.RawVector().Data, drawStep, before)
+		if likelihood <= before {
 			break
 		}
 	}

@@ -84,7 +84,8 @@ func TestIntervalsCoverTheTruthInAThousandLeagues(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 2))
 		var centred, anchored, seat []float64
 		covers := func(hits *[]float64, i Interval, truth float64) {
-			if *hits = append(*hits, 0); i.Low <= truth && truth <= i.High {
+			*hits = append(*hits, 0)
+			if i.Low <= truth && truth <= i.High {
 				(*hits)[len(*hits)-1] = 1
 			}
 		}
@@ -92,7 +93,8 @@ func TestIntervalsCoverTheTruthInAThousandLeagues(t *testing.T) {
 			fit, err := Elo(c.table(r, c.rounds))
 			require.NoError(t, err)
 			for player, elo := range c.elos {
-				if covers(&centred, fit.Player(player, everyone(len(c.elos))...), elo); player > 0 {
+				covers(&centred, fit.Player(player, everyone(len(c.elos))...), elo)
+				if player > 0 {
 					covers(&anchored, fit.Player(player, 0), elo-c.elos[0])
 				}
 			}

@@ -108,7 +108,8 @@ func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
 		if f.dataset, err = datasets.Append(Games(f.dir), header); err != nil {
 			return err
 		}
-		if most = f.dataset.Summary().Episodes; most < settings.Recorded {
+		most = f.dataset.Summary().Episodes
+		if most < settings.Recorded {
 			return input.Errorf("%s holds %d of the league's %d recorded games; restore it, or delete it to go on without recording",
 				Games(f.dir), most, settings.Recorded)
 		}
@@ -125,7 +126,8 @@ func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
 			return err
 		}
 		writer, err := datasets.AppendAfter(Games(f.dir), header, settings.Recorded)
-		if f.dataset = nil; err != nil {
+		f.dataset = nil
+		if err != nil {
 			return err
 		}
 		if err := writer.Close(); err != nil {
