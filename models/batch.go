@@ -69,11 +69,15 @@ func (b *Batch) check(observationSize, actions int) error {
 	return nil
 }
 
+// whole sees the batch as one chunk, to take windows of.
+func (b *Batch) whole() layers.Chunk {
+	return layers.Chunk{Observations: b.Observations, Legal: b.Legal, Ends: b.Ends}
+}
+
 // window points c at rows [from, to).
 func (b *Batch) window(c *layers.Chunk, from, to int) {
-	size := len(b.Observations) / b.Len()
-	c.Observations, c.Legal, c.Ends = b.Observations[from*size:to*size], b.Legal, b.Ends[from:to]
-	c.Start, _ = b.Span(from)
+	whole := b.whole()
+	c.Window(&whole, from, to)
 }
 
 // Output is a network's answer for a batch, or the gradient of one.
@@ -91,10 +95,13 @@ type Output struct {
 // in a row. It reuses their memory, and leaves their contents undefined.
 func (o *Output) Resize(b *Batch, values int) {
 	o.fitGradient(b, values)
-	o.Probs = slices.Grow(o.Probs[:0], len(b.Legal))[:len(b.Legal)]
+	o.Probs = resize(o.Probs, len(b.Legal))
 }
 
 func (o *Output) fitGradient(b *Batch, values int) {
-	o.LogProbs = slices.Grow(o.LogProbs[:0], len(b.Legal))[:len(b.Legal)]
-	o.Values = slices.Grow(o.Values[:0], b.Len()*values)[:b.Len()*values]
+	o.LogProbs = resize(o.LogProbs, len(b.Legal))
+	o.Values = resize(o.Values, b.Len()*values)
 }
+
+// resize reuses the slice's memory where it can, and leaves the contents undefined.
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

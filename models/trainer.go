@@ -2,21 +2,20 @@ package models
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"sync/atomic"
-
-	"gorgonia.org/gorgonia"
 
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models/internal/graph"
 	"github.com/gry/gry/models/internal/kernel"
+	"github.com/gry/gry/models/internal/layers"
 )
 
 const (
 	maxThreads = 1024
-	// leastShare is the fewest rows that repay a thread's own copy of the gradient.
-	leastShare = 16
+	// lossRows is the length of a range that a Loss gets. It is fixed, so that
+	// the sum rounds alike on any number of threads.
+	lossRows = layers.ChunkUnit
 )
 
 // ErrNotFinite is Step's error for a loss or gradient that is infinite or NaN.
@@ -25,13 +24,14 @@ var ErrNotFinite = graph.ErrNotFinite
 // Loss returns the share of the loss that rows [from, to) of a batch make, and
 // writes its gradient for those rows to grad, where they are zero. Both out
 // and grad are indexed like the whole batch, but only those rows may be used.
-// A step calls it for disjoint ranges that cover the batch, from up to Threads
-// goroutines at once. Shares are summed: divide by the batch's length for a mean.
+// A step calls it for short disjoint ranges that cover the batch, in any order,
+// from up to Threads goroutines at once. The ranges depend only on the batch's
+// length. Shares are summed: divide by the batch's length for a mean.
 type Loss func(from, to int, out, grad *Output) float64
 
 // TrainerConfig holds a trainer's options. The zero value is plain Adam on one thread.
 type TrainerConfig struct {
-	// Threads share each step, up to 1,024. Results repeat for the same number.
+	// Threads share each step, up to 1,024. Every number gives the same bits.
 	Threads int
 	// MaxGradNorm, unless zero, scales a longer gradient down to this length.
 	MaxGradNorm float32
@@ -46,27 +46,18 @@ type StepResult struct {
 	GradNorm float64
 }
 
-// Trainer improves a network in place. It is not safe for concurrent use.
+// Trainer improves a network in place. Only SetThreads is safe for concurrent use.
 type Trainer struct {
-	network   *Network
-	workers   []*worker
-	model     []gorgonia.ValueGrad // the workers' Params, one after another
-	adam      graph.Adam
+	network  *Network
+	pool     threads.Pool
+	backprop *graph.Backprop // nil once closed
+	adam     graph.Adam
+
+	// The current step.
+	batch     layers.Chunk
 	loss      Loss
+	losses    []float64 // of each range of lossRows rows
 	out, grad Output
-	threads   atomic.Int64
-}
-
-// SetThreads changes the number of threads, within 1 to 1,024. Unlike the
-// other methods, it may be called during a Step, from any goroutine.
-func (t *Trainer) SetThreads(n int) { t.threads.Store(int64(min(max(n, 1), maxThreads))) }
-
-// worker is one thread's graph, and its progress through a step.
-type worker struct {
-	graph    *graph.Graph
-	from, to int
-	loss     float64
-	err      error
 }
 
 // NewTrainer returns a trainer of n, with a new optimiser.
@@ -81,13 +72,11 @@ func NewTrainer(n *Network, cfg TrainerConfig) (*Trainer, error) {
 		return nil, err
 	}
 	t := &Trainer{network: n, adam: graph.Adam{
-		Moments: graph.Moments{Mean: n.zeros(), Square: n.zeros()},
-		Threads: max(cfg.Threads, 1), MaxGradNorm: cfg.MaxGradNorm, WeightDecay: cfg.WeightDecay,
+		Moments:     graph.Moments{Mean: n.zeros(), Square: n.zeros()},
+		MaxGradNorm: cfg.MaxGradNorm, WeightDecay: cfg.WeightDecay,
 	}}
+	t.backprop = graph.NewBackprop(n.chain, n.params, n.chunkRows, t.chunkLoss, &t.pool)
 	t.SetThreads(cfg.Threads)
-	if err := t.hire(1); err != nil {
-		return nil, err
-	}
 	return t, nil
 }
 
@@ -98,102 +87,70 @@ func checkFactor(name string, value float32) error {
 	return nil
 }
 
-// hire builds graphs until there are count of them.
-func (t *Trainer) hire(count int) error {
-	for len(t.workers) < count {
-		w := &worker{}
-		var err error
-		w.graph, err = graph.New(t.network.chain, t.network.params, t.network.chunkRows, func(y, dy kernel.Matrix) float64 {
-			return t.chunkLoss(w, y, dy)
-		})
-		if err != nil {
-			return fmt.Errorf("cannot build the training graph: %w", err)
-		}
-		t.workers, t.model = append(t.workers, w), append(t.model, w.graph.Params()...)
-	}
-	return nil
-}
-
-// chunkLoss presents a worker's chunk to the caller's loss as part of the batch.
-func (t *Trainer) chunkLoss(w *worker, y, dy kernel.Matrix) float64 {
-	heads, chunk := t.network.heads, &w.graph.Chunk
-	first, last := w.from*heads.Values, w.to*heads.Values
-	heads.Unpack(chunk, y, t.out.LogProbs, t.out.Probs, t.out.Values[first:])
-	clear(t.grad.LogProbs[chunk.Start:chunk.Ends[y.Rows-1]])
-	clear(t.grad.Values[first:last])
-	loss := t.loss(w.from, w.to, &t.out, &t.grad)
-	heads.Pack(chunk, dy, t.grad.LogProbs, t.grad.Values[first:])
-	return loss
-}
+// SetThreads changes the number of threads, within 1 to 1,024. Any goroutine
+// may call it, even during a Step. It changes no result.
+func (t *Trainer) SetThreads(n int) { t.pool.SetThreads(min(n, maxThreads)) }
 
 // Step makes one Adam update from a batch of any positive length. After an
-// error, the weights and the optimiser are as they were.
+// error, the weights and the optimiser are as they were. So they are after a
+// panic in loss, which reaches Step's caller from whichever thread it began on.
 func (t *Trainer) Step(b *Batch, loss Loss, learningRate float32) (StepResult, error) {
 	if err := checkFactor("learning rate", learningRate); err != nil {
 		return StepResult{}, err
 	}
-	total, model, err := t.backpropagate(b, loss)
+	total, squares, err := t.backpropagate(b, loss, t.pool.Threads())
 	if err != nil {
 		return StepResult{Loss: total}, err
 	}
-	t.adam.Rate = learningRate
-	err = t.adam.Step(model)
+	err = t.adam.Step(&t.pool, t.network.params, t.backprop.Grads, squares, learningRate)
 	t.network.transposed.Store(nil)
-	return StepResult{Loss: total, GradNorm: t.adam.GradNorm}, err
+	return StepResult{Loss: total, GradNorm: math.Sqrt(squares)}, err
 }
 
-// backpropagate returns the batch's loss, and the gradients of each share of it.
-func (t *Trainer) backpropagate(b *Batch, loss Loss) (total float64, model []gorgonia.ValueGrad, err error) {
+// backpropagate returns the batch's loss and the square of its gradient's norm,
+// with the work cut for so many threads.
+func (t *Trainer) backpropagate(b *Batch, loss Loss, threads int) (total, squares float64, err error) {
 	n := t.network
 	switch {
-	case t.workers == nil:
-		return 0, nil, errors.New("the trainer is closed")
+	case t.backprop == nil:
+		return 0, 0, errors.New("the trainer is closed")
 	case b.Len() == 0 || loss == nil:
-		return 0, nil, errors.New("a training step needs rows and a loss")
+		return 0, 0, errors.New("a training step needs rows and a loss")
 	}
 	if err := b.check(n.observationSize, n.config.Actions); err != nil {
-		return 0, nil, err
+		return 0, 0, err
 	}
-	t.adam.Threads = int(t.threads.Load())
-	shares := min(t.adam.Threads, max(b.Len()/leastShare, 1))
-	if err := t.hire(shares); err != nil {
-		return 0, nil, err
-	}
-	t.loss = loss
+	t.batch, t.loss = b.whole(), loss
+	t.losses = resize(t.losses, (b.Len()+lossRows-1)/lossRows)
 	t.out.Resize(b, n.config.Values)
 	t.grad.fitGradient(b, n.config.Values)
-	graph.Parallel(shares, func(i int) {
-		t.workers[i].run(b, n.chunkRows, b.Len()*i/shares, b.Len()*(i+1)/shares)
-	})
-	for _, w := range t.workers[:shares] {
-		total, err = total+w.loss, errors.Join(err, w.err)
+	if squares, err = t.backprop.Run(&t.batch, threads); err != nil {
+		return 0, 0, err
 	}
-	if err == nil && (math.IsNaN(total) || math.IsInf(total, 0)) {
+	for _, part := range t.losses {
+		total += part
+	}
+	if math.IsNaN(total) || math.IsInf(total, 0) {
 		err = ErrNotFinite
 	}
-	return total, t.model[:shares*len(n.chain)], err
+	return total, squares, err
 }
 
-// run sums the loss and gradients of rows [from, to), a chunk at a time.
-func (w *worker) run(b *Batch, chunkRows, from, to int) {
-	w.graph.ZeroGrad()
-	w.loss, w.err = 0, nil
-	for w.from = from; w.from < to && w.err == nil; w.from = w.to {
-		w.to = min(w.from+chunkRows, to)
-		b.window(&w.graph.Chunk, w.from, w.to)
-		var loss float64
-		loss, w.err = w.graph.Run()
-		w.loss += loss
+// chunkLoss presents a chunk to the caller's loss as part of the batch.
+func (t *Trainer) chunkLoss(c *layers.Chunk, y, dy kernel.Matrix) {
+	heads, end := t.network.heads, c.First+c.Rows()
+	first, last := c.First*heads.Values, end*heads.Values
+	heads.Unpack(c, y, t.out.LogProbs, t.out.Probs, t.out.Values[first:])
+	clear(t.grad.LogProbs[c.Start:c.Ends[y.Rows-1]])
+	clear(t.grad.Values[first:last])
+	for from := c.First; from < end; from += lossRows {
+		t.losses[from/lossRows] = t.loss(from, min(from+lossRows, end), &t.out, &t.grad)
 	}
+	heads.Pack(c, dy, t.grad.LogProbs, t.grad.Values[first:])
 }
 
-// Close releases the trainer's graphs. The network stays usable.
-func (t *Trainer) Close() {
-	for _, w := range t.workers {
-		_ = w.graph.Close() // a machine without a GPU has nothing to fail at
-	}
-	t.workers, t.model = nil, nil
-}
+// Close releases the trainer's graph. The network stays usable.
+func (t *Trainer) Close() { t.backprop = nil }
 
 // Optimizer is a snapshot of Adam's state.
 type Optimizer struct {
@@ -211,7 +168,7 @@ func (t *Trainer) Optimizer() *Optimizer {
 }
 
 // Restore continues from a snapshot. With the weights of that moment and the
-// same TrainerConfig, the steps that follow repeat bit for bit.
+// same clipping and decay, the steps that follow repeat bit for bit.
 func (t *Trainer) Restore(o *Optimizer) error {
 	if err := o.fits(t.network); err != nil {
 		return err

@@ -1,33 +1,23 @@
 package models
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
-	"gorgonia.org/tensor"
 )
 
-// gradient returns the loss and the sum of the graphs' gradients, without padding.
+// gradient returns the loss and its gradient, without padding.
 func gradient(t *testing.T, trainer *Trainer, b *Batch, loss Loss) (float64, []float64) {
-	total, model, err := trainer.backpropagate(b, loss)
+	total, _, err := trainer.backpropagate(b, loss, trainer.pool.Threads())
 	require.NoError(t, err)
-	n := trainer.network
-	sum := make([]float64, n.Parameters())
-	for share := range slices.Chunk(model, len(n.chain)) {
-		var grads [][]float32
-		for _, p := range share {
-			grad, err := p.Grad()
-			require.NoError(t, err)
-			grads = append(grads, grad.(*tensor.Dense).Float32s())
-		}
-		floats.Add(sum, flat(n, grads))
-	}
-	return total, sum
+	return total, flat(trainer.network, trainer.backprop.Grads)
 }
 
 func step(t *testing.T, trainer *Trainer, b *Batch, rate float32) StepResult {
@@ -74,21 +64,112 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	}
 }
 
-func TestChunksAndThreadsSumToTheSameGradient(t *testing.T) {
-	for _, w := range append(densities(odd), densities(oddResnet)[4]) {
-		n, b := shaken(t, w.config), w.batch(601, 1)
-		loss := imitation(b, odd.Values)
-		// Forty shares each fit in one chunk.
-		wantLoss, want := gradient(t, newTrainer(t, n, TrainerConfig{Threads: 40}), b, loss)
-		for threads := range 3 {
-			trainer := newTrainer(t, n, TrainerConfig{Threads: threads + 1})
-			gotLoss, got := gradient(t, trainer, b, loss)
-			require.InDelta(t, wantLoss, gotLoss, 1e-6)
-			require.InDeltaSlice(t, want, got, 1e-4)
-			// The solver's norm includes the padding, which must have no gradient.
-			require.InEpsilon(t, floats.Norm(want, 2), step(t, trainer, b, 0).GradNorm, 1e-5)
+// mixed has runs of rows of every density, so that cuts fall across them.
+func mixed(cfg Config, rows int) *Batch {
+	b, kinds, size := &Batch{}, densities(cfg), cfg.observationSize()
+	for i := 0; b.Len() < rows; i++ {
+		run := kinds[i%len(kinds)].batch(min(1+i*7%40, rows-b.Len()), uint64(i))
+		for row := range run.Len() {
+			from, to := run.Span(row)
+			b.Append(run.Observations[row*size:][:size], run.Legal[from:to])
 		}
 	}
+	return b
+}
+
+func TestABatchsGradientIsTheSumOfItsRows(t *testing.T) {
+	for _, cfg := range []Config{odd, oddResnet} {
+		n, b := shaken(t, cfg), mixed(cfg, 1100) // two groups
+		trainer, size := newTrainer(t, n, TrainerConfig{Threads: 2}), cfg.observationSize()
+		lossOf := func(b *Batch) Loss {
+			return func(from, to int, out, grad *Output) (loss float64) {
+				for row := from; row < to; row++ {
+					first, _ := b.Span(row)
+					loss += float64(out.LogProbs[first]+out.Values[3*row+1]) / 1024
+					grad.LogProbs[first], grad.Values[3*row+1] = 1.0/1024, 1.0/1024
+				}
+				return loss
+			}
+		}
+		wantLoss, want := 0.0, make([]float64, n.Parameters())
+		for row := range b.Len() {
+			from, to := b.Span(row)
+			one := &Batch{}
+			one.Append(b.Observations[row*size:][:size], b.Legal[from:to])
+			loss, grad := gradient(t, trainer, one, lossOf(one))
+			wantLoss += loss
+			floats.Add(want, grad)
+		}
+		gotLoss, got := gradient(t, trainer, b, lossOf(b))
+		require.InDelta(t, wantLoss, gotLoss, 1e-6)
+		require.InDeltaSlice(t, want, got, 1e-4)
+		// The solver's norm includes the padding, which must have no gradient.
+		result, err := trainer.Step(b, lossOf(b), 0)
+		require.NoError(t, err)
+		require.InEpsilon(t, floats.Norm(want, 2), result.GradNorm, 1e-5)
+	}
+}
+
+// A pool uses no more threads than there are cores, so this asks for the cuts directly.
+func TestEveryNumberOfThreadsGivesTheSameBits(t *testing.T) {
+	large := resnet(16, 16, 16, 6) // its groups depend on the number of threads
+	for _, c := range []struct {
+		config Config
+		rows   int
+	}{{odd, 1}, {odd, 512}, {odd, 2500}, {mlp(393, 313, 2, 128, 128), 512}, {oddResnet, 301}, {large, 50}} {
+		n, b := shaken(t, c.config), mixed(c.config, c.rows)
+		trainer, loss := newTrainer(t, n, TrainerConfig{Threads: 4}), imitation(b, c.config.Values)
+		wantLoss, wantSquares, err := trainer.backpropagate(b, loss, 1)
+		require.NoError(t, err)
+		want := bits(slices.Concat(trainer.backprop.Grads...))
+		for _, threads := range []int{2, 3, 7, 16, 64, maxThreads} {
+			gotLoss, gotSquares, err := trainer.backpropagate(b, loss, threads)
+			require.NoError(t, err)
+			require.Equal(t, wantLoss, gotLoss)
+			require.Equal(t, wantSquares, gotSquares)
+			require.True(t, slices.Equal(want, bits(slices.Concat(trainer.backprop.Grads...))), "%d threads", threads)
+		}
+	}
+}
+
+func TestThreadsMayChangeDuringAStep(t *testing.T) {
+	for _, cfg := range []Config{odd, oddResnet} {
+		n, b := shaken(t, cfg), mixed(cfg, 200)
+		twin, loss := n.Clone(), imitation(b, cfg.Values)
+		changing, fixed := newTrainer(t, n, TrainerConfig{MaxGradNorm: 1}), newTrainer(t, twin, TrainerConfig{MaxGradNorm: 1})
+		for i := range 10 {
+			got, err := changing.Step(b, func(from, to int, out, grad *Output) float64 {
+				changing.SetThreads((i + from) % 5)
+				return loss(from, to, out, grad)
+			}, 0.01)
+			require.NoError(t, err)
+			require.Equal(t, step(t, fixed, b, 0.01), got)
+		}
+		assert.Equal(t, twin.params, n.params)
+		assert.Equal(t, fixed.Optimizer(), changing.Optimizer())
+	}
+}
+
+func TestAPanicInTheLossReachesTheCallerAndChangesNothing(t *testing.T) {
+	n, b := shaken(t, odd), mixed(odd, 300)
+	twin, trainer := n.Clone(), newTrainer(t, n, TrainerConfig{Threads: 4})
+	for row := 0; row < b.Len(); row += 10 {
+		func() {
+			defer func() {
+				report := fmt.Sprint(recover(), string(debug.Stack()))
+				assert.Contains(t, report, "a faulty loss")
+				assert.Contains(t, report, "(*Trainer).chunkLoss", "the stack is the panic's own")
+			}()
+			_, _ = trainer.Step(b, func(from, to int, _, _ *Output) float64 {
+				if from <= row && row < to {
+					panic("a faulty loss")
+				}
+				return 0
+			}, 0.01)
+		}()
+	}
+	assert.Equal(t, step(t, newTrainer(t, twin, TrainerConfig{}), b, 0.01), step(t, trainer, b, 0.01))
+	assert.Equal(t, twin.params, n.params)
 }
 
 func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
@@ -119,7 +200,7 @@ func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
 
 func TestStepIsAdamWithClippingAndDecay(t *testing.T) {
 	requireAdam(t, odd)
-	requireAdam(t, mlp(13000, 29, 3, 4)) // with its padding, enough for three threads
+	requireAdam(t, mlp(13000, 29, 3, 4)) // with its padding, enough for several tasks
 }
 
 func requireAdam(t *testing.T, cfg Config) {

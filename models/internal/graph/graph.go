@@ -1,13 +1,18 @@
 // Package graph trains a chain of layers with gorgonia: each layer and the
-// loss is a custom op, gorgonia.Grad derives the backward pass from them, a
-// tape machine runs both, and Adam is the solver.
+// loss is a custom op, and gorgonia.Grad derives the backward pass from them.
 //
-// A graph has a fixed shape, that of its longest chunk, and its ops compute
-// only the rows of the current one.
+// The sorted ops run on a pool of threads, in place of gorgonia's machines: first
+// those that work row by row, in parallel over chunks of rows, then the
+// parameters' gradients, in parallel over tiles of parameters. Each number is one
+// chain of multiply-adds in a fixed order, so no cut changes its bits.
+//
+// A graph has a fixed shape, that of its longest group of rows, and its ops
+// compute only the rows of the current one.
 package graph
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"gorgonia.org/gorgonia"
@@ -17,106 +22,78 @@ import (
 	"github.com/gry/gry/models/internal/layers"
 )
 
-// Loss returns the loss of the last layer's output y, and writes its gradient to dy.
-type Loss func(y, dy kernel.Matrix) float64
+// Loss writes to dy the gradient of a chunk's loss, given the last layer's
+// output y. It keeps the loss itself, which no op reads.
+type Loss func(c *layers.Chunk, y, dy kernel.Matrix)
 
-// Graph computes gradients for one goroutine. Graphs may share their weights.
-type Graph struct {
-	// Chunk holds the rows for the next Run.
-	Chunk layers.Chunk
-
-	params  []gorgonia.ValueGrad
-	grads   [][]float32
-	loss    float64 // gorgonia's own copy of it is a float32
-	machine gorgonia.VM
+// graph holds the ops, and the activations of a group of rows.
+type graph struct {
+	expr    *gorgonia.ExprGraph
+	maxRows int
+	group   layers.Group
+	// rowOps are in an order in which they can run. paramOps, by layer, follow them.
+	rowOps, paramOps []*op
 }
-
-// param is a layer's weights, and the buffer of the op that is their gradient.
-// Unlike Node.Grad, it needs no copy into a dual value.
-type param struct{ weights, grad *tensor.Dense }
-
-func (p param) Value() gorgonia.Value         { return p.weights }
-func (p param) Grad() (gorgonia.Value, error) { return p.grad, nil }
 
 // building guards the constants and pools that all of gorgonia's graphs share.
 var building sync.Mutex
 
-// New builds the graph of a chain of layers, which reads params[i] in place
-// for chain[i]. Its chunks have up to maxRows rows.
-func New(chain []layers.Layer, params [][]float32, maxRows int, loss Loss) (*Graph, error) {
+// build makes the graph of a chain of layers, which reads params[i] and adds to
+// grads[i] in place for chain[i].
+func build(chain []layers.Layer, params, grads [][]float32, maxRows int, loss Loss) (*graph, error) {
 	building.Lock()
 	defer building.Unlock()
-	g, expr := &Graph{}, gorgonia.NewGraph()
+	g := &graph{expr: gorgonia.NewGraph(), maxRows: maxRows}
 	var (
 		weights gorgonia.Nodes
 		below   gorgonia.Nodes // the previous layer's output, if there is one
-		width   int
+		ops     *layerOps
 	)
 	for i, layer := range chain {
-		name := fmt.Sprintf("layer%d", i)
-		p := param{vector(params[i]), vector(make([]float32, len(params[i])))}
-		g.params, g.grads = append(g.params, p), append(g.grads, floats(p.grad))
-		node := gorgonia.NewVector(expr, tensor.Float32,
-			gorgonia.WithName(name+".params"), gorgonia.WithShape(len(params[i])), gorgonia.WithValue(p.weights))
-		ops := layerOps{name: name, layer: layer, chunk: &g.Chunk, maxRows: maxRows, inWidth: width, grad: p.grad}
-		y, err := apply(ops.forward(), append(gorgonia.Nodes{node}, below...)...)
+		ops = &layerOps{
+			graph: g, name: fmt.Sprintf("layer%d", i), layer: layer, below: ops,
+			grad: vector(grads[i]), dz: g.activations(layer.Width()),
+		}
+		node := gorgonia.NewVector(g.expr, tensor.Float32,
+			gorgonia.WithName(ops.name+".params"), gorgonia.WithShape(len(params[i])), gorgonia.WithValue(vector(params[i])))
+		y, err := g.apply(ops.forward(), append(gorgonia.Nodes{node}, below...)...)
 		if err != nil {
 			return nil, err
 		}
-		weights, below, width = append(weights, node), gorgonia.Nodes{y}, layer.Width()
+		weights, below = append(weights, node), gorgonia.Nodes{y}
 	}
-	cost, err := apply(g.lossOp(loss, maxRows, width), below...)
+	cost, err := g.apply(ops.loss(loss), below...)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := gorgonia.Grad(cost, weights...); err != nil {
+	gradients, err := gorgonia.Grad(cost, weights...)
+	if err != nil {
 		return nil, err
 	}
-	g.machine = gorgonia.NewTapeMachine(expr)
-	return g, nil
+	return g, g.compile(gradients)
 }
 
-// lossOp wraps loss. One call of it gives the value and the gradient, which
-// the gradient op then scales by the chain rule.
-func (g *Graph) lossOp(loss Loss, maxRows, width int) *op {
-	cost, dy := gorgonia.NewF32(0), newActivations(maxRows, width)
-	gradient := &op{name: "loss.grad", result: dy, run: func(in []gorgonia.Value) {
-		if scale := float32(*in[1].(*gorgonia.F32)); scale != 1 {
-			data := floats(dy)
-			for i := range data {
-				data[i] *= scale
-			}
+// compile lists the ops to run, for the parameters' gradients.
+func (g *graph) compile(gradients gorgonia.Nodes) error {
+	sorted, err := gorgonia.Sort(g.expr)
+	if err != nil {
+		return err
+	}
+	g.paramOps = make([]*op, len(gradients))
+	for _, node := range slices.Backward(sorted) {
+		o, ours := node.Op().(*op)
+		switch {
+		case ours && o.onChunk != nil:
+			g.rowOps = append(g.rowOps, o)
+		case ours:
+			g.paramOps[slices.Index(gradients, node)] = o
+		case node.Value() == nil:
+			return fmt.Errorf("%v is neither a fused op nor a value", node)
 		}
-	}}
-	return &op{
-		name: "loss", result: cost,
-		run: func(in []gorgonia.Value) {
-			g.loss = loss(rows(&g.Chunk, in[0], width), rows(&g.Chunk, dy, width))
-			*cost = gorgonia.F32(g.loss)
-		},
-		derive: func(_ gorgonia.Nodes, output, grad *gorgonia.Node) (gorgonia.Nodes, error) {
-			node, err := apply(gradient, output, grad)
-			return gorgonia.Nodes{node}, err
-		},
 	}
+	return nil
 }
 
-// Run returns the chunk's loss, and adds its gradients to those of Params.
-func (g *Graph) Run() (float64, error) {
-	defer g.machine.Reset()
-	err := g.machine.RunAll()
-	return g.loss, err
+func (g *graph) activations(width int) *tensor.Dense {
+	return vector(kernel.NewMatrix(g.maxRows, width).Data)
 }
-
-// Params returns each layer's weights and gradient, for a solver.
-func (g *Graph) Params() []gorgonia.ValueGrad { return g.params }
-
-// ZeroGrad starts a new sum of gradients.
-func (g *Graph) ZeroGrad() {
-	for _, grad := range g.grads {
-		clear(grad)
-	}
-}
-
-// Close releases the tape machine.
-func (g *Graph) Close() error { return g.machine.Close() }

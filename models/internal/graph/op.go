@@ -8,24 +8,35 @@ import (
 	"github.com/chewxy/hm"
 	"gorgonia.org/gorgonia"
 	"gorgonia.org/tensor"
+
+	"github.com/gry/gry/models/internal/layers"
 )
 
 // op is a gorgonia op that computes into a value it owns, so that a run
 // allocates no tensors. Its name is its identity: gorgonia merges equal ops.
 type op struct {
 	name   string
+	graph  *graph
 	inputs []hm.Type
+	args   []gorgonia.Value // the inputs' values
 	result gorgonia.Value
-	run    func(inputs []gorgonia.Value)
+	// An op has one of these. Calls for different chunks or tiles may overlap.
+	onChunk func(c *layers.Chunk, inputs []gorgonia.Value)
+	onTile  func(t layers.Tile, inputs []gorgonia.Value)
 	// derive returns the gradient of each input. Gradient ops have none.
 	derive func(inputs gorgonia.Nodes, output, grad *gorgonia.Node) (gorgonia.Nodes, error)
 }
 
 var _ gorgonia.SDOp = (*op)(nil)
 
-func apply(o *op, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
+func (g *graph) apply(o *op, inputs ...*gorgonia.Node) (*gorgonia.Node, error) {
+	o.graph = g
 	for _, input := range inputs {
-		o.inputs = append(o.inputs, input.Type())
+		value := input.Value()
+		if from, ok := input.Op().(*op); ok {
+			value = from.result
+		}
+		o.inputs, o.args = append(o.inputs, input.Type()), append(o.args, value)
 	}
 	return gorgonia.ApplyOp(o, inputs...)
 }
@@ -40,8 +51,15 @@ func (o *op) InferShape(...gorgonia.DimSizer) (tensor.Shape, error) {
 	return o.result.Shape().Clone(), nil
 }
 
+// Do runs the whole op on one thread, as gorgonia's machines expect.
 func (o *op) Do(inputs ...gorgonia.Value) (gorgonia.Value, error) {
-	o.run(inputs)
+	if o.onTile != nil {
+		o.onTile(layers.Tile{To: o.result.Size()}, inputs)
+		return o.result, nil
+	}
+	for _, c := range o.graph.group {
+		o.onChunk(c, inputs)
+	}
 	return o.result, nil
 }
 

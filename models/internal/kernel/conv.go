@@ -8,6 +8,12 @@ type Boards struct {
 	Step, SquareStep int
 }
 
+// Skip returns the view without the first count boards.
+func (b Boards) Skip(count int) Boards {
+	b.Data = b.from(count, 0)
+	return b
+}
+
 func (b *Boards) from(board, square int) []float32 {
 	return b.Data[board*b.Step+square*b.SquareStep:]
 }
@@ -54,12 +60,12 @@ func (c *Conv) mustFit(count int, x, weights Boards, outputs ...Boards) {
 func (c Conv) Apply(count int, y, start, x Boards, weights []float32, floor Floor) {
 	c.mustFit(count, x, Boards{Data: weights}, y, start)
 	job := convolution{Conv: c, y: y, start: start, x: x, weights: weights, floor: floor}
-	for board := 0; board < count; board += tileRows {
+	for board := 0; board < count; board += TileRows {
 		for j, width := 0, 0; j < c.Out; j += width {
 			width = tileWidth(active, c.Out-j)
 			for rows := c.bandAt(0, c.Rows); rows.from < c.Rows; rows = c.bandAt(rows.to, c.Rows) {
 				for cols := c.bandAt(0, c.Cols); cols.from < c.Cols; cols = c.bandAt(cols.to, c.Cols) {
-					job.region(board, min(tileRows, count-board), rows, cols, j, width)
+					job.region(board, min(TileRows, count-board), rows, cols, j, width)
 				}
 			}
 		}
@@ -78,7 +84,7 @@ type axis struct{ count, boards, squares int }
 
 // fill is the share of its tiles' rows that the axis uses.
 func (a axis) fill() float32 {
-	return float32(a.count) / float32((a.count+tileRows-1)/tileRows*tileRows)
+	return float32(a.count) / float32((a.count+TileRows-1)/TileRows*TileRows)
 }
 
 func (a axis) step(b *Boards) int { return a.boards*b.Step + a.squares*b.SquareStep }
@@ -104,10 +110,10 @@ func (c *convolution) region(board, boards int, rows, cols band, j, width int) {
 	}
 	for o := range outer.count {
 		for n := range inner.count {
-			for i := 0; i < along.count; i += tileRows {
+			for i := 0; i < along.count; i += TileRows {
 				b := board + o*outer.boards + n*inner.boards + i*along.boards
 				s := rows.from*c.Cols + cols.from + o*outer.squares + n*inner.squares + i*along.squares
-				t.rows = min(tileRows, along.count-i)
+				t.rows = min(TileRows, along.count-i)
 				t.a, t.start, t.c = c.x.from(b, s+toFirstTap), c.start.from(b, s)[j:], c.y.from(b, s)[j:]
 				runTile(active, width, &t)
 			}
@@ -116,8 +122,8 @@ func (c *convolution) region(board, boards int, rows, cols band, j, width int) {
 }
 
 // AddWeightGrad adds the weights' gradient to grad, given that of Apply's
-// result before its floor.
-func (c Conv) AddWeightGrad(count int, grad []float32, x, dz Boards) {
+// result before its floor. It does so for [from, to) of the weights' rows of Out.
+func (c Conv) AddWeightGrad(count int, grad []float32, from, to int, x, dz Boards) {
 	c.mustFit(count, x, Boards{Data: grad}, dz)
 	reach := c.Size / 2
 	// One tile sums over the boards, in a run for each square of a column.
@@ -136,12 +142,13 @@ func (c Conv) AddWeightGrad(count int, grad []float32, x, dz Boards) {
 				if t.runs = c.Rows - max(down, -down); t.runs <= 0 {
 					continue
 				}
+				first := (tapRow*c.Size + taps.first) * c.In
 				square := max(-down, 0)*c.Cols + col
 				a := x.from(0, square+down*c.Cols+taps.first-reach)
-				sum := grad[(tapRow*c.Size+taps.first)*c.In*c.Out+j:]
+				sum := grad[first*c.Out+j:]
 				t.b = dz.from(0, square)[j:]
-				for i := 0; i < inputs; i += tileRows {
-					t.rows, t.a, t.start, t.c = min(tileRows, inputs-i), a[i:], sum[i*c.Out:], sum[i*c.Out:]
+				for i, end := max(from-first, 0), min(to-first, inputs); i < end; i += TileRows {
+					t.rows, t.a, t.start, t.c = min(TileRows, end-i), a[i:], sum[i*c.Out:], sum[i*c.Out:]
 					runTile(active, width, &t)
 				}
 			}

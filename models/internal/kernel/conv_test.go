@@ -53,7 +53,9 @@ func TestConvolutionAndItsGradientsMatchTheDefinition(t *testing.T) {
 			})
 			c.Apply(count, y, start, x, weights, NoFloor)
 			requireClose(t, wantY, y.Data, 1e-4)
-			c.AddWeightGrad(count, grad, x, dz)
+			rows := c.Weights() / c.Out
+			c.AddWeightGrad(count, grad, rows/2, rows, x, dz)
+			c.AddWeightGrad(count, grad, 0, rows/2, x, dz)
 			requireClose(t, wantGrad, grad, 1e-4)
 			if c.In%Lanes == 0 {
 				reversed := make([]float32, len(weights))

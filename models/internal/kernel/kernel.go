@@ -69,7 +69,7 @@ func choose(levels []level, wanted string, sound func(level) bool) level {
 // agreesWithPortable multiplies small whole numbers, which every level must
 // get exactly, in a shape that has whole and partial tiles.
 func agreesWithPortable(l level) bool {
-	const rows, depth, cols = 2*tileRows + 1, 5, 3 * Lanes
+	const rows, depth, cols = 2*TileRows + 1, 5, 3 * Lanes
 	data := make([]float32, (depth+1)*cols)
 	for i := range data {
 		data[i] = float32(i*i%23 - 11)

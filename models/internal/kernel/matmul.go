@@ -3,13 +3,14 @@ package kernel
 import "unsafe"
 
 const (
-	tileRows = 6
+	// TileRows is the number of rows that a product computes at once.
+	TileRows = 6
 	// panelDepth rows of one tile's width stay in the first-level cache.
 	panelDepth = 256
 )
 
 // tile is one call of the inner product routine:
-// c = max(floor, start + a·b), for up to tileRows rows. Steps count floats.
+// c = max(floor, start + a·b), for up to TileRows rows. Steps count floats.
 // The sum is over several runs of depth terms, with a gap after each in a and b.
 type tile struct {
 	a, b, start, c       []float32
@@ -54,12 +55,12 @@ func multiply(l level, c, a, b, start Matrix, floor Floor) {
 		for j, width := 0, 0; j < c.Cols; j += width {
 			width = tileWidth(l, c.Cols-j)
 			t.b, t.bRow = b.from(k, j), b.RowStep
-			if b.ColStep != 1 || c.Rows > tileRows {
+			if b.ColStep != 1 || c.Rows > TileRows {
 				pack(l, View(panel, t.depth, width, width), t.b, b.RowStep, b.ColStep)
 				t.b, t.bRow = panel, width
 			}
-			for i := 0; i < c.Rows; i += tileRows {
-				t.rows = min(tileRows, c.Rows-i)
+			for i := 0; i < c.Rows; i += TileRows {
+				t.rows = min(TileRows, c.Rows-i)
 				t.a, t.start, t.c = a.from(i, k), start.from(i, j), c.from(i, j)
 				runTile(l, width, &t)
 			}

@@ -33,6 +33,12 @@ func (m Matrix) Top(rows int) Matrix {
 	return m
 }
 
+// Slice returns the view of rows [from, to), of which there is at least one.
+func (m Matrix) Slice(from, to int) Matrix {
+	m.Data, m.Rows = m.Data[from*m.RowStep:], to-from
+	return m
+}
+
 // Row returns row i of a matrix that is not transposed.
 func (m *Matrix) Row(i int) []float32 { return m.Data[i*m.RowStep:][:m.Cols] }
 

@@ -41,6 +41,15 @@ func addSquares(sum []float32, conv kernel.Conv, board []float32) {
 	addRows(sum, kernel.View(board, conv.Rows*conv.Cols, conv.Out, conv.Out))
 }
 
+// addFilterGrad adds the gradient of a filter that starts at the parameter at,
+// where it lies in the tile. It sums over blocks of so many boards in turn.
+func addFilterGrad(conv kernel.Conv, t Tile, grad []float32, at, count, block int, x, dz kernel.Boards) {
+	from, to := t.rows(at, conv.Weights()/conv.Out, conv.Out)
+	for first := 0; first < count && from < to; first += block {
+		conv.AddWeightGrad(min(block, count-first), grad[at:], from, to, x.Skip(first), dz.Skip(first))
+	}
+}
+
 // carryBack sets dx to start plus the gradient of a convolution's input.
 func carryBack(c *Chunk, conv kernel.Conv, weights []float32, dx, start, dz kernel.Boards) {
 	reversed := sized(&c.reversed, conv.Weights())
@@ -65,11 +74,13 @@ func (l Pointwise) Forward(_ *Chunk, params []float32, x, y kernel.Matrix) {
 	conv.Apply(y.Rows, boards(y, 0, conv.Out), everywhere(params[conv.Weights():]), boards(x, 0, conv.In), params, kernel.ReLU)
 }
 
-func (l Pointwise) AddParamGrad(_ *Chunk, x, _, dz kernel.Matrix, grad []float32) {
+func (l Pointwise) AddParamGrad(_ Group, t Tile, x, _, dz kernel.Matrix, grad []float32) {
 	conv := l.conv()
-	conv.AddWeightGrad(dz.Rows, grad, boards(x, 0, conv.In), boards(dz, 0, conv.Out))
-	for row := range dz.Rows {
-		addSquares(grad[conv.Weights():], conv, dz.Row(row))
+	addFilterGrad(conv, t, grad, 0, dz.Rows, GroupUnit, boards(x, 0, conv.In), boards(dz, 0, conv.Out))
+	if t.holds(conv.Weights()) {
+		for row := range dz.Rows {
+			addSquares(grad[conv.Weights():], conv, dz.Row(row))
+		}
 	}
 }
 

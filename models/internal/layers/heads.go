@@ -19,9 +19,11 @@ const (
 // weights for each action and then each value, and then their biases.
 //
 // A row of y is packed: the legal actions' log-probabilities, then the values.
-// So is a row of dz when few actions are legal; otherwise it has a column for
-// each row of weights.
+// So is a row of dy. A row of dz has a column for each row of weights; but a
+// chunk with few legal actions keeps its dz in headsScratch instead.
 type Heads struct{ In, Actions, Values int }
+
+type headsScratch struct{ rows, columns sparse }
 
 func (l Heads) Width() int { return kernel.Pad(l.Actions + l.Values) }
 
@@ -125,7 +127,7 @@ func (l Heads) gather(packed, all []float32, legal []int32) {
 
 // denseLogits computes every output of the rows with many legal actions.
 func (l Heads) denseLogits(c *Chunk, bias []float32, transposed func() kernel.Matrix, x kernel.Matrix) kernel.Matrix {
-	dense := sized(&c.index, ChunkRows)[:0]
+	dense := sized(&c.index, x.Rows)[:0]
 	for row := range x.Rows {
 		if l.denseRow(c, row) {
 			dense = append(dense, int32(row))
@@ -146,41 +148,70 @@ func (l Heads) denseLogits(c *Chunk, bias []float32, transposed func() kernel.Ma
 	return logits
 }
 
-func (l Heads) Delta(c *Chunk, _ []float32, y, dy, dz kernel.Matrix) {
-	dense, scratch := l.denseChunk(c), sized(&c.values, l.Width())
+func (l Heads) Delta(c *Chunk, _ []float32, y, dz kernel.Matrix) {
+	if !l.denseChunk(c) {
+		l.sparseDelta(c, y, dz)
+		return
+	}
+	packed := sized(&c.values, l.Width())
 	for row := range y.Rows {
 		from, to := c.Span(row)
-		legal := to - from
-		logProbs, grad, out := y.Row(row)[:legal], dy.Row(row)[:legal+l.Values], dz.Row(row)
-		if !dense || legal == l.Actions {
-			kernel.LogSoftmaxGrad(out, logProbs, grad)
-			copy(out[legal:], grad[legal:])
-			if dense {
-				clear(out[len(grad):])
-			}
+		legal, out := to-from, dz.Row(row)
+		l.rowDelta(packed, y.Row(row)[:legal], out)
+		if legal == l.Actions {
+			copy(out, packed[:legal]) // the values are in place, and the padding is never written
 			continue
 		}
-		kernel.LogSoftmaxGrad(scratch, logProbs, grad)
 		clear(out)
 		for i, at := range c.Legal[from:to] {
-			out[at] = scratch[i]
+			out[at] = packed[i]
 		}
-		copy(out[l.Actions:], grad[legal:])
+		copy(out[l.Actions:], packed[legal:][:l.Values])
 	}
 }
 
-func (l Heads) AddParamGrad(c *Chunk, x, _, dz kernel.Matrix, grad []float32) {
-	weights, bias := l.split(grad)
-	if l.denseChunk(c) {
-		kernel.MatMulAdd(weights.Top(l.Actions+l.Values), dz.T().Top(l.Actions+l.Values), x)
-		addRows(bias, dz)
-		return
+// rowDelta computes a packed row of dz. dst has room for padding.
+func (l Heads) rowDelta(dst, logProbs, dy []float32) {
+	legal := len(logProbs)
+	kernel.LogSoftmaxGrad(dst, logProbs, dy)
+	copy(dst[legal:], dy[legal:][:l.Values])
+}
+
+func (l Heads) sparseDelta(c *Chunk, y, dy kernel.Matrix) {
+	dz := &c.heads.rows
+	dz.reset(y.Rows, int(c.Ends[y.Rows-1])-c.Start+y.Rows*l.Values+kernel.Lanes)
+	for row := range y.Rows {
+		from, to := c.Span(row)
+		at := dz.starts[row]
+		dz.starts[row+1] = at + int32(copy(dz.index[at:], l.outputs(c, row)))
+		l.rowDelta(dz.values[at:], y.Row(row)[:to-from], dy.Row(row))
 	}
-	for row := range x.Rows {
-		index, packed := l.outputs(c, row), dz.Row(row)
-		kernel.AddToRows(&weights, index, packed, x.Row(row))
-		for i, at := range index {
-			bias[at] += packed[i]
+	c.heads.columns.transpose(dz, y.Rows, l.Actions+l.Values)
+}
+
+// Tiles gives each value's weights their own, since every row adds to them.
+func (l Heads) Tiles() []Tile {
+	in, padding := kernel.Pad(l.In), l.Width()-l.Actions-l.Values
+	weights := tiling{}.matrix(l.Actions, in, kernel.TileRows).matrix(l.Values, in, 1).matrix(padding, in, kernel.Lanes)
+	return weights.matrix(l.Width()/kernel.Lanes, kernel.Lanes, 1)
+}
+
+func (l Heads) AddParamGrad(g Group, t Tile, x, _, dz kernel.Matrix, grad []float32) {
+	weights, bias := l.split(grad)
+	from, to := t.rows(0, l.Actions+l.Values, weights.Cols)
+	firstBias, endBias := t.rows(len(grad)-len(bias), l.Actions+l.Values, 1)
+	for _, c := range g {
+		if !l.denseChunk(c) {
+			c.heads.columns.addProduct(weights, g.Of(c, x), from, to)
+			c.heads.columns.addRowSums(bias, firstBias, endBias)
+			continue
+		}
+		own := g.Of(c, dz)
+		if from < to {
+			kernel.MatMulAdd(weights.Slice(from, to), own.T().Slice(from, to), g.Of(c, x))
+		}
+		if width := kernel.Pad(endBias - firstBias); width > 0 {
+			addRows(bias[firstBias:][:width], kernel.View(own.Data[firstBias:], own.Rows, width, own.RowStep))
 		}
 	}
 }
@@ -194,7 +225,8 @@ func (l Heads) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {
 		return
 	}
 	for row := range dx.Rows {
-		kernel.SumRows(dx.Row(row), zeros, &weights, l.outputs(c, row), dz.Row(row), kernel.NoFloor)
+		index, values := c.heads.rows.row(row)
+		kernel.SumRows(dx.Row(row), zeros, &weights, index, values, kernel.NoFloor)
 	}
 }
 

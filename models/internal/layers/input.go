@@ -19,23 +19,16 @@ type Input struct {
 
 // inputScratch keeps the scaled observations from Forward for AddParamGrad.
 type inputScratch struct {
-	sparse bool
-	dense  kernel.Matrix
-	index  []int32
-	values []float32
-	starts [ChunkRows + 1]int
-}
-
-func (s *inputScratch) row(row int) (index []int32, values []float32) {
-	from, to := s.starts[row], s.starts[row+1]
-	return s.index[from:to], s.values[from:to]
+	isSparse      bool
+	dense         kernel.Matrix
+	rows, columns sparse
 }
 
 func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 	s := &c.input
 	nonZero := len(c.Observations) - bytes.Count(c.Observations, []byte{0})
-	s.sparse = y.Rows <= fewRows || nonZero*sparseInputs <= len(c.Observations)
-	if !s.sparse {
+	s.isSparse = y.Rows <= fewRows || nonZero*sparseInputs <= len(c.Observations)
+	if !s.isSparse {
 		x := shaped(&s.dense, y.Rows, kernel.Pad(l.In))
 		for row := range x.Rows {
 			kernel.Widen(x.Row(row), c.Observations[row*l.In:][:l.In], l.Scale)
@@ -43,26 +36,33 @@ func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 		l.Linear.Forward(c, params, x, y)
 		return
 	}
-	most := l.In * (max(fewRows, ChunkRows/sparseInputs) + 1) // the last row needs room to be whole
-	index, values := sized(&s.index, most), sized(&s.values, most)
+	x := &s.rows
+	x.reset(y.Rows, nonZero+l.In) // the last row needs room to be whole
 	weights, bias := l.split(params)
 	for row := range y.Rows {
-		from := s.starts[row]
-		to := from + kernel.NonZeroBytes(index[from:], values[from:], c.Observations[row*l.In:][:l.In], l.Scale)
-		s.starts[row+1] = to
-		kernel.SumRows(y.Row(row), bias, &weights, index[from:to], values[from:to], kernel.ReLU)
+		from := int(x.starts[row])
+		to := from + kernel.NonZeroBytes(x.index[from:], x.values[from:], c.Observations[row*l.In:][:l.In], l.Scale)
+		x.starts[row+1] = int32(to)
+		kernel.SumRows(y.Row(row), bias, &weights, x.index[from:to], x.values[from:to], kernel.ReLU)
 	}
 }
 
-func (l Input) AddParamGrad(c *Chunk, _, y, dz kernel.Matrix, grad []float32) {
-	if !c.input.sparse {
-		l.Linear.AddParamGrad(c, c.input.dense.Top(dz.Rows), y, dz, grad)
-		return
+func (l Input) Delta(c *Chunk, _ []float32, y, dz kernel.Matrix) {
+	gateRows(y, dz)
+	if s := &c.input; s.isSparse {
+		s.columns.transpose(&s.rows, y.Rows, l.In)
 	}
-	weights, bias := l.split(grad)
-	for row := range dz.Rows {
-		index, values := c.input.row(row)
-		kernel.AddToRows(&weights, index, values, dz.Row(row))
+}
+
+func (l Input) AddParamGrad(g Group, t Tile, _, _, dz kernel.Matrix, grad []float32) {
+	weights, _ := l.split(grad)
+	from, to := t.rows(0, l.In, l.Width())
+	for _, c := range g {
+		if s := &c.input; s.isSparse {
+			s.columns.addProduct(weights, g.Of(c, dz), from, to)
+		} else if from < to {
+			kernel.MatMulAdd(weights.Slice(from, to), s.dense.Top(c.Rows()).T().Slice(from, to), g.Of(c, dz))
+		}
 	}
-	addRows(bias, dz)
+	l.addBiasGrad(t, dz, grad)
 }

@@ -28,12 +28,24 @@ func (l Linear) Forward(c *Chunk, params []float32, x, y kernel.Matrix) {
 	affine(c, y, x, weights, bias, kernel.ReLU)
 }
 
-func (l Linear) Delta(_ *Chunk, _ []float32, y, dy, dz kernel.Matrix) { gateRows(y, dy, dz) }
+func (l Linear) Delta(_ *Chunk, _ []float32, y, dz kernel.Matrix) { gateRows(y, dz) }
 
-func (l Linear) AddParamGrad(_ *Chunk, x, _, dz kernel.Matrix, grad []float32) {
-	weights, bias := l.split(grad)
-	kernel.MatMulAdd(weights, x.T(), dz)
-	addRows(bias, dz)
+func (l Linear) Tiles() []Tile {
+	return tiling{}.matrix(kernel.Pad(l.In), l.Width(), kernel.TileRows).vector(l.Width())
+}
+
+func (l Linear) AddParamGrad(_ Group, t Tile, x, _, dz kernel.Matrix, grad []float32) {
+	weights, _ := l.split(grad)
+	if from, to := t.rows(0, l.In, l.Width()); from < to {
+		kernel.MatMulAdd(weights.Slice(from, to), x.T().Slice(from, to), dz)
+	}
+	l.addBiasGrad(t, dz, grad)
+}
+
+func (l Linear) addBiasGrad(t Tile, dz kernel.Matrix, grad []float32) {
+	if _, bias := l.split(grad); t.holds(len(grad) - len(bias)) {
+		addRows(bias, dz)
+	}
 }
 
 func (l Linear) InputGrad(c *Chunk, params []float32, dz, dx kernel.Matrix) {

@@ -56,11 +56,11 @@ func (l Residual) Forward(_ *Chunk, params []float32, x, y kernel.Matrix) {
 	l.conv().Apply(y.Rows, l.outer(y), l.outer(x), l.inner(y), second, kernel.ReLU)
 }
 
-func (l Residual) Delta(c *Chunk, params []float32, y, dy, dz kernel.Matrix) {
+func (l Residual) Delta(c *Chunk, params []float32, y, dz kernel.Matrix) {
 	_, bias, second := l.split(params)
 	half := l.half()
 	for row := range y.Rows {
-		kernel.Gate(dz.Row(row)[:half], dy.Row(row), y.Row(row))
+		kernel.Gate(dz.Row(row)[:half], dz.Row(row), y.Row(row))
 	}
 	carryBack(c, l.conv(), second, l.inner(dz), everywhere(c.zero(len(bias))), l.outer(dz))
 	for row := range y.Rows {
@@ -69,12 +69,18 @@ func (l Residual) Delta(c *Chunk, params []float32, y, dy, dz kernel.Matrix) {
 	}
 }
 
-func (l Residual) AddParamGrad(_ *Chunk, x, y, dz kernel.Matrix, grad []float32) {
-	first, bias, second := l.split(grad)
-	l.conv().AddWeightGrad(dz.Rows, second, l.inner(y), l.outer(dz))
-	l.conv().AddWeightGrad(dz.Rows, first, l.outer(x), l.inner(dz))
-	for row := range dz.Rows {
-		addSquares(bias, l.conv(), dz.Row(row)[l.half():])
+func (l Residual) Tiles() []Tile {
+	return tiling{}.filter(l.conv()).vector(kernel.Pad(l.Channels)).filter(l.conv())
+}
+
+func (l Residual) AddParamGrad(_ Group, t Tile, x, y, dz kernel.Matrix, grad []float32) {
+	first, bias, _ := l.split(grad)
+	addFilterGrad(l.conv(), t, grad, len(first)+len(bias), dz.Rows, GroupUnit, l.inner(y), l.outer(dz))
+	addFilterGrad(l.conv(), t, grad, 0, dz.Rows, GroupUnit, l.outer(x), l.inner(dz))
+	if t.holds(len(first)) {
+		for row := range dz.Rows {
+			addSquares(bias, l.conv(), dz.Row(row)[l.half():])
+		}
 	}
 }
 

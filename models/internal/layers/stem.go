@@ -76,20 +76,34 @@ func (l Stem) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 	conv.Apply(y.Rows, boards(y, 0, conv.Out), start, boards(inputs, 0, conv.In), filter, kernel.ReLU)
 }
 
-func (l Stem) Delta(_ *Chunk, _ []float32, y, dy, dz kernel.Matrix) { gateRows(y, dy, dz) }
-
-func (l Stem) AddParamGrad(c *Chunk, _, _, dz kernel.Matrix, grad []float32) {
-	conv, inputs := l.conv(), c.stem.inputs.Top(dz.Rows)
-	filter, weights, bias := l.split(grad)
-	conv.AddWeightGrad(dz.Rows, filter, boards(inputs, 0, conv.In), boards(dz, 0, conv.Out))
+func (l Stem) Delta(c *Chunk, _ []float32, y, dz kernel.Matrix) {
+	gateRows(y, dz)
+	conv := l.conv()
 	biases := shaped(&c.stem.biases, dz.Rows, conv.Out)
 	for row := range dz.Rows {
 		clear(biases.Row(row))
 		addSquares(biases.Row(row), conv, dz.Row(row))
 	}
-	addRows(bias, biases)
-	if len(l.Features) > 0 {
-		kernel.MatMulAdd(weights, l.features(inputs).T(), biases)
+}
+
+func (l Stem) Tiles() []Tile {
+	conv := l.conv()
+	return tiling{}.filter(conv).matrix(len(l.Features), conv.Out, kernel.Lanes*kernel.TileRows).vector(conv.Out)
+}
+
+func (l Stem) AddParamGrad(g Group, t Tile, _, _, dz kernel.Matrix, grad []float32) {
+	conv := l.conv()
+	_, weights, bias := l.split(grad)
+	from, to := t.rows(conv.Weights(), len(l.Features), conv.Out)
+	for _, c := range g {
+		inputs, biases := c.stem.inputs.Top(c.Rows()), c.stem.biases.Top(c.Rows())
+		addFilterGrad(conv, t, grad, 0, c.Rows(), ChunkUnit, boards(inputs, 0, conv.In), boards(g.Of(c, dz), 0, conv.Out))
+		if from < to {
+			kernel.MatMulAdd(weights.Slice(from, to), l.features(inputs).T().Slice(from, to), biases)
+		}
+		if t.holds(len(grad) - len(bias)) {
+			addRows(bias, biases)
+		}
 	}
 }
 
