@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	agentcatalog "github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
@@ -56,6 +57,14 @@ func requireFlags(c *cobra.Command, names ...string) {
 	}
 }
 
+// ifGiven returns the flag's variable, or nil if the flag was left out.
+func ifGiven[T any](c *cobra.Command, flag string, variable *T) *T {
+	if c.Flags().Changed(flag) {
+		return variable
+	}
+	return nil
+}
+
 func seedFlag(c *cobra.Command, seed *uint64) {
 	c.Flags().Uint64Var(seed, "seed", 0, "the seed of all that is random")
 }
@@ -80,18 +89,9 @@ func (a *app) closeOpeners() {
 	}
 }
 
-// players builds the named agents, and keeps their names as they were typed.
+// players builds the named agents, under a progress bar of their own.
 func (a *app) players(ctx context.Context, names []string, game env.Game) ([]selfplay.Player, error) {
 	bar := a.newProgress()
 	defer bar.close()
-	opener := a.opener(game, bar)
-	var players []selfplay.Player
-	for _, name := range names {
-		agent, id, err := opener.OpenIdentified(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		players = append(players, selfplay.Player{Name: name, Agent: agent, ID: id})
-	}
-	return players, nil
+	return task.OpenPlayers(ctx, a.opener(game, bar), names)
 }

@@ -68,6 +68,12 @@ func (a *app) movesCommand() *cobra.Command {
 		})
 }
 
+type perftResult struct {
+	Depth   int     `json:"depth"`
+	Nodes   uint64  `json:"nodes"`
+	Seconds float64 `json:"seconds"`
+}
+
 func (a *app) perftCommand() *cobra.Command {
 	var depth int
 	c := a.positionCommand("perft", "Count the sequences of whole draughts moves", "  gry perft checkers --depth 9",
@@ -78,7 +84,7 @@ func (a *app) perftCommand() *cobra.Command {
 				return err
 			}
 			seconds := time.Since(start).Seconds()
-			return a.print(map[string]any{"depth": depth, "nodes": nodes, "seconds": seconds}, func(w io.Writer) {
+			return a.print(perftResult{depth, nodes, seconds}, func(w io.Writer) {
 				fmt.Fprintf(w, "%d nodes at depth %d, in %.2f s\n", nodes, depth, seconds)
 			})
 		})

@@ -158,12 +158,18 @@ func (r exported) write(w io.Writer) {
 	fmt.Fprintf(w, "Written to:\t%s\n", plain(r.Out))
 }
 
+type exportedNetwork struct {
+	Episodes int    `json:"episodes"`
+	Out      string `json:"out"`
+	Steps    int    `json:"steps"`
+}
+
 func (a *app) exportNetwork(run, out string) error {
 	trained, err := train.ExportONNX(run, out)
 	if err != nil {
 		return err
 	}
-	return a.print(map[string]any{"episodes": trained.Episodes, "steps": trained.Steps, "out": out}, func(w io.Writer) {
+	return a.print(exportedNetwork{trained.Episodes, out, trained.Steps}, func(w io.Writer) {
 		fmt.Fprintf(w, "Exported the network, trained for %s steps, to %s.\n", grouped(trained.Steps), plain(out))
 	})
 }

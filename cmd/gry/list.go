@@ -9,28 +9,17 @@ import (
 	"github.com/spf13/cobra"
 
 	agentcatalog "github.com/gry/gry/agents/catalog"
-	"github.com/gry/gry/env"
-	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/cmd/internal/task"
 )
 
-type listedGame struct {
-	env.Preset
-	Family string `json:"family"`
-}
-
 type listing struct {
-	Games  []listedGame        `json:"games"`
+	Games  []task.Preset       `json:"games"`
 	Agents []agentcatalog.Kind `json:"agents"`
 }
 
 func (a *app) listCommand() *cobra.Command {
 	return a.command("list", "List the games, presets and agents", "", func(context.Context, []string) error {
-		all := listing{Agents: agentcatalog.Kinds()}
-		for _, family := range catalog.Families() {
-			for _, preset := range family.Presets {
-				all.Games = append(all.Games, listedGame{preset, family.Name})
-			}
-		}
+		all := listing{task.Presets(), agentcatalog.Kinds()}
 		return a.print(all, all.write)
 	})
 }

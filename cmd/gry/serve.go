@@ -21,6 +21,11 @@ import (
 
 const usualPort = "8479"
 
+type serving struct {
+	Dir string `json:"dir"`
+	URL string `json:"url"`
+}
+
 func (a *app) serveCommand() *cobra.Command {
 	var c *cobra.Command
 	var address string
@@ -69,7 +74,7 @@ func (a *app) serve(ctx context.Context, cfg web.Config, listener net.Listener, 
 		bound.IP = net.ParseIP(hostport.Loopback)
 	}
 	url := "http://" + bound.String() + "/"
-	if err := a.print(map[string]string{"url": url, "dir": cfg.Dir}, func(w io.Writer) {
+	if err := a.print(serving{cfg.Dir, url}, func(w io.Writer) {
 		fmt.Fprintf(w, "Open %s in a browser. Ctrl-C stops the server.\n", url)
 	}); err != nil {
 		return err

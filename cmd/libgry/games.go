@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/option"
@@ -17,29 +18,20 @@ type preset struct {
 
 func presets(struct{}) (any, error) {
 	var all []preset
-	for _, family := range catalog.Families() {
-		for _, p := range family.Presets {
-			game, err := catalog.Open(p.Name)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, preset{p.Name, strings.ReplaceAll(option.Fold(p.Name), " ", "-"), game.Spec().Version})
+	for _, p := range task.Presets() {
+		game, err := catalog.Open(p.Name)
+		if err != nil {
+			return nil, err
 		}
+		all = append(all, preset{p.Name, strings.ReplaceAll(option.Fold(p.Name), " ", "-"), game.Spec().Version})
 	}
 	return all, nil
 }
 
-// gameInfo has its twin in python/src/gry/_game.py.
+// gameInfo becomes the Game of python/src/gry/_game.py.
 type gameInfo struct {
-	env.Identity
-	Players     int         `json:"players"`
-	Actions     int         `json:"actions"`
-	Planes      []env.Plane `json:"planes"`
-	MaxSteps    int         `json:"max_steps"`
-	ReturnScale float64     `json:"return_scale"`
-	Chance      bool        `json:"chance"`
-	Hidden      string      `json:"hidden"`
-	Rules       []string    `json:"rules"`
+	task.GameInfo
+	Files map[string]string `json:"files"`
 }
 
 func describe(r struct{ Game string }) (any, error) {
@@ -47,12 +39,7 @@ func describe(r struct{ Game string }) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec := game.Spec()
-	info := gameInfo{spec.Identity, spec.Players, spec.Actions, spec.Planes, spec.MaxSteps, spec.ReturnScale, spec.Chance, spec.Hidden.String(), []string{}}
-	if describer, ok := game.(env.Describer); ok {
-		info.Rules = describer.Describe()
-	}
-	return info, nil
+	return gameInfo{task.Describe(game), game.Spec().Files}, nil
 }
 
 type episodeRequest struct {

@@ -12,6 +12,13 @@ import (
 
 var errNeedsReset = errors.New("no episode is under way; call reset()")
 
+// envelope holds a Result, or an Error and its Kind.
+type envelope struct {
+	Result any    `json:"result,omitempty"`
+	Error  string `json:"error,omitempty"`
+	Kind   string `json:"kind,omitempty"`
+}
+
 // reply runs do, and returns its result, error or panic as JSON. It returns ""
 // if there is none of these.
 func reply(do func() (any, error)) string {
@@ -19,12 +26,12 @@ func reply(do func() (any, error)) string {
 	err := threads.Catch(func() error {
 		result, err := do()
 		if err == nil && result != nil {
-			text, err = json.Marshal(map[string]any{"result": result})
+			text, err = json.Marshal(envelope{Result: result})
 		}
 		return err
 	})
 	if err != nil {
-		text, _ = json.Marshal(map[string]string{"error": err.Error(), "kind": errorKind(err)}) // strings always encode
+		text, _ = json.Marshal(envelope{Error: err.Error(), Kind: errorKind(err)}) // strings always encode
 	}
 	return string(text)
 }

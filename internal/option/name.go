@@ -103,3 +103,14 @@ func (n Name) String() string {
 func Fold(word string) string {
 	return strings.ReplaceAll(strings.ToLower(norm.NFC.String(strings.TrimSpace(word))), "ó", "o")
 }
+
+// CutPath splits a path from the options that may follow it, and which keep
+// their colon. A path may hold colons too, so it takes the longest that exists.
+func CutPath(text string, exists func(path string) bool) (path, options string, found bool) {
+	for end := len(text); end > 0; end = strings.LastIndex(text[:end], ":") {
+		if exists(text[:end]) {
+			return text[:end], text[end:], true
+		}
+	}
+	return "", "", false
+}

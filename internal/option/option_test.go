@@ -106,3 +106,17 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		assert.EqualError(t, err, want)
 	}
 }
+
+func TestCutPathTakesTheLongestPathThatExists(t *testing.T) {
+	exists := func(path string) bool { return path == "a" || path == "a:b" }
+	for text, want := range map[string][]any{
+		"a":          {"a", "", true},
+		"a:sims=8":   {"a", ":sims=8", true},
+		"a:b:sims=8": {"a:b", ":sims=8", true},
+		"c:sims=8":   {"", "", false},
+		"":           {"", "", false},
+	} {
+		path, options, found := CutPath(text, exists)
+		assert.Equal(t, want, []any{path, options, found}, text)
+	}
+}

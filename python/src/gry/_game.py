@@ -69,8 +69,14 @@ def info(game: str | Game) -> Game:
     if isinstance(game, Game):
         return game
     facts = library().call("describe", game=game)
-    planes = tuple(Plane(**{**plane, "shape": tuple(plane["shape"])}) for plane in facts["planes"])
-    return Game(**{**facts, "planes": planes, "rules": tuple(facts["rules"])})
+    same = ("version", "players", "actions", "max_steps", "return_scale", "chance", "hidden")
+    return Game(
+        name=facts["game"],
+        planes=tuple(Plane(**{**plane, "shape": tuple(plane["shape"])}) for plane in facts["planes"]),
+        rules=tuple(facts["rules"] or ()),
+        files=facts["files"] or {},
+        **{key: facts[key] for key in same},
+    )
 
 
 def games() -> list[str]:

@@ -65,8 +65,8 @@ class Library:
             reply = json.loads(ctypes.string_at(address) or b"{}")
         finally:
             self._free(address)
-        if "error" in reply:
-            raise _ERRORS[reply["kind"]](reply["error"])
+        if "kind" in reply:
+            raise _ERRORS[reply["kind"]](reply.get("error", ""))
         return reply.get("result")
 
 

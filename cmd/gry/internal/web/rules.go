@@ -21,12 +21,16 @@ type family struct {
 	Presets []env.Preset `json:"presets"`
 }
 
+type catalogView struct {
+	Families []family `json:"families"`
+}
+
 func (s *server) catalog(*http.Request) (any, error) {
 	var families []family
 	for _, f := range catalog.Families() {
 		families = append(families, family{f.Name, f.Presets})
 	}
-	return map[string]any{"families": families}, nil
+	return catalogView{families}, nil
 }
 
 // rules describes a name as it is being built.

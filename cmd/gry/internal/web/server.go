@@ -140,6 +140,10 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.reason }
 
+type errorView struct {
+	Error string `json:"error"`
+}
+
 func (s *server) fail(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
 	if refused, ok := errors.AsType[refusal](err); ok {
@@ -151,7 +155,7 @@ func (s *server) fail(w http.ResponseWriter, err error) {
 	if stack != "" && s.Log != nil {
 		s.Log(err.Error())
 	}
-	_ = writeJSON(w, status, map[string]string{"error": s.shelf.Shorten(message)})
+	_ = writeJSON(w, status, errorView{s.shelf.Shorten(message)})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) error {
