@@ -29,9 +29,9 @@ func (a *app) benchCommand() *cobra.Command {
 	var runSeed uint64
 	c := a.gameCommand("bench", "Time random play on one thread, with observation and mask written at each step", "  gry bench checkers",
 		func(ctx context.Context, game env.Game) error {
-			const largestBatch = 1 << 16
-			if duration <= 0 || size > largestBatch {
-				return input.Errorf("--for must be above 0, and --batch at most %d", largestBatch)
+			const maxBatch = 1 << 16
+			if duration <= 0 || size > maxBatch {
+				return input.Errorf("--for must be above 0, and --batch at most %d", maxBatch)
 			}
 			b, err := bench(ctx, game, size, duration, runSeed)
 			if err != nil {
@@ -54,9 +54,9 @@ func bench(ctx context.Context, game env.Game, size int, duration time.Duration,
 	}
 	buffers, actions, source := batch.NewBuffers(), make([]env.Action, size), seed.Stream(runSeed, seed.Seats)
 	play := func(duration time.Duration) (steps int, err error) {
-		const stepsBetweenClocks = 4096
+		const stepsPerClockRead = 4096
 		for start := time.Now(); err == nil && (steps == 0 || time.Since(start) < duration); {
-			for until := steps + stepsBetweenClocks; steps < until && err == nil; steps += size {
+			for until := steps + stepsPerClockRead; steps < until && err == nil; steps += size {
 				for i := range actions {
 					legal := batch.Legal(i)
 					actions[i] = legal[source.Uint64()>>32*uint64(len(legal))>>32]

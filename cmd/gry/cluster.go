@@ -98,7 +98,7 @@ func (k *coordinator) open(ctx context.Context) (_ selfplay.Cluster, done func()
 	if k.cluster, err = cluster.Open(ctx, k.config); err != nil {
 		return nil, nil, err
 	}
-	k.invite()
+	k.showJoinCommand()
 	ctx, stop := context.WithCancel(ctx)
 	var showing sync.WaitGroup
 	showing.Go(func() { k.showRates(ctx) })
@@ -109,7 +109,7 @@ func (k *coordinator) open(ctx context.Context) (_ selfplay.Cluster, done func()
 	}, nil
 }
 
-func (k *coordinator) invite() {
+func (k *coordinator) showJoinCommand() {
 	url := k.cluster.URL()
 	if strings.Contains(url, "[") {
 		url = `"` + url + `"` // a shell would take an IPv6 address for a pattern
@@ -144,7 +144,7 @@ func (k *coordinator) invite() {
 
 // showRates writes the workers' rates since its last line, now and then.
 func (k *coordinator) showRates(ctx context.Context) {
-	const mostNamed = 8
+	const maxNamed = 8
 	ticker, before := time.NewTicker(lineInterval), map[string]int{}
 	defer ticker.Stop()
 	for {
@@ -162,8 +162,8 @@ func (k *coordinator) showRates(ctx context.Context) {
 				rates, total = append(rates, w.Name+" "+grouped(rate)), total+rate
 			}
 		}
-		if more := len(rates) - mostNamed; more > 0 {
-			rates = append(rates[:mostNamed], fmt.Sprintf("%d more", more))
+		if more := len(rates) - maxNamed; more > 0 {
+			rates = append(rates[:maxNamed], fmt.Sprintf("%d more", more))
 		}
 		if len(rates) > 0 {
 			k.note(fmt.Sprintf("Steps a second: %s (%s).", grouped(total), strings.Join(rates, "; ")))
@@ -173,23 +173,23 @@ func (k *coordinator) showRates(ctx context.Context) {
 
 func stepRate(steps int, seconds float64) int { return int(float64(steps) / max(seconds, 1e-3)) }
 
-// crew is the part of a result that a cluster adds.
-type crew struct {
+// workerStats is the part of a result that a cluster adds.
+type workerStats struct {
 	Workers []cluster.Worker `json:"workers,omitzero"`
 }
 
-func (k *coordinator) crew() crew {
+func (k *coordinator) workerStats() workerStats {
 	if k.cluster == nil {
-		return crew{}
+		return workerStats{}
 	}
-	return crew{k.cluster.Workers()}
+	return workerStats{k.cluster.Workers()}
 }
 
-func (c crew) write(w io.Writer) {
-	if len(c.Workers) > 0 {
+func (s workerStats) write(w io.Writer) {
+	if len(s.Workers) > 0 {
 		fmt.Fprintln(w, "\nWorker\tThreads\tJobs\tSteps\tSteps a second")
 	}
-	for _, worker := range c.Workers {
+	for _, worker := range s.Workers {
 		rate := grouped(stepRate(worker.Steps, worker.Seconds))
 		if worker.Refused != "" {
 			rate = "refused"

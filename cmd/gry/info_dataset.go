@@ -11,8 +11,8 @@ import (
 	"github.com/gry/gry/datasets"
 )
 
-// mostAgentsShown bounds the table, for imported games have many players. JSON has them all.
-const mostAgentsShown = 20
+// maxAgentsShown bounds the table, for imported games have many players. JSON has them all.
+const maxAgentsShown = 20
 
 type datasetInfo struct {
 	Kind   string   `json:"kind"`
@@ -63,10 +63,10 @@ func (d *datasetInfo) write(w io.Writer) {
 	for seat, standing := range d.BySeat {
 		writeStanding(w, fmt.Sprintf("Seat %d", seat), standing)
 	}
-	for _, standing := range d.ByAgent[:min(len(d.ByAgent), mostAgentsShown)] {
+	for _, standing := range d.ByAgent[:min(len(d.ByAgent), maxAgentsShown)] {
 		writeStanding(w, plain(standing.Agent), standing)
 	}
-	if more := len(d.ByAgent) - mostAgentsShown; more > 0 {
+	if more := len(d.ByAgent) - maxAgentsShown; more > 0 {
 		fmt.Fprintf(w, "and %s more agents\n", grouped(more))
 	}
 }

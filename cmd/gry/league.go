@@ -58,8 +58,8 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.BoolVar(&l.sprt, "sprt", false, "test the first of two agents against the second, and stop once that is settled")
 	flags.Float64Var(&l.test.Elo0, "elo0", 0, "with --sprt, the lead that is too small")
 	flags.Float64Var(&l.test.Elo1, "elo1", 20, "with --sprt, the lead to detect")
-	flags.Float64Var(&l.test.Alpha, "alpha", 0.05, "with --sprt, the most chance of accepting elo1 when elo0 is true")
-	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the most chance of accepting elo0 when elo1 is true")
+	flags.Float64Var(&l.test.Alpha, "alpha", 0.05, "with --sprt, the maximum chance of accepting elo1 when elo0 is true")
+	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the maximum chance of accepting elo0 when elo1 is true")
 	seedFlag(c, &l.flags.Seed)
 	workersFlag(c, &l.flags.Workers)
 	l.coordinator = a.coordinatorFlags(c)
@@ -79,8 +79,8 @@ func (l *leagueRun) run(ctx context.Context, game env.Game) error {
 	}
 	shown := struct {
 		*league.Result
-		crew
-	}{result, l.coordinator.crew()}
+		workerStats
+	}{result, l.coordinator.workerStats()}
 	return errors.Join(err, l.print(shown, func(w io.Writer) {
 		writeLeague(w, result)
 		shown.write(w)

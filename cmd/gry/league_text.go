@@ -10,8 +10,8 @@ import (
 
 // Past these, the terminal leaves the rest to the JSON and the report.
 const (
-	mostPairsShown   = 45
-	mostReasonsShown = 10
+	maxPairsShown   = 45
+	maxReasonsShown = 10
 )
 
 func writeLeague(w io.Writer, r *league.Result) {
@@ -19,7 +19,7 @@ func writeLeague(w io.Writer, r *league.Result) {
 		row[0] = plain(row[0])
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
-	if len(r.Pairs) > mostPairsShown && len(r.Pairs) >= len(r.Ratings) {
+	if len(r.Pairs) > maxPairsShown && len(r.Pairs) >= len(r.Ratings) {
 		fmt.Fprintf(w, "\nThe records of the %s pairs are in --json, and in the report that --out writes.\n", grouped(len(r.Pairs)))
 	} else if len(r.Pairs) > 0 {
 		fmt.Fprintln(w, "\nAgent\tAgainst\t"+pairColumns)
@@ -45,7 +45,7 @@ func writeForfeits(w io.Writer, forfeits []league.Forfeit) {
 		fmt.Fprintln(w, "\nAgent\tForfeits\tReason")
 	}
 	for i, forfeit := range forfeits {
-		if i == mostReasonsShown {
+		if i == maxReasonsShown {
 			fmt.Fprintf(w, "Rarer reasons, which --json lists: %s.\n", grouped(len(forfeits)-i))
 			return
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const longestLine = 4096 // bytes; the rest of a line is dropped
+const maxLineBytes = 4096 // bytes; the rest of a line is dropped
 
 // readLines yields typed lines, however they end, until the input or ctx does.
 func readLines(ctx context.Context, in io.Reader) <-chan string {
@@ -28,7 +28,7 @@ func readLines(ctx context.Context, in io.Reader) <-chan string {
 				case <-ctx.Done():
 					return
 				}
-			case len(line) < longestLine:
+			case len(line) < maxLineBytes:
 				line = append(line, b)
 			}
 			afterReturn = b == '\r'

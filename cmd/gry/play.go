@@ -9,10 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/option"
 )
 
 type playFlags struct {
@@ -37,27 +36,23 @@ func (a *app) playCommand() *cobra.Command {
 	c = a.gameCommand("play", "Play in the terminal",
 		"  gry play checkers --agent runs/checkers\n  gry play troniki:players=3 --agent scripted --agent random --seat 2\n  gry play krol --agent scripted --agent mcts    # only watch",
 		func(ctx context.Context, game env.Game) error {
-			seats, err := a.seats(ctx, game, f)
-			if err != nil {
-				return err
-			}
 			if !f.given("seed") {
 				f.seed = uint64(rand.Uint32())
 			}
-			t, err := table.New(game, seats, f.seed)
+			s, err := a.newSession(ctx, game, f)
 			if err != nil {
 				return err
 			}
-			d := &dialogue{Table: t, game: game, out: a.stdout}
+			d := &dialogue{Session: s, game: game, out: a.stdout}
 			if a.json {
 				d.out = a.stderr
 			}
 			if err := d.run(ctx, c.InOrStdin()); err != nil {
 				return err
 			}
-			v := t.View(false)
-			return a.print(played{v.Game, v.Seats, f.seed, v.Steps, t.Done(), v.Returns}, func(w io.Writer) {
-				if t.Done() {
+			v := s.View(false)
+			return a.print(played{v.Game, v.Seats, f.seed, v.Steps, s.Done(), v.Returns}, func(w io.Writer) {
+				if s.Done() {
 					fmt.Fprintf(w, "%s\nReturns by seat: %.4g. The seed was %d.\n", v.Ending, v.Returns, f.seed)
 				} else {
 					fmt.Fprintf(w, "You left the game at step %s. The seed was %d.\n", grouped(v.Steps), f.seed)
@@ -82,31 +77,20 @@ func (f playFlags) names(spec *env.Spec) ([]string, error) {
 	case count == spec.Players && f.given("agent"):
 		return f.agents, nil
 	case count == 1:
-		return slices.Insert(slices.Repeat(f.agents, others), f.seat, table.Human), nil
+		return slices.Insert(slices.Repeat(f.agents, others), f.seat, session.Human), nil
 	case count == others:
-		return slices.Insert(slices.Clone(f.agents), f.seat, table.Human), nil
+		return slices.Insert(slices.Clone(f.agents), f.seat, session.Human), nil
 	}
 	return nil, input.Errorf("%s has %d seats: give one --agent, one for each of the others, or one for every seat; not %d", spec.Name, spec.Players, len(f.agents))
 }
 
-func (a *app) seats(ctx context.Context, game env.Game, f playFlags) ([]table.Seat, error) {
+func (a *app) newSession(ctx context.Context, game env.Game, f playFlags) (*session.Session, error) {
 	names, err := f.names(game.Spec())
 	if err != nil {
 		return nil, err
 	}
 	bar := a.newProgress()
 	defer bar.close()
-	opener, opened := a.opener(game, bar), map[string]env.Agent{}
-	var seats []table.Seat
-	for _, name := range names {
-		if option.Fold(name) == table.Human {
-			name = table.Human
-		} else if opened[name] == nil {
-			if opened[name], err = opener.Open(ctx, name); err != nil {
-				return nil, err
-			}
-		}
-		seats = append(seats, table.Seat{Name: name, Agent: opened[name]})
-	}
-	return seats, nil
+	opener := a.opener(game, bar)
+	return session.New(game, names, f.seed, func(_ int, name string) (env.Agent, error) { return opener.Open(ctx, name) })
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
@@ -16,7 +16,7 @@ import (
 const playHelp = `Type a move, or one of these:
   moves    list the legal moves (also: ?)
   hint     ask what the agent would do in your place
-  why      show what the agent thought of its last action
+  why      show the agent's policy and values for its last action
   undo     take your last move back
   show     show the game again
   rules    show the rules
@@ -25,7 +25,7 @@ Enter alone plays an only move, and a word of a move may be cut short.`
 
 // dialogue is a game at the terminal.
 type dialogue struct {
-	*table.Table
+	*session.Session
 	game env.Game
 	out  io.Writer
 	// told is the last step that was told in full, and shown the last at which the game was drawn.
@@ -77,7 +77,7 @@ func (d *dialogue) takeTurn(ctx context.Context, lines <-chan string) (leaves bo
 		if !more || slices.Contains([]string{"quit", "exit", "resign"}, word) {
 			return true, nil
 		}
-		if err = d.obey(ctx, word, line); input.Caused(err) {
+		if err = d.execute(ctx, word, line); input.Caused(err) {
 			d.say("%s.", plain(err.Error()))
 			return false, nil
 		}
@@ -88,7 +88,7 @@ func (d *dialogue) takeTurn(ctx context.Context, lines <-chan string) (leaves bo
 	}
 }
 
-func (d *dialogue) obey(ctx context.Context, word, line string) error {
+func (d *dialogue) execute(ctx context.Context, word, line string) error {
 	switch word {
 	case "help":
 		d.say(playHelp)
@@ -99,14 +99,14 @@ func (d *dialogue) obey(ctx context.Context, word, line string) error {
 	case "rules":
 		d.showRules()
 	case "why":
-		d.showLastThought()
+		d.showLastAnalysis()
 	case "hint":
-		advice, err := d.Advise(ctx)
+		hint, err := d.Hint(ctx)
 		if err != nil {
 			return err
 		}
-		d.say("Hint from %s: %s.", plain(advice.Agent), advice.Chosen.Name)
-		d.showThought(advice)
+		d.say("Hint from %s: %s.", plain(hint.Agent), hint.Chosen.Name)
+		d.showAnalysis(hint)
 	case "undo":
 		if err := d.Undo(); err != nil {
 			return err
@@ -125,7 +125,7 @@ func (d *dialogue) greet() {
 		d.say("The rules drawn for this game: %s", v.Variant)
 	}
 	for seat, name := range v.Seats {
-		if name == table.Human {
+		if name == session.Human {
 			name = "you"
 		}
 		d.say("Seat %d: %s", seat, plain(name))
@@ -143,7 +143,7 @@ func (d *dialogue) prompt() {
 		example = " (just Enter: " + v.Legal[0].Name + ")"
 	case len(moves) <= 3 && len(strings.Join(moves, "")) < 60:
 		example = " (" + strings.Join(moves, ", ") + ")"
-	case !slices.ContainsFunc(v.Log, func(e table.Event) bool { return e.Seat == v.Viewer }) && d.Steps() < 2*len(v.Seats):
+	case !slices.ContainsFunc(v.Log, func(e session.Event) bool { return e.Seat == v.Viewer }) && d.Steps() < 2*len(v.Seats):
 		example = ", such as " + moves[0]
 		if _, pattern, found := strings.Cut(moves[0], " ("); found {
 			example = " (" + pattern

@@ -29,7 +29,7 @@ func typing(t *testing.T, text string) {
 	})
 }
 
-func TestAGameInTheTerminalOutlivesSlips(t *testing.T) {
+func TestAGameInTheTerminalOutlivesMoveErrors(t *testing.T) {
 	typing(t, "\ufeffMOVES\r\n22-26\r\n\x1b[2J\r\n"+strings.Repeat("x", 100_000)+"\r\nundo\r\nhint\r\nwhy\rrules\n22x6")
 	stdout, stderr, status := gry(t, "play", "checkers:fen=W:W22:B18,10", "--seed", "9")
 	require.Zero(t, status, stderr)

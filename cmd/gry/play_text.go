@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 )
@@ -34,8 +34,8 @@ func (d *dialogue) tell() {
 	}
 }
 
-func who(v table.View, seat int) string {
-	if v.Seats[seat] == table.Human {
+func who(v session.View, seat int) string {
+	if v.Seats[seat] == session.Human {
 		return fmt.Sprintf("Seat %d (you)", seat)
 	}
 	return fmt.Sprintf("Seat %d (%s)", seat, plain(v.Seats[seat]))
@@ -51,28 +51,28 @@ func (d *dialogue) showRules() {
 	}
 }
 
-func (d *dialogue) showLastThought() {
+func (d *dialogue) showLastAnalysis() {
 	v := d.View(true)
 	for _, event := range slices.Backward(v.Log) {
-		if event.Thought != nil {
+		if event.Analysis != nil {
 			d.say("%s played %s.", who(v, event.Seat), event.Move.Name)
-			d.showThought(event.Thought)
+			d.showAnalysis(event.Analysis)
 			return
 		}
 	}
-	if v.Secretive {
-		d.say("An agent's thoughts would show what it holds. Type hint for what it would do in your place.")
+	if v.AnalysisHidden {
+		d.say("An agent's analysis would show what it holds. Type hint for what it would do in your place.")
 	} else {
 		d.say("No agent has made a move that you can see yet.")
 	}
 }
 
-func (d *dialogue) showThought(t *table.Thought) {
-	for _, option := range t.Likeliest {
+func (d *dialogue) showAnalysis(analysis *session.Analysis) {
+	for _, option := range analysis.Likeliest {
 		d.say("  %5.1f%%  %s", 100*option.Probability, option.Name)
 	}
-	if len(t.Values) > 0 {
-		d.say("  It expects the seats still to earn %s.", strings.ReplaceAll(fmt.Sprintf("%+.2f", t.Values), "-0.00", "+0.00"))
+	if len(analysis.Values) > 0 {
+		d.say("  It expects the seats still to earn %s.", strings.ReplaceAll(fmt.Sprintf("%+.2f", analysis.Values), "-0.00", "+0.00"))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 type recording struct {
 	task.Recording
-	crew
+	workerStats
 }
 
 func (a *app) selfplayCommand() *cobra.Command {
@@ -44,7 +44,7 @@ func (a *app) selfplayCommand() *cobra.Command {
 			if result.Episodes == 0 {
 				return err
 			}
-			r := recording{result, coordinator.crew()}
+			r := recording{result, coordinator.workerStats()}
 			return errors.Join(err, a.print(r, r.write))
 		})
 	c.Flags().StringArrayVar(&agents, "agent", nil, "an agent: one takes every seat, several take one each")
@@ -66,5 +66,5 @@ func (r recording) write(w io.Writer) {
 	fmt.Fprintf(w, "Steps:\t%s, in %.1f s and %s bytes\n", grouped(r.Steps), r.Seconds, grouped(r.Bytes))
 	fmt.Fprintf(w, "Truncated:\t%s episodes\n", grouped(r.Truncated))
 	fmt.Fprintf(w, "Mean return by seat:\t%.3f\n", r.MeanReturn)
-	r.crew.write(w)
+	r.workerStats.write(w)
 }

@@ -80,7 +80,7 @@ func (a *app) serve(ctx context.Context, cfg web.Config, listener net.Listener, 
 		return err
 	}
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: web.MostRequestBytes, ReadTimeout: 30 * time.Second, IdleTimeout: time.Minute,
+		Handler: handler, MaxHeaderBytes: web.MaxRequestBytes, ReadTimeout: 30 * time.Second, IdleTimeout: time.Minute,
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()

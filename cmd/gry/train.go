@@ -144,8 +144,8 @@ func (a *app) train(ctx context.Context, job train.Job, coordinator *coordinator
 	}
 	shown := struct {
 		*train.Result
-		crew
-	}{result, coordinator.crew()}
+		workerStats
+	}{result, coordinator.workerStats()}
 	return errors.Join(err, a.print(shown, func(w io.Writer) {
 		writeTraining(w, result, job.Game.Spec().Players)
 		if shown.write(w); job.Cluster != nil {

@@ -12,10 +12,10 @@ import (
 	"github.com/gry/gry/internal/seed"
 )
 
-// mostGames keeps a slip from exhausting memory, which Go cannot recover from.
-const mostGames = 1 << 17
+// maxGames keeps a typo from exhausting memory, which Go cannot recover from.
+const maxGames = 1 << 17
 
-// batch is the board of a vector environment.
+// batch is the backend of a vector environment.
 type batch struct {
 	*env.Batch
 	spec    *env.Spec
@@ -27,8 +27,8 @@ type batch struct {
 }
 
 func newBatch(game env.Game, r openRequest) (*batch, error) {
-	if r.Games < 1 || r.Games > mostGames {
-		return nil, input.Errorf("num_envs must be from 1 to %d, not %d", mostGames, r.Games)
+	if r.Games < 1 || r.Games > maxGames {
+		return nil, input.Errorf("num_envs must be from 1 to %d, not %d", maxGames, r.Games)
 	}
 	games, err := env.NewBatch(game, r.Games)
 	return &batch{
@@ -44,7 +44,7 @@ func (b *batch) oppose(opponents []env.Agent) error {
 	return b.Oppose(*b.seat, opponents...)
 }
 
-func (b *batch) clone() board {
+func (b *batch) clone() backend {
 	c := *b
 	c.Batch, c.seats, c.actions = b.Clone(), slices.Clone(b.seats), slices.Clone(b.actions)
 	return &c
@@ -66,7 +66,7 @@ type batchArrays struct {
 	counts []int32
 }
 
-func (b *batch) prepare(kind moveKind, runSeed uint64, a *arrays) func() error {
+func (b *batch) prepare(kind operation, runSeed uint64, a *arrays) func() error {
 	n, players, size := len(b.seats), b.spec.Players, b.spec.ObservationSize()
 	dst := &batchArrays{given: take[int64](a, "actions", n)}
 	dst.Observations, dst.Masks = take[byte](a, "observations", n*size), take[byte](a, "masks", n*b.spec.Actions)
@@ -77,20 +77,20 @@ func (b *batch) prepare(kind moveKind, runSeed uint64, a *arrays) func() error {
 	dst.actors, dst.earned, dst.counts = take[int32](a, "actors", n), take[float32](a, "earnings", n), take[int32](a, "counts", 2)
 	return func() error {
 		switch kind {
-		case moveReset:
+		case opReset:
 			return b.reset(runSeed, dst)
-		case moveStep:
+		case opStep:
 			return b.step(dst)
-		case moveSample:
+		case opSample:
 			for game := range n {
 				dst.given[game] = int64(b.sample(game))
 			}
-		case moveMasks:
+		case opMasks:
 			for game := range n {
 				writeMask(dst.Masks[game*b.spec.Actions:][:b.spec.Actions], b.Legal(game))
 			}
 		default:
-			return unknownMove(kind)
+			return unknownOperation(kind)
 		}
 		return nil
 	}

@@ -11,23 +11,23 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-// board is one game, or a batch of them, as a Python environment sees it.
-type board interface {
-	// prepare takes the arrays of a move, and returns the move.
-	prepare(kind moveKind, seed uint64, a *arrays) func() error
+// backend is one game, or a batch of them, as a Python environment sees it.
+type backend interface {
+	// prepare takes the arrays of an operation, and returns the operation.
+	prepare(kind operation, seed uint64, a *arrays) func() error
 	oppose(opponents []env.Agent) error
-	clone() board
+	clone() backend
 	// view returns a game's state, whose side to show, and the caller's legal actions.
 	view(game int) (state env.State, seat int, legal []env.Action)
 }
 
-// environment guards a board against misuse, and lends it the opponents.
+// environment guards a backend against misuse, and gives it the opponents.
 type environment struct {
-	busy  sync.Mutex
-	board board
-	cast  *cast
-	games int
-	// ready is false until a reset, and again after a move that failed halfway.
+	busy    sync.Mutex
+	backend backend
+	agents  *agentSet
+	games   int
+	// ready is false until a reset, and again after an operation that failed halfway.
 	ready bool
 }
 
@@ -38,7 +38,7 @@ type openRequest struct {
 	Games int `json:"num_envs"`
 	// Seat is the caller's, or env.AnySeat. It is nil if the caller plays all.
 	Seat   *int
-	Agents []role
+	Agents []agentSpec
 	// Lenient plays a random legal action in place of an illegal one.
 	Lenient bool
 }
@@ -50,21 +50,21 @@ func open(j *job, r openRequest) (any, error) {
 	}
 	e := &environment{games: r.Games}
 	if r.Mode == "batch" {
-		e.board, err = newBatch(game, r)
+		e.backend, err = newBatch(game, r)
 	} else {
-		e.board, err = newTable(game, r)
+		e.backend, err = newSingleGame(game, r)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if e.cast, err = openCast(j, game, r.Agents); err != nil {
+	if e.agents, err = openAgents(j, game, r.Agents); err != nil {
 		return nil, err
 	}
-	players := e.cast.players
-	if !e.cast.instant() {
-		players = e.cast.playersFor(j) // to be checked now; each move brings its own
+	players := e.agents.players
+	if !e.agents.instant() {
+		players = e.agents.playersFor(j) // to be checked now; each operation brings its own
 	}
-	if err := e.board.oppose(agentsOf(players)); err != nil {
+	if err := e.backend.oppose(agentsOf(players)); err != nil {
 		return nil, errors.Join(err, e.close())
 	}
 	return e, nil
@@ -79,17 +79,17 @@ func (e *environment) use(do func() error) error {
 	return do()
 }
 
-func (e *environment) move(kind moveKind, seed uint64, a *arrays) (any, error) {
-	play := e.board.prepare(kind, seed, a)
+func (e *environment) operate(kind operation, seed uint64, a *arrays) (any, error) {
+	play := e.backend.prepare(kind, seed, a)
 	if a.err != nil {
 		return nil, a.err
 	}
-	if kind != moveReset && kind != moveStep || e.cast.instant() {
+	if kind != opReset && kind != opStep || e.agents.instant() {
 		return nil, e.use(func() error { return e.play(kind, play) })
 	}
 	return newJob(func(j *job) (any, error) {
 		return nil, e.use(func() error {
-			if err := e.board.oppose(agentsOf(e.cast.playersFor(j))); err != nil {
+			if err := e.backend.oppose(agentsOf(e.agents.playersFor(j))); err != nil {
 				return err
 			}
 			return e.play(kind, play)
@@ -97,8 +97,8 @@ func (e *environment) move(kind moveKind, seed uint64, a *arrays) (any, error) {
 	}), nil
 }
 
-func (e *environment) play(kind moveKind, play func() error) error {
-	if !e.ready && kind != moveReset {
+func (e *environment) play(kind operation, play func() error) error {
+	if !e.ready && kind != opReset {
 		return errNeedsReset
 	}
 	e.ready = false // and so it stays after a panic
@@ -109,15 +109,15 @@ func (e *environment) play(kind moveKind, play func() error) error {
 
 func (e *environment) clone(struct{}) (handle any, err error) {
 	err = e.use(func() error {
-		c := &environment{board: e.board.clone(), cast: e.cast, games: e.games, ready: e.ready}
-		e.cast.users.Add(1)
+		c := &environment{backend: e.backend.clone(), agents: e.agents, games: e.games, ready: e.ready}
+		e.agents.users.Add(1)
 		handle = hold(c)
 		return nil
 	})
 	return handle, err
 }
 
-func (e *environment) close() error { return e.cast.close() }
+func (e *environment) close() error { return e.agents.close() }
 
 // show runs do on a game that can be shown.
 func (e *environment) show(game int, do func(r env.Renderer, seat int, legal []env.Action) error) error {
@@ -125,7 +125,7 @@ func (e *environment) show(game int, do func(r env.Renderer, seat int, legal []e
 		if !e.ready {
 			return errNeedsReset
 		}
-		state, seat, legal := e.board.view(game)
+		state, seat, legal := e.backend.view(game)
 		renderer, ok := state.(env.Renderer)
 		if !ok {
 			return input.Errorf("the game cannot be shown as text")
@@ -159,4 +159,6 @@ func (e *environment) actionName(request struct{ Action env.Action }) (name any,
 	return name, err
 }
 
-func unknownMove(kind moveKind) error { return fmt.Errorf("the environment has no move %d", kind) }
+func unknownOperation(kind operation) error {
+	return fmt.Errorf("the environment has no operation %d", kind)
+}

@@ -15,14 +15,14 @@ func gryCall(method *C.char, handle C.uint64_t, arguments *C.char) *C.char {
 	}))
 }
 
-// gryMove moves an object, and returns NULL or a reply as gryCall does. arrays
+// gryOperate runs an operation on an object, and returns NULL or a reply as gryCall does. arrays
 // points at count pairs of an address and a length in bytes. They must stay
 // valid until it returns or, if it replies with a job, until that is released.
 //
-//export gryMove
-func gryMove(handle C.uint64_t, kind C.int, seed C.uint64_t, arrays unsafe.Pointer, count C.int) *C.char {
+//export gryOperate
+func gryOperate(handle C.uint64_t, kind C.int, seed C.uint64_t, arrays unsafe.Pointer, count C.int) *C.char {
 	text := reply(func() (any, error) {
-		return move(uint64(handle), moveKind(kind), uint64(seed), unsafe.Slice((*array)(arrays), count))
+		return operate(uint64(handle), operation(kind), uint64(seed), unsafe.Slice((*array)(arrays), count))
 	})
 	if text == "" {
 		return nil

@@ -14,39 +14,39 @@ import (
 const pollTime = 50 * time.Millisecond
 
 // job is work on a goroutine of its own. One Python thread polls it, answers
-// its questions, and releases it.
+// its requests, and releases it.
 type job struct {
 	do      func(*job) (any, error)
 	started sync.Once
 	ctx     context.Context
 	cancel  context.CancelFunc
 
-	questions chan *question
-	waiting   []*question
-	asked     *question // the one that Python is answering
+	requests chan *policyRequest
+	waiting  []*policyRequest
+	current  *policyRequest // the one that Python is answering
 
 	done   chan struct{}
 	result any
 	err    error
 
-	mutex sync.Mutex
-	news  news
+	mutex  sync.Mutex
+	status jobStatus
 }
 
-// news is what a poll brings.
-type news struct {
+// jobStatus is what a poll returns.
+type jobStatus struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Progress holds the games played and the games in all.
-	Progress []int     `json:"progress,omitempty"`
-	Question *question `json:"question,omitempty"`
-	Done     bool      `json:"done,omitempty"`
-	Result   any       `json:"result,omitempty"`
+	Progress []int          `json:"progress,omitempty"`
+	Request  *policyRequest `json:"request,omitempty"`
+	Done     bool           `json:"done,omitempty"`
+	Result   any            `json:"result,omitempty"`
 }
 
 // newJob returns the handle of a job that starts at its first poll. So none
 // runs whose handle Python lost to a Ctrl-C.
 func newJob(do func(*job) (any, error)) uint64 {
-	j := &job{do: do, questions: make(chan *question), done: make(chan struct{})}
+	j := &job{do: do, requests: make(chan *policyRequest), done: make(chan struct{})}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	return hold(j)
 }
@@ -62,21 +62,21 @@ func (j *job) run() {
 func (j *job) warn(message string) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	j.news.Warnings = append(j.news.Warnings, message)
+	j.status.Warnings = append(j.status.Warnings, message)
 }
 
 func (j *job) report(played, total int) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	j.news.Progress = []int{played, total}
+	j.status.Progress = []int{played, total}
 }
 
-// await waits for a question or the end. The workers' questions for one policy
+// await waits for a request or the end. The workers' requests for one policy
 // become one, because a call of a Python policy costs much more than a row does.
 func (j *job) await() (done bool) {
 	if len(j.waiting) == 0 {
 		select {
-		case q := <-j.questions:
+		case q := <-j.requests:
 			j.waiting = append(j.waiting, q)
 		case <-j.done:
 			return true
@@ -86,11 +86,11 @@ func (j *job) await() (done bool) {
 	}
 	for {
 		select {
-		case q := <-j.questions:
+		case q := <-j.requests:
 			j.waiting = append(j.waiting, q)
 		default:
-			j.asked = j.waiting[0]
-			j.waiting = slices.DeleteFunc(j.waiting[1:], j.asked.absorb)
+			j.current = j.waiting[0]
+			j.waiting = slices.DeleteFunc(j.waiting[1:], j.current.merge)
 			return false
 		}
 	}
@@ -101,8 +101,8 @@ func (j *job) poll(struct{}) (any, error) {
 	done := j.await()
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	n := j.news
-	j.news, n.Question = news{}, j.asked
+	n := j.status
+	j.status, n.Request = jobStatus{}, j.current
 	if !done {
 		return n, nil
 	}
@@ -113,15 +113,15 @@ func (j *job) poll(struct{}) (any, error) {
 	return n, j.err
 }
 
-func (j *job) move(kind moveKind, _ uint64, a *arrays) (any, error) {
-	switch q := j.asked; {
-	case q != nil && kind == moveQuestion:
+func (j *job) operate(kind operation, _ uint64, a *arrays) (any, error) {
+	switch q := j.current; {
+	case q != nil && kind == opRequest:
 		return nil, q.write(a)
-	case q != nil && kind == moveAnswer:
-		j.asked = nil
+	case q != nil && kind == opAnswer:
+		j.current = nil
 		return nil, q.answer(a)
 	default:
-		return nil, errors.New("the job has asked nothing")
+		return nil, errors.New("the job has no request")
 	}
 }
 

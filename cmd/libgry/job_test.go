@@ -15,16 +15,16 @@ import (
 )
 
 type polled struct {
-	Result news
+	Result jobStatus
 	Error  string
 }
 
-// next polls until a job has a question, or ends.
+// next polls until a job has a request, or ends.
 func next(t *testing.T, handle uint64) polled {
 	for {
 		var p polled
 		require.NoError(t, json.Unmarshal([]byte(reply(func() (any, error) { return call("poll", handle, []byte("{}")) })), &p))
-		if p.Error != "" || p.Result.Done || p.Result.Question != nil {
+		if p.Error != "" || p.Result.Done || p.Result.Request != nil {
 			return p
 		}
 	}
@@ -39,7 +39,7 @@ func TestAPanicOnAnotherGoroutineBecomesAnError(t *testing.T) {
 		"panic: a broken job": func(*job) (any, error) { panic("a broken job") },
 		"panic: a broken agent": func(j *job) (any, error) {
 			result := make(chan error)
-			go func() { result <- bound{j, broken{}}.Act(nil) }()
+			go func() { result <- jobAgent{j, broken{}}.Act(nil) }()
 			return nil, <-result
 		},
 	} {
@@ -71,12 +71,12 @@ func TestEachWorkerGetsTheAnswerOfItsOwnPolicy(t *testing.T) {
 		return nil, nil
 	})
 	for p := next(t, handle); !p.Result.Done; p = next(t, handle) {
-		q := p.Result.Question
+		q := p.Result.Request
 		answer := make([]float32, 2*q.Rows)
 		for row := range q.Rows {
 			answer[2*row+q.Agent] = 1
 		}
-		_, err := move(handle, moveAnswer, 0, []array{{unsafe.Pointer(&answer[0]), uintptr(4 * len(answer))}})
+		_, err := operate(handle, opAnswer, 0, []array{{unsafe.Pointer(&answer[0]), uintptr(4 * len(answer))}})
 		require.NoError(t, err)
 	}
 	require.NoError(t, release(handle))

@@ -22,29 +22,29 @@ type policy struct {
 	name  string
 }
 
-// question is a batch of decisions that waits for Python.
-type question struct {
+// policyRequest is a batch of decisions that waits for Python.
+type policyRequest struct {
 	Agent int `json:"agent"`
 	Rows  int `json:"rows"`
 
 	policy    *policy
 	decisions []*env.Decision
-	askers    []chan struct{} // closed by the answer
+	waiters   []chan struct{} // closed by the answer
 }
 
-// absorb adds another question if it is for the same policy, and reports whether it did.
-func (q *question) absorb(other *question) bool {
+// merge adds another request if it is for the same policy, and reports whether it did.
+func (q *policyRequest) merge(other *policyRequest) bool {
 	if other.Agent != q.Agent {
 		return false
 	}
-	q.decisions, q.askers = append(q.decisions, other.decisions...), append(q.askers, other.askers...)
+	q.decisions, q.waiters = append(q.decisions, other.decisions...), append(q.waiters, other.waiters...)
 	q.Rows = len(q.decisions)
 	return true
 }
 
 func (p *policy) Act(batch []*env.Decision) error {
 	answered := make(chan struct{})
-	q := &question{Agent: p.index, policy: p, askers: []chan struct{}{answered}}
+	q := &policyRequest{Agent: p.index, policy: p, waiters: []chan struct{}{answered}}
 	for _, d := range batch {
 		if len(d.Legal) == 1 {
 			d.Action, d.Policy = d.Legal[0], append(d.Policy, 1)
@@ -56,7 +56,7 @@ func (p *policy) Act(batch []*env.Decision) error {
 		return nil
 	}
 	select {
-	case p.job.questions <- q:
+	case p.job.requests <- q:
 	case <-p.job.ctx.Done():
 		return p.job.ctx.Err()
 	}
@@ -69,7 +69,7 @@ func (p *policy) Act(batch []*env.Decision) error {
 	}
 }
 
-func (q *question) write(a *arrays) error {
+func (q *policyRequest) write(a *arrays) error {
 	size, actions := q.policy.spec.ObservationSize(), q.policy.spec.Actions
 	observations, masks := take[byte](a, "observations", q.Rows*size), take[byte](a, "masks", q.Rows*actions)
 	if a.err != nil {
@@ -89,7 +89,7 @@ func writeMask(dst []byte, legal []env.Action) {
 	}
 }
 
-func (q *question) answer(a *arrays) error {
+func (q *policyRequest) answer(a *arrays) error {
 	actions := q.policy.spec.Actions
 	probabilities := take[float32](a, "probabilities", q.Rows*actions)
 	if a.err != nil {
@@ -100,8 +100,8 @@ func (q *question) answer(a *arrays) error {
 			return input.Errorf("the policy %s, in row %d of its batch: %w", input.Quote(q.policy.name), row, err)
 		}
 	}
-	for _, asker := range q.askers {
-		close(asker)
+	for _, waiter := range q.waiters {
+		close(waiter)
 	}
 	return nil
 }

@@ -19,17 +19,17 @@ import (
 // runRequest is what every run takes.
 type runRequest struct {
 	Game    env.Identity
-	Agents  []role
+	Agents  []agentSpec
 	Workers int
 }
 
-// withCast runs do while the request's agents are open.
-func (r runRequest) withCast(j *job, do func(env.Game, *cast) (any, error)) (result any, err error) {
+// withAgents runs do while the request's agents are open.
+func (r runRequest) withAgents(j *job, do func(env.Game, *agentSet) (any, error)) (result any, err error) {
 	game, err := catalog.Rebuild(r.Game)
 	if err != nil {
 		return nil, err
 	}
-	c, err := openCast(j, game, r.Agents)
+	c, err := openAgents(j, game, r.Agents)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +46,10 @@ type recordRequest struct {
 }
 
 func record(j *job, r recordRequest) (any, error) {
-	return r.withCast(j, func(game env.Game, c *cast) (any, error) {
+	return r.withAgents(j, func(game env.Game, c *agentSet) (any, error) {
 		cfg := selfplay.Config{Game: game, Players: c.playersFor(j), Seed: r.Seed, Workers: r.Workers, Out: r.Out, Resume: r.Resume}
 		result, err := task.Record(j.ctx, cfg, r.Episodes, j.report)
-		anonymous := func(r role) bool { return r.Name == nil && r.ID == "" }
+		anonymous := func(r agentSpec) bool { return r.Name == nil && r.ID == "" }
 		if r.Resume && result.Episodes == 0 && input.Caused(err) && slices.ContainsFunc(r.Agents, anonymous) {
 			err = fmt.Errorf("%w (a policy without gry_id always counts as changed)", err)
 		}
@@ -64,7 +64,7 @@ type leagueRequest struct {
 }
 
 func playLeague(j *job, r leagueRequest) (any, error) {
-	return r.withCast(j, func(game env.Game, c *cast) (any, error) {
+	return r.withAgents(j, func(game env.Game, c *agentSet) (any, error) {
 		cfg, err := r.Config(game)
 		if err != nil {
 			return nil, err
@@ -72,7 +72,7 @@ func playLeague(j *job, r leagueRequest) (any, error) {
 		cfg.Players, cfg.Workers, cfg.Progress, cfg.Warn = c.playersFor(j), c.leagueWorkers(r.Workers), j.report, j.warn
 		cfg.Recall = func(ctx context.Context, name string) (selfplay.Player, error) {
 			player, err := task.OpenPlayer(ctx, c.opener, name)
-			player.Agent = bound{j, player.Agent}
+			player.Agent = jobAgent{j, player.Agent}
 			return player, err
 		}
 		if r.Exploitability { // what cannot be measured is refused before the games
@@ -99,7 +99,7 @@ type exploitation struct {
 
 func exploitability(j *job, r runRequest) (any, error) {
 	start := time.Now()
-	return r.withCast(j, func(_ env.Game, c *cast) (any, error) {
+	return r.withAgents(j, func(_ env.Game, c *agentSet) (any, error) {
 		s, err := task.Solve(j.ctx, c.opener, &c.playersFor(j)[0], start)
 		if err != nil {
 			return nil, err

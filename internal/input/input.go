@@ -23,10 +23,10 @@ func Caused(err error) bool {
 
 // Quote puts the user's text in quotes for a message, cut to a readable length.
 func Quote(text string) string {
-	const most = 60
+	const maxRunes = 60
 	count := 0
 	for at := range text {
-		if count++; count > most {
+		if count++; count > maxRunes {
 			return fmt.Sprintf("%q…", text[:at])
 		}
 	}

@@ -21,8 +21,8 @@ func Unknown(what, word string, valid []string) error {
 }
 
 func nearest(word string, valid []string) []string {
-	const longestWord, mostOffered = 80, 3
-	if word == "" || len(word) > longestWord {
+	const maxWordBytes, maxOffered = 80, 3
+	if word == "" || len(word) > maxWordBytes {
 		return nil
 	}
 	word = strings.ToLower(word)
@@ -36,5 +36,5 @@ func nearest(word string, valid []string) []string {
 		}
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
-	return near[:min(len(near), mostOffered)]
+	return near[:min(len(near), maxOffered)]
 }

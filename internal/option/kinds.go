@@ -75,24 +75,24 @@ func Bool(key, help string, field *bool) Option {
 	})
 }
 
-// Int declares an option that takes a whole number from least to most.
-func Int(key, help string, field *int, least, most int) Option {
-	return single(Option{Key: key, Help: help, Kind: "int"}, field, ints(least, most))
+// Int declares an option that takes a whole number from low to high.
+func Int(key, help string, field *int, low, high int) Option {
+	return single(Option{Key: key, Help: help, Kind: "int"}, field, ints(low, high))
 }
 
 // Ints declares an option that takes "none" or whole numbers joined by "/".
-func Ints(key, help string, field *[]int, least, most int) Option {
-	return several(Option{Key: key, Help: help, Kind: "ints"}, field, ints(least, most))
+func Ints(key, help string, field *[]int, low, high int) Option {
+	return several(Option{Key: key, Help: help, Kind: "ints"}, field, ints(low, high))
 }
 
-// Number declares an option that takes a number from least to most.
-func Number(key, help string, field *float64, least, most float64) Option {
-	return single(Option{Key: key, Help: help, Kind: "number"}, field, numbers(least, most))
+// Number declares an option that takes a number from low to high.
+func Number(key, help string, field *float64, low, high float64) Option {
+	return single(Option{Key: key, Help: help, Kind: "number"}, field, numbers(low, high))
 }
 
 // Numbers declares an option that takes "none" or numbers joined by "/".
-func Numbers(key, help string, field *[]float64, least, most float64) Option {
-	return several(Option{Key: key, Help: help, Kind: "numbers"}, field, numbers(least, most))
+func Numbers(key, help string, field *[]float64, low, high float64) Option {
+	return several(Option{Key: key, Help: help, Kind: "numbers"}, field, numbers(low, high))
 }
 
 // Text declares an option that takes any text.
@@ -167,28 +167,28 @@ func words[T ~uint8](choices []string) codec[T] {
 	}
 }
 
-func ints(least, most int) codec[int] {
+func ints(low, high int) codec[int] {
 	return codec[int]{
 		format: strconv.Itoa,
 		parse: func(text string) (int, error) {
 			n, err := strconv.Atoi(strings.TrimSpace(text))
-			if err != nil || n < least || n > most {
-				return 0, fmt.Errorf("%s is not a whole number from %d to %d", input.Quote(text), least, most)
+			if err != nil || n < low || n > high {
+				return 0, fmt.Errorf("%s is not a whole number from %d to %d", input.Quote(text), low, high)
 			}
 			return n, nil
 		},
 	}
 }
 
-func numbers(least, most float64) codec[float64] {
+func numbers(low, high float64) codec[float64] {
 	return codec[float64]{
 		format: func(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) },
 		parse: func(text string) (float64, error) {
 			x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			if err == nil && x >= least && x <= most { // false for NaN
+			if err == nil && x >= low && x <= high { // false for NaN
 				return x + 0, nil // adding zero turns -0 into 0
 			}
-			return 0, fmt.Errorf("%s is not a number from %g to %g", input.Quote(text), least, most)
+			return 0, fmt.Errorf("%s is not a number from %g to %g", input.Quote(text), low, high)
 		},
 	}
 }

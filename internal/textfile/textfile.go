@@ -18,8 +18,8 @@ import (
 	"github.com/gry/gry/internal/safefile"
 )
 
-// mostBytes limits the text, as UTF-8.
-const mostBytes = 64 << 10
+// maxBytes limits the text, as UTF-8.
+const maxBytes = 64 << 10
 
 // Read returns a file's text as Decode gives it.
 func Read(path string) (string, error) {
@@ -44,7 +44,7 @@ func readStart(path string) ([]byte, error) {
 		return nil, err
 	}
 	// UTF-16 with CRLF takes up to four times the room.
-	data, err := io.ReadAll(io.LimitReader(file, 4*mostBytes+8))
+	data, err := io.ReadAll(io.LimitReader(file, 4*maxBytes+8))
 	return data, errors.Join(err, file.Close())
 }
 
@@ -58,8 +58,8 @@ func Decode(data []byte) (string, error) {
 		return "", input.Errorf("the file is not text: %w", err)
 	}
 	text := plainLineEnds.Replace(strings.TrimLeft(string(data), "\ufeff"))
-	if len(text) > mostBytes {
-		return "", input.Errorf("the file is larger than the limit of %d KiB", mostBytes>>10)
+	if len(text) > maxBytes {
+		return "", input.Errorf("the file is larger than the limit of %d KiB", maxBytes>>10)
 	}
 	return text, nil
 }

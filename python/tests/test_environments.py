@@ -107,11 +107,11 @@ def test_one_illegal_play_stops_the_whole_round():
 
 def test_a_go_panic_becomes_an_exception():
     env = gry.Env("checkers")
-    arrays = env._table._arrays
-    address, arrays.table[2] = arrays.table[2], 0
-    with pytest.raises(gry.Error, match="panic"):
+    arrays = env._backend._arrays
+    address, arrays.pairs[2] = arrays.pairs[2], 0
+    with pytest.raises(gry.Error, match=r"(?s)^panic: .*libgry/single\.go:\d+"):
         env.reset()
-    arrays.table[2] = address
+    arrays.pairs[2] = address
     env.reset()
 
 
@@ -119,10 +119,10 @@ def test_the_library_checks_lengths_and_handles_itself():
     env = gry.VectorEnv("checkers", 4)
     handle, short = env._batch._handle, _library.Arrays([np.zeros(3, np.int32)])
     with pytest.raises(gry.Error, match="must have 32 bytes"):
-        handle.library.move(handle.number, _library.STEP, short)
+        handle.library.operate(handle.number, _library.STEP, short)
     env.close()
     with pytest.raises(gry.Error, match="closed"):
-        handle.library.move(handle.number, _library.STEP, short)
+        handle.library.operate(handle.number, _library.STEP, short)
 
 
 def test_returned_arrays_are_never_overwritten():

@@ -1,4 +1,4 @@
-"""Agents as Python names them, and the jobs in which Go puts questions to Python's policies."""
+"""Agents as Python names them, and the jobs in which Go sends requests to Python's policies."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gry._errors import InputError, warn
 from gry._game import Game
-from gry._library import ANSWER, QUESTION, Arrays, Handle
+from gry._library import ANSWER, REQUEST, Arrays, Handle
 
 Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
 """From observations (rows × bytes) and masks (rows × actions) to probabilities (rows × actions)."""
@@ -21,7 +21,7 @@ Agents: TypeAlias = Agent | Sequence[Agent] | Mapping[str, Agent]
 Progress: TypeAlias = Callable[[int, int], object]
 
 
-class Cast:
+class AgentSet:
     """The agents of a run or an environment, each with a label."""
 
     def __init__(self, game: Game, agents: Agents) -> None:
@@ -38,7 +38,7 @@ class Cast:
             if not isinstance(getattr(agent, "gry_id", None), str | None):
                 raise TypeError("a policy's gry_id must be a str")
 
-    def roles(self) -> list[dict[str, str | None]]:
+    def specs(self) -> list[dict[str, str | None]]:
         return [
             {
                 "label": label,
@@ -52,15 +52,15 @@ class Cast:
         """Serves a job until it ends. Any exception stops it first."""
         try:
             while True:
-                news = job.call("poll")
-                for message in news.get("warnings", ()):
+                status = job.call("poll")
+                for message in status.get("warnings", ()):
                     warn(message)
-                if progress and "progress" in news:
-                    progress(*news["progress"])
-                if "question" in news:
-                    self._answer(job, **news["question"])
-                elif "done" in news:
-                    return news.get("result")
+                if progress and "progress" in status:
+                    progress(*status["progress"])
+                if "request" in status:
+                    self._answer(job, **status["request"])
+                elif "done" in status:
+                    return status.get("result")
         finally:
             job.close()
 
@@ -68,7 +68,7 @@ class Cast:
         observations = np.empty((rows, self.game.observation_size), np.uint8)
         shape = (rows, self.game.actions)
         masks = np.empty(shape, np.bool_)
-        job.library.move(job.number, QUESTION, Arrays([observations, masks]))
+        job.library.operate(job.number, REQUEST, Arrays([observations, masks]))
         policy = self.agents[agent]
         assert callable(policy)
         answer = policy(observations, masks)
@@ -80,7 +80,7 @@ class Cast:
             raise InputError(f"{wanted}, but its {type(answer).__name__} is no array: {error}") from error
         if probabilities.shape != shape:
             raise InputError(f"{wanted}, not {'None' if answer is None else probabilities.shape}")
-        job.library.move(job.number, ANSWER, Arrays([np.require(probabilities, requirements=["C", "A"])]))
+        job.library.operate(job.number, ANSWER, Arrays([np.require(probabilities, requirements=["C", "A"])]))
 
 
 def _labels(agents: Sequence[Agent]) -> list[str]:

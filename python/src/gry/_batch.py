@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gry._board import Board, Settings
+from gry._backend import Backend, Settings
 from gry._errors import IllegalActionError, InputError, ResetNeededError
 from gry._library import MASKS, RESET, SAMPLE, STEP, Arrays
-from gry._recycler import Recycler
+from gry._pool import ArrayPool
 
 # Places among the arrays.
 _OBSERVATIONS, _MASKS = 1, 2
 
 
-class Batch(Board):
+class Batch(Backend):
     """Its arrays are those of batchArrays in cmd/libgry."""
 
     def __init__(self, settings: Settings, copy: bool) -> None:
@@ -34,20 +34,20 @@ class Batch(Board):
         self.held, self.replaced = np.zeros(games, np.bool_), np.zeros(games, np.bool_)
         self.actors, self.earned = np.zeros(games, np.int32), np.zeros(games, np.float32)
         self._counts = np.zeros(2, np.int32)
-        self._new_observations = Recycler(self.observations.shape, np.uint8)
-        self._new_masks = Recycler(self.masks.shape, np.int8)
+        self._new_observations = ArrayPool(self.observations.shape, np.uint8)
+        self._new_masks = ArrayPool(self.masks.shape, np.int8)
         arrays: list[NDArray[Any]] = [self._actions, self.observations, self.masks, self.seats, self.rewards]
         arrays += [self.terminated, self.truncated, self.final_seats, self.final_observations]
         return Arrays([*arrays, self.held, self.replaced, self.actors, self.earned, self._counts])
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
-        return {name: value for name, value in state.items() if not isinstance(value, np.ndarray | Recycler)}
+        return {name: value for name, value in state.items() if not isinstance(value, np.ndarray | ArrayPool)}
 
     def _restore(self) -> None:
         self._started = False
 
-    def _take_over(self, original: "Batch") -> None:
+    def _copy_arrays(self, original: "Batch") -> None:
         self.held[:] = original.held
 
     def _need_episodes(self) -> None:
@@ -59,9 +59,9 @@ class Batch(Board):
             self.observations, self.masks = self._new_observations.empty(), self._new_masks.empty()
         self._arrays.replace(_OBSERVATIONS, self.observations)
         self._arrays.replace(_MASKS, self.masks)
-        self._started = False  # and so it stays if the move fails halfway
+        self._started = False  # and so it stays if the operation fails halfway
         try:
-            self._move(kind, seed)
+            self._operate(kind, seed)
         except IllegalActionError:
             self._started = True
             raise
@@ -95,7 +95,7 @@ class Batch(Board):
 
     def sample(self) -> NDArray[np.int64]:
         self._need_episodes()
-        self._move(SAMPLE)
+        self._operate(SAMPLE)
         return self._actions.copy()
 
     def new_masks(self) -> NDArray[np.bool_]:
@@ -103,5 +103,5 @@ class Batch(Board):
         self._need_episodes()
         masks = self._new_masks.empty().view(np.bool_)
         self._arrays.replace(_MASKS, masks)
-        self._move(MASKS)
+        self._operate(MASKS)
         return masks

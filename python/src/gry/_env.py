@@ -7,12 +7,12 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from gry._agents import Agent, Cast
-from gry._board import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
+from gry._agents import Agent, AgentSet
+from gry._backend import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
 from gry._errors import InputError
 from gry._game import Game, info, observation_space
 from gry._library import check_seed
-from gry._table import Table
+from gry._single import SingleGame
 
 
 class Env(Copyable, gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
@@ -44,52 +44,52 @@ class Env(Copyable, gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
         self.render_mode = check_render_mode(render_mode)
         self.observation_space = observation_space(self.game)
         self.action_space = gymnasium.spaces.Discrete(self.game.actions)
-        self._table = Table(Settings("single", Cast(self.game, opponent), on_illegal, seat))
+        self._backend = SingleGame(Settings("single", AgentSet(self.game, opponent), on_illegal, seat))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.uint8], dict[str, Any]]:
         """Starts an episode, and plays the opponents up to your first turn."""
-        with self._table.lock():
+        with self._backend.lock():
             super().reset(seed=None if seed is None else check_seed(seed))
-            self._table.reset(seed)
-            return self._look(illegal=False)
+            self._backend.reset(seed)
+            return self._outputs(illegal=False)
 
     def step(self, action: SupportsIndex) -> tuple[NDArray[np.uint8], float, bool, bool, dict[str, Any]]:
         """Plays an action, then the opponents up to your next turn."""
-        table = self._table
-        with table.lock():
-            table.need_episode()
-            observation, extra = self._look(illegal=bool(table.step({table.seat: action})))
-            return observation, float(table.rewards[table.seat]), table.terminated, table.truncated, extra
+        backend = self._backend
+        with backend.lock():
+            backend.need_episode()
+            observation, extra = self._outputs(illegal=bool(backend.step({backend.seat: action})))
+            return observation, float(backend.rewards[backend.seat]), backend.terminated, backend.truncated, extra
 
-    def _look(self, illegal: bool) -> tuple[NDArray[np.uint8], dict[str, Any]]:
-        table, seat = self._table, self._table.seat
+    def _outputs(self, illegal: bool) -> tuple[NDArray[np.uint8], dict[str, Any]]:
+        backend, seat = self._backend, self._backend.seat
         if self.render_mode == "human":
             self.render()
-        extra = {"action_mask": table.masks[seat].copy(), "seat": seat, "illegal_action": illegal}
-        return table.observations[seat].copy(), extra
+        extra = {"action_mask": backend.masks[seat].copy(), "seat": seat, "illegal_action": illegal}
+        return backend.observations[seat].copy(), extra
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Returns which actions are legal now, as sb3-contrib's MaskablePPO asks."""
-        table = self._table
-        with table.lock():
-            table.need_episode()
-            mask: NDArray[np.bool_] = table.masks[table.seat].astype(np.bool_)
+        backend = self._backend
+        with backend.lock():
+            backend.need_episode()
+            mask: NDArray[np.bool_] = backend.masks[backend.seat].astype(np.bool_)
             return mask
 
     def action_name(self, action: int) -> str:
         """Names an action that is legal now."""
-        return self._table.action_name(action)
+        return self._backend.action_name(action)
 
     @property
     def episode_seed(self) -> int | None:
         """The seed with which reset() would start this episode again."""
-        return self._table.seed
+        return self._backend.seed
 
     def render(self) -> str | None:
-        texts = self._table.render(self.render_mode)
+        texts = self._backend.render(self.render_mode)
         return texts[0] if texts else None
 
     def close(self) -> None:
-        self._table.close()
+        self._backend.close()

@@ -16,25 +16,25 @@ from numpy.typing import NDArray
 
 from gry._errors import Error, IllegalActionError, InputError, ResetNeededError
 
-RESET, STEP, SAMPLE, MASKS, QUESTION, ANSWER = range(6)
+RESET, STEP, SAMPLE, MASKS, REQUEST, ANSWER = range(6)
 
 _PATH = Path(__file__).with_name("libgry" + {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so"))
 _ERRORS = {"input": InputError, "illegal": IllegalActionError, "reset": ResetNeededError, "other": Error}
 
 
 class Arrays:
-    """Arrays for a move, which stay alive as long as this does."""
+    """Arrays for an operation, which stay alive as long as this does."""
 
     def __init__(self, arrays: Sequence[NDArray[Any]]) -> None:
         self.count = len(arrays)
-        self.table = (ctypes.c_size_t * (2 * self.count))()
+        self.pairs = (ctypes.c_size_t * (2 * self.count))()
         self.arrays = list(arrays)
         for index, array in enumerate(arrays):
             self.replace(index, array)
 
     def replace(self, index: int, array: NDArray[Any]) -> None:
         self.arrays[index] = array
-        self.table[2 * index : 2 * index + 2] = [array.ctypes.data, array.nbytes]
+        self.pairs[2 * index : 2 * index + 2] = [array.ctypes.data, array.nbytes]
 
 
 class Library:
@@ -45,19 +45,19 @@ class Library:
             loaded = ctypes.CDLL(path)
         except OSError as error:
             raise ImportError(f"gry cannot load its library; `pip install` builds it: {error}") from error
-        self._call, self._move, self._free = loaded.gryCall, loaded.gryMove, loaded.gryFree
+        self._call, self._operate, self._free = loaded.gryCall, loaded.gryOperate, loaded.gryFree
         number, pointer = ctypes.c_uint64, ctypes.c_void_p
         self._call.argtypes = [ctypes.c_char_p, number, ctypes.c_char_p]
-        self._move.argtypes = [number, ctypes.c_int, number, pointer, ctypes.c_int]
+        self._operate.argtypes = [number, ctypes.c_int, number, pointer, ctypes.c_int]
         self._free.argtypes = [pointer]
-        self._call.restype, self._move.restype, self._free.restype = pointer, pointer, None
+        self._call.restype, self._operate.restype, self._free.restype = pointer, pointer, None
 
     def call(self, method: str, handle: int = 0, /, **arguments: object) -> Any:  # noqa: ANN401
         return self._read(self._call(method.encode(), handle, json.dumps(arguments, default=_plain).encode()))
 
-    def move(self, handle: int, kind: int, arrays: Arrays, seed: int = 0) -> int | None:
-        """Returns the handle of a job, if the move goes on as one."""
-        reply = self._move(handle, kind, seed, arrays.table, arrays.count)
+    def operate(self, handle: int, kind: int, arrays: Arrays, seed: int = 0) -> int | None:
+        """Returns the handle of a job, if the operation goes on as one."""
+        reply = self._operate(handle, kind, seed, arrays.pairs, arrays.count)
         return None if reply is None else int(self._read(reply))
 
     def _read(self, address: int) -> Any:  # noqa: ANN401

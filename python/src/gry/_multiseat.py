@@ -8,11 +8,11 @@ import pettingzoo
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from gry._agents import Cast
-from gry._board import RENDER_MODES, Copyable, OnIllegal, Settings, check_render_mode
+from gry._agents import AgentSet
+from gry._backend import RENDER_MODES, Copyable, OnIllegal, Settings, check_render_mode
 from gry._errors import InputError, ResetNeededError
 from gry._game import Game, info, observation_space
-from gry._table import Table
+from gry._single import SingleGame
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 Infos: TypeAlias = dict[str, dict[str, Any]]
@@ -46,7 +46,7 @@ class _Seats(Copyable):
             }
             self.observation_spaces[agent] = spaces.Dict(parts)
             self.action_spaces[agent] = spaces.Discrete(self.game.actions)
-        self._table = Table(Settings(self._mode, Cast(self.game, []), on_illegal))
+        self._backend = SingleGame(Settings(self._mode, AgentSet(self.game, []), on_illegal))
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -61,10 +61,10 @@ class _Seats(Copyable):
 
     def observe(self, agent: str) -> Observation:
         """Returns what a seat may know, and its mask, which is all zeros unless it is to act."""
-        table, seat = self._table, self._seat(agent)
-        with table.lock():
-            table.need_episode()
-            return {"observation": table.observations[seat].copy(), "action_mask": table.masks[seat].copy()}
+        backend, seat = self._backend, self._seat(agent)
+        with backend.lock():
+            backend.need_episode()
+            return {"observation": backend.observations[seat].copy(), "action_mask": backend.masks[seat].copy()}
 
     def _need_agents(self) -> None:
         if not self.agents:
@@ -73,18 +73,18 @@ class _Seats(Copyable):
     @property
     def episode_seed(self) -> int | None:
         """The seed with which reset() would start this episode again."""
-        return self._table.seed
+        return self._backend.seed
 
     def _show(self) -> None:
         if self.render_mode == "human":
             self.render()
 
     def render(self) -> str | None:
-        texts = self._table.render(self.render_mode)
+        texts = self._backend.render(self.render_mode)
         return texts[0] if texts else None
 
     def close(self) -> None:
-        self._table.close()
+        self._backend.close()
 
 
 class AECEnv(_Seats, pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
@@ -97,8 +97,8 @@ class AECEnv(_Seats, pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
     _mode = "turns"
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        with self._table.lock():
-            self._table.reset(seed)
+        with self._backend.lock():
+            self._backend.reset(seed)
             self.agents = list(self.possible_agents)
             self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
             self._skip_agent_selection = None  # type: ignore[assignment]
@@ -106,32 +106,32 @@ class AECEnv(_Seats, pettingzoo.AECEnv[str, Observation, SupportsIndex | None]):
             self._publish()
 
     def step(self, action: SupportsIndex | None) -> None:
-        table = self._table
-        with table.lock():
+        backend = self._backend
+        with backend.lock():
             self._need_agents()
-            if table.terminated or table.truncated:
+            if backend.terminated or backend.truncated:
                 self._was_dead_step(action)
                 return
             if action is None:
                 raise InputError(f"{self.agent_selection} is still playing, so its action cannot be None")
-            replaced = table.step({table.seat: action})
+            replaced = backend.step({backend.seat: action})
             self._cumulative_rewards[self.agent_selection] = 0.0
             # It stays until the seat acts again, because last() shows it only at that turn.
             self.infos = {**self.infos, self.agent_selection: {"illegal_action": bool(replaced)}}
             self._publish()
 
     def _publish(self) -> None:
-        table = self._table
-        self.rewards = dict(zip(self.agents, table.rewards.tolist(), strict=True))
-        self.terminations = dict.fromkeys(self.agents, table.terminated)
-        self.truncations = dict.fromkeys(self.agents, table.truncated)
-        self.agent_selection = self.agents[max(table.seat, 0)]
+        backend = self._backend
+        self.rewards = dict(zip(self.agents, backend.rewards.tolist(), strict=True))
+        self.terminations = dict.fromkeys(self.agents, backend.terminated)
+        self.truncations = dict.fromkeys(self.agents, backend.truncated)
+        self.agent_selection = self.agents[max(backend.seat, 0)]
         self._accumulate_rewards()
         self._show()
 
     def action_name(self, action: int) -> str:
         """Names an action that is legal now."""
-        return self._table.action_name(action)
+        return self._backend.action_name(action)
 
 
 class ParallelEnv(_Seats, pettingzoo.ParallelEnv[str, Observation, SupportsIndex]):
@@ -146,8 +146,8 @@ class ParallelEnv(_Seats, pettingzoo.ParallelEnv[str, Observation, SupportsIndex
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        with self._table.lock():
-            self._table.reset(seed)
+        with self._backend.lock():
+            self._backend.reset(seed)
             self.agents = self._playing()
             self._show()
             infos = {agent: {"illegal_action": False} for agent in self.agents}
@@ -156,23 +156,23 @@ class ParallelEnv(_Seats, pettingzoo.ParallelEnv[str, Observation, SupportsIndex
     def step(
         self, actions: Mapping[str, SupportsIndex]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        table = self._table
-        with table.lock():
+        backend = self._backend
+        with backend.lock():
             self._need_agents()
             if not isinstance(actions, Mapping) or not all(agent in actions for agent in self.agents):
                 raise InputError(f"a round needs a dict with an action for each of {', '.join(self.agents)}")
             seats = {agent: self._seat(agent) for agent in self.agents}
-            replaced = table.step({seat: actions[agent] for agent, seat in seats.items()})
+            replaced = backend.step({seat: actions[agent] for agent, seat in seats.items()})
             self.agents = self._playing()
             self._show()
             return (
                 {agent: self.observe(agent) for agent in seats},
-                {agent: float(table.rewards[seat]) for agent, seat in seats.items()},
-                {agent: not (agent in self.agents or table.cut_off(seat)) for agent, seat in seats.items()},
-                {agent: table.cut_off(seat) for agent, seat in seats.items()},
+                {agent: float(backend.rewards[seat]) for agent, seat in seats.items()},
+                {agent: not (agent in self.agents or backend.cut_off(seat)) for agent, seat in seats.items()},
+                {agent: backend.cut_off(seat) for agent, seat in seats.items()},
                 {agent: {"illegal_action": seat in replaced} for agent, seat in seats.items()},
             )
 
     def _playing(self) -> list[str]:
-        masks = self._table.masks
+        masks = self._backend.masks
         return [agent for agent, mask in zip(self.possible_agents, masks, strict=True) if mask.any()]

@@ -7,7 +7,7 @@ import os
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict
 
-from gry._agents import Agent, Agents, Cast, Progress
+from gry._agents import Agent, Agents, AgentSet, Progress
 from gry._game import Game, identity, info
 from gry._library import Handle, check_seed, library
 
@@ -51,9 +51,9 @@ class Exploitation(TypedDict):
 def _run(
     method: str, game: str | Game, agents: Agents, progress: Progress | None = None, /, **options: object
 ) -> Any:  # noqa: ANN401
-    cast = Cast(info(game), agents)
-    job = Handle(library().call(method, game=identity(cast.game), agents=cast.roles(), **options))
-    return cast.finish(job, progress)
+    agent_set = AgentSet(info(game), agents)
+    job = Handle(library().call(method, game=identity(agent_set.game), agents=agent_set.specs(), **options))
+    return agent_set.finish(job, progress)
 
 
 def league(
@@ -84,7 +84,7 @@ def league(
         anchor: The agent whose Elo is 0, in place of the mean.
         sprt: Tests the first of two agents against the second, and stops once that is settled.
         exploitability: Also measures each agent against perfect play.
-        out: A folder in which the league lasts, with its report. Name it again to resume or add to it.
+        out: The folder of a persistent league and its report. Name it again to resume or add to it.
         record: Keeps the games as a dataset in out.
         workers: Threads for Go's share of the work; 0 uses every core.
         progress: Is called with the games played and the games in all.
@@ -132,7 +132,7 @@ def selfplay(
 
 
 def exploitability(game: str | Game, agent: Agent) -> Exploitation:
-    """Solves a game and measures what a best reply gains against the agent, as `gry solve` does.
+    """Solves a game and measures what a best response gains against the agent, as `gry solve` does.
 
     The key "exploitability" is None if that has no bound, and "reason" then says why.
     """

@@ -10,9 +10,9 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from gry._agents import Agent, Cast
+from gry._agents import Agent, AgentSet
 from gry._batch import Batch
-from gry._board import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
+from gry._backend import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
 from gry._errors import InputError
 from gry._game import Game, info, observation_space
 from gry._library import check_seed
@@ -54,8 +54,8 @@ class VectorEnv(Copyable, gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLik
         self._all_seats = opponent is None
         if seat is None or (self._all_seats and seat != 0):
             raise InputError('give opponents and a seat (a number or "random"), or opponent=None and no seat')
-        cast = Cast(self.game, [] if opponent is None else opponent)
-        settings = Settings("batch", cast, on_illegal, None if self._all_seats else seat, num_envs)
+        agent_set = AgentSet(self.game, [] if opponent is None else opponent)
+        settings = Settings("batch", agent_set, on_illegal, None if self._all_seats else seat, num_envs)
         self._batch = Batch(settings, copy)
         self.num_envs = int(num_envs)
         self.single_observation_space = observation_space(self.game)
@@ -81,7 +81,7 @@ class VectorEnv(Copyable, gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLik
             else:
                 seed = int(self.np_random.integers(2**64, dtype=np.uint64))
             self._batch.reset(seed)
-            return self._batch.observations, self._look()
+            return self._batch.observations, self._outputs()
 
     def step(
         self, actions: ArrayLike
@@ -90,13 +90,13 @@ class VectorEnv(Copyable, gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLik
         batch = self._batch
         with batch.lock():
             some_ended = batch.step(actions)
-            infos = self._look()
+            infos = self._outputs()
             if some_ended:
                 self._add_endings(infos)
             terminated, truncated = batch.terminated.copy(), batch.truncated.copy()
             return batch.observations, batch.earned.copy(), terminated, truncated, infos
 
-    def _look(self) -> dict[str, Any]:
+    def _outputs(self) -> dict[str, Any]:
         batch = self._batch
         if self.render_mode == "human":
             self.render()

@@ -78,9 +78,9 @@ func (s *site) refuses(path string, body any, cause string) {
 	require.Contains(s.t, text, cause)
 }
 
-func (s *site) sit(game string, seats ...string) tableView {
+func (s *site) start(game string, seats ...string) sessionView {
 	s.t.Helper()
-	return ask[tableView](s, "/api/tables", object{"game": game, "seats": seats, "seed": "7"})
+	return ask[sessionView](s, "/api/tables", object{"game": game, "seats": seats, "seed": "7"})
 }
 
 func open(t *testing.T, name string) env.Game {

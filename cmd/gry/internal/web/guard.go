@@ -43,9 +43,9 @@ func (s *server) checkSender(r *http.Request) error {
 	followsLink := r.Method == http.MethodGet && r.URL.Path == "/"
 	switch {
 	case !s.answersTo(r.Host):
-		return refusal{http.StatusForbidden, fmt.Sprintf("this server does not answer to the host %s; open the address that gry serve printed", input.Quote(r.Host))}
+		return statusError{http.StatusForbidden, fmt.Sprintf("this server does not answer to the host %s; open the address that gry serve printed", input.Quote(r.Host))}
 	case origin != "" && !strings.EqualFold(origin, "http://"+r.Host), !followsLink && site != "" && site != "same-origin" && site != "none":
-		return refusal{http.StatusForbidden, "this server answers only its own page"}
+		return statusError{http.StatusForbidden, "this server answers only its own page"}
 	}
 	return nil
 }
@@ -60,20 +60,20 @@ func (s *server) answersTo(host string) bool {
 	return name == "localhost" || name != "" && slices.ContainsFunc(s.Names, func(own string) bool { return strings.EqualFold(own, name) })
 }
 
-var errTooLarge = refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("a request has at most %d KiB", MostRequestBytes>>10)}
+var errTooLarge = statusError{http.StatusRequestEntityTooLarge, fmt.Sprintf("a request has at most %d KiB", MaxRequestBytes>>10)}
 
 func takeBody(w http.ResponseWriter, r *http.Request) error {
-	if r.ContentLength > MostRequestBytes {
+	if r.ContentLength > MaxRequestBytes {
 		return errTooLarge
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MostRequestBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxRequestBytes))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errTooLarge
 	} else if err != nil {
 		return input.Errorf("cannot read the request: %w", err)
 	}
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); r.Method == http.MethodPost && kind != "application/json" {
-		return refusal{http.StatusUnsupportedMediaType, "a request's body must be application/json"}
+		return statusError{http.StatusUnsupportedMediaType, "a request's body must be application/json"}
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	return nil

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/gry/gry/cmd/gry/internal/shelf"
-	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/cmd/gry/internal/session"
+	"github.com/gry/gry/cmd/gry/internal/workspace"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
@@ -14,20 +14,20 @@ import (
 	"github.com/gry/gry/selfplay/league"
 )
 
-func (s *server) contents(r *http.Request) (any, error) { return s.shelf.Scan(r.Context()) }
+func (s *server) contents(r *http.Request) (any, error) { return s.workspace.Scan(r.Context()) }
 
 type runView struct {
-	shelf.Run
+	workspace.Run
 	Curves map[string][]rundir.Point `json:"curves"`
 }
 
 func (s *server) run(r *http.Request) (any, error) {
 	name := r.URL.Query().Get("path")
-	dir, err := s.shelf.Resolve(name)
+	dir, err := s.workspace.Resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	run := s.shelf.Run(name)
+	run := s.workspace.Run(name)
 	if run.Problem != "" {
 		return nil, input.Errorf("%s", run.Problem)
 	}
@@ -35,7 +35,7 @@ func (s *server) run(r *http.Request) (any, error) {
 }
 
 type episodeView struct {
-	table.View
+	session.View
 	Episode  int `json:"episode"`
 	Episodes int `json:"episodes"`
 	// Length counts the episode's steps, of which the first Opening were forced.
@@ -56,7 +56,7 @@ func (s *server) episode(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := s.shelf.Dataset(r.URL.Query().Get("path"))
+	reader, err := s.workspace.Dataset(r.URL.Query().Get("path"))
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +78,10 @@ func (v *episodeView) replay(header datasets.Header, e *datasets.Episode, steps 
 	game, err := catalog.Rebuild(header.Game)
 	if err != nil || game.Spec().Players != header.Players {
 		v.Unknown = "This program does not have these rules, so it shows the recorded observations."
-		v.View = table.ReplayWithoutRules(header, e, steps)
+		v.View = session.ReplayWithoutRules(header, e, steps)
 		return nil
 	}
-	v.View, err = table.Replay(game, e, steps)
+	v.View, err = session.Replay(game, e, steps)
 	return err
 }
 
@@ -101,7 +101,7 @@ const reportPolicy = "sandbox allow-scripts; default-src 'none'; style-src 'unsa
 // leagueReport writes the report anew, since a stored one may be out of date, or anyone's HTML.
 func (s *server) leagueReport(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("Content-Security-Policy", reportPolicy)
-	dir, err := s.shelf.Resolve(r.URL.Query().Get("path"))
+	dir, err := s.workspace.Resolve(r.URL.Query().Get("path"))
 	if err != nil {
 		return err
 	}

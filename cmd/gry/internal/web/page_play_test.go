@@ -101,13 +101,13 @@ func TestPageMovesByKeyboardAndShowsWhatTheAgentThinks(t *testing.T) {
 
 	b.enter("#move", "g5-g4\r")
 	b.await(".problem", "not played on")
-	assert.Equal(t, 1, b.count(`[data-steps="2"]`), "a slip costs nothing")
-	assert.Zero(t, b.count(".thought"))
-	b.click("#thoughts")
-	b.await(".thought", "mcts, at step 2")
+	assert.Equal(t, 1, b.count(`[data-steps="2"]`), "a move error costs nothing")
+	assert.Zero(t, b.count(".analysis"))
+	b.click("#analysis")
+	b.await(".analysis", "mcts, at step 2")
 	assert.Contains(t, b.text(".values"), "Still to earn")
 	b.click("[data-key=Hint]")
-	b.await(".thought", "Hint from mcts")
+	b.await(".analysis", "Hint from mcts")
 	assert.Positive(t, b.count(".arrows path"))
 }
 
@@ -161,7 +161,7 @@ func TestPageLetsAgentsPlayEveryFamilyWhileOneWatches(t *testing.T) {
 	for game, seats := range map[string]int{
 		"warcaby:rules=random,size=12,max_steps=30": 2, "troniki:players=6": 6, "bruk 3:target=9": 2, "kruk:players=8,finish=all,throw=odds": 8, "skarbunek:max_steps=60": 2,
 	} {
-		b.visit("game?id=" + b.sit(game, strings.Fields(strings.Repeat("scripted ", seats))...).ID)
+		b.visit("game?id=" + b.start(game, strings.Fields(strings.Repeat("scripted ", seats))...).ID)
 		b.click(`[data-key="One step"]`)
 		b.await("[aria-busy=false] [data-key=Pause]", "Go on")
 		b.choose("#pace", "instant")
@@ -185,7 +185,7 @@ func TestPageGoesOnAfterADoubleUndo(t *testing.T) {
 
 func TestPageUndoStopsAnAgentThatThinks(t *testing.T) {
 	b := newTab(t, desk)
-	b.visit("game?id=" + b.sit("canadian", "human", "alphabeta:depth=20").ID)
+	b.visit("game?id=" + b.start("canadian", "human", "alphabeta:depth=20").ID)
 	b.enter("#move", "43-37\r")
 	b.await(`[data-steps="1"][aria-busy=true]`, "")
 	b.click("[data-key=Undo]")

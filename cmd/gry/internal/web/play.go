@@ -9,25 +9,25 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 )
 
-const mostMovesListed = 40
+const maxMovesListed = 40
 
-// tableView answers every request about a held game.
-type tableView struct {
+// sessionView answers every request about a session.
+type sessionView struct {
 	ID string `json:"id"`
-	table.View
-	Warnings []string       `json:"warnings,omitempty"`
-	Advice   *table.Thought `json:"advice,omitempty"`
-	// Slip says why typed text was no move. That is an answer, not a failure.
-	Slip string `json:"slip,omitempty"`
+	session.View
+	Warnings []string          `json:"warnings,omitempty"`
+	Hint     *session.Analysis `json:"advice,omitempty"`
+	// MoveError says why typed text was no move. That is an answer, not a failure.
+	MoveError string `json:"slip,omitempty"`
 }
 
-func (s *server) newTable(r *http.Request) (any, error) {
+func (s *server) newSession(r *http.Request) (any, error) {
 	var request struct {
 		Game  string   `json:"game"`
 		Seats []string `json:"seats"`
@@ -43,58 +43,56 @@ func (s *server) newTable(r *http.Request) (any, error) {
 			return nil, input.Errorf("the seed %s is not a whole number of 0 or more", input.Quote(request.Seed))
 		}
 	}
-	h := new(held)
-	if h.game, err = s.shelf.Game(r.Context(), request.Game); err != nil {
+	live := new(liveSession)
+	if live.game, err = s.workspace.Game(r.Context(), request.Game); err != nil {
 		return nil, err
 	}
-	seats := make([]table.Seat, len(request.Seats))
-	if spec := h.game.Spec(); len(seats) != spec.Players {
-		return nil, input.Errorf("%s has %d seats, not %d", spec.Name, spec.Players, len(seats))
-	}
-	for i, name := range request.Seats {
-		if seats[i], err = s.seat(r.Context(), h, name); err != nil {
-			return nil, fmt.Errorf("seat %d: %w", i, err)
+	live.Session, err = session.New(live.game, request.Seats, seed, func(seat int, name string) (env.Agent, error) {
+		agent, err := s.openAgent(r.Context(), live, name)
+		if err != nil {
+			return nil, fmt.Errorf("seat %d: %w", seat, err)
 		}
-	}
-	if h.Table, err = table.New(h.game, seats, seed); err != nil {
+		return agent, nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	view := h.View(wantsThoughts(r))
-	s.tables.add(h)
-	return tableView{ID: h.id, View: view, Warnings: h.warnings}, nil
+	view := live.View(wantsAnalysis(r))
+	s.sessions.add(live)
+	return sessionView{ID: live.id, View: view, Warnings: live.warnings}, nil
 }
 
-func wantsThoughts(r *http.Request) bool { return r.URL.Query().Get("thoughts") == "true" }
+func wantsAnalysis(r *http.Request) bool { return r.URL.Query().Get("thoughts") == "true" }
 
-// order is what a request asks of a held game.
-type order struct {
+// sessionRequest is what a request asks of a session.
+type sessionRequest struct {
 	// Steps, if given, must be the game's, so that a stale page or a double click changes nothing.
 	Steps  *int        `json:"steps"`
 	Action *env.Action `json:"action"`
 	Text   *string     `json:"text"`
 }
 
-type deed func(ctx context.Context, h *held, o order, answer *tableView) error
+type sessionHandler func(ctx context.Context, live *liveSession, request sessionRequest, answer *sessionView) error
 
-// atTable does a deed, if any, within the time to think, and answers with the game's view.
-func (s *server) atTable(do deed) func(*http.Request) (any, error) {
+// withSession runs a handler, if any, within the time to think, and answers with the game's view.
+func (s *server) withSession(handle sessionHandler) func(*http.Request) (any, error) {
 	return func(r *http.Request) (any, error) {
-		var o order
-		if err := readJSON(r, &o); err != nil {
+		var request sessionRequest
+		if err := readJSON(r, &request); err != nil {
 			return nil, err
 		}
-		h, err := s.tables.find(r.PathValue("id"))
+		live, err := s.sessions.find(r.PathValue("id"))
 		if err != nil {
 			return nil, err
 		}
-		answer := tableView{ID: h.id, Warnings: h.warnings}
-		err = withToken(r.Context(), h.turn, func() (err error) {
+		answer := sessionView{ID: live.id, Warnings: live.warnings}
+		err = withToken(r.Context(), live.lock, func() (err error) {
 			ctx, cancel := context.WithTimeout(r.Context(), s.Think)
 			defer cancel()
-			if do != nil && (o.Steps == nil || *o.Steps == h.Steps()) {
-				err = do(ctx, h, o, &answer)
+			if handle != nil && (request.Steps == nil || *request.Steps == live.Steps()) {
+				err = handle(ctx, live, request, &answer)
 			}
-			answer.View = h.View(wantsThoughts(r))
+			answer.View = live.View(wantsAnalysis(r))
 			return err
 		})
 		if errors.Is(err, context.DeadlineExceeded) {
@@ -104,28 +102,32 @@ func (s *server) atTable(do deed) func(*http.Request) (any, error) {
 	}
 }
 
-func play(_ context.Context, h *held, o order, answer *tableView) error {
+func play(_ context.Context, live *liveSession, request sessionRequest, answer *sessionView) error {
 	switch {
-	case (o.Action == nil) == (o.Text == nil):
+	case (request.Action == nil) == (request.Text == nil):
 		return input.Errorf("a move is an action or a text")
-	case o.Action != nil:
-		return h.Play(*o.Action)
-	case h.Waiting() && slices.Contains([]string{"moves", "?"}, option.Fold(*o.Text)):
-		answer.Slip = "you can play " + table.Sample(h.Moves(), mostMovesListed)
+	case request.Action != nil:
+		return live.Play(*request.Action)
+	case live.Waiting() && slices.Contains([]string{"moves", "?"}, option.Fold(*request.Text)):
+		answer.MoveError = "you can play " + session.JoinFirst(live.Moves(), maxMovesListed)
 		return nil
 	}
-	err := h.Type(*o.Text)
+	err := live.Type(*request.Text)
 	if input.Caused(err) {
-		answer.Slip, err = err.Error(), nil
+		answer.MoveError, err = err.Error(), nil
 	}
 	return err
 }
 
-func advance(ctx context.Context, h *held, _ order, _ *tableView) error { return h.Advance(ctx) }
+func advance(ctx context.Context, live *liveSession, _ sessionRequest, _ *sessionView) error {
+	return live.Advance(ctx)
+}
 
-func undo(_ context.Context, h *held, _ order, _ *tableView) error { return h.Undo() }
+func undo(_ context.Context, live *liveSession, _ sessionRequest, _ *sessionView) error {
+	return live.Undo()
+}
 
-func advise(ctx context.Context, h *held, _ order, answer *tableView) (err error) {
-	answer.Advice, err = h.Advise(ctx)
+func hint(ctx context.Context, live *liveSession, _ sessionRequest, answer *sessionView) (err error) {
+	answer.Hint, err = live.Hint(ctx)
 	return err
 }

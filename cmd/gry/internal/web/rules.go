@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	agentcatalog "github.com/gry/gry/agents/catalog"
-	"github.com/gry/gry/cmd/gry/internal/table"
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
@@ -45,10 +45,10 @@ type rules struct {
 	Sentences []string     `json:"sentences,omitempty"`
 	Options   []env.Option `json:"options,omitempty"`
 	// Train is the command that learns the game. TrainNote says where to run it, or why there is none.
-	Train     string      `json:"train,omitempty"`
-	TrainNote string      `json:"train_note,omitempty"`
-	Agents    []offer     `json:"agents,omitempty"`
-	Start     *table.View `json:"start,omitempty"`
+	Train     string        `json:"train,omitempty"`
+	TrainNote string        `json:"train_note,omitempty"`
+	Agents    []offer       `json:"agents,omitempty"`
+	Start     *session.View `json:"start,omitempty"`
 }
 
 // offer is an agent that can play a game.
@@ -78,9 +78,9 @@ func (s *server) rules(r *http.Request) (any, error) {
 		answer.Problem = "pick a game, or type its name"
 		return answer, nil
 	}
-	game, err := s.shelf.Game(r.Context(), answer.Draft)
+	game, err := s.workspace.Game(r.Context(), answer.Draft)
 	if input.Caused(err) {
-		answer.Problem = s.shelf.Shorten(err.Error())
+		answer.Problem = s.workspace.Relative(err.Error())
 		return answer, nil
 	} else if err != nil {
 		return nil, err
@@ -93,7 +93,7 @@ func (s *server) rules(r *http.Request) (any, error) {
 }
 
 func (r *rules) describe(game env.Game) {
-	spec, start := game.Spec(), table.Start(game)
+	spec, start := game.Spec(), session.Start(game)
 	r.Name, r.Start = spec.Name, &start
 	if describer, ok := game.(env.Describer); ok {
 		r.Sentences, r.Options = describer.Describe(), describer.Options()
@@ -140,7 +140,7 @@ func (s *server) offers(ctx context.Context, game env.Game) (offers []offer, _ e
 	if game.Spec().Hidden != env.HiddenNothing {
 		example = "temperature=1"
 	}
-	contents, err := s.shelf.Scan(ctx)
+	contents, err := s.workspace.Scan(ctx)
 	for _, run := range contents.Runs {
 		if !run.Fits(game.Spec()) {
 			continue
@@ -156,5 +156,5 @@ func mayBeSolved(game env.Game) bool {
 		return false
 	}
 	states, _ := sizer.Size()
-	return states <= mostSolvedStates
+	return states <= maxSolvedStates
 }

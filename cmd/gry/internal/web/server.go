@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/gry/gry/cmd/gry/internal/shelf"
+	"github.com/gry/gry/cmd/gry/internal/workspace"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
 )
@@ -22,14 +22,14 @@ var pageFiles embed.FS
 
 // Limits on what requests can make the server do.
 const (
-	// MostRequestBytes bounds a request's body, and again its address and headers.
-	MostRequestBytes = 32 << 10
-	mostWaiting      = 32 // requests that wait for a core
-	mostTables       = 32
+	// MaxRequestBytes bounds a request's body, and again its address and headers.
+	MaxRequestBytes = 32 << 10
+	maxWaiting      = 32 // requests that wait for a core
+	maxSessions     = 32
 	// optimal is offered for games that take seconds and a few hundred MiB to solve.
-	mostSolvedStates = 5_000_000
-	mostSolvingTime  = time.Minute
-	mostSolutions    = 2
+	maxSolvedStates = 5_000_000
+	maxSolvingTime  = time.Minute
+	maxSolutions    = 2
 )
 
 // Config describes a server.
@@ -47,21 +47,21 @@ type Config struct {
 
 type server struct {
 	Config
-	shelf     *shelf.Shelf
-	tables    tables
+	workspace *workspace.Workspace
+	sessions  sessions
 	solutions solutions
 	// admitted and working hold a token for each request of the API that is let in, and that runs.
 	admitted, working chan struct{}
 }
 
 func newServer(cfg Config) (*server, error) {
-	folder, err := shelf.Open(cfg.Dir)
+	folder, err := workspace.Open(cfg.Dir)
 	if err != nil {
 		return nil, err
 	}
 	cores := runtime.GOMAXPROCS(0) + 2 // so that two agents that think leave the page alive
-	s := &server{Config: cfg, shelf: folder, admitted: make(chan struct{}, cores+mostWaiting), working: make(chan struct{}, cores)}
-	s.solutions.turn = make(chan struct{}, 1)
+	s := &server{Config: cfg, workspace: folder, admitted: make(chan struct{}, cores+maxWaiting), working: make(chan struct{}, cores)}
+	s.solutions.lock = make(chan struct{}, 1)
 	return s, nil
 }
 
@@ -84,12 +84,12 @@ func New(cfg Config) (http.Handler, error) {
 		"GET /api/shelf":                s.contents,
 		"GET /api/run":                  s.run,
 		"GET /api/episode":              s.episode,
-		"POST /api/tables":              s.newTable,
-		"GET /api/tables/{id}":          s.atTable(nil),
-		"POST /api/tables/{id}/play":    s.atTable(play),
-		"POST /api/tables/{id}/advance": s.atTable(advance),
-		"POST /api/tables/{id}/undo":    s.atTable(undo),
-		"POST /api/tables/{id}/advise":  s.atTable(advise),
+		"POST /api/tables":              s.newSession,
+		"GET /api/tables/{id}":          s.withSession(nil),
+		"POST /api/tables/{id}/play":    s.withSession(play),
+		"POST /api/tables/{id}/advance": s.withSession(advance),
+		"POST /api/tables/{id}/undo":    s.withSession(undo),
+		"POST /api/tables/{id}/advise":  s.withSession(hint),
 	} {
 		routes.Handle(pattern, s.bounded(func(w http.ResponseWriter, r *http.Request) error {
 			result, err := answer(r)
@@ -109,7 +109,7 @@ func (s *server) bounded(handle func(http.ResponseWriter, *http.Request) error) 
 		case s.admitted <- struct{}{}:
 			defer func() { <-s.admitted }()
 		default:
-			s.fail(w, refusal{http.StatusServiceUnavailable, "the server is busy; try again in a moment"})
+			s.fail(w, statusError{http.StatusServiceUnavailable, "the server is busy; try again in a moment"})
 			return
 		}
 		err := withToken(r.Context(), s.working, func() error {
@@ -132,13 +132,13 @@ func withToken(ctx context.Context, tokens chan struct{}, do func() error) error
 	}
 }
 
-// refusal is an error with a status of its own.
-type refusal struct {
+// statusError is an error with a status of its own.
+type statusError struct {
 	status int
 	reason string
 }
 
-func (r refusal) Error() string { return r.reason }
+func (r statusError) Error() string { return r.reason }
 
 type errorView struct {
 	Error string `json:"error"`
@@ -146,7 +146,7 @@ type errorView struct {
 
 func (s *server) fail(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
-	if refused, ok := errors.AsType[refusal](err); ok {
+	if refused, ok := errors.AsType[statusError](err); ok {
 		status = refused.status
 	} else if input.Caused(err) {
 		status = http.StatusBadRequest
@@ -155,7 +155,7 @@ func (s *server) fail(w http.ResponseWriter, err error) {
 	if stack != "" && s.Log != nil {
 		s.Log(err.Error())
 	}
-	_ = writeJSON(w, status, errorView{s.shelf.Shorten(message)})
+	_ = writeJSON(w, status, errorView{s.workspace.Relative(message)})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) error {

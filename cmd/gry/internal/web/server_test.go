@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gry/gry/cmd/gry/internal/shelf"
+	"github.com/gry/gry/cmd/gry/internal/workspace"
 	"github.com/gry/gry/internal/toy"
 )
 
@@ -32,15 +32,15 @@ func TestThePageLoadsNothingFromElsewhereAndParsesNoMarkup(t *testing.T) {
 	}))
 }
 
-func TestAnOrderForAnEarlierStepChangesNothing(t *testing.T) {
+func TestARequestForAnEarlierStepChangesNothing(t *testing.T) {
 	s := newSite(t)
-	game := "/api/tables/" + s.sit("checkers", "random", "random").ID
+	game := "/api/tables/" + s.start("checkers", "random", "random").ID
 	var clicks sync.WaitGroup
 	for range 8 {
 		clicks.Go(func() { s.call(game+"/advance", object{"steps": 0}) })
 	}
 	clicks.Wait()
-	assert.Equal(t, 1, ask[tableView](s, game, nil).Steps)
+	assert.Equal(t, 1, ask[sessionView](s, game, nil).Steps)
 }
 
 func TestBadRequestsAreNamed(t *testing.T) {
@@ -55,11 +55,11 @@ func TestBadRequestsAreNamed(t *testing.T) {
 	} {
 		s.refuses("/api/tables", body, cause)
 	}
-	game := "/api/tables/" + s.sit("checkers", "human", "random").ID
+	game := "/api/tables/" + s.start("checkers", "human", "random").ID
 	s.refuses(game+"/play", object{"action": -1}, "not legal")
 	s.refuses(game+"/play", object{}, "an action or a text")
 	s.refuses(game+"/advance", object{}, "your turn")
-	assert.Contains(t, ask[tableView](s, game+"/play", object{"text": "1-2"}).Slip, "illegal")
+	assert.Contains(t, ask[sessionView](s, game+"/play", object{"text": "1-2"}).MoveError, "illegal")
 	record(t, filepath.Join(s.dir, "data"), open(t, "troniki"), "random")
 	s.refuses("/api/episode?path=data&episode=3", nil, "no episode 3")
 	s.refuses("/api/episode?path=data&step=-1", nil, "the step")
@@ -80,13 +80,13 @@ func TestARunIsOfferedForTheGamesItFitsAndShowsItsProbabilities(t *testing.T) {
 	assert.Equal(t, []string{"random", "scripted", "optimal"}, offered("troniki"))
 	require.ElementsMatch(t, []string{"random", "scripted", "alphabeta", "mcts", "runs/a, \"b\":c", "./random"}, offered("warcaby"))
 	for _, agent := range []string{"runs/a, \"b\":c", "runs/a, \"b\":c:sims=16", "./random"} {
-		game := s.sit("warcaby", agent, "human")
+		game := s.start("warcaby", agent, "human")
 		assert.Contains(t, game.Warnings[0], "was trained on checkers")
 		assert.NotContains(t, game.Warnings[0], s.dir)
-		assert.Nil(t, ask[tableView](s, "/api/tables/"+game.ID+"/advance", object{}).Log[0].Thought, "only on request")
-		thought := ask[tableView](s, "/api/tables/"+game.ID+"?thoughts=true", nil).Log[0].Thought
-		assert.Len(t, thought.Likeliest, 7, "not just the one action of temperature 0")
-		assert.Len(t, thought.Values, 2)
+		assert.Nil(t, ask[sessionView](s, "/api/tables/"+game.ID+"/advance", object{}).Log[0].Analysis, "only on request")
+		analysis := ask[sessionView](s, "/api/tables/"+game.ID+"?thoughts=true", nil).Log[0].Analysis
+		assert.Len(t, analysis.Likeliest, 7, "not just the one action of temperature 0")
+		assert.Len(t, analysis.Values, 2)
 	}
 }
 
@@ -101,7 +101,7 @@ func TestAScenarioComesFromTheFolderOrFromARunThatKeptIt(t *testing.T) {
 
 	learn(t, filepath.Join(s.dir, "run"), game, 64)
 	require.NoError(t, os.Remove(file))
-	assert.Contains(t, s.sit(game.Spec().Name, "human", "run").Text, "żleb")
+	assert.Contains(t, s.start(game.Spec().Name, "human", "run").Text, "żleb")
 	assert.Empty(t, ask[rules](s, "/api/rules?name="+game.Spec().Name, nil).Train, "gry train cannot read a hash")
 }
 
@@ -119,7 +119,7 @@ func TestTheTrainCommandSurvivesAShell(t *testing.T) {
 func TestADatasetOfAnUnknownGameShowsItsObservations(t *testing.T) {
 	s := newSite(t)
 	record(t, filepath.Join(s.dir, "deep", "nim"), toy.Nim(4), "random")
-	assert.Equal(t, "deep/nim", ask[shelf.Contents](s, "/api/shelf", nil).Datasets[0].Path)
+	assert.Equal(t, "deep/nim", ask[workspace.Contents](s, "/api/shelf", nil).Datasets[0].Path)
 	start := ask[episodeView](s, "/api/episode?path=deep/nim", nil)
 	assert.Contains(t, start.Text, "stones\n  0 0 0 0 1\n")
 	end := ask[episodeView](s, "/api/episode?path=deep/nim&step=99", nil)

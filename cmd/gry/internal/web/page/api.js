@@ -1,10 +1,10 @@
 import { sentence } from "./dom.js";
 
-class Refusal extends Error {}
+class ServerError extends Error {}
 
 // explain returns an error's words for the user. A fault of the page also goes to the console.
 export function explain(error) {
-  if (!(error instanceof Refusal)) reportError(error);
+  if (!(error instanceof ServerError)) reportError(error);
   return sentence(error.message);
 }
 
@@ -19,11 +19,11 @@ async function call(path, query, options) {
     response = await fetch(withQuery(`api/${path}`, query), options);
   } catch (error) {
     if (error.name === "AbortError") throw error;
-    throw new Refusal("the server does not answer; is gry serve still running?");
+    throw new ServerError("the server does not answer; is gry serve still running?");
   }
   const answer = await response.json().catch(() => ({ error: `the server answered with status ${response.status}` }));
   options?.signal?.throwIfAborted();
-  if (!response.ok || answer.error) throw new Refusal(answer.error);
+  if (!response.ok || answer.error) throw new ServerError(answer.error);
   return answer;
 }
 

@@ -1,4 +1,4 @@
-import { calm, svg } from "../dom.js";
+import { reducedMotion, svg } from "../dom.js";
 
 // The side view, in metres. The hoop is at x = 0, and a thrower at minus its distance.
 const frame = { left: -6.3, right: 1.5, top: 5.9 }, scale = 44;
@@ -48,7 +48,7 @@ function basket(ball) {
 export function drawArc(ball, last, aimed, animate) {
   const path = last && thrown(last.arc, last.hit, ball), at = ([x, y]) => `translate(${x}px, ${y}px)`;
   const marker = path && svg("circle", { class: "ball", r: ball.ball_radius * scale + 1, transform: `translate(${path.at(-1)})` });
-  if (marker && animate && !calm()) marker.animate({ transform: path.map(at) }, { duration: 650 });
+  if (marker && animate && !reducedMotion()) marker.animate({ transform: path.map(at) }, { duration: 650 });
   return svg("svg", { class: "arc", viewBox: `0 0 ${across(frame.right)} ${down(-0.25)}`, role: "img", "aria-label": "The ball's arc, from the side" },
     svg("rect", { class: "floor", y: down(0), width: across(frame.right), height: 0.25 * scale }),
     last && svg("g", { opacity: aimed ? 0.45 : 1 }, thrower(last.seat, last.arc.distance, ball), line(path, ["path", last.hit ? "hit" : "miss"]), marker),

@@ -1,4 +1,4 @@
-import { button, calm, h, svg } from "../dom.js";
+import { button, reducedMotion, h, svg } from "../dom.js";
 import { crown } from "./seats.js";
 
 const chessmen = { man: "♟\ufe0e", king: "♛", superking: "♚" };
@@ -100,7 +100,7 @@ function describe({ name, color, rank, jumped }, role) {
 
 function slide(piece, [fromX, fromY], [toX, toY]) {
   const pieceWidths = 100 / 0.78; // in a square, in percent
-  if (calm()) return;
+  if (reducedMotion()) return;
   piece.animate({ transform: [`translate(${(fromX - toX) * pieceWidths}%, ${(fromY - toY) * pieceWidths}%)`, "none"], zIndex: [3, 3] }, { duration: 220, easing: "ease-out" });
 }
 

@@ -45,7 +45,7 @@ function lastRound(view, faces, fresh) {
 }
 
 function ownHand(view, hand, faces, { ui, play, redraw }) {
-  [ui.picked, ui.advice] = [ui.advice?.cards ?? ui.picked, null];
+  [ui.picked, ui.hint] = [ui.hint?.cards ?? ui.picked, null];
   const mine = view.legal.length > 0, picked = (mine ? ui.picked : hand.play) ?? [];
   const choice = view.legal.find(({ gesture }) => String(gesture.cards) === String(picked));
   function toggle(number) {

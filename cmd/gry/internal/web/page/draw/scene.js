@@ -8,7 +8,7 @@ const drawers = { board: drawBoard, cards: drawCards, court: drawCourt, map: dra
 
 // drawScene draws a view. Without a host it is a still picture. The host has:
 //   ui      what the scene remembers between drawings; ui.picked is cleared at each step
-//           and ui.advice is a new hint's gesture, which the scene takes up once
+//           and ui.hint is a new hint's gesture, which the scene takes up once
 //   play    takes a legal action, and type a move in words
 //   redraw  draws the same view again
 //   fresh   says that the last step has just happened, and is to be animated

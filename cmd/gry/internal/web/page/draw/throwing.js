@@ -13,8 +13,8 @@ export function drawThrowing(view, { ui, play, fresh }) {
   const angles = grid("angle"), speeds = grid("speed"), aims = angles.length > 1;
   // The aim is remembered for each seat and distance.
   const aim = aims && ((ui.aims ??= {})[`${view.turn} ${throws[0].gesture.throw.distance}`] ??= { angle: angles[7], speed: speeds[5] });
-  if (aims && ui.advice?.throw) Object.assign(aim, { angle: ui.advice.throw.angle, speed: ui.advice.throw.speed });
-  ui.advice = null;
+  if (aims && ui.hint?.throw) Object.assign(aim, { angle: ui.hint.throw.angle, speed: ui.hint.throw.speed });
+  ui.hint = null;
   const throwFor = purpose => throws.find(({ gesture }) =>
     gesture.purpose === purpose && (!aims || gesture.throw.angle === aim.angle && gesture.throw.speed === aim.speed));
 

@@ -2,28 +2,28 @@ import { explain, get, post, withQuery } from "../api.js";
 import { button, checkbox, fill, h, problemLine, sentence } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
-import { eventText, heading, lastThought, logPanel, seatList, thoughtPanel } from "./panels.js";
-import { openTable } from "./table.js";
+import { eventText, heading, lastAnalysis, logPanel, seatList, analysisPanel } from "./panels.js";
+import { openSession } from "./session.js";
 import { paceField, pause, settings } from "./settings.js";
 
 export async function game({ root, query, signal }) {
-  const table = await openTable(query.get("id"), signal, draw), name = query.get("game") ?? table.view.game;
+  const session = await openSession(query.get("id"), signal, draw), name = query.get("game") ?? session.view.game;
   // ui holds what a scene remembers between drawings, such as the piece in hand.
-  const ui = {}, watching = table.view.viewer < 0;
+  const ui = {}, watching = session.view.viewer < 0;
   let focusedKey;
 
   const status = h("p", { id: "status", class: "status" }), told = h("p", { class: "unseen", "aria-live": "polite" }), problem = problemLine();
-  const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), mind = h("div"), log = h("div");
+  const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), analysis = h("div"), log = h("div");
   // These stay in place, or an agent's step could take one from under a click.
   const actions = {
-    again: button("Play again", again, { class: "primary" }), hint: button("Hint", table.advise), undo: button("Undo", table.undo),
-    pause: button("Pause", () => table.setPaused(!table.paused)), step: button("One step", table.step),
+    again: button("Play again", again, { class: "primary" }), hint: button("Hint", session.hint), undo: button("Undo", session.undo),
+    pause: button("Pause", () => session.setPaused(!session.paused)), step: button("One step", session.step),
   };
   const typed = h("input", { id: "move", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 200, "aria-label": "Type a move" });
 
   async function again() {
     try {
-      const { id } = await post("tables", { game: name, seats: table.view.seats });
+      const { id } = await post("tables", { game: name, seats: session.view.seats });
       location.hash = withQuery("#/game", { id, game: name });
     } catch (error) {
       problem.textContent = explain(error);
@@ -32,10 +32,10 @@ export async function game({ root, query, signal }) {
 
   async function submit(event) {
     event.preventDefault();
-    if (table.busy) return;
+    if (session.busy) return;
     const word = typed.value.trim().toLowerCase();
-    await (word === "hint" ? table.advise() : word === "undo" ? table.undo() : table.move({ text: typed.value }));
-    if (table.view.slip) typed.select();
+    await (word === "hint" ? session.hint() : word === "undo" ? session.undo() : session.move({ text: typed.value }));
+    if (session.view.slip) typed.select();
     else typed.value = "";
   }
 
@@ -43,8 +43,8 @@ export async function game({ root, query, signal }) {
   function drawStage(fresh) {
     const hadFocus = stage.contains(document.activeElement);
     if (hadFocus) focusedKey = document.activeElement.dataset.key ?? focusedKey;
-    fill(stage, drawScene(table.view, {
-      ui, fresh, play: action => table.move({ action }), type: text => table.move({ text }), redraw: () => drawStage(false),
+    fill(stage, drawScene(session.view, {
+      ui, fresh, play: action => session.move({ action }), type: text => session.move({ text }), redraw: () => drawStage(false),
     }));
     if (hadFocus && (!stage.contains(document.activeElement) || document.activeElement === stage)) {
       const slider = stage.querySelector(`input[data-key="${CSS.escape(focusedKey)}"]`);
@@ -54,14 +54,14 @@ export async function game({ root, query, signal }) {
 
   // moved is null as a request starts.
   function draw(moved) {
-    root.ariaBusy = table.busy;
+    root.ariaBusy = session.busy;
     if (moved === null) return;
-    const { view, paused } = table, mine = view.legal.length > 0, playing = !view.ending;
+    const { view, paused } = session, mine = view.legal.length > 0, playing = !view.ending;
     if (moved) ui.picked = null;
-    ui.advice = view.advice?.chosen.gesture;
+    ui.hint = view.advice?.chosen.gesture;
     status.textContent = statusText(view, paused);
     status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
-    problem.textContent = table.problem;
+    problem.textContent = session.problem;
     if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
     drawStage(moved && pause() > 0);
     typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at .* m\/s/, "55 6.5")}` : "";
@@ -71,21 +71,21 @@ export async function game({ root, query, signal }) {
     Object.assign(actions.pause, { hidden: !playing || !(watching || paused && !mine), textContent: paused ? "Go on" : "Pause" });
     Object.assign(actions.step, { hidden: !watching || !playing });
     Object.assign(actions.undo, { hidden: watching || Boolean(view.hides), ariaDisabled: String(!view.can_undo) });
-    fill(mind, view.advice && thoughtPanel(view, `Hint from ${view.advice.agent}: ${view.advice.chosen.name}`, view.advice), settings.thoughts && thoughts(view));
+    fill(analysis, view.advice && analysisPanel(view, `Hint from ${view.advice.agent}: ${view.advice.chosen.name}`, view.advice), settings.analysis && analysisOrNote(view));
     fill(log, logPanel(view));
     Object.assign(root.dataset, { steps: view.steps, turn: view.ending ? "over" : mine ? "mine" : "theirs" });
   }
 
-  const { view } = table, opponent = view.seats.find(name => name !== "human");
+  const { view } = session, opponent = view.seats.find(name => name !== "human");
   fill(root, heading(view), view.warnings?.map(text => h("p", { class: "note" }, sentence(text))), h("div", { class: "split" },
     h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, Object.values(actions)), told, stage, problem),
     h("div", { class: "stack" },
       h("section", { class: "card stack" }, seats,
         !watching && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Move")),
         h("div", { class: "row spread" }, paceField(), h("a", { href: withQuery("#/", { game: name, agent: opponent }) }, "New game")),
-        !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; table.schedule(); }),
-        checkbox("Show what the agent thinks", settings.thoughts, on => { settings.thoughts = on; table.refresh(); }, "thoughts"),
-        mind),
+        !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; session.schedule(); }),
+        checkbox("Show the agent's analysis", settings.analysis, on => { settings.analysis = on; session.refresh(); }, "thoughts"),
+        analysis),
       log, rulesFold(view.variant ?? name))));
   draw(false);
   (stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
@@ -98,8 +98,8 @@ function statusText(view, paused) {
   return people > 1 ? `Seat ${view.turn}, your turn.` : "Your turn.";
 }
 
-const thoughts = view => lastThought(view) ?? h("p", { class: "note" }, view.secretive
-  ? "An agent's thoughts would show its cards, so they wait for the end. A hint shows what it thinks of yours."
+const analysisOrNote = view => lastAnalysis(view) ?? h("p", { class: "note" }, view.secretive
+  ? "An agent's analysis would show its cards, so it waits for the end. A hint shows its analysis of yours."
   : "No agent has made a move that you can see yet.");
 
 function rulesFold(name) {

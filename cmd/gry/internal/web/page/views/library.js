@@ -43,7 +43,7 @@ function draw(root, { runs, datasets, leagues, cut }) {
 }
 
 const section = (title, command, items) => h("section", { class: "card" }, h("h2", {}, title),
-  items.length > 0 ? h("ul", { class: "shelf" }, items) : h("p", { class: "note" }, "None in the served folder yet. This makes one: ", h("code", {}, command)));
+  items.length > 0 ? h("ul", { class: "entries" }, items) : h("p", { class: "note" }, "None in the served folder yet. This makes one: ", h("code", {}, command)));
 
 const item = (route, { path, problem }, facts, action) => h("li", {},
   h("div", {},

@@ -17,25 +17,25 @@ export const logPanel = view => view.log.length > 0 && h("section", { class: "ca
   h("ol", { class: "log", tabindex: 0, "data-key": "log", "aria-label": "Moves" }, view.log.toReversed().map(event =>
     h("li", {}, h("span", { class: "step" }, event.step), token(event.seat, view), h("span", {}, eventText(event))))));
 
-export function thoughtPanel(view, title, thought) {
-  const hidden = 1 - thought.likeliest.reduce((sum, option) => sum + option.probability, 0);
-  return h("section", { class: "thought" }, h("h3", {}, title),
-    thought.likeliest.length === 0 ? h("p", { class: "note" }, "It gives no probabilities.") :
-      h("table", { class: "bars" }, thought.likeliest.map(option => h("tr", { class: option.action === thought.chosen.action && "chosen" },
+export function analysisPanel(view, title, analysis) {
+  const hidden = 1 - analysis.likeliest.reduce((sum, option) => sum + option.probability, 0);
+  return h("section", { class: "analysis" }, h("h3", {}, title),
+    analysis.likeliest.length === 0 ? h("p", { class: "note" }, "It gives no probabilities.") :
+      h("table", { class: "bars" }, analysis.likeliest.map(option => h("tr", { class: option.action === analysis.chosen.action && "chosen" },
         h("th", { scope: "row" }, option.name.replace(/^throw at (\S+) deg and/, "$1°,")),
         h("td", {}, h("div", { class: "bar", vars: { share: option.probability } })),
         h("td", {}, percent(option.probability))))),
-    thought.likeliest.length > 0 && hidden >= 0.0005 && h("p", { class: "note" }, `${thought.others} more: ${percent(hidden)} in all.`),
-    thought.values.length === 0 ? h("p", { class: "note" }, "This agent gives no value.") :
-      h("p", { class: "values" }, "Still to earn:", thought.values.map((value, seat) => h("span", {}, token(seat, view), signed(value, 2)))));
+    analysis.likeliest.length > 0 && hidden >= 0.0005 && h("p", { class: "note" }, `${analysis.others} more: ${percent(hidden)} in all.`),
+    analysis.values.length === 0 ? h("p", { class: "note" }, "This agent gives no value.") :
+      h("p", { class: "values" }, "Still to earn:", analysis.values.map((value, seat) => h("span", {}, token(seat, view), signed(value, 2)))));
 }
 
 const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 
-export const thoughtAt = (view, event) => event?.thought && thoughtPanel(view, `${fullName(view, event.seat)}, at step ${event.step}`, event.thought);
+export const analysisAt = (view, event) => event?.thought && analysisPanel(view, `${fullName(view, event.seat)}, at step ${event.step}`, event.thought);
 
-// lastThought shows that of the latest step that has one.
-export const lastThought = view => thoughtAt(view, view.log.findLast(event => event.thought));
+// lastAnalysis shows that of the latest step that has one.
+export const lastAnalysis = view => analysisAt(view, view.log.findLast(event => event.thought));
 
 export const heading = view => h("div", { class: "heading" }, h("h1", {}, view.game),
   view.variant && h("p", { class: "note" }, "The rules drawn for this game: ", h("a", { href: withQuery("#/rules", { name: view.variant }) }, view.variant)));

@@ -2,7 +2,7 @@ import { explain, get, newest } from "../api.js";
 import { button, field, fill, grouped, h, problemLine } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
-import { eventText, heading, logPanel, seatList, thoughtAt } from "./panels.js";
+import { eventText, heading, logPanel, seatList, analysisAt } from "./panels.js";
 import { paceField, pause } from "./settings.js";
 
 export async function replay({ root, query, signal, remember }) {
@@ -63,7 +63,7 @@ export async function replay({ root, query, signal, remember }) {
     fill(stage, drawScene(view, { ui, redraw: () => draw(false), fresh }));
     fill(side,
       h("section", { class: "card stack" }, seatList(view),
-        thoughtAt(view, last),
+        analysisAt(view, last),
         view.tags.length > 0 && h("dl", { class: "tags" }, view.tags.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)]))),
       logPanel(view));
     Object.assign(root.dataset, { episode: view.episode, steps: view.steps });

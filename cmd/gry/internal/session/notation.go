@@ -1,4 +1,4 @@
-package table
+package session
 
 import (
 	"fmt"
@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	longestMove = 1000 // bytes
-	examples    = 8    // of moves, in an error
+	maxMoveBytes = 1000 // bytes
+	maxExamples  = 8    // of moves, in an error
 )
 
 // wholeMover is a state whose notation has moves of several actions.
@@ -33,55 +33,55 @@ type abridger interface {
 	Abridge(names []string) []string
 }
 
-func (t *Table) midMove() bool {
-	state, ok := t.env.State().(wholeMover)
+func (s *Session) midMove() bool {
+	state, ok := s.env.State().(wholeMover)
 	return ok && state.MidMove()
 }
 
 // Type takes a person's move in the game's notation, or the start of one. No
 // text takes an only action. After an error nothing has changed.
-func (t *Table) Type(text string) error {
-	if err := t.checkWaiting(); err != nil {
+func (s *Session) Type(text string) error {
+	if err := s.checkWaiting(); err != nil {
 		return err
 	}
-	actions, err := t.read(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))
+	actions, err := s.read(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))
 	if err != nil {
 		return err
 	}
-	return t.play(actions)
+	return s.play(actions)
 }
 
-func (t *Table) read(text string) (_ []env.Action, err error) {
-	switch legal := t.env.Legal(); {
-	case len(text) > longestMove:
-		return nil, input.Errorf("a move has at most %d bytes", longestMove)
+func (s *Session) read(text string) (_ []env.Action, err error) {
+	switch legal := s.env.Legal(); {
+	case len(text) > maxMoveBytes:
+		return nil, input.Errorf("a move has at limit %d bytes", maxMoveBytes)
 	case text == "" && len(legal) == 1:
 		return slices.Clone(legal), nil
 	case text == "":
-		return nil, input.Errorf("type a move: %s", Sample(t.Moves(), examples))
+		return nil, input.Errorf("type a move: %s", JoinFirst(s.Moves(), maxExamples))
 	}
-	if state, ok := t.env.State().(wholeMover); ok {
-		return t.readWhole(state, text)
+	if state, ok := s.env.State().(wholeMover); ok {
+		return s.readWhole(state, text)
 	}
 	spelt := text
-	if game, ok := t.game.(speller); ok {
-		if spelt, err = game.Spell(t.env.State(), text); err != nil {
+	if game, ok := s.game.(speller); ok {
+		if spelt, err = game.Spell(s.env.State(), text); err != nil {
 			return nil, err
 		}
 	}
-	return t.match(words(spelt), text)
+	return s.match(words(spelt), text)
 }
 
 // readWhole also takes a move's first actions, and the rest of a move under way.
-func (t *Table) readWhole(state wholeMover, text string) ([]env.Action, error) {
+func (s *Session) readWhole(state wholeMover, text string) ([]env.Action, error) {
 	if state.MidMove() || !number.MatchString(text) {
-		return t.readPath(text)
+		return s.readPath(text)
 	}
 	move, err := state.ParseMove(text)
 	if err == nil {
 		return move.Actions, nil
 	}
-	if actions, partErr := t.readPath(text); partErr == nil {
+	if actions, partErr := s.readPath(text); partErr == nil {
 		return actions, nil
 	}
 	return nil, err
@@ -90,10 +90,10 @@ func (t *Table) readWhole(state wholeMover, text string) ([]env.Action, error) {
 var squareSeparator = regexp.MustCompile(`\s*[-–xX×:]\s*`)
 
 // readPath reads squares in a row as one action for each pair, or else a word such as stop.
-func (t *Table) readPath(text string) (actions []env.Action, _ error) {
-	state, squares := t.env.State().Clone(), squareSeparator.Split(text, -1)
+func (s *Session) readPath(text string) (actions []env.Action, _ error) {
+	state, squares := s.env.State().Clone(), squareSeparator.Split(text, -1)
 	if len(squares) < 2 {
-		return t.match(words(text), text)
+		return s.match(words(text), text)
 	}
 	for i := range squares[1:] {
 		legal := state.Legal(nil)
@@ -101,7 +101,7 @@ func (t *Table) readPath(text string) (actions []env.Action, _ error) {
 			return slices.EqualFunc(squareSeparator.Split(actionName(state, a), -1), squares[i:i+2], strings.EqualFold)
 		})
 		if at < 0 || i > 0 && !state.(wholeMover).MidMove() {
-			return nil, t.illegal(text)
+			return nil, s.illegal(text)
 		}
 		state.Apply(legal[at])
 		actions = append(actions, legal[at])
@@ -115,8 +115,8 @@ func words(text string) []string { return word.FindAllString(strings.ToLower(tex
 
 // match finds the one action whose name has the typed words, which may be cut
 // short. Every number of the name must be typed.
-func (t *Table) match(typed []string, text string) ([]env.Action, error) {
-	state := t.env.State()
+func (s *Session) match(typed []string, text string) ([]env.Action, error) {
+	state := s.env.State()
 	var fits []env.Action
 	var names []string
 	for _, a := range state.Legal(nil) {
@@ -130,11 +130,11 @@ func (t *Table) match(typed []string, text string) ([]env.Action, error) {
 	}
 	switch len(fits) {
 	case 0:
-		return nil, t.illegal(text)
+		return nil, s.illegal(text)
 	case 1:
 		return fits, nil
 	}
-	return nil, input.Errorf("%s is ambiguous: it may be %s", input.Quote(text), Sample(names, examples))
+	return nil, input.Errorf("%s is ambiguous: it may be %s", input.Quote(text), JoinFirst(names, maxExamples))
 }
 
 func abbreviates(typed, name []string) bool {
@@ -149,14 +149,14 @@ func abbreviates(typed, name []string) bool {
 	return len(typed) == 0
 }
 
-func (t *Table) illegal(text string) error {
-	return input.Errorf("%s is not legal now; you can play %s", input.Quote(text), Sample(t.Moves(), examples))
+func (s *Session) illegal(text string) error {
+	return input.Errorf("%s is not legal now; you can play %s", input.Quote(text), JoinFirst(s.Moves(), maxExamples))
 }
 
-// Sample joins the first few names into a phrase.
-func Sample(names []string, most int) string {
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and others"
+// JoinFirst joins the first few names into a phrase.
+func JoinFirst(names []string, limit int) string {
+	if len(names) > limit {
+		return strings.Join(names[:limit], ", ") + " and others"
 	}
 	if last := len(names) - 1; last > 0 {
 		return strings.Join(names[:last], ", ") + " or " + names[last]
@@ -165,23 +165,23 @@ func Sample(names []string, most int) string {
 }
 
 // Moves lists what the person to act can type.
-func (t *Table) Moves() (names []string) {
-	if !t.Waiting() {
+func (s *Session) Moves() (names []string) {
+	if !s.Waiting() {
 		return nil
 	}
-	if state, ok := t.env.State().(wholeMover); ok {
+	if state, ok := s.env.State().(wholeMover); ok {
 		if moves, err := state.Moves(); err == nil { // not in the middle of a move
 			for _, move := range moves {
-				names = append(names, t.ownPart(move))
+				names = append(names, s.ownPart(move))
 			}
 			slices.SortFunc(names, inReadingOrder)
 			return slices.Compact(names)
 		}
 	}
-	for _, a := range t.env.Legal() {
-		names = append(names, actionName(t.env.State(), a))
+	for _, a := range s.env.Legal() {
+		names = append(names, actionName(s.env.State(), a))
 	}
-	if game, ok := t.game.(abridger); ok {
+	if game, ok := s.game.(abridger); ok {
 		return game.Abridge(names)
 	}
 	return names
@@ -198,10 +198,10 @@ func inReadingOrder(a, b string) int {
 }
 
 // ownPart leaves out a huffing choice that is the opponent's to make.
-func (t *Table) ownPart(move draughts.Move) string {
-	after := t.env.State().Clone()
-	if after.Apply(move.Actions[0]); len(move.Actions) > 1 && after.Turn() != t.env.Seat() {
-		return actionName(t.env.State(), move.Actions[0])
+func (s *Session) ownPart(move draughts.Move) string {
+	after := s.env.State().Clone()
+	if after.Apply(move.Actions[0]); len(move.Actions) > 1 && after.Turn() != s.env.Seat() {
+		return actionName(s.env.State(), move.Actions[0])
 	}
 	return move.Text
 }

@@ -1,4 +1,4 @@
-package table
+package session
 
 import (
 	"fmt"
@@ -20,36 +20,36 @@ func Replay(game env.Game, e *datasets.Episode, steps int) (View, error) {
 	}
 	played := recorder.Env()
 	played.Reset(e.Seed)
-	var j journal
+	var l eventLog
 	drawn := e.Chance
 	for i := 0; slices.Equal(drawn, played.Drawn()); i++ {
 		if i == steps {
 			v := newView(game, played, env.Spectator)
-			v.Log = append(v.Log, j.events...)
+			v.Log = append(v.Log, l.events...)
 			v.showEverySeat(game, played.State())
 			return v.of(e), nil
 		}
 		step := &e.Steps[i]
-		if drawn = step.Chance; !slices.Equal(step.Legal, played.Legal()) || j.replay(played, step, i >= steps-keptEvents) != nil {
+		if drawn = step.Chance; !slices.Equal(step.Legal, played.Legal()) || l.replay(played, step, i >= steps-maxEvents) != nil {
 			break
 		}
 	}
 	return View{}, input.Errorf("episode %d does not follow the rules of %s; gry verify says more", e.Index, game.Spec().Name)
 }
 
-func (j *journal) replay(played *env.Env, step *datasets.Step, shown bool) error {
+func (l *eventLog) replay(played *env.Env, step *datasets.Step, shown bool) error {
 	if !shown || !slices.Contains(step.Legal, step.Action) {
 		_, err := played.Step(step.Action)
 		return err
 	}
-	return j.record(played, step.Action, recordedThought(played.State(), step))
+	return l.record(played, step.Action, recordedAnalysis(played.State(), step))
 }
 
-func recordedThought(state env.State, step *datasets.Step) *Thought {
+func recordedAnalysis(state env.State, step *datasets.Step) *Analysis {
 	if len(step.Policy) == 0 && len(step.Values) == 0 {
 		return nil
 	}
-	return newThought(state, step.Legal, step.Action, step.Policy, step.Values)
+	return newAnalysis(state, step.Legal, step.Action, step.Policy, step.Values)
 }
 
 // of adds what only the record knows.
@@ -75,9 +75,9 @@ func ReplayWithoutRules(header datasets.Header, e *datasets.Episode, steps int) 
 		for seat, reward := range step.Rewards {
 			v.Returns[seat] += reward
 		}
-		if i >= steps-keptEvents {
+		if i >= steps-maxEvents {
 			move := newChoice(nil, step.Action)
-			v.Log = append(v.Log, Event{Step: i + 1, Seat: step.Seat, Round: i, Move: &move, Thought: recordedThought(nil, step)})
+			v.Log = append(v.Log, Event{Step: i + 1, Seat: step.Seat, Round: i, Move: &move, Analysis: recordedAnalysis(nil, step)})
 		}
 	}
 	observer, observation := 0, e.FinalObservations[0]
@@ -89,10 +89,10 @@ func ReplayWithoutRules(header datasets.Header, e *datasets.Episode, steps int) 
 }
 
 func planesText(planes []env.Plane, observation []byte) string {
-	const longestRow = 32
+	const maxRowLength = 32
 	var text strings.Builder
 	for _, plane := range planes {
-		width := longestRow
+		width := maxRowLength
 		if len(plane.Shape) > 1 {
 			width = max(1, plane.Shape[len(plane.Shape)-1])
 		}

@@ -5,30 +5,30 @@ import (
 	"unsafe"
 )
 
-// moveKind has its twin in python/src/gry/_library.py.
-type moveKind int
+// operation has its twin in python/src/gry/_library.py.
+type operation int
 
 const (
-	moveReset moveKind = iota
-	moveStep
-	moveSample
-	moveMasks
-	moveQuestion
-	moveAnswer
+	opReset operation = iota
+	opStep
+	opSample
+	opMasks
+	opRequest
+	opAnswer
 )
 
-// mover is an object that works on Python's arrays. A move's result is nil, or
+// operable is an object that works on Python's arrays. An operation's result is nil, or
 // the handle of a job that goes on with it.
-type mover interface {
-	move(kind moveKind, seed uint64, arrays *arrays) (any, error)
+type operable interface {
+	operate(kind operation, seed uint64, arrays *arrays) (any, error)
 }
 
-func move(handle uint64, kind moveKind, seed uint64, list []array) (any, error) {
-	m, err := lookUp[mover](handle)
+func operate(handle uint64, kind operation, seed uint64, list []array) (any, error) {
+	m, err := lookUp[operable](handle)
 	if err != nil {
 		return nil, err
 	}
-	return m.move(kind, seed, &arrays{list: list})
+	return m.operate(kind, seed, &arrays{list: list})
 }
 
 // array is memory that Python owns.
@@ -37,7 +37,7 @@ type array struct {
 	bytes uintptr
 }
 
-// arrays hands out a move's arrays in order. Check err before using any.
+// arrays hands out an operation's arrays in order. Check err before using any.
 type arrays struct {
 	list []array
 	err  error

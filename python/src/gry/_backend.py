@@ -7,7 +7,7 @@ import threading
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from gry._agents import Cast
+from gry._agents import AgentSet
 from gry._errors import Error, InputError, RenderModeError, warn
 from gry._game import identity
 from gry._library import Arrays, Handle, library
@@ -17,14 +17,14 @@ Seat: TypeAlias = int | Literal["random"]
 RENDER_MODES = ["ansi", "human"]
 
 _ANY_SEAT = -1
-_Board = TypeVar("_Board", bound="Board")
+_Backend = TypeVar("_Backend", bound="Backend")
 _Copyable = TypeVar("_Copyable", bound="Copyable")
-_reviving = threading.RLock()
+_reopening = threading.RLock()
 
 
 def _renew_lock() -> None:
-    global _reviving
-    _reviving = threading.RLock()
+    global _reopening
+    _reopening = threading.RLock()
 
 
 if hasattr(os, "register_at_fork"):
@@ -36,13 +36,13 @@ class Settings:
     """All that it takes to open a Go environment again."""
 
     mode: Literal["single", "turns", "rounds", "batch"]
-    cast: Cast
+    agents: AgentSet
     on_illegal: OnIllegal
     seat: Seat | None = None  # None if the caller plays all
     games: int = 1
 
     def open(self) -> Handle:
-        game, seat = self.cast.game, self.seat
+        game, seat = self.agents.game, self.seat
         if self.on_illegal not in ("warn", "random", "raise"):
             raise InputError(f'on_illegal must be "warn", "random" or "raise", not {self.on_illegal!r}')
         if seat not in (None, "random", *range(game.players)):
@@ -53,22 +53,22 @@ class Settings:
             mode=self.mode,
             num_envs=self.games,
             seat=_ANY_SEAT if seat == "random" else seat,
-            agents=self.cast.roles(),
+            agents=self.agents.specs(),
             lenient=self.on_illegal != "raise",
         )
-        return Handle(self.cast.finish(Handle(job)))
+        return Handle(self.agents.finish(Handle(job)))
 
 
-class Board:
+class Backend:
     """A Go environment, and the arrays that it fills. Hold lock() while using either.
 
     After a fork or a pickle the Go side is gone, and the first use opens it again.
     """
 
     def __init__(self, settings: Settings) -> None:
-        self.settings, self.game = settings, settings.cast.game
+        self.settings, self.game = settings, settings.agents.game
         self._closed = self._warned = False
-        self._mover: int | None = None  # the thread that waits for the opponents
+        self._stepping_thread: int | None = None  # the thread that waits for the opponents
         self._handle: Handle | None = settings.open()
         self._lock = threading.RLock()
         self._arrays = self._allocate()
@@ -82,16 +82,16 @@ class Board:
     def lock(self) -> "threading.RLock":
         if self._closed:
             raise Error("the environment is closed")
-        if self._mover == threading.get_ident():
+        if self._stepping_thread == threading.get_ident():
             raise Error("the environment is in the middle of a step, so its opponent cannot use it")
         if self._handle is None or self._handle.inherited:
-            with _reviving:
+            with _reopening:
                 if self._handle is None or self._handle.inherited:
-                    self._revive()
+                    self._reopen()
         return self._lock
 
-    def _revive(self) -> None:
-        handle, self._mover = self.settings.open(), None
+    def _reopen(self) -> None:
+        handle, self._stepping_thread = self.settings.open(), None
         self._lock, self._arrays = threading.RLock(), self._allocate()
         with self._lock:
             self._handle = handle
@@ -102,16 +102,16 @@ class Board:
             raise Error("the environment is closed")
         return self._handle
 
-    def _move(self, kind: int, seed: int = 0) -> None:
+    def _operate(self, kind: int, seed: int = 0) -> None:
         handle = self._opened()
-        job = handle.library.move(handle.number, kind, self._arrays, seed)
+        job = handle.library.operate(handle.number, kind, self._arrays, seed)
         if job is None:
             return
         try:
-            self._mover = threading.get_ident()
-            self.settings.cast.finish(Handle(job, keep=tuple(self._arrays.arrays)))
+            self._stepping_thread = threading.get_ident()
+            self.settings.agents.finish(Handle(job, keep=tuple(self._arrays.arrays)))
         finally:
-            self._mover = None
+            self._stepping_thread = None
 
     def _note_illegal(self) -> None:
         if self.settings.on_illegal == "warn" and not self._warned:
@@ -146,35 +146,35 @@ class Board:
                 self._handle = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_handle": None, "_lock": None, "_arrays": None, "_mover": None}
+        return {**vars(self), "_handle": None, "_lock": None, "_arrays": None, "_stepping_thread": None}
 
-    def __deepcopy__(self: _Board, memo: dict[int, Any]) -> _Board:
+    def __deepcopy__(self: _Backend, memo: dict[int, Any]) -> _Backend:
         with self.lock():
-            twin = object.__new__(type(self))
+            clone = object.__new__(type(self))
             # The opponents are shared, so a user's model is not copied.
             memo[id(self.settings)], memo[id(self.game)] = self.settings, self.game
-            vars(twin).update(copy.deepcopy(self.__getstate__(), memo))
-            twin._handle = Handle(self._opened().call("clone"))
-            twin._lock, twin._arrays = threading.RLock(), twin._allocate()
-            twin._take_over(self)
-        return twin
+            vars(clone).update(copy.deepcopy(self.__getstate__(), memo))
+            clone._handle = Handle(self._opened().call("clone"))
+            clone._lock, clone._arrays = threading.RLock(), clone._allocate()
+            clone._copy_arrays(self)
+        return clone
 
-    def _take_over(self: _Board, original: _Board) -> None:
+    def _copy_arrays(self: _Backend, original: _Backend) -> None:
         """Fills a clone's new arrays from those of its original."""
 
 
 class Copyable:
     def clone(self: _Copyable) -> _Copyable:
-        """Returns an independent environment at the same point, with the same luck ahead of it."""
+        """Returns an independent environment at the same point, with the same random state."""
         return copy.deepcopy(self)
 
     def __deepcopy__(self: _Copyable, memo: dict[int, Any]) -> _Copyable:
         # The spec from gymnasium.make holds the opponents too, and they are shared.
         spec = getattr(self, "spec", None)
-        twin = memo[id(self)] = object.__new__(type(self))
+        clone = memo[id(self)] = object.__new__(type(self))
         memo[id(spec)] = spec
-        vars(twin).update(copy.deepcopy(vars(self), memo))
-        return twin
+        vars(clone).update(copy.deepcopy(vars(self), memo))
+        return clone
 
 
 def check_render_mode(mode: str | None) -> str | None:

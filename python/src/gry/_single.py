@@ -7,16 +7,16 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from gry._board import Board, Settings
+from gry._backend import Backend, Settings
 from gry._errors import Error, IllegalActionError, InputError, ResetNeededError
 from gry._game import episode_seed
 from gry._library import RESET, STEP, Arrays, check_seed
 
-_MOST_SKIPS = 1000
+_MAX_SKIPS = 1000
 
 
-class Table(Board):
-    """Its arrays are held by seat, and each move overwrites them."""
+class SingleGame(Backend):
+    """Its arrays are held by seat, and each operation overwrites them."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -34,16 +34,16 @@ class Table(Board):
         self._status = np.zeros(4, np.int32)
         return Arrays([self._actions, self.observations, self.masks, self.rewards, self._status])
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Table":
+    def __deepcopy__(self, memo: dict[int, Any]) -> "SingleGame":
         with self.lock():
             memo[id(self._history)] = list(self._history)  # far quicker than a deep copy
             return super().__deepcopy__(memo)
 
-    def _take_over(self, original: "Table") -> None:
+    def _copy_arrays(self, original: "SingleGame") -> None:
         self.observations[:], self.masks[:] = original.observations, original.masks
 
-    def _move(self, kind: int, seed: int = 0) -> None:
-        super()._move(kind, seed)
+    def _operate(self, kind: int, seed: int = 0) -> None:
+        super()._operate(kind, seed)
         seat, terminated, truncated, self._still_in = self._status.tolist()
         self.seat: int = seat
         self.terminated, self.truncated = bool(terminated), bool(truncated)
@@ -52,19 +52,19 @@ class Table(Board):
         """Whether a truncation has stopped a seat that would have played the next round."""
         return bool(self._still_in >> seat & 1)
 
-    def _revive(self) -> None:
+    def _reopen(self) -> None:
         self._expected = self.observations
-        super()._revive()
+        super()._reopen()
 
     def _restore(self) -> None:
         seed, self.seed = self.seed, None
         if seed is None:
             return
         try:
-            self._move(RESET, seed)
+            self._operate(RESET, seed)
             for actions in self._history:
                 self._actions[:] = np.frombuffer(actions, np.int32)
-                self._move(STEP)
+                self._operate(STEP)
         except (IllegalActionError, ResetNeededError):
             return
         # An opponent that does not repeat itself leaves this copy in need of a reset.
@@ -82,14 +82,14 @@ class Table(Board):
         elif self._run_seed is None:
             self._run_seed = secrets.randbits(64)
         self.seed, self._history = None, []
-        for _ in range(_MOST_SKIPS):
+        for _ in range(_MAX_SKIPS):
             seed = episode_seed(self._run_seed, self._episodes) if self._episodes else self._run_seed
             self._episodes += 1
-            self._move(RESET, seed)
+            self._operate(RESET, seed)
             if not (self.terminated or self.truncated):
                 self.seed = seed
                 return
-        raise InputError(f"{_MOST_SKIPS} episodes of {self.game.name} in a row ended before your first turn")
+        raise InputError(f"{_MAX_SKIPS} episodes of {self.game.name} in a row ended before your first turn")
 
     def step(self, actions: Mapping[int, SupportsIndex]) -> list[int]:
         """Plays the seats' actions, and returns the seats whose action was replaced."""
@@ -99,7 +99,7 @@ class Table(Board):
             self._actions[seat] = action
         seed, self.seed = self.seed, None  # and so it stays if the step fails halfway
         try:
-            self._move(STEP)
+            self._operate(STEP)
         except Error as error:
             if isinstance(error, IllegalActionError | ResetNeededError):
                 self.seed = seed

@@ -1,4 +1,4 @@
-package table
+package session
 
 import (
 	"fmt"
@@ -36,41 +36,41 @@ type View struct {
 	CanUndo bool     `json:"can_undo"`
 	// Hides says that the game has hidden information, and so no undo.
 	Hides bool `json:"hides,omitempty"`
-	// Secretive says that the agents' thoughts are kept back until the end.
-	Secretive bool `json:"secretive,omitempty"`
+	// AnalysisHidden says that the agents' analysis is kept back until the end.
+	AnalysisHidden bool `json:"secretive,omitempty"`
 }
 
-// View returns what the person at the table may see, with the agents' thoughts on request.
-func (t *Table) View(thoughts bool) View {
-	v := newView(t.game, t.env, t.viewer)
-	for _, seat := range t.seats {
+// View returns what the person at the screen may see, with the agents' analysis on request.
+func (s *Session) View(analysis bool) View {
+	v := newView(s.game, s.env, s.viewer)
+	for _, seat := range s.seats {
 		v.Seats = append(v.Seats, seat.Name)
 	}
-	open := !t.hides() || t.viewer == env.Spectator || t.Done()
+	open := !s.hides() || s.viewer == env.Spectator || s.Done()
 	if open {
-		v.showEverySeat(t.game, t.env.State())
+		v.showEverySeat(s.game, s.env.State())
 	}
-	v.CanUndo, v.Hides, v.Secretive = len(t.undos) > 0, t.hides(), !open && t.game.Spec().Hidden == env.HiddenMore
-	for _, event := range t.events {
+	v.CanUndo, v.Hides, v.AnalysisHidden = len(s.undos) > 0, s.hides(), !open && s.game.Spec().Hidden == env.HiddenMore
+	for _, event := range s.events {
 		// A policy covers the legal actions, and so tells what its seat holds.
-		if !thoughts || v.Secretive {
-			event.Thought = nil
+		if !analysis || v.AnalysisHidden {
+			event.Analysis = nil
 		}
 		if !open {
 			event.Outcomes = nil
 		}
-		if !open && event.FaceDown && event.Seat != t.viewer {
-			event.Move, event.Remark, event.Thought = nil, "", nil
+		if !open && event.FaceDown && event.Seat != s.viewer {
+			event.Move, event.Remark, event.Analysis = nil, "", nil
 		}
 		v.Log = append(v.Log, event)
 	}
-	if t.Waiting() {
-		for _, a := range t.env.Legal() {
-			v.Legal = append(v.Legal, newChoice(t.env.State(), a))
+	if s.Waiting() {
+		for _, a := range s.env.Legal() {
+			v.Legal = append(v.Legal, newChoice(s.env.State(), a))
 		}
 	}
-	if t.Done() {
-		v.Turn, v.Ending, v.Seed = env.Nobody, t.ending(), strconv.FormatUint(t.seed, 10)
+	if s.Done() {
+		v.Turn, v.Ending, v.Seed = env.Nobody, s.ending(), strconv.FormatUint(s.seed, 10)
 	}
 	return v
 }
@@ -108,7 +108,7 @@ func (v *View) showEverySeat(game env.Game, state env.State) {
 }
 
 // call names a seat at the start of a sentence.
-func (t *Table) call(seat int) string { return called(seat, t.seats[seat].Name) }
+func (s *Session) call(seat int) string { return called(seat, s.seats[seat].Name) }
 
 func called(seat int, name string) string {
 	if name == "" || name == Human {
@@ -117,24 +117,24 @@ func called(seat int, name string) string {
 	return fmt.Sprintf("Seat %d (%s)", seat, name)
 }
 
-func (t *Table) ending() string {
-	if t.forfeit != "" {
-		return t.forfeit
+func (s *Session) ending() string {
+	if s.forfeit != "" {
+		return s.forfeit
 	}
-	e := &datasets.Episode{End: datasets.Terminated, Returns: t.env.Returns(), Reason: t.env.Truncation()}
-	if t.env.Truncated() {
+	e := &datasets.Episode{End: datasets.Terminated, Returns: s.env.Returns(), Reason: s.env.Truncation()}
+	if s.env.Truncated() {
 		e.End = datasets.Truncated
 	}
 	people := 0
-	for seat := range t.seats {
-		if e.Agents = append(e.Agents, t.seats[seat].Name); t.isPerson(seat) {
+	for seat := range s.seats {
+		if e.Agents = append(e.Agents, s.seats[seat].Name); s.isPerson(seat) {
 			people++
 		}
 	}
-	if people != 1 || len(t.seats) == 1 {
+	if people != 1 || len(s.seats) == 1 {
 		return ending(e)
 	}
-	switch e.Result(t.viewer) {
+	switch e.Result(s.viewer) {
 	case datasets.Win:
 		if len(winnersOf(e)) == 1 {
 			return "You win."

@@ -1,4 +1,4 @@
-package table
+package session
 
 import (
 	"slices"
@@ -6,8 +6,8 @@ import (
 	"github.com/gry/gry/env"
 )
 
-// keptEvents is how far back a log goes.
-const keptEvents = 100
+// maxEvents is how far back a log goes.
+const maxEvents = 100
 
 // Event is one step, with the chance outcomes after it.
 type Event struct {
@@ -19,31 +19,31 @@ type Event struct {
 	// FaceDown says that the play is not turned up yet.
 	FaceDown bool `json:"face_down,omitempty"`
 	// Move is nil for a play that the viewer may not see.
-	Move     *Choice  `json:"move"`
-	Outcomes []string `json:"outcomes,omitempty"`
-	Remark   string   `json:"remark,omitempty"`
-	Thought  *Thought `json:"thought,omitempty"`
+	Move     *Choice   `json:"move"`
+	Outcomes []string  `json:"outcomes,omitempty"`
+	Remark   string    `json:"remark,omitempty"`
+	Analysis *Analysis `json:"thought,omitempty"`
 }
 
 // remarker is a gesture that can say what it has brought about.
 type remarker interface{ Remark(after env.State) string }
 
-// journal holds the latest events, secrets included.
-type journal struct {
+// eventLog holds the latest events, secrets included.
+type eventLog struct {
 	events []Event
 	round  int
 }
 
-func (j *journal) copyJournal() journal { return journal{slices.Clone(j.events), j.round} }
+func (l *eventLog) cloneLog() eventLog { return eventLog{slices.Clone(l.events), l.round} }
 
 // record plays an action in e.
-func (j *journal) record(e *env.Env, a env.Action, thought *Thought) error {
+func (l *eventLog) record(e *env.Env, a env.Action, analysis *Analysis) error {
 	state, seat := e.State().Clone(), e.Seat()
 	if _, err := e.Step(a); err != nil {
 		return err
 	}
 	move := newChoice(state, a)
-	event := Event{Step: e.Steps(), Seat: seat, Round: j.round, FaceDown: true, Move: &move, Thought: thought}
+	event := Event{Step: e.Steps(), Seat: seat, Round: l.round, FaceDown: true, Move: &move, Analysis: analysis}
 	if gesture, ok := move.Gesture.(remarker); ok {
 		event.Remark = gesture.Remark(e.State())
 	}
@@ -51,16 +51,16 @@ func (j *journal) record(e *env.Env, a env.Action, thought *Thought) error {
 		state.Apply(a)
 		event.Outcomes, a = append(event.Outcomes, actionName(state, outcome)), outcome
 	}
-	j.events = append(j.events[max(0, len(j.events)+1-keptEvents):], event)
+	l.events = append(l.events[max(0, len(l.events)+1-maxEvents):], event)
 	if concealer, ok := e.State().(env.Concealer); !ok || !concealer.Concealed() {
-		j.turnUp()
+		l.turnUp()
 	}
 	return nil
 }
 
-func (j *journal) turnUp() {
-	for i := len(j.events) - 1; i >= 0 && j.events[i].FaceDown; i-- {
-		j.events[i].FaceDown = false
+func (l *eventLog) turnUp() {
+	for i := len(l.events) - 1; i >= 0 && l.events[i].FaceDown; i-- {
+		l.events[i].FaceDown = false
 	}
-	j.round++
+	l.round++
 }

@@ -1,4 +1,4 @@
-package shelf
+package workspace
 
 import (
 	"cmp"
@@ -18,12 +18,12 @@ import (
 
 // These bound a scan.
 const (
-	deepest     = 6
-	mostFolders = 5000
-	mostEntries = 1000 // of each kind
+	maxDepth   = 6
+	maxFolders = 5000
+	maxEntries = 1000 // of each kind
 )
 
-// Contents lists what a shelf holds, by paths with slashes.
+// Contents lists what a workspace holds, by paths with slashes.
 type Contents struct {
 	Runs     []Run     `json:"runs"`
 	Datasets []Dataset `json:"datasets"`
@@ -46,19 +46,19 @@ type Dataset struct {
 }
 
 // Scan searches the nearest folders first. It skips hidden ones, and follows no link.
-func (s *Shelf) Scan(ctx context.Context) (Contents, error) {
+func (w *Workspace) Scan(ctx context.Context) (Contents, error) {
 	c := Contents{Runs: []Run{}, Datasets: []Dataset{}, Leagues: []string{}}
 	queue := []string{"."}
 	for at := 0; at < len(queue) && ctx.Err() == nil; at++ {
 		name := queue[at]
-		entries, _ := os.ReadDir(filepath.Join(s.root, name)) // what cannot be read is not offered
-		s.examine(name, entries, &c)
+		entries, _ := os.ReadDir(filepath.Join(w.root, name)) // what cannot be read is not offered
+		w.examine(name, entries, &c)
 		for _, entry := range entries {
 			switch {
 			case !entry.IsDir() || strings.HasPrefix(entry.Name(), "."):
-			case len(queue) == mostFolders:
+			case len(queue) == maxFolders:
 				c.Cut = true
-			case strings.Count(name, "/")+1 < deepest:
+			case strings.Count(name, "/")+1 < maxDepth:
 				queue = append(queue, path.Join(name, entry.Name()))
 			}
 		}
@@ -67,8 +67,8 @@ func (s *Shelf) Scan(ctx context.Context) (Contents, error) {
 	return c, ctx.Err()
 }
 
-func (s *Shelf) examine(name string, entries []fs.DirEntry, c *Contents) {
-	dir := filepath.Join(s.root, name)
+func (w *Workspace) examine(name string, entries []fs.DirEntry, c *Contents) {
+	dir := filepath.Join(w.root, name)
 	holds := func(pattern string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 			matched, _ := path.Match(pattern, entry.Name())
@@ -76,22 +76,22 @@ func (s *Shelf) examine(name string, entries []fs.DirEntry, c *Contents) {
 		})
 	}
 	switch {
-	case max(len(c.Runs), len(c.Datasets), len(c.Leagues)) == mostEntries:
+	case max(len(c.Runs), len(c.Datasets), len(c.Leagues)) == maxEntries:
 		c.Cut = true
 	case holds(filepath.Base(rundir.Dir(dir).Checkpoint())):
-		c.Runs = append(c.Runs, s.Run(name))
+		c.Runs = append(c.Runs, w.Run(name))
 	case holds("*.json") && league.Exists(dir):
 		c.Leagues = append(c.Leagues, name)
 	case holds("shard-*.gry"):
-		c.Datasets = append(c.Datasets, s.describeDataset(name))
+		c.Datasets = append(c.Datasets, w.describeDataset(name))
 	}
 }
 
-func (s *Shelf) describeDataset(name string) Dataset {
+func (w *Workspace) describeDataset(name string) Dataset {
 	d := Dataset{Path: name, Agents: []string{}}
-	reader, err := s.Dataset(name)
+	reader, err := w.Dataset(name)
 	if err != nil {
-		d.Problem = s.Shorten(err.Error())
+		d.Problem = w.Relative(err.Error())
 		return d
 	}
 	if !reader.Summary().Unfinished {
@@ -103,18 +103,18 @@ func (s *Shelf) describeDataset(name string) Dataset {
 }
 
 // Dataset opens the dataset at a name.
-func (s *Shelf) Dataset(name string) (*datasets.Reader, error) {
-	dir, err := s.Resolve(name)
+func (w *Workspace) Dataset(name string) (*datasets.Reader, error) {
+	dir, err := w.Resolve(name)
 	if err != nil {
 		return nil, err
 	}
 	return datasets.Open(dir)
 }
 
-// Shorten makes the paths in a message relative to the folder.
-func (s *Shelf) Shorten(message string) string {
-	if s.root == filepath.Dir(s.root) {
+// Relative makes the paths in a message relative to the folder.
+func (w *Workspace) Relative(message string) string {
+	if w.root == filepath.Dir(w.root) {
 		return message
 	}
-	return strings.NewReplacer(s.root+string(filepath.Separator), "", s.root, ".").Replace(message)
+	return strings.NewReplacer(w.root+string(filepath.Separator), "", w.root, ".").Replace(message)
 }

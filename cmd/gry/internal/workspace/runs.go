@@ -1,4 +1,4 @@
-package shelf
+package workspace
 
 import (
 	"os"
@@ -12,8 +12,8 @@ import (
 	"github.com/gry/gry/models"
 )
 
-// silence is how long after its last checkpoint an unfinished run counts as going on.
-const silence = time.Minute
+// liveFor is how long after its last checkpoint an unfinished run counts as going on.
+const liveFor = time.Minute
 
 // Run is a training run, as its checkpoint tells.
 type Run struct {
@@ -31,11 +31,11 @@ type Run struct {
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
 
-	note
+	summary
 }
 
-// note is what is kept of a checkpoint, so that it is read only when it changes.
-type note struct {
+// summary is what is kept of a checkpoint, so that it is read only when it changes.
+type summary struct {
 	saved time.Time
 	size  int64
 	meta  rundir.Meta
@@ -44,17 +44,17 @@ type note struct {
 }
 
 // Run describes the run at a name.
-func (s *Shelf) Run(name string) Run {
+func (w *Workspace) Run(name string) Run {
 	r := Run{Path: name, Agent: name}
 	if !strings.Contains(name, "/") {
 		r.Agent = "./" + name
 	}
-	if r.note = s.read(name); r.err != nil {
-		r.Problem = s.Shorten(r.err.Error())
+	if r.summary = w.read(name); r.err != nil {
+		r.Problem = w.Relative(r.err.Error())
 		return r
 	}
 	r.Game, r.Algorithm, r.Steps, r.Seconds, r.Done = r.meta.Game.Name, r.meta.Algorithm, r.meta.Steps, r.meta.Seconds, r.meta.Done
-	r.Players, r.Live = r.shape.Values, r.Done < 1 && time.Since(r.saved) < silence
+	r.Players, r.Live = r.shape.Values, r.Done < 1 && time.Since(r.saved) < liveFor
 	return r
 }
 
@@ -63,43 +63,43 @@ func (r Run) Fits(spec *env.Spec) bool {
 	return r.err == nil && agents.CheckNetwork(spec, r.shape) == nil
 }
 
-func (s *Shelf) read(name string) note {
-	dir, err := s.Resolve(name)
+func (w *Workspace) read(name string) summary {
+	dir, err := w.Resolve(name)
 	if err != nil {
-		return note{err: err}
+		return summary{err: err}
 	}
 	if err := rundir.Dir(dir).CheckRun(); err != nil {
-		return note{err: err}
+		return summary{err: err}
 	}
 	path := rundir.Dir(dir).Checkpoint()
 	info, err := os.Stat(path)
 	if err != nil {
-		return note{err: err}
+		return summary{err: err}
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	n := s.notes[path]
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	n := w.summaries[path]
 	if n.saved.Equal(info.ModTime()) && n.size == info.Size() {
 		return n
 	}
-	n = note{saved: info.ModTime(), size: info.Size()}
+	n = summary{saved: info.ModTime(), size: info.Size()}
 	var checkpoint *models.Checkpoint
 	if checkpoint, n.err = models.Load(path); n.err == nil {
 		n.meta = rundir.ParseMeta(checkpoint.Meta)
 		n.shape, n.meta.Run = checkpoint.Network.Config(), nil
 	}
-	if len(s.notes) > 2*mostEntries {
-		clear(s.notes)
+	if len(w.summaries) > 2*maxEntries {
+		clear(w.summaries)
 	}
-	s.notes[path] = n
+	w.summaries[path] = n
 	return n
 }
 
 // Network loads that of a run or checkpoint, for a game that it must fit.
-func (s *Shelf) Network(name string, spec *env.Spec, warn func(message string)) (*models.Network, error) {
-	path, err := s.Resolve(name)
+func (w *Workspace) Network(name string, spec *env.Spec, warn func(message string)) (*models.Network, error) {
+	path, err := w.Resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	return catalog.LoadNetwork(path, spec, func(message string) { warn(s.Shorten(message)) })
+	return catalog.LoadNetwork(path, spec, func(message string) { warn(w.Relative(message)) })
 }

@@ -1,6 +1,6 @@
-// Package shelf finds the runs, datasets, leagues and scenarios under one
+// Package workspace finds the runs, datasets, leagues and scenarios under one
 // folder, and lets no name lead out of it.
-package shelf
+package workspace
 
 import (
 	"errors"
@@ -13,16 +13,16 @@ import (
 	"github.com/gry/gry/internal/safefile"
 )
 
-// Shelf is a folder. It is safe for concurrent use.
-type Shelf struct {
+// Workspace is a folder. It is safe for concurrent use.
+type Workspace struct {
 	root string // absolute, with no link in it
 
-	mutex sync.Mutex
-	notes map[string]note // by checkpoint
+	mutex     sync.Mutex
+	summaries map[string]summary // by checkpoint
 }
 
 // Open takes an existing folder.
-func Open(dir string) (*Shelf, error) {
+func Open(dir string) (*Workspace, error) {
 	root, err := filepath.Abs(dir)
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
@@ -33,14 +33,14 @@ func Open(dir string) (*Shelf, error) {
 	if err != nil {
 		return nil, input.Errorf("cannot read the folder %s: %w", dir, safefile.Cause(err))
 	}
-	return &Shelf{root: root, notes: map[string]note{}}, nil
+	return &Workspace{root: root, summaries: map[string]summary{}}, nil
 }
 
 // Resolve returns the absolute path of a name under the folder. It refuses one
 // that leads outside, and a folder that holds a link to a file outside. Its
 // error is the same whether or not something outside exists.
-func (s *Shelf) Resolve(name string) (string, error) {
-	path, err := s.inside(filepath.FromSlash(name))
+func (w *Workspace) Resolve(name string) (string, error) {
+	path, err := w.inside(filepath.FromSlash(name))
 	if err != nil {
 		return "", input.Errorf("there is nothing at %s in the served folder", input.Quote(name))
 	}
@@ -49,7 +49,7 @@ func (s *Shelf) Resolve(name string) (string, error) {
 		if entry.Type().IsRegular() || entry.IsDir() || !isOwnFile(entry.Name()) {
 			continue
 		}
-		if file := filepath.Join(filepath.FromSlash(name), entry.Name()); !s.holdsFile(file) {
+		if file := filepath.Join(filepath.FromSlash(name), entry.Name()); !w.holdsFile(file) {
 			return "", input.Errorf("%s is not a plain file in the served folder", filepath.ToSlash(file))
 		}
 	}
@@ -57,8 +57,8 @@ func (s *Shelf) Resolve(name string) (string, error) {
 }
 
 // holdsFile is false for a pipe, on which a request would wait for ever.
-func (s *Shelf) holdsFile(name string) bool {
-	path, err := s.inside(name)
+func (w *Workspace) holdsFile(name string) bool {
+	path, err := w.inside(name)
 	if err != nil {
 		return false
 	}
@@ -77,15 +77,15 @@ func isOwnFile(name string) bool {
 
 var errOutside = errors.New("outside the folder")
 
-func (s *Shelf) inside(name string) (string, error) {
+func (w *Workspace) inside(name string) (string, error) {
 	if !filepath.IsLocal(name) {
 		return "", errOutside
 	}
-	path, err := filepath.EvalSymlinks(filepath.Join(s.root, name))
+	path, err := filepath.EvalSymlinks(filepath.Join(w.root, name))
 	if err != nil {
 		return "", err
 	}
-	if relative, err := filepath.Rel(s.root, path); err != nil || !filepath.IsLocal(relative) {
+	if relative, err := filepath.Rel(w.root, path); err != nil || !filepath.IsLocal(relative) {
 		return "", errOutside
 	}
 	return path, nil

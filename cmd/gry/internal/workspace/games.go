@@ -1,4 +1,4 @@
-package shelf
+package workspace
 
 import (
 	"context"
@@ -12,9 +12,9 @@ import (
 	"github.com/gry/gry/internal/textfile"
 )
 
-// Game builds the game of a name. An option's value may be a TOML file on the
-// shelf, or the hash of one that a run or a dataset there has kept.
-func (s *Shelf) Game(ctx context.Context, name string) (env.Game, error) {
+// Game builds the game of a name. An option's value may be a TOML file in the
+// workspace, or the hash of one that a run or a dataset there has kept.
+func (w *Workspace) Game(ctx context.Context, name string) (env.Game, error) {
 	parsed, err := option.Parse(name)
 	if err != nil {
 		return nil, err
@@ -23,9 +23,9 @@ func (s *Shelf) Game(ctx context.Context, name string) (env.Game, error) {
 	for _, pair := range parsed.Pairs {
 		switch value := pair.Value; {
 		case strings.HasSuffix(option.Fold(value), ".toml"):
-			files[value], err = s.text(value)
+			files[value], err = w.text(value)
 		case strings.HasPrefix(value, "sha256-") && len(files) == 0:
-			err = s.addKeptFiles(ctx, files)
+			err = w.addKeptFiles(ctx, files)
 		}
 		if err != nil {
 			return nil, err
@@ -34,8 +34,8 @@ func (s *Shelf) Game(ctx context.Context, name string) (env.Game, error) {
 	return catalog.OpenConfined(name, files)
 }
 
-func (s *Shelf) text(name string) (string, error) {
-	path, err := s.Resolve(name)
+func (w *Workspace) text(name string) (string, error) {
+	path, err := w.Resolve(name)
 	if err != nil {
 		return "", err
 	}
@@ -46,8 +46,8 @@ func (s *Shelf) text(name string) (string, error) {
 	return text, nil
 }
 
-func (s *Shelf) addKeptFiles(ctx context.Context, files map[string]string) error {
-	contents, err := s.Scan(ctx)
+func (w *Workspace) addKeptFiles(ctx context.Context, files map[string]string) error {
+	contents, err := w.Scan(ctx)
 	for _, run := range contents.Runs {
 		maps.Copy(files, run.meta.Game.Files)
 	}

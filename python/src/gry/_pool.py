@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 
-class Recycler:
+class ArrayPool:
     """Makes arrays of one shape, in the memory of earlier ones that nothing refers to any more.
 
     malloc would often give such large blocks back to the system, and faulting their pages in again
@@ -15,16 +15,16 @@ class Recycler:
 
     def __init__(self, shape: tuple[int, ...], dtype: DTypeLike) -> None:
         self._shape, self._dtype = shape, dtype
-        self._lent: deque[tuple[memoryview, weakref.ref[NDArray[Any]]]] = deque(maxlen=4)
+        self._buffers: deque[tuple[memoryview, weakref.ref[NDArray[Any]]]] = deque(maxlen=4)
 
     def empty(self) -> NDArray[Any]:
-        for place, (memory, borrower) in enumerate(self._lent):  # noqa: B007
-            if borrower() is None:
-                del self._lent[place]
+        for place, (memory, user) in enumerate(self._buffers):  # noqa: B007
+            if user() is None:
+                del self._buffers[place]
                 break
         else:
             memory = np.empty(self._shape, self._dtype).data
         # Its base is no array, so NumPy makes this one the base of every view, which keeps it alive.
         flat = np.frombuffer(memory, self._dtype)
-        self._lent.append((memory, weakref.ref(flat)))
+        self._buffers.append((memory, weakref.ref(flat)))
         return flat.reshape(self._shape)

@@ -17,8 +17,8 @@ import (
 // pythonKind starts the ID of a Python callable.
 const pythonKind = "python"
 
-// role is an agent as Python names it.
-type role struct {
+// agentSpec is an agent as Python names it.
+type agentSpec struct {
 	// Label is its name in results.
 	Label string
 	// Name is as on the command line, or nil for a Python callable.
@@ -27,18 +27,18 @@ type role struct {
 	ID string
 }
 
-// cast is the agents of a job, or of an environment and its clones.
-type cast struct {
+// agentSet is the agents of a job, or of an environment and its clones.
+type agentSet struct {
 	opener *agentcatalog.Opener
 	// players has no Agent where Python plays.
 	players []selfplay.Player
 	users   atomic.Int32
 }
 
-func openCast(j *job, game env.Game, roles []role) (*cast, error) {
-	c := &cast{opener: &agentcatalog.Opener{Game: game, Warn: j.warn}}
+func openAgents(j *job, game env.Game, specs []agentSpec) (*agentSet, error) {
+	c := &agentSet{opener: &agentcatalog.Opener{Game: game, Warn: j.warn}}
 	c.users.Store(1)
-	for _, r := range roles {
+	for _, r := range specs {
 		// A callable without an ID may have changed, so no stored result may pass for its own.
 		player := selfplay.Player{Name: r.Label, ID: pythonKind + ":" + cmp.Or(r.ID, r.Label+"@"+rand.Text())}
 		if r.Name != nil {
@@ -53,12 +53,12 @@ func openCast(j *job, game env.Game, roles []role) (*cast, error) {
 }
 
 // instant reports whether every agent answers at once, so that a step needs no job.
-func (c *cast) instant() bool { return c.count("random", "scripted", "optimal") == len(c.players) }
+func (c *agentSet) instant() bool { return c.count("random", "scripted", "optimal") == len(c.players) }
 
 // leagueWorkers resolves the default. A worker plays few games at a time, so it
 // takes many to give a Python policy large batches. An outside engine plays by
 // the clock, and must not be crowded, and each worker of a tree search holds trees.
-func (c *cast) leagueWorkers(asked int) int {
+func (c *agentSet) leagueWorkers(asked int) int {
 	searches := func(p selfplay.Player) bool { return p.Agent != nil && strings.Contains(p.ID, "sims=") }
 	if asked != 0 || c.count(pythonKind) == 0 || c.count("hub") > 0 || slices.ContainsFunc(c.players, searches) {
 		return asked
@@ -66,7 +66,7 @@ func (c *cast) leagueWorkers(asked int) int {
 	return max(64, threads.Count(0))
 }
 
-func (c *cast) count(kinds ...string) (players int) {
+func (c *agentSet) count(kinds ...string) (players int) {
 	for _, p := range c.players {
 		if kind, _, _ := strings.Cut(p.ID, ":"); slices.Contains(kinds, kind) {
 			players++
@@ -76,32 +76,32 @@ func (c *cast) count(kinds ...string) (players int) {
 }
 
 // playersFor returns the players, with agents that stop with j and ask Python through it.
-func (c *cast) playersFor(j *job) []selfplay.Player {
+func (c *agentSet) playersFor(j *job) []selfplay.Player {
 	players := slices.Clone(c.players)
 	for i, p := range players {
 		if p.Agent == nil {
 			players[i].Agent = &policy{j, c.opener.Game.Spec(), i, p.Name}
 		} else {
-			players[i].Agent = bound{j, p.Agent}
+			players[i].Agent = jobAgent{j, p.Agent}
 		}
 	}
 	return players
 }
 
-func (c *cast) close() error {
+func (c *agentSet) close() error {
 	if c.users.Add(-1) > 0 {
 		return nil
 	}
 	return c.opener.Close()
 }
 
-// bound is an agent at work for a job.
-type bound struct {
+// jobAgent is an agent that stops with its job.
+type jobAgent struct {
 	job   *job
 	agent env.Agent
 }
 
-func (b bound) Act(batch []*env.Decision) error {
+func (b jobAgent) Act(batch []*env.Decision) error {
 	if err := b.job.ctx.Err(); err != nil {
 		return err
 	}

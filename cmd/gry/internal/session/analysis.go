@@ -1,4 +1,4 @@
-package table
+package session
 
 import (
 	"cmp"
@@ -10,7 +10,7 @@ import (
 	"github.com/gry/gry/internal/scene"
 )
 
-const likeliestShown = 8
+const maxCandidates = 8
 
 // Choice is an action, with what a person and a drawing call it.
 type Choice struct {
@@ -34,42 +34,42 @@ func actionName(state env.State, a env.Action) string {
 	return fmt.Sprint("action ", a)
 }
 
-// Thought is what an agent made of one decision.
-type Thought struct {
-	// Agent is set for advice.
+// Analysis is an agent's policy and values for one decision.
+type Analysis struct {
+	// Agent is set for a hint.
 	Agent  string `json:"agent,omitempty"`
 	Chosen Choice `json:"chosen"`
 	// Likeliest is empty if the agent gave no probabilities. Others counts the legal actions not in it.
-	Likeliest []Weighed `json:"likeliest"`
-	Others    int       `json:"others"`
+	Likeliest []Candidate `json:"likeliest"`
+	Others    int         `json:"others"`
 	// Values is empty, or holds what it expected each seat still to earn.
 	Values []float32 `json:"values"`
 }
 
-// Weighed is an action with its probability.
-type Weighed struct {
+// Candidate is an action with its probability.
+type Candidate struct {
 	Choice
 	Probability float32 `json:"probability"`
 }
 
-// newThought takes a nil state for a game whose rules are unknown.
-func newThought(state env.State, legal []env.Action, chosen env.Action, policy, values []float32) *Thought {
-	t := &Thought{Chosen: newChoice(state, chosen), Likeliest: []Weighed{}, Values: []float32{}}
+// newAnalysis takes a nil state for a game whose rules are unknown.
+func newAnalysis(state env.State, legal []env.Action, chosen env.Action, policy, values []float32) *Analysis {
+	result := &Analysis{Chosen: newChoice(state, chosen), Likeliest: []Candidate{}, Values: []float32{}}
 	if !slices.ContainsFunc(values, notFinite) {
-		t.Values = append(t.Values, values...)
+		result.Values = append(result.Values, values...)
 	}
 	for i, p := range policy {
 		if p > 0 && !notFinite(p) {
-			t.Likeliest = append(t.Likeliest, Weighed{Choice{Action: legal[i]}, p})
+			result.Likeliest = append(result.Likeliest, Candidate{Choice{Action: legal[i]}, p})
 		}
 	}
-	slices.SortStableFunc(t.Likeliest, func(a, b Weighed) int { return cmp.Compare(b.Probability, a.Probability) })
-	t.Likeliest = slices.Clone(t.Likeliest[:min(len(t.Likeliest), likeliestShown)])
-	for i, w := range t.Likeliest {
-		t.Likeliest[i].Choice = newChoice(state, w.Action)
+	slices.SortStableFunc(result.Likeliest, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
+	result.Likeliest = slices.Clone(result.Likeliest[:min(len(result.Likeliest), maxCandidates)])
+	for i, w := range result.Likeliest {
+		result.Likeliest[i].Choice = newChoice(state, w.Action)
 	}
-	t.Others = len(legal) - len(t.Likeliest)
-	return t
+	result.Others = len(legal) - len(result.Likeliest)
+	return result
 }
 
 func notFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }

@@ -1,4 +1,4 @@
-package table
+package session
 
 import (
 	"encoding/json"
@@ -16,17 +16,17 @@ import (
 	"github.com/gry/gry/env/catalog"
 )
 
-// sit seats people at the given seats, and random agents at the rest.
-func sit(t *testing.T, name string, seed uint64, people ...int) *Table {
+// start seats people at the given seats, and random agents at the rest.
+func start(t *testing.T, name string, seed uint64, people ...int) *Session {
 	game, err := catalog.Open(name)
 	require.NoError(t, err)
-	seats := slices.Repeat([]Seat{{"random", agents.Random()}}, game.Spec().Players)
+	seats := slices.Repeat([]string{"random"}, game.Spec().Players)
 	for _, seat := range people {
-		seats[seat] = Seat{Name: Human}
+		seats[seat] = Human
 	}
-	table, err := New(game, seats, seed)
+	session, err := New(game, seats, seed, func(int, string) (env.Agent, error) { return agents.Random(), nil })
 	require.NoError(t, err)
-	return table
+	return session
 }
 
 func asJSON(t *testing.T, value any) string {
@@ -35,8 +35,8 @@ func asJSON(t *testing.T, value any) string {
 	return string(text)
 }
 
-func played(table *Table) (names []string) {
-	for _, event := range table.View(false).Log {
+func played(session *Session) (names []string) {
+	for _, event := range session.View(false).Log {
 		names = append(names, strings.TrimSuffix(event.Move.Name+"; "+event.Remark, "; "))
 	}
 	return names
@@ -50,21 +50,21 @@ var everyKind = []string{
 
 func TestEveryListedMoveAndEveryActionsNameCanBeTyped(t *testing.T) {
 	for _, name := range everyKind {
-		table, r := sit(t, name, 1, 0), rand.New(rand.NewPCG(1, 2))
-		for !table.Done() && table.Steps() < 150 {
-			if !table.Waiting() {
-				require.NoError(t, table.Advance(t.Context()))
+		session, r := start(t, name, 1, 0), rand.New(rand.NewPCG(1, 2))
+		for !session.Done() && session.Steps() < 150 {
+			if !session.Waiting() {
+				require.NoError(t, session.Advance(t.Context()))
 				continue
 			}
-			legal, moves := table.View(false).Legal, table.Moves()
+			legal, moves := session.View(false).Legal, session.Moves()
 			choice, move := legal[r.IntN(len(legal))], strings.Replace(moves[r.IntN(len(moves))], "ANGLE SPEED", "60 7", 1)
-			actions, err := table.read(choice.Name)
+			actions, err := session.read(choice.Name)
 			require.NoError(t, err, name)
 			assert.Equal(t, choice.Action, actions[0], "%s: %s", name, choice.Name)
 			move, _, _ = strings.Cut(move, " (")
-			require.NoError(t, table.Type(move), name)
+			require.NoError(t, session.Type(move), name)
 		}
-		assert.NotNil(t, table.View(true).Scene, name)
+		assert.NotNil(t, session.View(true).Scene, name)
 	}
 }
 
@@ -87,47 +87,47 @@ func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
 		{"krol 3:hit_krol=1/1/1/1", "|move", "throw for points; scores 1|throw to move; moves on to R"},
 		{"skarbunek:hit_krol=1/1/1/1", "t|MA|", "throw; meets fox|magic attack|throw; beats fox, and reaches the first forest"},
 	} {
-		table := sit(t, c.game, 1, 0)
+		session := start(t, c.game, 1, 0)
 		for line := range strings.SplitSeq(c.typed, "|") {
-			require.NoError(t, table.Type(line), c.typed)
+			require.NoError(t, session.Type(line), c.typed)
 		}
-		assert.Equal(t, c.want, strings.Join(played(table), "|"))
+		assert.Equal(t, c.want, strings.Join(played(session), "|"))
 	}
 }
 
-func TestASlipIsExplainedAndChangesNothing(t *testing.T) {
-	for game, slips := range map[string]map[string]string{
-		"checkers":                   {"11-17": "illegal", "": "9-13, 9-14, 10-14", "stop": "you can play 9-13", "1x": "not a move", strings.Repeat("9", 2000): "at most"},
-		"troniki:hand=2/4/7/9/11/12": {"3": "do not hold card 3", "2 2": "twice", "2 4 7": "at most two", "ace": "no card"},
+func TestAMoveErrorIsExplainedAndChangesNothing(t *testing.T) {
+	for game, mistakes := range map[string]map[string]string{
+		"checkers":                   {"11-17": "illegal", "": "9-13, 9-14, 10-14", "stop": "you can play 9-13", "1x": "not a move", strings.Repeat("9", 2000): "at limit"},
+		"troniki:hand=2/4/7/9/11/12": {"3": "do not hold card 3", "2 2": "twice", "2 4 7": "at limit two", "ace": "no card"},
 		"krol":                       {"50": "no throw", "95 7": "no throw", "50 -7": "no throw", "throw": "not legal", "50 7 move": `"50 7 move" is not legal`},
 		"skarbunek":                  {"magic": "throw or miss on purpose", "!": "not legal"},
 	} {
-		table := sit(t, game, 1, 0)
-		before := asJSON(t, table.View(true))
-		for typed, cause := range slips {
-			assert.ErrorContains(t, table.Type(typed), cause)
+		session := start(t, game, 1, 0)
+		before := asJSON(t, session.View(true))
+		for typed, cause := range mistakes {
+			assert.ErrorContains(t, session.Type(typed), cause)
 		}
-		assert.Equal(t, before, asJSON(t, table.View(true)))
+		assert.Equal(t, before, asJSON(t, session.View(true)))
 	}
 }
 
-func TestUndoAndAdviceLeaveNoTrace(t *testing.T) {
-	table := sit(t, "krol 3", 3, 0)
-	before := asJSON(t, table.View(true).Scene)
+func TestUndoAndHintsLeaveNoTrace(t *testing.T) {
+	session := start(t, "krol 3", 3, 0)
+	before := asJSON(t, session.View(true).Scene)
 	var outcomes []string
 	for range 2 {
-		require.NoError(t, table.Type(""))
-		for !table.Waiting() {
-			require.NoError(t, table.Advance(t.Context()))
+		require.NoError(t, session.Type(""))
+		for !session.Waiting() {
+			require.NoError(t, session.Advance(t.Context()))
 		}
-		outcomes = append(outcomes, asJSON(t, table.View(true)))
-		require.NoError(t, table.Undo())
-		assert.Equal(t, before, asJSON(t, table.View(true).Scene))
-		_, err := table.Advise(t.Context())
+		outcomes = append(outcomes, asJSON(t, session.View(true)))
+		require.NoError(t, session.Undo())
+		assert.Equal(t, before, asJSON(t, session.View(true).Scene))
+		_, err := session.Hint(t.Context())
 		require.NoError(t, err)
 	}
 	assert.Equal(t, outcomes[0], outcomes[1])
-	assert.ErrorContains(t, table.Undo(), "no move of yours")
+	assert.ErrorContains(t, session.Undo(), "no move of yours")
 }
 
 // Deals that differ only in what the person cannot see must look the same.
@@ -136,31 +136,31 @@ func TestAViewTellsNothingOfHiddenCards(t *testing.T) {
 		views, secrets := map[string]string{}, map[string]string{}
 		alike := 0
 		for seed := range uint64(300) {
-			table := sit(t, game, seed, 1)
-			require.NoError(t, table.Advance(t.Context()))
-			state := table.env.State().(env.Renderer)
-			own, secret, view := state.Render(1), state.Render(0), asJSON(t, table.View(true))
+			session := start(t, game, seed, 1)
+			require.NoError(t, session.Advance(t.Context()))
+			state := session.env.State().(env.Renderer)
+			own, secret, view := state.Render(1), state.Render(0), asJSON(t, session.View(true))
 			if earlier, seen := views[own]; seen && secrets[own] != secret {
 				alike++
 				require.Equal(t, earlier, view)
 			}
 			views[own], secrets[own] = view, secret
-			assert.Error(t, table.Undo())
+			assert.Error(t, session.Undo())
 		}
 		assert.Greater(t, alike, 20, game)
 	}
 }
 
-func TestThoughtsWaitUntilTheyGiveNothingAway(t *testing.T) {
+func TestAnalysisWaitsUntilItGivesNothingAway(t *testing.T) {
 	for game, afterRound := range map[string]bool{"troniki": true, "troniki:players=3": false} {
-		table := sit(t, game, 1, 0)
-		require.NoError(t, table.Play(table.env.Legal()[0]))
-		for !table.Waiting() {
-			require.NoError(t, table.Advance(t.Context()))
+		session := start(t, game, 1, 0)
+		require.NoError(t, session.Play(session.env.Legal()[0]))
+		for !session.Waiting() {
+			require.NoError(t, session.Advance(t.Context()))
 		}
-		v := table.View(true)
+		v := session.View(true)
 		assert.NotNil(t, v.Log[1].Move)
-		assert.Equal(t, afterRound, v.Log[1].Thought != nil, game)
+		assert.Equal(t, afterRound, v.Log[1].Analysis != nil, game)
 		assert.Empty(t, v.SeatScenes)
 	}
 }
@@ -173,51 +173,51 @@ func (quitter) Act(batch []*env.Decision) error {
 }
 
 func TestAForfeitEndsTheGame(t *testing.T) {
-	table := sit(t, "checkers", 1, 1)
-	table.seats[0] = Seat{"engine", quitter{}}
-	require.NoError(t, table.Advance(t.Context()))
-	assert.Equal(t, "Seat 0 (engine) forfeits: it died", table.View(false).Ending)
+	session := start(t, "checkers", 1, 1)
+	session.seats[0] = player{"engine", quitter{}}
+	require.NoError(t, session.Advance(t.Context()))
+	assert.Equal(t, "Seat 0 (engine) forfeits: it died", session.View(false).Ending)
 }
 
-func TestAReplayShowsWhatTheTableShowed(t *testing.T) {
+func TestAReplayShowsWhatTheSessionShowed(t *testing.T) {
 	for _, name := range everyKind {
-		table := sit(t, name, 4)
-		recorder := datasets.NewRecorder(table.game)
+		session := start(t, name, 4)
+		recorder := datasets.NewRecorder(session.game)
 		recorder.Reset(4)
 		var shown []View
-		for shown = append(shown, table.View(true)); !table.Done() && table.Steps() < keptEvents+20; shown = append(shown, table.View(true)) {
+		for shown = append(shown, session.View(true)); !session.Done() && session.Steps() < maxEvents+20; shown = append(shown, session.View(true)) {
 			d := recorder.Env().Decision()
 			require.NoError(t, agents.Random().Act([]*env.Decision{d}))
 			require.NoError(t, recorder.Step(d))
-			require.NoError(t, table.Advance(t.Context()))
+			require.NoError(t, session.Advance(t.Context()))
 		}
 		episode := recorder.Episode()
 		for _, step := range []int{0, len(shown) / 2, len(shown) - 1} {
-			v, err := Replay(table.game, episode, step)
+			v, err := Replay(session.game, episode, step)
 			require.NoError(t, err, name)
 			assert.Equal(t, asJSON(t, shown[step].Scene), asJSON(t, v.Scene), name)
-			require.Len(t, v.Log, min(step, keptEvents))
+			require.Len(t, v.Log, min(step, maxEvents))
 			for i, event := range shown[step].Log {
 				event.Round = v.Log[i].Round
 				assert.Equal(t, asJSON(t, event), asJSON(t, v.Log[i]), name)
 			}
 		}
 		episode.Steps[0].Action = -1
-		_, err := Replay(table.game, episode, 1)
+		_, err := Replay(session.game, episode, 1)
 		assert.ErrorContains(t, err, "does not follow the rules")
 	}
 }
 
-func TestAdviceDrawsAfreshAtEachTurn(t *testing.T) {
-	table, advised := sit(t, "krol", 1, 0), map[env.Action]bool{}
+func TestHintsDrawAfreshAtEachTurn(t *testing.T) {
+	session, hinted := start(t, "krol", 1, 0), map[env.Action]bool{}
 	for range 4 {
-		advice, err := table.Advise(t.Context())
+		hint, err := session.Hint(t.Context())
 		require.NoError(t, err)
-		advised[advice.Chosen.Action] = true
-		require.NoError(t, table.Play(0))
-		for !table.Waiting() {
-			require.NoError(t, table.Advance(t.Context()))
+		hinted[hint.Chosen.Action] = true
+		require.NoError(t, session.Play(0))
+		for !session.Waiting() {
+			require.NoError(t, session.Advance(t.Context()))
 		}
 	}
-	assert.Len(t, advised, 4)
+	assert.Len(t, hinted, 4)
 }
