@@ -87,7 +87,7 @@ func (b *Batch) Clone() *Batch {
 		c.envs[i] = e.Clone()
 	}
 	if o := b.opposition; o != nil {
-		c.opposition = &opposition{seat: o.seat, opponents: o.opponents, seats: slices.Clone(o.seats), paid: slices.Clone(o.paid)}
+		c.opposition = &opposition{seat: o.seat, opponents: opponents{agents: o.opponents.agents}, seats: slices.Clone(o.seats), paid: slices.Clone(o.paid)}
 	}
 	return &c
 }
@@ -137,7 +137,7 @@ func (b *Batch) StepExcept(held []bool, actions []Action, dst *Buffers) error {
 	}
 	for i, e := range b.envs {
 		if !isHeld(held, i) && !e.allows(actions[i]) {
-			return fmt.Errorf("game %d of the batch: %w", i, e.refusal(actions[i]))
+			return fmt.Errorf("game %d of the batch: %w", i, e.stepError(actions[i]))
 		}
 	}
 	b.ready = false
@@ -169,12 +169,12 @@ func (b *Batch) StepExcept(held []bool, actions []Action, dst *Buffers) error {
 
 func isHeld(held []bool, game int) bool { return held != nil && held[game] }
 
-// mostSkips bounds the episodes in a row that may end before the caller acts.
-const mostSkips = 1000
+// maxSkips bounds the episodes in a row that may end before the caller acts.
+const maxSkips = 1000
 
 // startEpisode skips episodes that end before their first step: they have no row to fill.
 func (b *Batch) startEpisode(i int) error {
-	for range mostSkips {
+	for range maxSkips {
 		b.envs[i].Reset(EpisodeSeed(b.runSeed, b.episodes[i]))
 		b.episodes[i] += len(b.envs)
 		if !b.envs[i].Done() {

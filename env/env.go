@@ -69,13 +69,13 @@ func (e *Env) Reset(episodeSeed uint64) {
 	for i := range e.seats {
 		e.seats[i].started = false
 	}
-	e.settle()
+	e.advance()
 }
 
 // Step plays an action for the seat to act.
 func (e *Env) Step(a Action) (Result, error) {
 	if !e.allows(a) {
-		return Result{}, e.refusal(a)
+		return Result{}, e.stepError(a)
 	}
 	e.step(a)
 	return Result{e.rewards[:e.spec.Players], e.terminated, e.Truncated()}, nil
@@ -98,7 +98,7 @@ func (e *Env) allows(a Action) bool {
 	return slices.Contains(e.legal, a)
 }
 
-func (e *Env) refusal(a Action) error {
+func (e *Env) stepError(a Action) error {
 	if e.Done() {
 		return ErrEpisodeOver
 	}
@@ -108,11 +108,11 @@ func (e *Env) refusal(a Action) error {
 func (e *Env) step(a Action) {
 	e.state.Apply(a)
 	e.steps++
-	e.settle()
+	e.advance()
 }
 
-// settle collects rewards and draws chance until a seat is to act or the episode is over.
-func (e *Env) settle() {
+// advance collects rewards and draws chance until a seat is to act or the episode is over.
+func (e *Env) advance() {
 	e.rewards = [MaxPlayers]float64{}
 	rewards := e.rewards[:e.spec.Players]
 	e.drawn, e.legal = e.drawn[:0], e.legal[:0]

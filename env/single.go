@@ -1,18 +1,15 @@
 package env
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Single is the single-seat environment: the caller plays one seat, and agents
 // play the others. A seat that is out of the game waits for its end, so it
 // always gets its last reward.
 type Single struct {
-	env    *Env
-	seat   int
-	agents []Agent // by seat; nil in the caller's
-	paid   float64 // the part of the seat's return that Step has reported
+	env       *Env
+	seat      int
+	opponents opponents
+	paid      float64 // the part of the seat's return that Step has reported
 }
 
 // NewSingle returns an environment in which the caller plays seat. One opponent
@@ -28,9 +25,9 @@ func NewSingle(game Game, seat int, opponents ...Agent) (*Single, error) {
 // Oppose changes the caller's seat and the opponents, which it takes as
 // [NewSingle] does. After a change of seat, call Reset.
 func (s *Single) Oppose(seat int, opponents ...Agent) error {
-	opponents, err := otherSeats(s.env.spec, seat, opponents)
+	agents, err := otherSeats(s.env.spec, seat, opponents)
 	if err == nil {
-		s.seat, s.agents = seat, slices.Insert(opponents, seat, nil)
+		s.seat, s.opponents.agents = seat, agents
 	}
 	return err
 }
@@ -61,20 +58,8 @@ func (s *Single) Step(a Action) (reward float64, terminated, truncated bool, err
 }
 
 func (s *Single) playOpponents() error {
-	for !s.Done() && s.env.Seat() != s.seat {
-		decision := s.env.Decision()
-		err := s.agents[decision.Seat].Act([]*Decision{decision})
-		if err == nil && decision.Forfeit != "" {
-			return fmt.Errorf("the opponent in seat %d forfeits, so call Reset: %s", decision.Seat, decision.Forfeit)
-		}
-		if err == nil {
-			_, err = s.env.Step(decision.Action)
-		}
-		if err != nil {
-			return fmt.Errorf("the opponent in seat %d: %w", decision.Seat, opponentsFault(err))
-		}
-	}
-	return nil
+	_, err := s.opponents.play([]*Env{s.env}, []int{s.seat}, []int{0})
+	return err
 }
 
 // Observe overwrites dst with what the caller's seat may know.
@@ -106,7 +91,7 @@ func (s *Single) Done() bool { return s.env.Done() }
 // does. The two share their opponents.
 func (s *Single) Clone() *Single {
 	c := *s
-	c.env = s.env.Clone()
+	c.env, c.opponents = s.env.Clone(), opponents{agents: s.opponents.agents}
 	return &c
 }
 

@@ -2,6 +2,7 @@ package env_test
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,17 +14,17 @@ import (
 	"github.com/gry/gry/internal/toy"
 )
 
-// rival answers each decision by a function.
-type rival func(*env.Decision) error
+// agentFunc answers each decision by a function.
+type agentFunc func(*env.Decision) error
 
-func (r rival) Act(batch []*env.Decision) (err error) {
+func (r agentFunc) Act(batch []*env.Decision) (err error) {
 	for _, d := range batch {
 		err = errors.Join(err, r(d))
 	}
 	return err
 }
 
-func opposed(t *testing.T, game env.Game, size, seat int, opponents ...env.Agent) (*env.Batch, *env.Buffers) {
+func opposed(t testing.TB, game env.Game, size, seat int, opponents ...env.Agent) (*env.Batch, *env.Buffers) {
 	batch, err := env.NewBatch(game, size)
 	require.NoError(t, err)
 	require.NoError(t, batch.Oppose(seat, opponents...))
@@ -33,7 +34,7 @@ func opposed(t *testing.T, game env.Game, size, seat int, opponents ...env.Agent
 func TestEachOpposedGameGoesAsASingleOne(t *testing.T) {
 	const size, players, runSeed = 5, 3, 9
 	game := toy.Race(players, 12)
-	opponents := []env.Agent{agents.Random(), rival(func(d *env.Decision) error { d.Action = toy.Leap; return nil })}
+	opponents := []env.Agent{agents.Random(), agentFunc(func(d *env.Decision) error { d.Action = toy.Leap; return nil })}
 	batch, dst := opposed(t, game, size, env.AnySeat, opponents...)
 	require.NoError(t, batch.Reset(runSeed, dst))
 
@@ -85,8 +86,8 @@ func TestEachOpposedGameGoesAsASingleOne(t *testing.T) {
 	assert.Positive(t, skipped)
 }
 
-func TestAFailingOpponentStopsTheBatchUntilAReset(t *testing.T) {
-	for message, fail := range map[string]rival{
+func TestAFailingOpponentStopsABatchAndASingleAlikeUntilAReset(t *testing.T) {
+	for message, fail := range map[string]agentFunc{
 		"it broke":          func(*env.Decision) error { return errors.New("it broke") },
 		"it died":           func(d *env.Decision) error { d.Forfeit = "it died"; return nil },
 		"illegal action 99": func(d *env.Decision) error { d.Action = 99; return nil },
@@ -100,6 +101,20 @@ func TestAFailingOpponentStopsTheBatchUntilAReset(t *testing.T) {
 		assert.NotErrorIs(t, err, env.ErrIllegalAction)
 		assert.ErrorContains(t, batch.Step(actions, dst), "call Reset")
 
+		single, singleErr := env.NewSingle(toy.Nim(9), 0, fail)
+		require.NoError(t, singleErr)
+		require.NoError(t, single.Reset(0))
+		_, _, _, singleErr = single.Step(actions[0])
+		assert.EqualError(t, err, "game 0 of the batch: "+singleErr.Error())
+		assert.NotErrorIs(t, singleErr, env.ErrIllegalAction)
+		_, _, _, singleErr = single.Step(actions[0])
+		assert.ErrorContains(t, singleErr, "call Reset")
+
+		several, severalDst := opposed(t, toy.Nim(9), 3, 1, fail)
+		err = several.Reset(0, severalDst)
+		assert.ErrorContains(t, err, message)
+		assert.NotErrorIs(t, err, env.ErrIllegalAction)
+
 		require.NoError(t, batch.Oppose(0, agents.Random()))
 		require.NoError(t, batch.Reset(0, dst))
 		assert.NoError(t, batch.Step(actions, dst))
@@ -111,4 +126,28 @@ func TestOpposeChecksSeatAndOpponents(t *testing.T) {
 	assert.ErrorContains(t, batch.Reset(0, dst), "before the caller's first turn")
 	assert.ErrorContains(t, batch.Oppose(2, agents.Random()), "seats 0 to 1")
 	assert.ErrorContains(t, batch.Oppose(0), "needs one opponent")
+}
+
+func BenchmarkOpposedStep(b *testing.B) {
+	game := toy.Race(3, 12)
+	b.Run("single", func(b *testing.B) {
+		single, err := env.NewSingle(game, 0, agents.Random())
+		for episode := uint64(0); b.Loop() && err == nil; {
+			if episode == 0 || single.Done() {
+				episode++
+				err = single.Reset(episode)
+			} else {
+				_, _, _, err = single.Step(toy.Leap)
+			}
+		}
+		require.NoError(b, err)
+	})
+	b.Run("batch of 64", func(b *testing.B) {
+		batch, dst := opposed(b, game, 64, env.AnySeat, agents.Random())
+		actions, err := slices.Repeat([]env.Action{toy.Leap}, 64), batch.Reset(0, dst)
+		for b.Loop() && err == nil {
+			err = batch.Step(actions, dst)
+		}
+		require.NoError(b, err)
+	})
 }
