@@ -22,8 +22,8 @@ import (
 const (
 	// minariVersion is the oldest of its line, for a reader takes only the versions that it lists.
 	minariVersion = "0.5.0"
-	// mostMinariSteps keeps an episode within one of pyarrow's batches. Minari takes each batch for an episode.
-	mostMinariSteps = 1<<17 - 1
+	// maxMinariSteps keeps an episode within one of pyarrow's batches. Minari takes each batch for an episode.
+	maxMinariSteps = 1<<17 - 1
 )
 
 var minariID = regexp.MustCompile(`^[-_\pL\pN]+-v(0|[1-9][0-9]*)$`)
@@ -76,9 +76,9 @@ func (w *minariWriter) add(pick subset.Pick) error {
 		}
 		w.trajectory.load(pick.Episode, seat)
 		steps := len(w.trajectory.steps)
-		if steps > mostMinariSteps {
+		if steps > maxMinariSteps {
 			return input.Errorf("seat %d takes %d steps in episode %d of %s, and Minari reads at most %d",
-				seat, steps, pick.Index, w.from.Sources[pick.Source].Dir, mostMinariSteps)
+				seat, steps, pick.Index, w.from.Sources[pick.Source].Dir, maxMinariSteps)
 		}
 		if steps == 0 {
 			continue

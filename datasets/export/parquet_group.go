@@ -59,14 +59,14 @@ func (g *groupEncoder) encode(ctx context.Context, j *job) error {
 		p.count = subset.Count{}
 	}
 	// A run overshoots a group by up to a chunk, so only twice the size is worth a cut.
-	mostRows := 2 * g.groupBytes / rowBytes(g.from.Header())
+	maxRows := 2 * g.groupBytes / rowBytes(g.from.Header())
 	for _, chunk := range j.chunks {
 		for pick, err := range g.from.Unpack(g.decoder, chunk) {
 			if err := cmp.Or(ctx.Err(), err); err != nil {
 				return err
 			}
 			for rows := range g.batcher.batches(pick) {
-				if err := j.pieces[pick.Split].add(rows, g.leaves, mostRows); err != nil {
+				if err := j.pieces[pick.Split].add(rows, g.leaves, maxRows); err != nil {
 					return err
 				}
 			}
@@ -75,13 +75,13 @@ func (g *groupEncoder) encode(ctx context.Context, j *job) error {
 	return cmp.Or(j.pieces[subset.Train].finish(), j.pieces[subset.Test].finish())
 }
 
-func (p *piece) add(rows []row, leaves []leaf, mostRows int) (err error) {
+func (p *piece) add(rows []row, leaves []leaf, maxRows int) (err error) {
 	if p.file == nil {
 		if p.file, err = newParquetWriter(&p.data); err != nil {
 			return err
 		}
 	}
-	if p.group == nil || p.groupRows >= mostRows {
+	if p.group == nil || p.groupRows >= maxRows {
 		if p.group, err = p.file.AppendBufferedRowGroupChecked(); err != nil {
 			return err
 		}

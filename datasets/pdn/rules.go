@@ -14,7 +14,7 @@ const (
 	white, black = "white", "black"
 	// housePreset, typed alone, stands for whatever rules a file carries.
 	housePreset = "warcaby"
-	mostSteps   = 1_000_000 // the largest max_steps
+	maxSteps    = 1_000_000 // the largest max_steps
 )
 
 // gameType is a row of the standard's table of game types.
@@ -92,7 +92,7 @@ func endlessName(game *draughts.Game) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	limit := option.Pair{Key: "max_steps", Value: strconv.Itoa(mostSteps)}
+	limit := option.Pair{Key: "max_steps", Value: strconv.Itoa(maxSteps)}
 	name.Pairs = append(slices.DeleteFunc(name.Pairs, func(p option.Pair) bool { return p.Key == limit.Key }), limit)
 	if game, err = draughts.New(name.String()); err != nil {
 		return "", err

@@ -8,8 +8,8 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-// mostAgents bounds a list of names, for imported games have many players.
-const mostAgents = 50
+// maxAgents bounds a list of names, for imported games have many players.
+const maxAgents = 50
 
 // findAgents fills Agents in. Leagues and imports name theirs only in their episodes.
 func (s *Source) findAgents(ctx context.Context) error {
@@ -27,7 +27,7 @@ func (s *Source) findAgents(ctx context.Context) error {
 			if found || name == "" {
 				continue
 			}
-			s.MoreAgents = len(s.Agents) == mostAgents
+			s.MoreAgents = len(s.Agents) == maxAgents
 			if s.MoreAgents {
 				return nil
 			}
@@ -59,7 +59,7 @@ func (s *Subset) checkAgents(ctx context.Context) error {
 			if len(missing) == 0 {
 				return nil
 			}
-			if len(known) < mostAgents {
+			if len(known) < maxAgents {
 				known[name] = true
 			}
 		}

@@ -11,8 +11,8 @@ import (
 
 const (
 	tolerance = 1e-9
-	// mostChanceInARow is far more than a deal takes, and stops a game that never gives a seat a turn.
-	mostChanceInARow = 100_000
+	// maxChanceInARow is far more than a deal takes, and stops a game that never gives a seat a turn.
+	maxChanceInARow = 100_000
 )
 
 // walkState plays one episode on the bare state, checking every node.
@@ -34,7 +34,7 @@ func (c *checker) walkState() error {
 			return c.checkReturns(state, returns)
 		case env.Chance:
 			chances++
-			if chances > mostChanceInARow {
+			if chances > maxChanceInARow {
 				return errors.New("chance never gives a seat a turn")
 			}
 		default:

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	mostSpots       = 64
-	mostPointsSpots = 8
-	letters         = "krolbun" // folded
+	maxSpots       = 64
+	maxPointsSpots = 8
+	letters        = "krolbun" // folded
 )
 
 // word spells the four spots of a layout.
@@ -108,8 +108,8 @@ func (r *nameReader) read() error {
 		if err := r.readChunk(); err != nil {
 			return err
 		}
-		if len(r.marks) > mostSpots {
-			return r.fail(start, "a name has at most %d spots", mostSpots)
+		if len(r.marks) > maxSpots {
+			return r.fail(start, "a name has at most %d spots", maxSpots)
 		}
 	}
 	if len(r.marks) == 0 {
@@ -123,8 +123,8 @@ func (r *nameReader) read() error {
 	switch {
 	case r.ruleSet == 3 && r.miss:
 		return r.fail(len(r.text)-1, "miss mode is not defined for rule set 3")
-	case r.ruleSet == 3 && len(r.marks) > mostPointsSpots:
-		return r.fail(len(r.text)-1, "rule set 3 takes at most %d spots, not %d", mostPointsSpots, len(r.marks))
+	case r.ruleSet == 3 && len(r.marks) > maxPointsSpots:
+		return r.fail(len(r.text)-1, "rule set 3 takes at most %d spots, not %d", maxPointsSpots, len(r.marks))
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // worth holds the points for a hit from each spot: i to the power i.
-var worth = [mostPointsSpots]int64{1, 4, 27, 256, 3125, 46656, 823543, 16777216}
+var worth = [maxPointsSpots]int64{1, 4, 27, 256, 3125, 46656, 823543, 16777216}
 
 // pointsGame is rule set 3, punkciki-śmieciki. Its actions are the throws for
 // points, and then the same throws to move.

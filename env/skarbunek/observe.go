@@ -5,8 +5,8 @@ import (
 	"github.com/gry/gry/env/internal/race"
 )
 
-// mostBlows is where the one-hot count of blows stops.
-const mostBlows = 6
+// maxBlows is where the one-hot count of blows stops.
+const maxBlows = 6
 
 func (g *game) planes() []env.Plane {
 	n, health, mana := g.Players, int(g.hero.Health), int(g.hero.Mana)
@@ -25,7 +25,7 @@ func (g *game) planes() []env.Plane {
 		plane("monster_ahead", 1, 1, "Whether a monster waits at the stop of the seat to play."),
 		plane("monster_furious", 1, 1, "Whether the monster in the fight is at half health or less."),
 		plane("monster_level", 1, g.monsterHealth, "Its health."),
-		plane("monster_blows", mostBlows, 1, "The normal hits that would kill it, one-hot from 1 to 6 or more."),
+		plane("monster_blows", maxBlows, 1, "The normal hits that would kill it, one-hot from 1 to 6 or more."),
 		plane("monster_mana", g.monsterMana+1, 1, "Its mana, one-hot from 0."),
 		plane("monster_health", max(g.monsterHealth, 1), 1, "Its health, one-hot from 1."))
 }
@@ -71,7 +71,7 @@ func (s *state) observeTurn(dst []byte) {
 	}
 	dst[2] = s.monsterHealth
 	dst = dst[3:]
-	dst[min(blowsToKill(s.monsterHealth, at.damage), mostBlows)-1] = 1
-	dst[mostBlows+s.monsterMana] = 1
-	dst[mostBlows+s.game.monsterMana+int(s.monsterHealth)] = 1
+	dst[min(blowsToKill(s.monsterHealth, at.damage), maxBlows)-1] = 1
+	dst[maxBlows+s.monsterMana] = 1
+	dst[maxBlows+s.game.monsterMana+int(s.monsterHealth)] = 1
 }

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	baseName  = "troniki"
-	version   = 1
-	mostSeats = 6
+	baseName = "troniki"
+	version  = 1
+	maxSeats = 6
 )
 
 // Family returns Troniki's entry for a catalogue.
@@ -35,7 +35,7 @@ func defaults() *settings { return &settings{players: 2, maxSteps: 10_000} }
 
 func (s *settings) options() option.Set {
 	return option.Set{
-		option.Int("players", "The number of seats.", &s.players, 2, mostSeats),
+		option.Int("players", "The number of seats.", &s.players, 2, maxSeats),
 		option.Ints("hand", "Seat 0's cards, such as 1/2/7/8/11/12, which every seat then knows; none deals them.", &s.hand, 1, deckSize),
 		option.MaxSteps(&s.maxSteps),
 	}

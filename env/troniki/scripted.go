@@ -64,8 +64,8 @@ func (s scripted) plan(observation []byte) (first, second env.Action, share floa
 // left. It takes unseen cards to be middling, but in a crowd someone has the best.
 func (s scripted) threat(observation []byte) (rank int32, rivals int) {
 	unseen := deck &^ readCards(observation[handAt:])
-	var known [mostSeats]cards
-	var hidden [mostSeats]int
+	var known [maxSeats]cards
+	var hidden [maxSeats]int
 	for rival := range s.players - 1 {
 		known[rival] = readCards(observation[knownAt+rival*deckSize:])
 		size := slices.Index(observation[sizesAt(s.players)+(rival+1)*sizeBytes:], 1)

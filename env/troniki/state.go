@@ -11,9 +11,9 @@ type state struct {
 	// left has a bit for each seat that the last Apply put out.
 	left uint8
 	// hands holds each seat's cards and, after them, those set aside.
-	hands [mostSeats + 1]cards
+	hands [maxSeats + 1]cards
 	// faceDown holds the actions of the seats before turn that have cards.
-	faceDown [mostSeats]int16
+	faceDown [maxSeats]int16
 	undealt  cards
 	// shown holds the cards whose place everyone knows. A card moves only by
 	// being played, so once shown it stays so.

@@ -52,7 +52,7 @@ func observe(s env.State, g *game, seat int) []byte {
 }
 
 func TestEveryNumberOfSeatsConforms(t *testing.T) {
-	for players := 2; players <= mostSeats; players++ {
+	for players := 2; players <= maxSeats; players++ {
 		assert.NoError(t, envtest.Check(seats(t, players), 1, 600))
 	}
 	for _, name := range []string{"troniki:hand=1/2/7/8/11/12,max_steps=500", "troniki:players=5,hand=3/1,max_steps=500"} {
@@ -188,7 +188,7 @@ func TestNames(t *testing.T) {
 
 func TestScriptedBeatsRandom(t *testing.T) {
 	const episodes = 2000
-	for players := 2; players <= mostSeats; players++ {
+	for players := 2; players <= maxSeats; players++ {
 		g, r, sum := seats(t, players), seed.Rand(1, 0), 0.0
 		e := env.New(g)
 		for i := range episodes {

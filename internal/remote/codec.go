@@ -8,8 +8,8 @@ import (
 	"github.com/klauspost/compress/s2"
 )
 
-// mostDecoded bounds what a message can make its reader allocate.
-const mostDecoded = 1 << 30
+// maxDecoded bounds what a message can make its reader allocate.
+const maxDecoded = 1 << 30
 
 // Encode packs a plan, job or result.
 func Encode(value any) ([]byte, error) {
@@ -17,7 +17,7 @@ func Encode(value any) ([]byte, error) {
 	if err := gob.NewEncoder(&plain).Encode(value); err != nil {
 		return nil, err
 	}
-	if plain.Len() > mostDecoded {
+	if plain.Len() > maxDecoded {
 		return nil, fmt.Errorf("a message of %d bytes is over the limit of 1 GiB", plain.Len())
 	}
 	return s2.Encode(nil, plain.Bytes()), nil
@@ -26,7 +26,7 @@ func Encode(value any) ([]byte, error) {
 // Decode unpacks what Encode made into the value that dst points at.
 func Decode(data []byte, dst any) error {
 	size, err := s2.DecodedLen(data)
-	if err == nil && size > mostDecoded {
+	if err == nil && size > maxDecoded {
 		err = s2.ErrTooLarge
 	}
 	if err == nil {

@@ -1,6 +1,6 @@
 // Package remote is the contract between a run, which makes jobs, and a
 // cluster, which has them done on other machines. A job is a plain value, and
-// brings the same result wherever and however often it is done.
+// gives the same result wherever and however often it is done.
 package remote
 
 import (
@@ -11,8 +11,8 @@ import (
 	"github.com/gry/gry/env"
 )
 
-// MostJobs bounds the jobs that one run has out at once.
-const MostJobs = 4096
+// MaxJobs bounds the jobs that one run has out at once.
+const MaxJobs = 4096
 
 // Cluster takes runs, through [Begin]. It has no exported method, so that
 // users can pass one on, and nothing more.
@@ -38,7 +38,7 @@ type Plan struct {
 	Files    map[string][]byte
 }
 
-// Run is a run on a cluster. Its methods wait out any trouble with the network.
+// Run is a run on a cluster. Its methods retry through any network error.
 type Run interface {
 	// Do has a job done, and returns its result or its error.
 	Do(ctx context.Context, job []byte) ([]byte, error)

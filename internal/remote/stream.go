@@ -11,8 +11,8 @@ const (
 	// jobsPerThread keeps one job waiting for each that is being done.
 	jobsPerThread = 2
 	// These bound the results that wait behind a late one.
-	mostHeldBytes = 256 << 20
-	mostHeldJobs  = 16 * MostJobs
+	maxHeldBytes = 256 << 20
+	maxHeldJobs  = 16 * MaxJobs
 	// recountEvery is how soon a worker that joins is noticed.
 	recountEvery = 100 * time.Millisecond
 )
@@ -38,9 +38,9 @@ func Stream[J, T any](ctx context.Context, run Run, jobs iter.Seq[J], consume fu
 	defer recount.Stop()
 
 	var tasks []*task[J]
-	finished := make(chan *task[J], MostJobs)
+	finished := make(chan *task[J], MaxJobs)
 	for out, heldBytes := 0, 0; ; {
-		for out < min(jobsPerThread*max(run.Threads(), 1), MostJobs) && heldBytes < mostHeldBytes && len(tasks) < mostHeldJobs {
+		for out < min(jobsPerThread*max(run.Threads(), 1), MaxJobs) && heldBytes < maxHeldBytes && len(tasks) < maxHeldJobs {
 			job, ok := next()
 			if !ok {
 				break

@@ -19,7 +19,7 @@ var errUnlucky = errors.New("unlucky")
 // echo answers a job with itself, the earlier ones the later, and fails from 13 on.
 type echo struct {
 	remote.Run
-	out, mostOut atomic.Int32
+	out, maxOut atomic.Int32
 }
 
 func (*echo) Threads() int { return 2 }
@@ -29,8 +29,8 @@ func (e *echo) Do(_ context.Context, data []byte) ([]byte, error) {
 	if err := remote.Decode(data, &job); err != nil {
 		return nil, err
 	}
-	if out := e.out.Add(1); out > e.mostOut.Load() {
-		e.mostOut.Store(out)
+	if out := e.out.Add(1); out > e.maxOut.Load() {
+		e.maxOut.Store(out)
 	}
 	defer e.out.Add(-1)
 	time.Sleep(time.Duration(100-job) * time.Second)
@@ -50,7 +50,7 @@ func TestResultsComeInOrderUpToTheFirstFailureWithFewJobsOut(t *testing.T) {
 		})
 		assert.ErrorIs(t, err, errUnlucky)
 		assert.Equal(t, jobs[:12], results)
-		assert.EqualValues(t, 4, run.mostOut.Load())
+		assert.EqualValues(t, 4, run.maxOut.Load())
 	})
 }
 

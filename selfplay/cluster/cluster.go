@@ -42,8 +42,8 @@ type Config struct {
 	// Deadline is how long a worker may be silent before its jobs go to others.
 	// A job itself may take any time.
 	Deadline time.Duration
-	// Notify, if set, hears of workers that come and go, and of trouble that is
-	// being waited out. It is called on any goroutine, one call at a time.
+	// Notify, if set, is told of workers that come and go, and of errors that are
+	// being retried. It is called on any goroutine, one call at a time.
 	Notify func(message string)
 }
 
@@ -57,7 +57,7 @@ type Cluster struct {
 	deadline time.Duration
 
 	mutex  sync.Mutex
-	latest *queue.Crew
+	latest *queue.Pool
 }
 
 // Open connects, or starts the server. Close the cluster after its runs.
@@ -102,14 +102,14 @@ func (c *Cluster) URL() string { return c.link.URL }
 func (c *Cluster) Close() { c.link.Close() }
 
 func (c *Cluster) begin(ctx context.Context, plan remote.Plan) (remote.Run, error) {
-	queue.NewBoard(c.link).Sweep(ctx, true)
+	queue.NewRegistry(c.link).RemoveStale(ctx, true)
 	run, err := queue.Begin(ctx, c.link, plan, c.deadline)
 	if err != nil {
 		return nil, err
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.latest = run.Crew
+	c.latest = run.Pool
 	return run, nil
 }
 

@@ -184,15 +184,15 @@ func (a altered) NewState() env.State {
 
 func TestAWorkerWithOtherRulesIsRefusedAndAnotherDoesTheRun(t *testing.T) {
 	t.Parallel()
-	var heard, told messages
-	c, g := open(t, cluster.Config{Listen: "0", Notify: heard.add}), toy.Nim(9)
+	var lastSeen, told messages
+	c, g := open(t, cluster.Config{Listen: "0", Notify: lastSeen.add}), toy.Nim(9)
 	work(t, cluster.WorkerConfig{URL: c.URL(), Games: only(altered{Game: g, newer: true}), Notify: told.add})
 	var run sync.WaitGroup
 	run.Go(func() { assertRecordsAsHere(t, c, g, 10, players(t, g, "random")) })
 	const reason = "under version 1 of its rules, and the worker has nim:stones=9 under version 2"
-	heard.await(t, reason)
+	lastSeen.await(t, reason)
 	told.await(t, reason)
-	heard.await(t, "Waiting for workers")
+	lastSeen.await(t, "Waiting for workers")
 	work(t, cluster.WorkerConfig{URL: c.URL(), Games: only(g)})
 	run.Wait()
 	workers := c.Workers()
@@ -205,15 +205,15 @@ func TestAWorkerRefusesOtherFormatVersions(t *testing.T) {
 	t.Parallel()
 	var told messages
 	c := listen(t)
-	board, err := connect(t, c.URL()).CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "gry", Storage: jetstream.MemoryStorage})
+	registry, err := connect(t, c.URL()).CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: "gry", Storage: jetstream.MemoryStorage})
 	require.NoError(t, err)
 	work(t, cluster.WorkerConfig{URL: c.URL(), Notify: told.add})
 	for _, format := range []string{"jobs", "trajectories", "checkpoint"} {
 		versions := map[string]int{"jobs": formats.Jobs, "trajectories": formats.Trajectories, "checkpoint": formats.Checkpoint}
 		versions[format] = 99
-		notice, err := json.Marshal(map[string]any{"versions": versions, "kind": "selfplay"})
+		info, err := json.Marshal(map[string]any{"versions": versions, "kind": "selfplay"})
 		require.NoError(t, err)
-		_, err = board.Put(t.Context(), "run."+format, notice)
+		_, err = registry.Put(t.Context(), "run."+format, info)
 		require.NoError(t, err)
 	}
 	for _, format := range []string{"jobs", "trajectories", "checkpoints"} {
@@ -223,8 +223,8 @@ func TestAWorkerRefusesOtherFormatVersions(t *testing.T) {
 
 func TestAPlanMakesAWorkerStartNoProgramAndOpenNoPath(t *testing.T) {
 	t.Parallel()
-	var heard messages
-	c, g := open(t, cluster.Config{Listen: "0", Notify: heard.add}), game(t, "international")
+	var lastSeen messages
+	c, g := open(t, cluster.Config{Listen: "0", Notify: lastSeen.add}), game(t, "international")
 	work(t, cluster.WorkerConfig{URL: c.URL()})
 	dir := t.TempDir()
 	marker, network := filepath.Join(dir, "started"), saveNetwork(t, g, dir)
@@ -235,7 +235,7 @@ func TestAPlanMakesAWorkerStartNoProgramAndOpenNoPath(t *testing.T) {
 	} {
 		run, err := recordjob.Begin(t.Context(), c, g, 0, &roster.Roster{Names: []string{"x"}, IDs: []string{id}})
 		require.NoError(t, err)
-		heard.await(t, reason)
+		lastSeen.await(t, reason)
 		run.End()
 	}
 	assert.NoFileExists(t, marker)
@@ -243,7 +243,7 @@ func TestAPlanMakesAWorkerStartNoProgramAndOpenNoPath(t *testing.T) {
 	run, err := remote.Begin(t.Context(), c, remote.Plan{Kind: "selfplay", Settings: 0, Game: env.Identity{Name: fmt.Sprintf("skarbunek:scenario=%q", network)}})
 	require.NoError(t, err)
 	defer run.End()
-	heard.await(t, "lacks the text of its scenario")
+	lastSeen.await(t, "lacks the text of its scenario")
 }
 
 func TestAgentsThatCannotTravelAreRefusedAtOnce(t *testing.T) {
@@ -342,11 +342,11 @@ func TestALeavingWorkerGivesItsJobBack(t *testing.T) {
 
 func TestAFileWithWrongChunksIsStoredAgain(t *testing.T) {
 	t.Parallel()
-	var heard messages
-	c, g := open(t, cluster.Config{Listen: "0", Notify: heard.add}), game(t, "krol")
+	var lastSeen messages
+	c, g := open(t, cluster.Config{Listen: "0", Notify: lastSeen.add}), game(t, "krol")
 	var run sync.WaitGroup
 	run.Go(func() { assertRecordsAsHere(t, c, g, 5, players(t, g, "random")) })
-	heard.await(t, "Waiting for workers")
+	lastSeen.await(t, "Waiting for workers")
 	js := connect(t, c.URL())
 	for _, name := range streams(t, js) {
 		if bucket, ok := strings.CutPrefix(name, "OBJ_gry-files-"); ok {
@@ -369,7 +369,7 @@ func TestAWorkerWaitsBehindAProxyThatHangsUp(t *testing.T) {
 	told.await(t, "Waiting for a NATS server")
 }
 
-func TestAnInterruptedRunLeavesNothingAndASweepSparesTheLiving(t *testing.T) {
+func TestAnInterruptedRunLeavesNothingAndCleaningUpSparesLiveRuns(t *testing.T) {
 	t.Parallel()
 	c, g := listen(t), toy.Nim(9)
 	js := connect(t, c.URL())
@@ -390,9 +390,9 @@ func TestAnInterruptedRunLeavesNothingAndASweepSparesTheLiving(t *testing.T) {
 	assert.ElementsMatch(t, before, streams(t, js))
 	living.End()
 	assert.ElementsMatch(t, []string{"KV_gry", "gry-jobs-of-somebody-else"}, streams(t, js))
-	board, err := js.Stream(t.Context(), "KV_gry")
+	registry, err := js.Stream(t.Context(), "KV_gry")
 	require.NoError(t, err)
-	assert.Zero(t, board.CachedInfo().State.Msgs)
+	assert.Zero(t, registry.CachedInfo().State.Msgs)
 }
 
 func TestAServerThatCannotServeSaysWhy(t *testing.T) {

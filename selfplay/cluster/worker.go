@@ -41,9 +41,9 @@ type Worked struct {
 
 type worker struct {
 	WorkerConfig
-	name  string
-	link  *link.Link
-	board *queue.Board
+	name     string
+	link     *link.Link
+	registry *queue.Registry
 	// cores is shared by all runs, which take turns.
 	cores       *semaphore.Weighted
 	jobs, steps atomic.Int64
@@ -81,34 +81,34 @@ func newName() string {
 	return host[:min(len(host), 40)] + "-" + rand.Text()[:5]
 }
 
-// followRuns has a shift going for each run on the board.
+// followRuns serves each run in the registry.
 func (w *worker) followRuns(ctx context.Context) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w.board = queue.NewBoard(w.link)
+	w.registry = queue.NewRegistry(w.link)
 	w.link.Notify("This is the worker %s; threads: %d. It serves every run at %s until it is stopped.", w.name, w.Workers, w.link.URL)
 	running.Go(func() {
 		for link.Sleep(ctx, queue.Lease) == nil {
-			w.board.Sweep(ctx, false)
+			w.registry.RemoveStale(ctx, false)
 		}
 	})
-	shifts, heard := map[queue.ID]context.CancelFunc{}, time.Now()
+	serving, lastSeen := map[queue.ID]context.CancelFunc{}, time.Now()
 	for {
-		ids, err := w.board.Runs(ctx)
+		ids, err := w.registry.Runs(ctx)
 		if w.link.IsConnected() {
-			heard = time.Now()
+			lastSeen = time.Now()
 		}
-		if err == nil || time.Since(heard) > queue.Lease {
-			earlier := shifts
-			shifts = map[queue.ID]context.CancelFunc{}
+		if err == nil || time.Since(lastSeen) > queue.Lease {
+			earlier := serving
+			serving = map[queue.ID]context.CancelFunc{}
 			for _, id := range ids {
-				shifts[id] = earlier[id]
-				if shifts[id] == nil {
+				serving[id] = earlier[id]
+				if serving[id] == nil {
 					ctx, end := context.WithCancel(ctx)
-					shifts[id] = end
-					running.Go(func() { w.shift(ctx, id) })
+					serving[id] = end
+					running.Go(func() { w.serve(ctx, id) })
 				}
 				delete(earlier, id)
 			}

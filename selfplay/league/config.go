@@ -15,11 +15,11 @@ import (
 
 // A league is rated in memory, which these limits keep to a few gigabytes.
 const (
-	mostAgents = 500
-	mostGames  = 20_000_000
+	maxAgents = 500
+	maxGames  = 20_000_000
 )
 
-// The games of a pairing, and the most of a sequential test, that [Defaults] gives.
+// The games of a pairing, and the maximum of a sequential test, that [Defaults] gives.
 const (
 	DefaultGames     = 200
 	DefaultTestGames = 100_000
@@ -46,7 +46,7 @@ type Config struct {
 	// Anchor names the agent whose Elo is 0. Without it, a mean is; see [Rating].
 	Anchor string
 
-	// Out, if set, is the folder in which the league lasts. If it holds one, that
+	// Out, if set, is the folder of a persistent league. If it holds one, that
 	// must have the same Game, Seed and Opening, and Players join its agents.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
@@ -63,9 +63,9 @@ type Config struct {
 	Workers int
 	// Cluster, if set, plays the games in place of this machine.
 	Cluster selfplay.Cluster
-	// Progress, if set, hears of the games played and of all that were missing.
+	// Progress, if set, is called with the games played and all that were missing.
 	Progress func(played, total int)
-	// Warn, if set, hears of what is odd but works, such as an agent that sits out.
+	// Warn, if set, is called with each warning, such as an agent that sits out.
 	Warn func(message string)
 }
 
@@ -101,8 +101,8 @@ func (cfg Config) validate() error {
 	switch {
 	case cfg.Game == nil:
 		return input.Errorf("a league needs a game")
-	case cfg.Games < 1 || cfg.Games > mostGames:
-		return input.Errorf("a league plays from 1 to %d games for each pairing, not %d", mostGames, cfg.Games)
+	case cfg.Games < 1 || cfg.Games > maxGames:
+		return input.Errorf("a league plays from 1 to %d games for each pairing, not %d", maxGames, cfg.Games)
 	case cfg.Opening < 0:
 		return input.Errorf("the opening cannot have %d steps", cfg.Opening)
 	case cfg.Record && cfg.Out == "":
@@ -127,7 +127,7 @@ func (cfg Config) validate() error {
 		}
 	}
 	if cfg.Cluster != nil {
-		_, err := portable(cfg.Players)
+		_, err := remotePlayers(cfg.Players)
 		return err
 	}
 	return nil

@@ -11,10 +11,10 @@ import (
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
-// twinMark is added to an ID for each other player that has it.
-const twinMark = "\x00"
+// duplicateMark is added to an ID for each other player that has it.
+const duplicateMark = "\x00"
 
-func contentOf(id string) string { return strings.TrimRight(id, twinMark) }
+func contentOf(id string) string { return strings.TrimRight(id, duplicateMark) }
 
 // identified gives each player an ID of its own, whatever the players' order.
 // Of earlier entrants that play alike, each keeps to the player with its name.
@@ -40,67 +40,70 @@ func identified(players []selfplay.Player, earlier []store.Entrant) []selfplay.P
 	}
 	for _, player := range others {
 		for taken[player.ID] {
-			player.ID += twinMark
+			player.ID += duplicateMark
 		}
 		taken[player.ID] = true
 	}
 	return players
 }
 
-// settle checks the configuration against a league's settings, and enters it in them.
-func (s *season) settle(settings *store.Settings) error {
-	if settings.Record && store.LostGames(s.Out, *settings) {
-		if !s.Record {
-			s.warn(store.Games(s.Out) + " is gone, so the league records no more games")
+// applyConfig checks the configuration against a league's settings, and enters it in them.
+func (t *tournament) applyConfig(settings *store.Settings) error {
+	if settings.Record && store.LostGames(t.Out, *settings) {
+		if !t.Record {
+			t.warn(store.Games(t.Out) + " is gone, so the league records no more games")
 		}
 		settings.Record, settings.Recorded = false, 0
 	}
-	if err := s.checkSame(*settings); err != nil {
+	if err := t.checkSame(*settings); err != nil {
 		return err
 	}
 	earlier := settings.Entrants
-	s.players = identified(s.Players, earlier)
-	settings.Entrants = s.enter(earlier)
-	settings.Challenger, settings.Test = "", (*store.Test)(s.SPRT)
-	if s.SPRT == nil {
-		settings.Games = s.Games
+	t.players = identified(t.Players, earlier)
+	settings.Entrants = t.enter(earlier)
+	settings.Challenger, settings.Test = "", (*store.Test)(t.SPRT)
+	if t.SPRT == nil {
+		settings.Games = t.Games
 	}
-	if s.Challenger {
-		settings.Challenger = s.players[0].ID
+	if t.Challenger {
+		settings.Challenger = t.players[0].ID
 	}
-	return cmp.Or(s.checkSize(*settings), s.anchor(settings, earlier))
+	if err := t.checkSize(*settings); err != nil {
+		return err
+	}
+	return t.anchor(settings, earlier)
 }
 
-func (s *season) checkSame(old store.Settings) error {
+func (t *tournament) checkSame(old store.Settings) error {
 	differs := func(what string, was, now any) error {
-		return input.Errorf("the league in %s has %s %v, not %v; keep that, or choose a new folder", s.Out, what, was, now)
+		return input.Errorf("the league in %s has %s %v, not %v; keep that, or choose a new folder", t.Out, what, was, now)
 	}
-	switch spec := s.Game.Spec(); {
+	switch spec := t.Game.Spec(); {
 	case old.Game.Name != spec.Name:
 		return differs("the game", old.Game.Name, spec.Name)
 	case old.Game.Version != spec.Version || old.Seats != spec.Players:
 		return differs("rules of version", old.Game.Version, spec.Version)
-	case old.Seed != s.Seed:
-		return differs("the seed", old.Seed, s.Seed)
-	case old.Opening != s.Opening:
-		return differs("an opening of", old.Opening, s.Opening)
-	case s.Record && !old.Record:
-		return input.Errorf("the league in %s has not kept its games so far, so it cannot record; choose a new folder", s.Out)
+	case old.Seed != t.Seed:
+		return differs("the seed", old.Seed, t.Seed)
+	case old.Opening != t.Opening:
+		return differs("an opening of", old.Opening, t.Opening)
+	case t.Record && !old.Record:
+		return input.Errorf("the league in %s has not kept its games so far, so it cannot record; choose a new folder", t.Out)
 	}
 	return nil
 }
 
 // enter returns the players, and then the earlier entrants that are not among them.
-func (s *season) enter(earlier []store.Entrant) (entrants []store.Entrant) {
+func (t *tournament) enter(earlier []store.Entrant) (entrants []store.Entrant) {
 	earlier = slices.Clone(earlier)
-	for _, player := range s.players {
+	for _, player := range t.players {
 		entrant := store.Entrant{ID: player.ID}
 		if at := slices.IndexFunc(earlier, func(e store.Entrant) bool { return e.ID == player.ID }); at >= 0 {
 			entrant = earlier[at]
 			earlier = slices.Delete(earlier, at, at+1)
 		}
 		entrant.Name, entrant.Replaced = player.Name, 0
-		if checkpoint, ok := s.Checkpoints[player.Name]; ok {
+		if checkpoint, ok := t.Checkpoints[player.Name]; ok {
 			entrant.Checkpoint = (*store.Checkpoint)(&checkpoint)
 		}
 		entrants = append(entrants, entrant)
@@ -110,8 +113,8 @@ func (s *season) enter(earlier []store.Entrant) (entrants []store.Entrant) {
 		versions[e.Name] = max(versions[e.Name], e.Replaced)
 	}
 	for _, e := range earlier {
-		usurps := func(p selfplay.Player) bool { return p.Name == e.Name && contentOf(p.ID) != contentOf(e.ID) }
-		if e.Replaced == 0 && slices.ContainsFunc(s.players, usurps) {
+		replaces := func(p selfplay.Player) bool { return p.Name == e.Name && contentOf(p.ID) != contentOf(e.ID) }
+		if e.Replaced == 0 && slices.ContainsFunc(t.players, replaces) {
 			versions[e.Name]++
 			e.Replaced = versions[e.Name]
 		}
@@ -120,7 +123,7 @@ func (s *season) enter(earlier []store.Entrant) (entrants []store.Entrant) {
 	return entrants
 }
 
-func (s *season) checkSize(settings store.Settings) error {
+func (t *tournament) checkSize(settings store.Settings) error {
 	agents := len(settings.Entrants)
 	pairs := agents * (agents - 1) / 2
 	switch {
@@ -128,32 +131,32 @@ func (s *season) checkSize(settings store.Settings) error {
 		return input.Errorf("a league needs an agent")
 	case agents < 2 && settings.Seats > 1:
 		return input.Errorf("a league needs at least two agents, not %d", agents)
-	case agents > mostAgents:
-		return input.Errorf("a league takes up to %d agents, not %d", mostAgents, agents)
-	case s.SPRT != nil:
+	case agents > maxAgents:
+		return input.Errorf("a league takes up to %d agents, not %d", maxAgents, agents)
+	case t.SPRT != nil:
 		pairs = 1
-	case s.Challenger:
+	case t.Challenger:
 		pairs = agents - 1
 	}
-	if pairs > mostGames/s.Games {
-		return input.Errorf("a league takes up to %d games, not %d for each of %d pairings", mostGames, s.Games, pairs)
+	if pairs > maxGames/t.Games {
+		return input.Errorf("a league takes up to %d games, not %d for each of %d pairings", maxGames, t.Games, pairs)
 	}
 	return nil
 }
 
 // anchor also knows an entrant by the name that it had until this run.
-func (s *season) anchor(settings *store.Settings, earlier []store.Entrant) error {
+func (t *tournament) anchor(settings *store.Settings, earlier []store.Entrant) error {
 	was := settings.Anchor
 	settings.Anchor = ""
-	if s.Anchor == "" {
+	if t.Anchor == "" {
 		return nil
 	}
 	var labels []string
 	for i, entrant := range slices.Concat(settings.Entrants, earlier) {
-		if entrant.Label() == s.Anchor {
-			replaced := func(e store.Entrant) bool { return e.ID == was && e.Name == s.Anchor && e.Replaced > 0 }
+		if entrant.Label() == t.Anchor {
+			replaced := func(e store.Entrant) bool { return e.ID == was && e.Name == t.Anchor && e.Replaced > 0 }
 			if at := slices.IndexFunc(settings.Entrants, replaced); at >= 0 && entrant.ID != was {
-				s.warn(fmt.Sprintf("the anchor has changed, which shifts every rating; to keep the old scale, anchor on %s", input.Quote(settings.Entrants[at].Label())))
+				t.warn(fmt.Sprintf("the anchor has changed, which shifts every rating; to keep the old scale, anchor on %s", input.Quote(settings.Entrants[at].Label())))
 			}
 			settings.Anchor = entrant.ID
 			return nil
@@ -162,5 +165,5 @@ func (s *season) anchor(settings *store.Settings, earlier []store.Entrant) error
 			labels = append(labels, entrant.Label())
 		}
 	}
-	return fmt.Errorf("the anchor must be in the league: %w", input.Unknown("agent", s.Anchor, labels))
+	return fmt.Errorf("the anchor must be in the league: %w", input.Unknown("agent", t.Anchor, labels))
 }

@@ -30,26 +30,26 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 	if err := cfg.validate(); err != nil {
 		return nil, err
 	}
-	s := &season{Config: cfg}
+	t := &tournament{Config: cfg}
 	// The dataset's header names no agents, for more may join; each episode names its own.
-	folder, err := store.Open(cfg.Out, cfg.freshSettings(), datasets.NewHeader(cfg.Game, nil, cfg.Seed), s.settle)
+	folder, err := store.Open(cfg.Out, cfg.freshSettings(), datasets.NewHeader(cfg.Game, nil, cfg.Seed), t.applyConfig)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
-	s.folder = folder
-	err = s.play(ctx)
+	t.folder = folder
+	err = t.play(ctx)
 	if err := errors.Join(err, folder.EndGames(err == nil)); err != nil {
 		return nil, err
 	}
-	if err := s.measureExploitability(ctx); err != nil {
+	if err := t.measureExploitability(ctx); err != nil {
 		return nil, err
 	}
-	result, err := summarise(folder.Book, cfg.Out)
+	result, err := summarise(folder.ResultLog, cfg.Out)
 	if err != nil {
 		return nil, err
 	}
-	result.Played = s.played
+	result.Played = t.played
 	if cfg.Out != "" {
 		err = result.save()
 	}
@@ -58,116 +58,116 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 
 // Load rates the league in dir as it stands, without playing or changing anything.
 func Load(dir string) (*Result, error) {
-	book, err := store.Read(dir)
+	results, err := store.Read(dir)
 	if err != nil {
 		return nil, err
 	}
-	return summarise(book, dir)
+	return summarise(results, dir)
 }
 
 // Exists reports whether dir holds a league.
 func Exists(dir string) bool { return store.Exists(dir) }
 
-// season is one Run.
-type season struct {
+// tournament is one Run.
+type tournament struct {
 	Config
 	folder *store.Folder
-	// players are those at hand, with IDs that differ.
+	// players are those available, with IDs that differ.
 	players []selfplay.Player
 	played  int
 }
 
-var errSettled = errors.New("the sequential test has ended")
+var errDecided = errors.New("the sequential test has ended")
 
-func (s *season) play(ctx context.Context) error {
-	has, err := s.unfinished(ctx)
+func (t *tournament) play(ctx context.Context) error {
+	has, err := t.unfinished(ctx)
 	if err != nil {
 		return err
 	}
-	var test *sequence
-	if s.SPRT != nil {
-		test = newSequence(s.folder.Book)
-		if test.follow(s.folder.Book, matchjob.Result{}) {
+	var test *sprtRun
+	if t.SPRT != nil {
+		test = newSPRTRun(t.folder.ResultLog)
+		if test.update(t.folder.ResultLog, matchjob.Result{}) {
 			return nil
 		}
 	}
 	total := 0
 	for _, episodes := range has {
-		total += s.Games - episodes
+		total += t.Games - episodes
 	}
-	play := s.playHere
-	if s.Cluster != nil && total > 0 {
-		play = s.playOnCluster
+	play := t.playHere
+	if t.Cluster != nil && total > 0 {
+		play = t.playOnCluster
 	}
-	err = play(ctx, matchjob.Missing(has, s.Games, s.jobSize()), func(_ matchjob.Job, played matchjob.Result) error {
-		settled := test != nil && test.follow(s.folder.Book, played)
-		if settled {
+	err = play(ctx, matchjob.Missing(has, t.Games, t.jobSize()), func(_ matchjob.Job, played matchjob.Result) error {
+		decided := test != nil && test.update(t.folder.ResultLog, played)
+		if decided {
 			played.Cut(test.episodes() - played.From)
 		}
-		if err := s.folder.Add(played); err != nil {
+		if err := t.folder.Add(played); err != nil {
 			return err
 		}
-		s.played += len(played.Outcomes)
-		if s.Progress != nil {
-			s.Progress(s.played, total)
+		t.played += len(played.Outcomes)
+		if t.Progress != nil {
+			t.Progress(t.played, total)
 		}
-		if settled {
-			return errSettled
+		if decided {
+			return errDecided
 		}
 		return nil
 	})
-	if errors.Is(err, errSettled) {
+	if errors.Is(err, errDecided) {
 		return nil
 	}
 	return err
 }
 
-func (s *season) playHere(ctx context.Context, jobs iter.Seq[matchjob.Job], consume func(matchjob.Job, matchjob.Result) error) error {
+func (t *tournament) playHere(ctx context.Context, jobs iter.Seq[matchjob.Job], consume func(matchjob.Job, matchjob.Result) error) error {
 	newWorker := func() func(context.Context, matchjob.Job) (matchjob.Result, error) {
-		return matchjob.NewWorker(s.Game, s.folder.Format, s.players, s.folder.Record).Play
+		return matchjob.NewWorker(t.Game, t.folder.Format, t.players, t.folder.Record).Play
 	}
-	// One slow agent's jobs may lie a whole roster apart. Recorded games are too large to hold so many.
-	ahead := mostAgents
-	if s.folder.Record {
+	// One slow agent's jobs may lie as many jobs apart as there are agents. Recorded games are too large to hold so many.
+	ahead := maxAgents
+	if t.folder.Record {
 		ahead = 16
 	}
-	return actor.StreamAhead(ctx, jobs, s.Workers, ahead, newWorker, consume)
+	return actor.StreamAhead(ctx, jobs, t.Workers, ahead, newWorker, consume)
 }
 
 // unfinished returns the episodes so far of each pairing that lacks some and
-// whose agents are at hand, or can be recalled.
-func (s *season) unfinished(ctx context.Context) (map[matchjob.Pairing]int, error) {
+// whose agents are available, or can be recalled.
+func (t *tournament) unfinished(ctx context.Context) (map[matchjob.Pairing]int, error) {
 	has, wanted := map[matchjob.Pairing]int{}, map[string]bool{}
-	for _, pairing := range scheduled(s.folder.Settings) {
-		if episodes := len(s.folder.Outcomes[pairing]); episodes < s.Games {
+	for _, pairing := range scheduled(t.folder.Settings) {
+		if episodes := len(t.folder.Outcomes[pairing]); episodes < t.Games {
 			has[pairing], wanted[pairing.A], wanted[pairing.B] = episodes, true, true
 		}
 	}
-	atHand := map[string]bool{"": true}
-	for _, player := range s.players {
-		atHand[player.ID] = true
+	available := map[string]bool{"": true}
+	for _, player := range t.players {
+		available[player.ID] = true
 	}
-	for _, entrant := range s.folder.Entrants {
-		if wanted[entrant.ID] && !atHand[entrant.ID] {
-			atHand[entrant.ID] = s.recall(ctx, entrant)
+	for _, entrant := range t.folder.Entrants {
+		if wanted[entrant.ID] && !available[entrant.ID] {
+			available[entrant.ID] = t.recall(ctx, entrant)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 		}
 	}
-	maps.DeleteFunc(has, func(p matchjob.Pairing, _ int) bool { return !atHand[p.A] || !atHand[p.B] })
+	maps.DeleteFunc(has, func(p matchjob.Pairing, _ int) bool { return !available[p.A] || !available[p.B] })
 	return has, nil
 }
 
 // recall tries to add an earlier entrant to the players.
-func (s *season) recall(ctx context.Context, entrant store.Entrant) bool {
-	if s.Recall == nil || entrant.Replaced > 0 {
+func (t *tournament) recall(ctx context.Context, entrant store.Entrant) bool {
+	if t.Recall == nil || entrant.Replaced > 0 {
 		return false
 	}
-	player, err := s.reopen(ctx, entrant.Name)
+	player, err := t.reopen(ctx, entrant.Name)
 	if id := contentOf(entrant.ID); err != nil && id != entrant.Name {
 		// The name may be a mere label, where the ID is a name that Recall knows.
-		if known, failure := s.reopen(ctx, id); failure == nil && known.ID == id {
+		if known, failure := t.reopen(ctx, id); failure == nil && known.ID == id {
 			player, err = known, nil
 		}
 	}
@@ -176,20 +176,20 @@ func (s *season) recall(ctx context.Context, entrant store.Entrant) bool {
 	}
 	if err != nil {
 		if ctx.Err() == nil {
-			s.warn(fmt.Sprintf("%s keeps its games but plays no more: %v", input.Quote(entrant.Name), err))
+			t.warn(fmt.Sprintf("%s keeps its games but plays no more: %v", input.Quote(entrant.Name), err))
 		}
 		return false
 	}
-	s.players = append(s.players, selfplay.Player{Name: entrant.Name, Agent: player.Agent, ID: entrant.ID})
+	t.players = append(t.players, selfplay.Player{Name: entrant.Name, Agent: player.Agent, ID: entrant.ID})
 	return true
 }
 
 // reopen starts no program, for the name comes from a folder that may be someone else's.
-func (s *season) reopen(ctx context.Context, name string) (selfplay.Player, error) {
+func (t *tournament) reopen(ctx context.Context, name string) (selfplay.Player, error) {
 	if parsed, err := option.Parse(name); err == nil && parsed.Has("cmd") {
 		return selfplay.Player{}, errors.New("it starts a program, so it plays only when it is named")
 	}
-	return s.Recall(ctx, name)
+	return t.Recall(ctx, name)
 }
 
 // scheduled returns the pairings that are to be played.
@@ -215,12 +215,12 @@ func scheduled(settings store.Settings) (pairings []matchjob.Pairing) {
 // jobSize makes jobs large enough to batch a network, and many enough to share
 // out slow searches. It fixes the order of recorded games, so it depends neither
 // on the workers nor on what has been played.
-func (s *season) jobSize() int {
-	const leastJobs, mostEpisodes, testRounds = 64, 32, 4
-	size := s.folder.RoundSize()
-	if s.SPRT != nil {
+func (t *tournament) jobSize() int {
+	const minJobs, maxEpisodes, testRounds = 64, 32, 4
+	size := t.folder.RoundSize()
+	if t.SPRT != nil {
 		return size * testRounds
 	}
-	episodes := min(s.Games*len(scheduled(s.folder.Settings))/leastJobs, mostEpisodes)
+	episodes := min(t.Games*len(scheduled(t.folder.Settings))/minJobs, maxEpisodes)
 	return size * max(1, episodes/size)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Notes returns sentences on what the tables do not show: the test's verdict,
-// what Elo is counted from, the seats' worth, and reasons for doubt.
+// what Elo is counted from, the seats' advantage, and caveats.
 func (r *Result) Notes() (notes []string) {
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if r.SPRT != nil {

@@ -7,12 +7,12 @@ import (
 	"github.com/gry/gry/selfplay/league/internal/rating"
 )
 
-// rate fits the table, and ranks the agents.
+// rate fits the ratings, and ranks the agents.
 func (s *summary) rate() error {
 	if len(s.agents) < 2 {
 		return nil
 	}
-	fit, err := rating.Elo(s.table)
+	fit, err := rating.Elo(s.matches)
 	if err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func (s *summary) rate() error {
 	slices.SortStableFunc(s.ranking, func(a, b int) int { return cmp.Compare(strength(b), strength(a)) })
 	s.markUnbounded()
 	zero := s.chooseZero()
-	weights, averages := rating.Nash(s.table)
+	weights, averages := rating.Nash(s.matches)
 	for rank, agent := range s.ranking {
 		r, elo := &s.ratings[agent], fit.Player(agent, zero...)
 		r.Elo, r.Low, r.High, r.Reference = elo.Value, elo.Low, elo.High, slices.Contains(zero, agent)
@@ -36,7 +36,7 @@ func (s *summary) rate() error {
 			r.Superiority = new(fit.Superiority(agent, s.ranking[rank+1]))
 		}
 	}
-	for seat := range s.table.RoundSize / 2 {
+	for seat := range s.matches.RoundSize / 2 {
 		s.SeatAdvantage = append(s.SeatAdvantage, Estimate(fit.Seat(seat)))
 	}
 	if s.Seats == 2 {
@@ -73,7 +73,7 @@ func (s *summary) markUnbounded() {
 // that is all but a minority beyond an unbounded gap, whose unknown distance
 // would widen every interval.
 func (s *summary) chooseZero() []int {
-	if anchor, ok := s.index[s.book.Anchor]; ok {
+	if anchor, ok := s.index[s.results.Anchor]; ok {
 		s.Anchor = s.ratings[anchor].Agent
 		return []int{anchor}
 	}

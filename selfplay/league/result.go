@@ -16,7 +16,7 @@ type Result struct {
 	Ratings []Rating `json:"ratings"`
 	// Pairs holds those that have met. A is the one that was named first.
 	Pairs []Pair `json:"pairs"`
-	// SeatAdvantage holds what each seat is worth, in Elo.
+	// SeatAdvantage holds each seat's advantage, in Elo.
 	SeatAdvantage []Estimate `json:"seat_advantage"`
 	// DrawRate is the model's share of draws between equal agents in equal seats.
 	DrawRate float64   `json:"draw_rate"`

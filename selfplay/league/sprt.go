@@ -33,42 +33,42 @@ type Verdict struct {
 }
 
 func (t *SPRT) validate() error {
-	const mostElo = 1000
+	const maxElo = 1000
 	switch {
 	case t == nil:
-	case !(-mostElo <= t.Elo0 && t.Elo0 < t.Elo1 && t.Elo1 <= mostElo):
-		return input.Errorf("a sequential test needs elo0 below elo1, both within ±%d, not %v and %v", mostElo, t.Elo0, t.Elo1)
+	case !(-maxElo <= t.Elo0 && t.Elo0 < t.Elo1 && t.Elo1 <= maxElo):
+		return input.Errorf("a sequential test needs elo0 below elo1, both within ±%d, not %v and %v", maxElo, t.Elo0, t.Elo1)
 	case !(t.Alpha > 0 && t.Alpha <= 0.5 && t.Beta > 0 && t.Beta <= 0.5):
 		return input.Errorf("a sequential test needs alpha and beta above 0 and at most 0.5, not %v and %v", t.Alpha, t.Beta)
 	}
 	return nil
 }
 
-// mostRepeats is the number of repeated rounds running at which a test gives up.
-const mostRepeats = 200
+// maxRepeats is the number of repeated rounds running at which a test gives up.
+const maxRepeats = 200
 
-// sequence feeds the rounds of a book's first two entrants to its test, in order.
-type sequence struct {
+// sprtRun feeds the rounds of a league's first two entrants to its test, in order.
+type sprtRun struct {
 	*rating.Sequential
 	settings store.Settings
 	seen     fixedRounds
 	rounds   int
-	repeats  int // since the last fresh round
+	repeats  int // since the last distinct round
 }
 
-func newSequence(book *store.Book) *sequence {
-	t := book.Test
-	return &sequence{Sequential: rating.NewSequential(t.Elo0, t.Elo1, t.Alpha, t.Beta), settings: book.Settings, seen: fixedRounds{}}
+func newSPRTRun(results *store.ResultLog) *sprtRun {
+	t := results.Test
+	return &sprtRun{Sequential: rating.NewSequential(t.Elo0, t.Elo1, t.Alpha, t.Beta), settings: results.Settings, seen: fixedRounds{}}
 }
 
-func (s *sequence) episodes() int { return s.rounds * s.settings.RoundSize() }
+func (s *sprtRun) episodes() int { return s.rounds * s.settings.RoundSize() }
 
-func (s *sequence) ended() bool { return s.Settled() || s.repeats == mostRepeats }
+func (s *sprtRun) ended() bool { return s.Decided() || s.repeats == maxRepeats }
 
-// follow takes the new rounds of the book and of pending, and reports whether the test has ended.
-func (s *sequence) follow(book *store.Book, pending matchjob.Result) bool {
+// update takes the new rounds of the result log and of pending, and reports whether the test has ended.
+func (s *sprtRun) update(results *store.ResultLog, pending matchjob.Result) bool {
 	a, b := s.settings.Entrants[0].ID, s.settings.Entrants[1].ID
-	m := meet(book, matchjob.Pair(a, b), pending)
+	m := gamesOf(results, matchjob.Pair(a, b), pending)
 	for ; !s.ended() && s.episodes()+m.RoundSize() <= m.games(); s.rounds++ {
 		s.repeats++
 		if m.repeats(s.seen, s.episodes()) {
@@ -84,7 +84,7 @@ func (s *sequence) follow(book *store.Book, pending matchjob.Result) bool {
 	return s.ended()
 }
 
-func (s *sequence) verdict() *Verdict {
+func (s *sprtRun) verdict() *Verdict {
 	v := &Verdict{
 		SPRT: SPRT(*s.settings.Test), A: s.settings.Entrants[0].Label(), B: s.settings.Entrants[1].Label(),
 		Accepted: "neither", Games: s.episodes(), LLR: s.LLR, Lower: s.Lower, Upper: s.Upper,

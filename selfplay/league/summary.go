@@ -11,10 +11,10 @@ import (
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
-// summary turns a book into a Result.
+// summary turns a result log into a Result.
 type summary struct {
 	*Result
-	book *store.Book
+	results *store.ResultLog
 	// agents are the entrants that have played. They are sorted by ID, so that
 	// not even rounding depends on the order in which they entered.
 	agents []store.Entrant
@@ -22,15 +22,15 @@ type summary struct {
 	// ratings is in the order of agents, and ranking holds their indices, strongest first.
 	ratings []Rating
 	ranking []int
-	table   rating.Table
+	matches rating.Matches
 }
 
-func summarise(book *store.Book, dir string) (*Result, error) {
-	s := &summary{book: book, Result: &Result{
-		Game: book.Game.Name, Seats: book.Seats, Seed: book.Seed, Opening: book.Opening, Games: book.Episodes, Out: dir,
+func summarise(results *store.ResultLog, dir string) (*Result, error) {
+	s := &summary{results: results, Result: &Result{
+		Game: results.Game.Name, Seats: results.Seats, Seed: results.Seed, Opening: results.Opening, Games: results.Episodes, Out: dir,
 		Ratings: []Rating{}, Pairs: []Pair{}, SeatAdvantage: []Estimate{}, Forfeits: []Forfeit{}, Timings: []Timing{},
 	}}
-	if book.Record {
+	if results.Record {
 		s.Dataset = store.Games(dir)
 	}
 	s.listAgents()
@@ -39,14 +39,14 @@ func summarise(book *store.Book, dir string) (*Result, error) {
 		return nil, fmt.Errorf("rating the agents: %w", err)
 	}
 	for _, agent := range s.ranking {
-		effort := book.Efforts[s.agents[agent].ID]
+		effort := results.Efforts[s.agents[agent].ID]
 		s.Ratings = append(s.Ratings, s.ratings[agent])
 		s.Timings = append(s.Timings, Timing{s.ratings[agent].Agent, effort.Steps, effort.Time.Seconds() / float64(max(effort.Steps, 1))})
 	}
 	s.listForfeits()
-	if book.Test != nil {
-		test := newSequence(book)
-		test.follow(book, matchjob.Result{})
+	if results.Test != nil {
+		test := newSPRTRun(results)
+		test.update(results, matchjob.Result{})
 		s.SPRT = test.verdict()
 	}
 	return s.Result, nil
@@ -54,17 +54,17 @@ func summarise(book *store.Book, dir string) (*Result, error) {
 
 func (s *summary) listAgents() {
 	played := map[string]bool{}
-	for pairing := range s.book.Outcomes {
+	for pairing := range s.results.Outcomes {
 		played[pairing.A], played[pairing.B] = true, true
 	}
-	s.agents = slices.DeleteFunc(slices.Clone(s.book.Entrants), func(e store.Entrant) bool { return !played[e.ID] })
+	s.agents = slices.DeleteFunc(slices.Clone(s.results.Entrants), func(e store.Entrant) bool { return !played[e.ID] })
 	slices.SortFunc(s.agents, func(a, b store.Entrant) int { return cmp.Compare(a.ID, b.ID) })
 	s.index = map[string]int{}
 	for i, e := range s.agents {
 		r := Rating{Agent: e.Label(), Checkpoint: (*Checkpoint)(e.Checkpoint), Exploitability: e.Exploitability, Unmeasured: e.Unmeasured}
 		if s.Seats == 1 {
-			episodes := s.book.Outcomes[matchjob.Pairing{A: e.ID}]
-			r.Return, r.Games = meanReturn(episodes, s.book.ReturnScale)
+			episodes := s.results.Outcomes[matchjob.Pairing{A: e.ID}]
+			r.Return, r.Games = meanReturn(episodes, s.results.ReturnScale)
 			for _, episode := range episodes {
 				if episode.Truncated {
 					r.Truncated++
@@ -76,28 +76,28 @@ func (s *summary) listAgents() {
 }
 
 func meanReturn(episodes []actor.Outcome, scale float64) (mean *Estimate, evidence int) {
-	var fresh rating.Sample
+	var distinct rating.Sample
 	seen := fixedRounds{}
 	for _, episode := range episodes {
 		if !seen.has(episode) {
-			fresh.Add(episode.Returns[0])
+			distinct.Add(episode.Returns[0])
 		}
 	}
-	if fresh.Count() < len(episodes) {
+	if distinct.Count() < len(episodes) {
 		scale = 0 // an episode that only ever repeats is known exactly
 	}
-	return new(Estimate(fresh.Mean(scale))), fresh.Count()
+	return new(Estimate(distinct.Mean(scale))), distinct.Count()
 }
 
-// listPairs fills Pairs in the entrants' order, and the table in the agents'.
+// listPairs fills Pairs in the entrants' order, and the matches in the agents'.
 func (s *summary) listPairs() {
-	s.table = rating.Table{Players: len(s.agents), RoundSize: s.book.RoundSize()}
-	for i, first := range s.book.Entrants {
-		if s.Seats == 1 && s.book.Challenger != "" && i > 0 {
+	s.matches = rating.Matches{Players: len(s.agents), RoundSize: s.results.RoundSize()}
+	for i, first := range s.results.Entrants {
+		if s.Seats == 1 && s.results.Challenger != "" && i > 0 {
 			break
 		}
-		for _, second := range s.book.Entrants[i+1:] {
-			m := meet(s.book, matchjob.Pair(first.ID, second.ID), matchjob.Result{})
+		for _, second := range s.results.Entrants[i+1:] {
+			m := gamesOf(s.results, matchjob.Pair(first.ID, second.ID), matchjob.Result{})
 			if m.games() == 0 {
 				continue
 			}
@@ -112,22 +112,22 @@ func (s *summary) listPairs() {
 			}
 			pair.A, pair.B = first.Label(), second.Label()
 			s.Pairs, s.places = append(s.Pairs, pair), append(s.places, place{a, b, scoreB})
-			s.table.Series = append(s.table.Series, rating.Series{A: min(a, b), B: max(a, b), Scores: evidence})
+			s.matches.Series = append(s.matches.Series, rating.Series{A: min(a, b), B: max(a, b), Scores: evidence})
 		}
 	}
-	slices.SortFunc(s.table.Series, func(x, y rating.Series) int { return cmp.Or(x.A-y.A, x.B-y.B) })
+	slices.SortFunc(s.matches.Series, func(x, y rating.Series) int { return cmp.Or(x.A-y.A, x.B-y.B) })
 }
 
 // listForfeits puts the commonest first.
 func (s *summary) listForfeits() {
 	counts := map[Forfeit]int{}
-	for pairing, outcomes := range s.book.Outcomes {
+	for pairing, outcomes := range s.results.Outcomes {
 		for episode, outcome := range outcomes {
 			if outcome.Forfeit == nil {
 				continue
 			}
 			id := pairing.B
-			if s.book.HeldByA(episode, outcome.Forfeit.Seat) {
+			if s.results.HeldByA(episode, outcome.Forfeit.Seat) {
 				id = pairing.A
 			}
 			if agent, known := s.index[id]; known {

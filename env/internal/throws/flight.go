@@ -86,7 +86,7 @@ func fillChances(dst *[gridSize]float64, distance, tremor float64) {
 // the ball so that it falls at 45° or more, through the hoop's centre. Of the
 // three flattest such angles it takes the one whose speed the grid has most nearly.
 func textbookThrow(distance float64) int {
-	best, leastError, tried := 0, math.Inf(1), 0
+	best, minError, tried := 0, math.Inf(1), 0
 	for i := 0; i < gridSide && tried < 3; i++ {
 		slope := math.Tan(gridAngle(i))
 		if fallSlope(distance, slope) < 1 {
@@ -95,8 +95,8 @@ func textbookThrow(distance float64) int {
 		tried++
 		speed := speedFor(distance, slope)
 		j := min(max(int(math.Round((speed-slowest)/speedStep)), 0), gridSide-1)
-		if off := math.Abs(gridSpeed(j) - speed); off < leastError {
-			best, leastError = i*gridSide+j, off
+		if off := math.Abs(gridSpeed(j) - speed); off < minError {
+			best, minError = i*gridSide+j, off
 		}
 	}
 	return best

@@ -15,7 +15,7 @@ import (
 	"github.com/gry/gry/internal/option"
 )
 
-const mostNesting = 8
+const maxNesting = 8
 
 // document knows where each key stands in the text, and keeps the first error.
 type document struct {
@@ -118,8 +118,8 @@ func (l locator) value(path string, node *unstable.Node) {
 func (l locator) mark(path string, offset int) {
 	const longestPath = 200
 	l.offsets[path] = offset
-	if strings.Count(path, "/") > mostNesting {
-		l.err = l.errorAtOffset(offset, "tables and arrays nest at most %d deep", mostNesting)
+	if strings.Count(path, "/") > maxNesting {
+		l.err = l.errorAtOffset(offset, "tables and arrays nest at most %d deep", maxNesting)
 	} else if len(path) > longestPath {
 		l.err = l.errorAtOffset(offset, "the key is longer than the limit of %d bytes", longestPath)
 	}

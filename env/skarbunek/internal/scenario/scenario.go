@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	version    = 1
-	mostStops  = 200
-	mostPoints = 100 // of health, damage and healing
-	mostMana   = 15
+	version   = 1
+	maxStops  = 200
+	maxPoints = 100 // of health, damage and healing
+	maxMana   = 15
 )
 
 // Scenario is a checked map.
@@ -71,8 +71,8 @@ func Parse(text string) (*Scenario, error) {
 	s := &Scenario{Title: root.text("title"), Hero: readHero(root.table("hero"))}
 	weapons, monsters := readNamed(root.tables("weapon"), readWeapon), readNamed(root.tables("monster"), readMonster)
 	for i, t := range append(root.tables("stop"), root.tables("back")...) {
-		if i == mostStops {
-			t.fail("", "a scenario has at most %d stops", mostStops)
+		if i == maxStops {
+			t.fail("", "a scenario has at most %d stops", maxStops)
 			break
 		}
 		t.allow("name", "task", "monster", "weapon", "save")
@@ -87,25 +87,25 @@ func Parse(text string) (*Scenario, error) {
 func readHero(t table) Hero {
 	t.allow("health", "mana", "heal", "attack", "damage", "magic", "magic_damage")
 	return Hero{
-		Health: t.number("health", 1, mostPoints, 8), Mana: t.number("mana", 0, mostMana, 2), Heal: t.number("heal", 0, mostPoints, 2),
-		Attack: t.task("attack", "2"), Damage: t.number("damage", 1, mostPoints, 2),
-		Magic: t.task("magic", "1"), MagicDamage: t.number("magic_damage", 1, mostPoints, 5),
+		Health: t.number("health", 1, maxPoints, 8), Mana: t.number("mana", 0, maxMana, 2), Heal: t.number("heal", 0, maxPoints, 2),
+		Attack: t.task("attack", "2"), Damage: t.number("damage", 1, maxPoints, 2),
+		Magic: t.task("magic", "1"), MagicDamage: t.number("magic_damage", 1, maxPoints, 5),
 	}
 }
 
 func readWeapon(t table) *Weapon {
 	t.allow("name", "damage")
-	return &Weapon{t.text("name"), t.number("damage", 1, mostPoints, required)}
+	return &Weapon{t.text("name"), t.number("damage", 1, maxPoints, required)}
 }
 
 func readMonster(t table) *Monster {
 	t.allow("name", "health", "mana", "damage", "spell", "fury", "decision", "defence")
 	m := &Monster{
-		Name: t.text("name"), Health: t.number("health", 1, mostPoints, required), Mana: t.number("mana", 0, mostMana, 0),
-		Damage: t.number("damage", 1, mostPoints, required), Decision: t.task("decision", "3"), Defence: t.task("defence", "2"),
+		Name: t.text("name"), Health: t.number("health", 1, maxPoints, required), Mana: t.number("mana", 0, maxMana, 0),
+		Damage: t.number("damage", 1, maxPoints, required), Decision: t.task("decision", "3"), Defence: t.task("defence", "2"),
 	}
-	m.Spell = t.number("spell", int(m.Damage), mostPoints, min(2*int(m.Damage), mostPoints))
-	m.Fury = t.number("fury", int(m.Spell), mostPoints, int(m.Spell))
+	m.Spell = t.number("spell", int(m.Damage), maxPoints, min(2*int(m.Damage), maxPoints))
+	m.Fury = t.number("fury", int(m.Spell), maxPoints, int(m.Spell))
 	return m
 }
 

@@ -13,9 +13,9 @@ import (
 
 // The limits on a task.
 const (
-	MostThrows = 32
-	MostDepth  = 8
-	MostBytes  = 256
+	MaxThrows = 32
+	MaxDepth  = 8
+	MaxBytes  = 256
 )
 
 // The ends of a task. Any other step is the index of a throw.
@@ -54,8 +54,8 @@ type parser struct {
 
 // Parse reads a task. Its errors point at the place.
 func Parse(text string) (Task, error) {
-	if len(text) > MostBytes {
-		return Task{}, input.Errorf("the task %s is longer than the limit of %d bytes", input.Quote(text), MostBytes)
+	if len(text) > MaxBytes {
+		return Task{}, input.Errorf("the task %s is longer than the limit of %d bytes", input.Quote(text), MaxBytes)
 	}
 	p := &parser{text: []rune(text)}
 	root, err := p.series(0)
@@ -88,8 +88,8 @@ func (p *parser) series(depth int) (term, error) {
 			return term{}, err
 		}
 		whole.add(next)
-		if whole.throws > MostThrows {
-			return term{}, p.fail(fmt.Sprintf("a task has at most %d throws", MostThrows))
+		if whole.throws > MaxThrows {
+			return term{}, p.fail(fmt.Sprintf("a task has at most %d throws", MaxThrows))
 		}
 	}
 	return whole, nil
@@ -113,8 +113,8 @@ func (p *parser) operand(depth int) (term, error) {
 		return term{spot: uint8(next - '1'), throws: 1}, nil
 	case next != '(':
 		return term{}, p.fail("expected a spot from 1 to 4, or a bracket")
-	case depth == MostDepth:
-		return term{}, p.fail(fmt.Sprintf("brackets nest at most %d deep", MostDepth))
+	case depth == MaxDepth:
+		return term{}, p.fail(fmt.Sprintf("brackets nest at most %d deep", MaxDepth))
 	}
 	p.at++
 	inner, err := p.series(depth + 1)

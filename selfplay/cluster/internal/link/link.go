@@ -21,8 +21,8 @@ import (
 const (
 	reconnectWait = 500 * time.Millisecond
 	pingInterval  = 10 * time.Second
-	// troubleEvery is how often lasting trouble is mentioned.
-	troubleEvery = 30 * time.Second
+	// warnEvery is how often a persistent error is reported.
+	warnEvery = 30 * time.Second
 )
 
 // Link is a connection that outlasts the loss of its server.
@@ -39,15 +39,15 @@ type Link struct {
 	stopServer func()
 
 	mutex        sync.Mutex
-	lastTrouble  time.Time
+	lastWarning  time.Time
 	unreplicated bool
-	// spell ends whenever the connection is lost or regained.
-	spell    context.Context
-	endSpell context.CancelFunc
+	// epoch is the connection epoch: it ends whenever the connection is lost or regained.
+	epoch    context.Context
+	endEpoch context.CancelFunc
 }
 
-// Dial connects to the servers in urls. If patient, it waits for one to start.
-func Dial(ctx context.Context, urls string, secrets Secrets, patient bool, notify func(string)) (*Link, error) {
+// Dial connects to the servers in urls. If keepTrying, it waits for one to start.
+func Dial(ctx context.Context, urls string, secrets Secrets, keepTrying bool, notify func(string)) (*Link, error) {
 	public, login, err := splitURLs(urls)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func Dial(ctx context.Context, urls string, secrets Secrets, patient bool, notif
 			return l, nil
 		case !unreachable(err):
 			return nil, input.Errorf("cannot connect to %s: %w", public, explain(err))
-		case !patient:
+		case !keepTrying:
 			return nil, fmt.Errorf("cannot reach a NATS server at %s: %w", public, err)
 		case attempt == 0:
 			notify(fmt.Sprintf("Waiting for a NATS server at %s (%v).", public, err))
@@ -93,21 +93,21 @@ func explain(err error) error {
 
 func (l *Link) connect(url string, options ...nats.Option) (err error) {
 	closed := make(chan struct{})
-	l.newSpell()
+	l.newEpoch()
 	l.Conn, err = nats.Connect(url, append(options,
 		nats.Name("gry"), nats.MaxReconnects(-1), nats.ReconnectWait(reconnectWait), nats.PingInterval(pingInterval),
 		nats.ReconnectBufSize(-1), // every sender tries again, and knows best whether that still makes sense
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
-			l.newSpell()
+			l.newEpoch()
 			if err != nil {
 				l.notify("Lost the NATS server; waiting for it.")
 			}
 		}),
 		nats.ReconnectHandler(func(*nats.Conn) {
-			l.newSpell()
+			l.newEpoch()
 			l.notify("Connected to NATS again.")
 		}),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.Trouble(err) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.Warn(err) }),
 		nats.ClosedHandler(func(*nats.Conn) { close(closed) }),
 	)...)
 	if err == nil {
@@ -117,13 +117,13 @@ func (l *Link) connect(url string, options ...nats.Option) (err error) {
 	return err
 }
 
-func (l *Link) newSpell() {
+func (l *Link) newEpoch() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.endSpell != nil {
-		l.endSpell()
+	if l.endEpoch != nil {
+		l.endEpoch()
 	}
-	l.spell, l.endSpell = context.WithCancel(context.Background())
+	l.epoch, l.endEpoch = context.WithCancel(context.Background())
 }
 
 // Within limits a request to a time, and to the present connection, without which no answer can come.
@@ -131,9 +131,9 @@ func (l *Link) Within(ctx context.Context, limit time.Duration, request func(con
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	l.mutex.Lock()
-	spell := l.spell
+	epoch := l.epoch
 	l.mutex.Unlock()
-	defer context.AfterFunc(spell, cancel)()
+	defer context.AfterFunc(epoch, cancel)()
 	err := request(limited)
 	if errors.Is(err, context.Canceled) && ctx.Err() == nil {
 		return nats.ErrDisconnected
@@ -163,15 +163,15 @@ func (l *Link) Err() error {
 // Notify tells the user of an event.
 func (l *Link) Notify(format string, args ...any) { l.notify(fmt.Sprintf(format, args...)) }
 
-// Trouble mentions an error after which the caller tries again.
-func (l *Link) Trouble(err error) {
+// Warn reports, at a limited rate, an error after which the caller retries.
+func (l *Link) Warn(err error) {
 	if err == nil || errors.Is(err, context.Canceled) || !l.IsConnected() {
 		return
 	}
 	l.mutex.Lock()
-	due := time.Since(l.lastTrouble) >= troubleEvery
+	due := time.Since(l.lastWarning) >= warnEvery
 	if due {
-		l.lastTrouble = time.Now()
+		l.lastWarning = time.Now()
 	}
 	l.mutex.Unlock()
 	if due {

@@ -16,10 +16,10 @@ import (
 const (
 	// Timeout is the time for one request, and for the first try of a transfer.
 	Timeout = 5 * time.Second
-	// Pause lies between two tries.
-	Pause = 250 * time.Millisecond
-	// StartPatience is how long JetStream may take to answer at first, as when a cluster elects its leaders.
-	StartPatience = 30 * time.Second
+	// RetryDelay is the wait between two tries.
+	RetryDelay = 250 * time.Millisecond
+	// StartTimeout is how long JetStream may take to answer at first, as when a cluster elects its leaders.
+	StartTimeout = 30 * time.Second
 )
 
 // Codes of JetStream errors for which its client has no name.
@@ -61,23 +61,23 @@ func Once(ctx context.Context, request func(context.Context) error) error {
 	return request(ctx)
 }
 
-// Pace remembers how long a kind of transfer takes.
-type Pace struct{ last atomic.Int64 }
+// Latency remembers how long a kind of transfer takes.
+type Latency struct{ last atomic.Int64 }
 
 // Retry tries until it works, or final, which may be nil, accepts its error.
 func (l *Link) Retry(ctx context.Context, final func(error) bool, try func(context.Context) error) error {
-	return l.RetryAt(ctx, new(Pace), final, try)
+	return l.RetryAt(ctx, new(Latency), final, try)
 }
 
 // RetryAt is Retry for a transfer, which may have to cross a slow line. It first
 // gets twice as long as the last one took, and after each time-out twice as long again.
-func (l *Link) RetryAt(ctx context.Context, pace *Pace, final func(error) bool, try func(context.Context) error) error {
+func (l *Link) RetryAt(ctx context.Context, latency *Latency, final func(error) bool, try func(context.Context) error) error {
 	const longest = 30 * time.Minute
-	for limit, tries := max(Timeout, 2*time.Duration(pace.last.Load())), 1; ; tries++ {
+	for limit, tries := max(Timeout, 2*time.Duration(latency.last.Load())), 1; ; tries++ {
 		began := time.Now()
 		err := l.Within(ctx, limit, try)
 		if took := time.Since(began); err == nil {
-			pace.last.Store(int64(took))
+			latency.last.Store(int64(took))
 		} else if took >= limit {
 			limit = min(2*limit, longest)
 		}
@@ -87,18 +87,18 @@ func (l *Link) RetryAt(ctx context.Context, pace *Pace, final func(error) bool, 
 		case l.IsClosed():
 			return l.Err()
 		case tries > 2:
-			l.Trouble(err)
+			l.Warn(err)
 		}
-		if err := Sleep(ctx, Pause); err != nil {
+		if err := Sleep(ctx, RetryDelay); err != nil {
 			return err
 		}
 	}
 }
 
-// CheckJetStream waits for JetStream to answer: for ever if patient, or else for StartPatience.
-func (l *Link) CheckJetStream(ctx context.Context, patient bool) error {
+// CheckJetStream waits for JetStream to answer: for ever if keepTrying, or else for StartTimeout.
+func (l *Link) CheckJetStream(ctx context.Context, keepTrying bool) error {
 	began := time.Now()
-	err := l.Retry(ctx, func(err error) bool { return Refused(err) || !patient && time.Since(began) > StartPatience }, func(ctx context.Context) error {
+	err := l.Retry(ctx, func(err error) bool { return Refused(err) || !keepTrying && time.Since(began) > StartTimeout }, func(ctx context.Context) error {
 		_, err := l.JS.AccountInfo(ctx)
 		return err
 	})
@@ -124,7 +124,7 @@ func (l *Link) Replicated(ctx context.Context, create func(replicas int) error) 
 		if err := create(3); !hasCode(err, codeNoPeers) && !hasCode(err, codeNoResources) {
 			return err
 		}
-		if err := Sleep(ctx, Pause); err != nil {
+		if err := Sleep(ctx, RetryDelay); err != nil {
 			return err
 		}
 	}

@@ -19,8 +19,8 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-// mostMemory only caps the sum of the streams' own limits; nothing is set aside.
-const mostMemory = 16 << 30
+// maxMemory only caps the sum of the streams' own limits; nothing is set aside.
+const maxMemory = 16 << 30
 
 // Listen starts a server in this process, and connects to it.
 func Listen(address string, secrets Secrets, notify func(string)) (_ *Link, err error) {
@@ -66,7 +66,7 @@ func serverOptions(address string, secrets Secrets) (_ *server.Options, err erro
 	}
 	options := &server.Options{
 		Host: host, Port: cmp.Or(port, server.RANDOM_PORT), Authorization: secrets.Token,
-		JetStream: true, JetStreamMaxMemory: mostMemory, NoSigs: true, NoLog: true,
+		JetStream: true, JetStreamMaxMemory: maxMemory, NoSigs: true, NoLog: true,
 	}
 	if options.TLSConfig, err = secrets.tlsConfig(); err == nil && secrets.TLSCA != "" {
 		options.TLSConfig.ClientCAs, options.TLSConfig.ClientAuth, options.TLSVerify = options.TLSConfig.RootCAs, tls.RequireAndVerifyClientCert, true
@@ -74,7 +74,6 @@ func serverOptions(address string, secrets Secrets) (_ *server.Options, err erro
 	return options, err
 }
 
-// splitAddress reads PORT, :PORT or HOST:PORT. Without a host it means loopback.
 func start(options *server.Options) (*server.Server, error) {
 	s, err := server.NewServer(options)
 	if err != nil {

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// auditEvery is how often the coordinator makes sure that an unanswered job is still queued.
-	auditEvery = 3 * time.Second
+	// checkJobEvery is how often the coordinator makes sure that an unanswered job is still queued.
+	checkJobEvery = 3 * time.Second
 	// dropTime lets the server take a dropped job off the queue.
 	dropTime = 50 * time.Millisecond
 )
@@ -24,7 +24,7 @@ const (
 // Do is part of remote.Run. It takes the job's first result; receive drops the later ones.
 func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
 	number, results := r.expect()
-	defer r.forget(number, len(job) > room(r.link, mostInline))
+	defer r.forget(number, len(job) > payloadLimit(r.link, maxInline))
 	asked := false
 	offer := func(ctx context.Context) error {
 		if asked {
@@ -47,7 +47,7 @@ func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
 			} else if result, err := r.accept(ctx, msg); !errors.Is(err, remote.ErrGone) {
 				return result, err
 			}
-		case <-time.After(auditEvery):
+		case <-time.After(checkJobEvery):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -62,16 +62,16 @@ func (r *Run) expect() (number uint64, results chan *nats.Msg) {
 	return r.lastJob, r.waiting[r.lastJob]
 }
 
-func (r *Run) forget(number uint64, parcelled bool) {
+func (r *Run) forget(number uint64, inBlob bool) {
 	r.jobsMutex.Lock()
 	delete(r.waiting, number)
 	r.jobsMutex.Unlock()
-	if parcelled {
-		go r.parcels.discard(r.ctx, jobParcel(number))
+	if inBlob {
+		go r.blobs.discard(r.ctx, jobBlob(number))
 	}
 }
 
-func jobParcel(number uint64) string { return fmt.Sprint("job-", number) }
+func jobBlob(number uint64) string { return fmt.Sprint("job-", number) }
 
 func (r *Run) queued(ctx context.Context, number uint64) (bool, error) {
 	r.jobsMutex.Lock()
@@ -87,14 +87,14 @@ func (r *Run) queued(ctx context.Context, number uint64) (bool, error) {
 func (r *Run) publish(ctx context.Context, number uint64, job []byte) error {
 	msg := nats.NewMsg(r.id.jobSubject(number))
 	msg.Header.Set(headerJob, strconv.FormatUint(number, 10))
-	if err := r.parcels.pack(ctx, msg, jobParcel(number), job); err != nil {
+	if err := r.blobs.pack(ctx, msg, jobBlob(number), job); err != nil {
 		return err
 	}
 	_, err := r.link.JS.PublishMsg(ctx, msg)
 	return err
 }
 
-// receive takes a result, a report, or a sweep's question whether the run is alive.
+// receive takes a result, a report, or RemoveStale's question whether the run is alive.
 func (r *Run) receive(msg *nats.Msg) {
 	if version := msg.Header.Get(headerDamaged); version != "" {
 		r.damaged.Store(&damage{string(msg.Data), version})
@@ -108,23 +108,23 @@ func (r *Run) receive(msg *nats.Msg) {
 	select {
 	case results <- msg:
 	default:
-		r.discardParcel(msg)
+		r.discardBlob(msg)
 	}
 	_ = msg.Respond(nil) // without an answer the worker sends it again
 }
 
-func (r *Run) discardParcel(msg *nats.Msg) {
-	if name := msg.Header.Get(headerParcel); name != "" {
-		go r.parcels.discard(r.ctx, name)
+func (r *Run) discardBlob(msg *nats.Msg) {
+	if name := msg.Header.Get(headerBlob); name != "" {
+		go r.blobs.discard(r.ctx, name)
 	}
 }
 
 func (r *Run) accept(ctx context.Context, msg *nats.Msg) ([]byte, error) {
-	body, err := r.parcels.unpack(ctx, msg.Header, msg.Data)
+	body, err := r.blobs.unpack(ctx, msg.Header, msg.Data)
 	if err != nil {
 		return nil, err
 	}
-	r.discardParcel(msg)
+	r.discardBlob(msg)
 	worker := msg.Header.Get(headerWorker)
 	if failed := msg.Header.Get(headerFailed); failed != "" {
 		errorf := fmt.Errorf

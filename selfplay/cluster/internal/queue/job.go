@@ -18,29 +18,29 @@ import (
 
 const (
 	// A job that fails is handed out this often before its error ends the run.
-	mostTries = 3
-	// mostDeliveries ends a run whose job takes down each worker that starts it.
-	mostDeliveries = 10
+	maxTries = 3
+	// maxDeliveries ends a run whose job takes down each worker that starts it.
+	maxDeliveries = 10
 
 	failedByInput = "input"
 )
 
 // Job is one that a worker holds. Its deadline is extended until Finish.
 type Job struct {
-	post       *Post
+	session    *Session
 	msg        jetstream.Msg
 	deliveries uint64
 	release    context.CancelFunc
 }
 
-func (p *Post) take(msg jetstream.Msg) *Job {
+func (s *Session) take(msg jetstream.Msg) *Job {
 	held, release := context.WithCancel(context.Background())
-	j := &Job{post: p, msg: msg, release: release}
+	j := &Job{session: s, msg: msg, release: release}
 	if meta, err := msg.Metadata(); err == nil {
 		j.deliveries = meta.NumDelivered
 	}
 	go func() {
-		for link.Sleep(held, max(p.deadline/4, time.Millisecond)) == nil {
+		for link.Sleep(held, max(s.deadline/4, time.Millisecond)) == nil {
 			_ = msg.InProgress() // at worst, another worker also does the job
 		}
 	}()
@@ -49,10 +49,10 @@ func (p *Post) take(msg jetstream.Msg) *Job {
 
 // Body returns what the coordinator sent.
 func (j *Job) Body(ctx context.Context) ([]byte, error) {
-	if j.deliveries > mostDeliveries {
-		return nil, fmt.Errorf("a job was delivered %d times, and no worker finished it; it may crash them, or the deadline is too short", mostDeliveries)
+	if j.deliveries > maxDeliveries {
+		return nil, fmt.Errorf("a job was delivered %d times, and no worker finished it; it may crash them, or the deadline is too short", maxDeliveries)
 	}
-	return j.post.parcels.unpack(ctx, j.msg.Headers(), j.msg.Data())
+	return j.session.blobs.unpack(ctx, j.msg.Headers(), j.msg.Data())
 }
 
 // Finish sends the result or the failure, or gives the job back if ctx has
@@ -60,22 +60,22 @@ func (j *Job) Body(ctx context.Context) ([]byte, error) {
 // that is lost only has the job done again.
 func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure error) bool {
 	defer j.release()
-	msg := nats.NewMsg(j.post.id.results())
+	msg := nats.NewMsg(j.session.id.results())
 	msg.Header.Set(headerJob, j.msg.Headers().Get(headerJob))
-	msg.Header.Set(headerWorker, j.post.worker)
+	msg.Header.Set(headerWorker, j.session.worker)
 	msg.Header.Set(headerSteps, strconv.Itoa(steps))
-	if failure == nil && len(result) > mostParcelBytes/2 {
-		failure = fmt.Errorf("a job's result has %d bytes, which is over the limit of %d MiB", len(result), mostParcelBytes>>21)
+	if failure == nil && len(result) > maxBlobBytes/2 {
+		failure = fmt.Errorf("a job's result has %d bytes, which is over the limit of %d MiB", len(result), maxBlobBytes>>21)
 	}
 	switch {
 	case failure == nil:
-	case ctx.Err() != nil, errors.Is(failure, remote.ErrGone) && j.deliveries >= mostTries:
+	case ctx.Err() != nil, errors.Is(failure, remote.ErrGone) && j.deliveries >= maxTries:
 		return j.drop()
-	case j.deliveries < mostTries:
+	case j.deliveries < maxTries:
 		_ = j.msg.Nak()
 		return false
 	default:
-		result = []byte(j.post.shorten(failure.Error()))
+		result = []byte(j.session.shorten(failure.Error()))
 		msg.Header.Set(headerFailed, "other")
 		if input.Caused(failure) {
 			msg.Header.Set(headerFailed, failedByInput)
@@ -93,23 +93,23 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 func (j *Job) drop() (delivered bool) {
 	_ = j.msg.Term()
 	report := nats.Header{headerJob: {j.msg.Headers().Get(headerJob)}, headerDropped: {"1"}}
-	_ = j.post.link.PublishMsg(&nats.Msg{Subject: j.post.id.results(), Header: report}) // only spares the wait for an audit
+	_ = j.session.link.PublishMsg(&nats.Msg{Subject: j.session.id.results(), Header: report}) // only spares the wait for the coordinator's check
 	return false
 }
 
-// send tries until the coordinator answers, which a killed one never does: its run then leaves the board.
+// send tries until the coordinator answers, which a killed one never does: its run then leaves the registry.
 func (j *Job) send(ctx context.Context, msg *nats.Msg, body []byte) error {
-	p, parcel := j.post, "result-"+rand.Text()
+	s, blob := j.session, "result-"+rand.Text()
 	packed := false
-	return p.link.RetryAt(ctx, &p.sends, nil, func(ctx context.Context) error {
+	return s.link.RetryAt(ctx, &s.sends, nil, func(ctx context.Context) error {
 		if !packed {
-			if err := p.parcels.pack(ctx, msg, parcel, body); err != nil {
+			if err := s.blobs.pack(ctx, msg, blob, body); err != nil {
 				return err
 			}
 			packed = true
 		}
-		if _, err := p.link.RequestMsgWithContext(ctx, msg); err != nil {
-			return fmt.Errorf("the coordinator of the run %s does not answer: %w", p.id, err)
+		if _, err := s.link.RequestMsgWithContext(ctx, msg); err != nil {
+			return fmt.Errorf("the coordinator of the run %s does not answer: %w", s.id, err)
 		}
 		return nil
 	})

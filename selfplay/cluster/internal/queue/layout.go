@@ -1,6 +1,6 @@
 // Package queue lays runs out on JetStream, for coordinators and workers.
 //
-// A run has a work queue of jobs, an object store of files, and one of parcels:
+// A run has a work queue of jobs, an object store of files, and one of blobs:
 // the jobs and results too large for a message. A result is a request to the
 // coordinator, and the worker acknowledges its job only after the reply. One
 // key-value bucket, whose keys expire, lists all runs and their workers.
@@ -27,13 +27,13 @@ import (
 
 // The limits of one run on the server.
 const (
-	mostQueuedBytes = 64 << 20
-	mostParcelBytes = 256 << 20
-	parcelLife      = 10 * time.Minute
+	maxQueuedBytes = 64 << 20
+	maxBlobBytes   = 256 << 20
+	blobTTL        = 10 * time.Minute
 )
 
 const (
-	// Poll is how often the board is read, and renew how often its keys are written again.
+	// Poll is how often the registry is read, and renew how often its keys are written again.
 	Poll  = 500 * time.Millisecond
 	renew = 3 * time.Second
 	// Lease is how long a key outlives its writer.
@@ -48,8 +48,8 @@ const (
 	headerJob    = "Gry-Job"
 	headerWorker = "Gry-Worker"
 	headerSteps  = "Gry-Steps"
-	// headerParcel names the object that holds the body.
-	headerParcel = "Gry-Parcel"
+	// headerBlob names the object that holds the body.
+	headerBlob = "Gry-Parcel"
 	// headerFailed says that the body is an error's text, and whether the user's input caused it.
 	headerFailed = "Gry-Failed"
 	// headerDropped makes a message a report that the job is off the queue, and not done.
@@ -65,9 +65,11 @@ func newID() ID { return ID(rand.Text()[:12]) }
 
 var streamName = regexp.MustCompile(`^(?:gry-jobs|OBJ_gry-files|OBJ_gry-parcels)-([A-Z2-7]{12})$`)
 
-func (id ID) jobs() string    { return "gry-jobs-" + string(id) }
-func (id ID) files() string   { return "gry-files-" + string(id) }
-func (id ID) parcels() string { return "gry-parcels-" + string(id) }
+func (id ID) jobs() string  { return "gry-jobs-" + string(id) }
+func (id ID) files() string { return "gry-files-" + string(id) }
+
+// blobs keeps the stream name that released workers and coordinators know.
+func (id ID) blobs() string { return "gry-parcels-" + string(id) }
 
 func (id ID) jobSubjects() string { return "gry." + string(id) + ".jobs." }
 func (id ID) results() string     { return "gry." + string(id) + ".results" }
@@ -84,7 +86,7 @@ func objectStream(bucket string) string { return "OBJ_" + bucket }
 
 // remove deletes the run's streams.
 func (id ID) remove(ctx context.Context, l *link.Link) (failure error) {
-	for _, name := range []string{id.jobs(), objectStream(id.files()), objectStream(id.parcels())} {
+	for _, name := range []string{id.jobs(), objectStream(id.files()), objectStream(id.blobs())} {
 		if err := l.JS.DeleteStream(ctx, name); !errors.Is(err, jetstream.ErrStreamNotFound) {
 			failure = cmp.Or(failure, err)
 		}
@@ -92,15 +94,15 @@ func (id ID) remove(ctx context.Context, l *link.Link) (failure error) {
 	return failure
 }
 
-// Notice announces a run. It and presence are JSON, which every version can read.
-type Notice struct {
+// RunInfo announces a run. It and workerInfo are JSON, which every version can read.
+type RunInfo struct {
 	Versions Versions `json:"versions"`
 	Kind     string   `json:"kind"`
 	Game     string   `json:"game"`
 }
 
-// presence is a worker's entry for one run.
-type presence struct {
+// workerInfo is a worker's entry for one run.
+type workerInfo struct {
 	Threads int    `json:"threads"`
 	Refusal string `json:"refusal,omitempty"`
 }

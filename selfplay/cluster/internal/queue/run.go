@@ -18,13 +18,13 @@ import (
 
 // Run is the coordinator's side of a run.
 type Run struct {
-	*Crew
+	*Pool
 	id       ID
 	link     *link.Link
-	board    *Board
-	notice   Notice
+	registry *Registry
+	info     RunInfo
 	deadline time.Duration
-	parcels  *store
+	blobs    *store
 
 	// ctx ends the run's own goroutines.
 	ctx     context.Context
@@ -34,7 +34,7 @@ type Run struct {
 	// suspect asks for a check of all files, after a job has gone missing.
 	suspect atomic.Bool
 	damaged atomic.Pointer[damage]
-	// listed is when muster last read the board.
+	// listed is when pollWorkers last read the registry.
 	listed time.Time
 
 	// filesMutex lets one goroutine at a time change the streams or the files.
@@ -44,7 +44,7 @@ type Run struct {
 	filesLimit int64
 	// broken names the files whose last upload failed. Their metadata may be there all the same.
 	broken  map[string]bool
-	uploads link.Pace
+	uploads link.Latency
 
 	jobsMutex sync.Mutex
 	lastJob   uint64
@@ -56,9 +56,9 @@ type Run struct {
 func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Duration) (_ *Run, err error) {
 	id := newID()
 	r := &Run{
-		Crew: newCrew(l.Notify), id: id, link: l, board: NewBoard(l), deadline: deadline,
-		notice:  Notice{Versions: ownVersions, Kind: plan.Kind, Game: plan.Game.Name},
-		parcels: &store{link: l, bucket: id.parcels()}, files: &store{link: l, bucket: id.files()},
+		Pool: newPool(l.Notify), id: id, link: l, registry: NewRegistry(l), deadline: deadline,
+		info:  RunInfo{Versions: ownVersions, Kind: plan.Kind, Game: plan.Game.Name},
+		blobs: &store{link: l, bucket: id.blobs()}, files: &store{link: l, bucket: id.files()},
 		contents: map[string][]byte{}, broken: map[string]bool{}, waiting: map[uint64]chan *nats.Msg{},
 	}
 	maps.Copy(r.contents, plan.Files)
@@ -66,33 +66,33 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 		return nil, err
 	}
 	r.ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
-	// First, since a sweep spares a run that answers.
+	// First, since RemoveStale spares a run that answers.
 	if r.results, err = l.Subscribe(id.results(), r.receive); err != nil {
 		return nil, err
 	}
-	if err = l.Retry(ctx, hopeless(), r.restore); err == nil {
-		err = l.Retry(ctx, hopeless(), r.announce)
+	if err = l.Retry(ctx, giveUpTest(), r.restore); err == nil {
+		err = l.Retry(ctx, giveUpTest(), r.announce)
 	}
 	if err != nil {
 		r.End()
 		return nil, fmt.Errorf("cannot set the run up on JetStream: %w", err)
 	}
-	r.board.replicate(ctx)
-	r.every(renew, func() { l.Trouble(r.announce(r.ctx)) })
-	r.every(Poll, r.muster)
-	r.every(checkEvery, r.upkeep)
+	r.registry.replicate(ctx)
+	r.every(renew, func() { l.Warn(r.announce(r.ctx)) })
+	r.every(Poll, r.pollWorkers)
+	r.every(reconcileEvery, r.reconcile)
 	return r, nil
 }
 
-// hopeless returns the test for giving up at the start. An upload may take any time.
-func hopeless() func(error) bool {
+// giveUpTest returns the test for giving up at the start. An upload may take any time.
+func giveUpTest() func(error) bool {
 	since := time.Now()
 	return func(err error) bool {
 		if errors.Is(err, errUploading) {
 			since = time.Now()
 			return false
 		}
-		return link.Refused(err) || time.Since(since) > link.StartPatience
+		return link.Refused(err) || time.Since(since) > link.StartTimeout
 	}
 }
 
@@ -105,18 +105,18 @@ func (r *Run) every(interval time.Duration, task func()) {
 }
 
 func (r *Run) announce(ctx context.Context) error {
-	err := r.board.put(ctx, r.id.key(), r.notice)
+	err := r.registry.put(ctx, r.id.key(), r.info)
 	if errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, jetstream.ErrBucketNotFound) {
-		if err = link.Once(ctx, r.board.create); err == nil {
-			err = r.board.put(ctx, r.id.key(), r.notice)
+		if err = link.Once(ctx, r.registry.create); err == nil {
+			err = r.registry.put(ctx, r.id.key(), r.info)
 		}
 	}
 	return err
 }
 
-// muster tells the crew who is on the board. While that cannot be read, nobody is.
-func (r *Run) muster() {
-	names, err := r.board.list(r.ctx, r.id.workerKeys())
+// pollWorkers tells the pool who is in the registry. While that cannot be read, nobody is.
+func (r *Run) pollWorkers() {
+	names, err := r.registry.list(r.ctx, r.id.workerKeys())
 	if err == nil {
 		r.listed = time.Now()
 	} else if r.ctx.Err() != nil || r.link.IsConnected() && time.Since(r.listed) < Lease {
@@ -125,9 +125,9 @@ func (r *Run) muster() {
 	r.update(names, r.reader(r.ctx))
 }
 
-func (r *Run) reader(ctx context.Context) func(name string) (presence, error) {
-	return func(name string) (p presence, err error) {
-		err = r.board.get(ctx, r.id.workerKeys()+name, &p)
+func (r *Run) reader(ctx context.Context) func(name string) (workerInfo, error) {
+	return func(name string) (p workerInfo, err error) {
+		err = r.registry.get(ctx, r.id.workerKeys()+name, &p)
 		return p, err
 	}
 }
@@ -141,13 +141,13 @@ func (r *Run) End() {
 	r.running.Wait()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), 2*link.Timeout)
 	defer cancel()
-	r.meetContributors(r.reader(ctx))
-	_ = r.link.Publish(r.id.ended(), nil) // else the board tells them
-	err := r.link.Retry(ctx, func(error) bool { return !r.link.IsConnected() }, func(ctx context.Context) error { return r.board.clear(ctx, r.id) })
+	r.registerContributors(r.reader(ctx))
+	_ = r.link.Publish(r.id.ended(), nil) // else the registry tells them
+	err := r.link.Retry(ctx, func(error) bool { return !r.link.IsConnected() }, func(ctx context.Context) error { return r.registry.clear(ctx, r.id) })
 	_ = r.results.Unsubscribe() // fails only on a closed connection
 	if err != nil {
 		r.link.Notify("NATS did not answer, so the run is still there; a worker or the next run will remove it.")
 		return
 	}
-	r.board.Sweep(ctx, true)
+	r.registry.RemoveStale(ctx, true)
 }

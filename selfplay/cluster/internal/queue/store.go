@@ -17,14 +17,16 @@ import (
 )
 
 const (
-	// headerRoom is left in each message for headers, which count towards the server's limit.
-	headerRoom = 512
-	mostInline = 512 << 10
-	mostChunk  = 128 << 10
+	// headerAllowance is left in each message for headers, which count towards the server's limit.
+	headerAllowance = 512
+	maxInline       = 512 << 10
+	maxChunk        = 128 << 10
 )
 
-// room returns the most bytes for a message's body, up to most.
-func room(l *link.Link, most int) int { return max(1, min(most, int(l.MaxPayload())-headerRoom)) }
+// payloadLimit returns the maximum size of a message's body, up to limit.
+func payloadLimit(l *link.Link, limit int) int {
+	return max(1, min(limit, int(l.MaxPayload())-headerAllowance))
+}
 
 // store is an object store that may not exist yet.
 type store struct {
@@ -32,8 +34,8 @@ type store struct {
 	bucket string
 	mutex  sync.Mutex
 	handle jetstream.ObjectStore
-	reads  link.Pace
-	// damaged, if set, hears of a version of an object whose chunks are wrong.
+	reads  link.Latency
+	// damaged, if set, is called with a version of an object whose chunks are wrong.
 	damaged func(name, version string)
 }
 
@@ -51,7 +53,7 @@ func (s *store) put(ctx context.Context, name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	meta := jetstream.ObjectMeta{Name: name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(room(s.link, mostChunk))}}
+	meta := jetstream.ObjectMeta{Name: name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(payloadLimit(s.link, maxChunk))}}
 	_, err = objects.Put(ctx, meta, bytes.NewReader(data))
 	return err
 }
@@ -75,7 +77,7 @@ func (s *store) holds(ctx context.Context, name string, data []byte, damaged str
 	return err == nil && info.NUID != damaged && info.Digest == jetstream.GetObjectDigestValue(hash), err
 }
 
-// get waits out trouble, and returns remote.ErrGone for an object that is not there whole.
+// get retries, and returns remote.ErrGone for an object that is not there whole.
 // It gives up only when JetStream keeps refusing, as at an account's limit on consumers.
 func (s *store) get(ctx context.Context, name string) (data []byte, err error) {
 	gone := func(err error) bool {
@@ -87,7 +89,7 @@ func (s *store) get(ctx context.Context, name string) (data []byte, err error) {
 		if !link.Refused(err) {
 			refusedSince = time.Now()
 		}
-		return gone(err) || time.Since(refusedSince) > link.StartPatience
+		return gone(err) || time.Since(refusedSince) > link.StartTimeout
 	}
 	err = s.link.RetryAt(ctx, &s.reads, final, func(ctx context.Context) (err error) {
 		data, err = s.tryGet(ctx, name)
@@ -134,7 +136,7 @@ func (s *store) read(ctx context.Context, name string) ([]byte, error) {
 	return data, err
 }
 
-// discard deletes a parcel if it can. Otherwise that expires.
+// discard deletes a blob if it can. Otherwise that expires.
 func (s *store) discard(ctx context.Context, name string) {
 	_ = link.Once(ctx, func(ctx context.Context) error {
 		objects, err := s.open(ctx)
@@ -145,18 +147,18 @@ func (s *store) discard(ctx context.Context, name string) {
 	})
 }
 
-// pack makes data the body of a message or, if it is too large, a parcel of that name.
+// pack makes data the body of a message or, if it is too large, a blob of that name.
 func (s *store) pack(ctx context.Context, msg *nats.Msg, name string, data []byte) error {
-	if len(data) <= room(s.link, mostInline) {
+	if len(data) <= payloadLimit(s.link, maxInline) {
 		msg.Data = data
 		return nil
 	}
-	msg.Header.Set(headerParcel, name)
+	msg.Header.Set(headerBlob, name)
 	return s.put(ctx, name, data)
 }
 
 func (s *store) unpack(ctx context.Context, header nats.Header, body []byte) ([]byte, error) {
-	if name := header.Get(headerParcel); name != "" {
+	if name := header.Get(headerBlob); name != "" {
 		return s.get(ctx, name)
 	}
 	return body, nil

@@ -13,8 +13,8 @@ import (
 // evenly among all other players and all seats.
 const priorGames = 1.0
 
-// Table is the evidence of a league.
-type Table struct {
+// Matches holds the game scores that a league is rated on.
+type Matches struct {
 	Players int
 	// RoundSize is the number of games in a round. Games 2k and 2k+1 have A and
 	// then B alone in seat k. Rounds of one game have no seats.
@@ -42,47 +42,49 @@ func RoundScore(scores []float64) float64 {
 	return sum / float64(len(scores))
 }
 
-// Fit is the most likely strength of each player and worth of each seat.
+// Fit is the maximum-likelihood strength of each player and advantage of each seat.
 type Fit struct {
-	table Table
-	cells []cell
+	matches Matches
+	cells   []cell
 	// logits holds the players, whose mean is 0, and then the seats.
 	logits []float64
 	// drawLogit is that of the draw rate between equals; -Inf without draws.
 	drawLogit float64
-	doubt
+	covariance
 }
 
-// Elo fits the model by Fisher scoring.
-func Elo(table Table) (*Fit, error) {
-	f := &Fit{table: table, logits: make([]float64, table.Players+table.RoundSize/2)}
+// Elo fits the Bradley-Terry model, with Davidson's draws, by Fisher scoring.
+// It maximises Σ wins·log P(win) + draws·log P(draw) + losses·log P(loss) over
+// the cells, where P(win) + P(draw)/2 = σ(θ[lone] − θ[field] + θ[seat]).
+func Elo(matches Matches) (*Fit, error) {
+	f := &Fit{matches: matches, logits: make([]float64, matches.Players+matches.RoundSize/2)}
 	f.count()
 	likelihood := f.evaluate()
 	var information mat.Cholesky
-	const mostSteps, settled = 300, 1e-12
-	for range mostSteps {
-		gradient, curvature := f.derivatives()
-		if !information.Factorize(curvature) {
+	const maxSteps, tolerance = 300, 1e-12
+	for range maxSteps {
+		gradient, fisher := f.derivatives()
+		if !information.Factorize(fisher) {
 			return nil, errors.New("the games do not determine the ratings")
 		}
 		var step mat.VecDense
 		_ = information.SolveVecTo(&step, gradient) // a poor step is only shortened
 		drawGradient, drawStep := f.drawStep()
-		if mat.Dot(&step, gradient)+drawGradient*drawStep < settled {
+		if mat.Dot(&step, gradient)+drawGradient*drawStep < tolerance {
 			break
 		}
 		before := likelihood
-		likelihood = f.climb(step.RawVector().Data, drawStep, before)
+		likelihood = f.lineSearch(step.RawVector().Data, drawStep, before)
 		if likelihood <= before {
 			break
 		}
 	}
-	return f, f.measureDoubt(&information)
+	return f, f.estimateCovariance(&information)
 }
 
 // count fills the cells with the prior and the games.
 func (f *Fit) count() {
-	players, size := f.table.Players, f.table.RoundSize
+	players, size := f.matches.Players, f.matches.RoundSize
 	prior := f.priorShare()
 	f.cells = make([]cell, 0, players*(players-1)/2*size)
 	for b := range players {
@@ -100,7 +102,7 @@ func (f *Fit) count() {
 		}
 	}
 	draws, decisive := 0.0, priorGames
-	for _, series := range f.table.Series {
+	for _, series := range f.matches.Series {
 		cells := f.cellsOf(series)
 		for i, score := range series.Scores {
 			switch c := &cells[i%size]; {
@@ -120,14 +122,14 @@ func (f *Fit) count() {
 
 // priorShare returns the wins, and the losses, that each cell starts with.
 func (f *Fit) priorShare() float64 {
-	return priorGames / 2 / float64((f.table.Players-1)*f.table.RoundSize)
+	return priorGames / 2 / float64((f.matches.Players-1)*f.matches.RoundSize)
 }
 
 func (f *Fit) cellsOf(s Series) []cell {
-	return f.cells[(s.B*(s.B-1)/2+s.A)*f.table.RoundSize:][:f.table.RoundSize]
+	return f.cells[(s.B*(s.B-1)/2+s.A)*f.matches.RoundSize:][:f.matches.RoundSize]
 }
 
-// evaluate renews every forecast, and returns the log-likelihood.
+// evaluate updates every prediction, and returns the log-likelihood.
 func (f *Fit) evaluate() (sum float64) {
 	decisive := math.Exp(-f.drawLogit)
 	for i := range f.cells {
@@ -136,7 +138,7 @@ func (f *Fit) evaluate() (sum float64) {
 		if c.seat >= 0 {
 			lead += f.logits[c.seat]
 		}
-		c.forecast = predict(lead, decisive)
+		c.prediction = predict(lead, decisive)
 		sum += c.logLikelihood()
 	}
 	return sum
@@ -147,13 +149,13 @@ func (f *Fit) evaluate() (sum float64) {
 func (f *Fit) derivatives() (*mat.VecDense, *mat.SymDense) {
 	size := len(f.logits)
 	gradient, information := make([]float64, size), make([]float64, size*size)
-	for row := range f.table.Players {
-		floats.AddConst(1, information[row*size:][:f.table.Players])
+	for row := range f.matches.Players {
+		floats.AddConst(1, information[row*size:][:f.matches.Players])
 	}
 	for i := range f.cells {
 		c := &f.cells[i]
-		c.spread(gradient, c.games()*c.pull(c.meanScore()))
-		c.spreadSquare(information, size, c.games()*c.slope*c.slope/c.variance)
+		c.addGradient(gradient, c.games()*c.scoreFunction(c.meanScore()))
+		c.addOuterProduct(information, size, c.games()*c.slope*c.slope/c.variance)
 	}
 	return mat.NewVecDense(size, gradient), mat.NewSymDense(size, information)
 }
@@ -170,11 +172,11 @@ func (f *Fit) drawStep() (gradient, step float64) {
 	return gradient, gradient / information
 }
 
-// climb takes as much of a step as raises the likelihood, and returns the new one.
-func (f *Fit) climb(step []float64, drawStep, likelihood float64) float64 {
-	const longest, halvings = 2, 30
+// lineSearch halves a step until it raises the log-likelihood, and returns the new one.
+func (f *Fit) lineSearch(step []float64, drawStep, likelihood float64) float64 {
+	const maxStep, halvings = 2, 30
 	from, drawFrom := slices.Clone(f.logits), f.drawLogit
-	length := min(1, longest/max(floats.Norm(step, math.Inf(1)), math.Abs(drawStep)))
+	length := min(1, maxStep/max(floats.Norm(step, math.Inf(1)), math.Abs(drawStep)))
 	for range halvings {
 		floats.AddScaledTo(f.logits, from, length, step)
 		f.drawLogit = drawFrom + length*drawStep

@@ -8,10 +8,10 @@ const eloPerLogit = 400 / math.Ln10
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
-// forecast is what the model expects of one game. The expected score is the
+// prediction is what the model expects of one game. The expected score is the
 // logistic of the lead, as Elo has it. It splits into wins, draws and losses
 // by Davidson's rule: draws² is in a fixed ratio to wins × losses.
-type forecast struct {
+type prediction struct {
 	score, win, draw, loss float64
 	// slope is the derivative of score by the lead, and variance that of a game's score.
 	slope, variance float64
@@ -19,9 +19,9 @@ type forecast struct {
 
 // predict takes the lead in logits, and the odds against a draw between
 // equals, which are infinite where there are no draws.
-func predict(lead, decisive float64) forecast {
+func predict(lead, decisive float64) prediction {
 	score, rest := logistic(lead), logistic(-lead)
-	f := forecast{score: score, win: score, loss: rest, slope: score * rest, variance: score * rest}
+	f := prediction{score: score, win: score, loss: rest, slope: score * rest, variance: score * rest}
 	if math.IsInf(decisive, 1) {
 		return f
 	}
@@ -37,8 +37,11 @@ func predict(lead, decisive float64) forecast {
 	return f
 }
 
-// pull is the derivative by the lead of the log-likelihood of a game with this score.
-func (f *forecast) pull(score float64) float64 { return (score - f.score) * f.slope / f.variance }
+// scoreFunction is ∂ log L / ∂ lead for a game with this result:
+// (score − expected score) × slope / variance.
+func (f *prediction) scoreFunction(score float64) float64 {
+	return (score - f.score) * f.slope / f.variance
+}
 
 // cell sums the games of one player, alone in one seat, against another.
 // A score between 0 and 1 that is no draw is part win and part loss.
@@ -47,7 +50,7 @@ type cell struct {
 	// seat is the index of the seat's parameter, or -1 in a solo game.
 	seat                int
 	wins, draws, losses float64
-	forecast
+	prediction
 }
 
 func (c *cell) games() float64 { return c.wins + c.draws + c.losses }
@@ -70,8 +73,8 @@ func (c *cell) drawTerms() (gradient, information float64) {
 	return gradient, c.games() * (c.draw*(1-c.draw) - covariance*covariance/c.variance)
 }
 
-// spread adds x times the derivative of the cell's lead to a vector of parameters.
-func (c *cell) spread(dst []float64, x float64) {
+// addGradient adds x times the derivative of the cell's lead to a vector of parameters.
+func (c *cell) addGradient(dst []float64, x float64) {
 	dst[c.lone] += x
 	dst[c.field] -= x
 	if c.seat >= 0 {
@@ -79,11 +82,11 @@ func (c *cell) spread(dst []float64, x float64) {
 	}
 }
 
-// spreadSquare is spread for that derivative's outer product, in a matrix of a size.
-func (c *cell) spreadSquare(dst []float64, size int, x float64) {
-	c.spread(dst[c.lone*size:], x)
-	c.spread(dst[c.field*size:], -x)
+// addOuterProduct is addGradient for that derivative's outer product, in a matrix of a size.
+func (c *cell) addOuterProduct(dst []float64, size int, x float64) {
+	c.addGradient(dst[c.lone*size:], x)
+	c.addGradient(dst[c.field*size:], -x)
 	if c.seat >= 0 {
-		c.spread(dst[c.seat*size:], x)
+		c.addGradient(dst[c.seat*size:], x)
 	}
 }

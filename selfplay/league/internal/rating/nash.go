@@ -11,27 +11,27 @@ import (
 // Nash returns the equilibrium of greatest entropy in the game of picking a
 // player, and each player's expected score against that mix. Both are nil
 // unless every pair has played a round.
-func Nash(table Table) (weights, averages []float64) {
-	n := table.Players
-	edges, pairs := mat.NewDense(n, n, nil), 0
-	for _, series := range table.Series {
+func Nash(matches Matches) (weights, averages []float64) {
+	n := matches.Players
+	payoffs, pairs := mat.NewDense(n, n, nil), 0
+	for _, series := range matches.Series {
 		var rounds Sample
-		for round := range slices.Chunk(series.Scores, table.RoundSize) {
+		for round := range slices.Chunk(series.Scores, matches.RoundSize) {
 			if !math.IsNaN(round[0]) {
 				rounds.Add(RoundScore(round))
 			}
 		}
 		if rounds.count > 0 {
-			edges.Set(series.A, series.B, rounds.mean-0.5)
-			edges.Set(series.B, series.A, 0.5-rounds.mean)
+			payoffs.Set(series.A, series.B, rounds.mean-0.5)
+			payoffs.Set(series.B, series.A, 0.5-rounds.mean)
 			pairs++
 		}
 	}
 	if pairs < n*(n-1)/2 {
 		return nil, nil
 	}
-	weights = equilibrium(edges)
-	averages = times(edges, weights)
+	weights = equilibrium(payoffs)
+	averages = times(payoffs, weights)
 	floats.AddConst(0.5, averages)
 	return weights, averages
 }
@@ -40,18 +40,18 @@ func Nash(table Table) (weights, averages []float64) {
 // That set has no interior, so it follows the problems Ap ≤ slack towards a
 // slack of 0. Their duals are smooth: p is softmax(Ay) at the y > 0 that
 // minimises logsumexp(Ay) + slack × Σ(y − log y).
-func equilibrium(edges *mat.Dense) []float64 {
-	const leastSlack, mostSteps = 1e-9, 60
-	n, _ := edges.Dims()
-	d := dual{edges: edges, y: slices.Repeat([]float64{1}, n)}
-	for d.slack = 0.1; d.slack > leastSlack/2; d.slack /= 10 {
-		for step := 0; step < mostSteps && d.improve(); step++ {
+func equilibrium(payoffs *mat.Dense) []float64 {
+	const minSlack, maxSteps = 1e-9, 60
+	n, _ := payoffs.Dims()
+	d := dual{payoffs: payoffs, y: slices.Repeat([]float64{1}, n)}
+	for d.slack = 0.1; d.slack > minSlack/2; d.slack /= 10 {
+		for step := 0; step < maxSteps && d.improve(); step++ {
 		}
 	}
 	// A player either has weight or loses to the mix; the lesser of the two is only slack.
 	p, _ := d.at(d.y)
-	for i, edge := range times(edges, p) {
-		if p[i] < -edge {
+	for i, payoff := range times(payoffs, p) {
+		if p[i] < -payoff {
 			p[i] = 0
 		}
 	}
@@ -60,21 +60,21 @@ func equilibrium(edges *mat.Dense) []float64 {
 }
 
 type dual struct {
-	edges *mat.Dense
-	y     []float64
-	slack float64
+	payoffs *mat.Dense
+	y       []float64
+	slack   float64
 }
 
 // at returns the mix and the dual's gradient at y.
 func (d *dual) at(y []float64) (p, gradient []float64) {
-	p = times(d.edges, y)
+	p = times(d.payoffs, y)
 	top := floats.Max(p)
 	for i := range p {
 		// The floor keeps subnormal numbers, which are slow, out of the Hessian.
 		p[i] = math.Exp(max(p[i]-top, -200))
 	}
 	floats.Scale(1/floats.Sum(p), p)
-	gradient = times(d.edges, p)
+	gradient = times(d.payoffs, p)
 	for i := range gradient {
 		gradient[i] = d.slack*(1-1/y[i]) - gradient[i]
 	}
@@ -101,7 +101,7 @@ func (d *dual) improve() bool {
 	next := make([]float64, n)
 	for ; length > 1e-12; length /= 2 {
 		floats.AddScaledTo(next, d.y, -length, step)
-		if _, beyond := d.at(next); floats.Dot(step, beyond) > -descent/4 {
+		if _, nextGradient := d.at(next); floats.Dot(step, nextGradient) > -descent/4 {
 			d.y = next
 			return descent > 1e-4*d.slack
 		}
@@ -112,8 +112,8 @@ func (d *dual) improve() bool {
 // hessian returns the covariance of A's rows under p, plus the barrier's curvature.
 func (d *dual) hessian(p []float64) *mat.SymDense {
 	var centred mat.Dense
-	negatedMean := times(d.edges, p)
-	centred.Apply(func(i, j int, edge float64) float64 { return math.Sqrt(p[j]) * (edge - negatedMean[i]) }, d.edges)
+	negatedMean := times(d.payoffs, p)
+	centred.Apply(func(i, j int, payoff float64) float64 { return math.Sqrt(p[j]) * (payoff - negatedMean[i]) }, d.payoffs)
 	var hessian mat.SymDense
 	hessian.SymOuterK(1, &centred)
 	for i, y := range d.y {

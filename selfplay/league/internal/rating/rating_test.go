@@ -24,11 +24,11 @@ type world struct {
 	deal, taste float64
 }
 
-func (w world) table(r *rand.Rand, rounds int) Table {
-	table := Table{Players: len(w.elos), RoundSize: 2}
+func (w world) matches(r *rand.Rand, rounds int) Matches {
+	matches := Matches{Players: len(w.elos), RoundSize: 2}
 	for b := range w.elos {
 		for a := range b {
-			table.Series = append(table.Series, Series{A: a, B: b})
+			matches.Series = append(matches.Series, Series{A: a, B: b})
 		}
 	}
 	tastes := make([]float64, len(w.elos))
@@ -37,15 +37,15 @@ func (w world) table(r *rand.Rand, rounds int) Table {
 		for i := range tastes {
 			tastes[i] = r.NormFloat64()
 		}
-		for i := range table.Series {
-			s := &table.Series[i]
+		for i := range matches.Series {
+			s := &matches.Series[i]
 			for _, seats := range [][2]int{{s.A, s.B}, {s.B, s.A}} {
 				luck := math.Sqrt(w.deal)*deal + math.Sqrt(w.taste/2)*(tastes[seats[0]]-tastes[seats[1]]) + math.Sqrt(1-w.deal-w.taste)*r.NormFloat64()
 				s.Scores = append(s.Scores, w.score(w.elos[seats[0]]-w.elos[seats[1]]+w.seat, distuv.UnitNormal.CDF(luck)))
 			}
 		}
 	}
-	return table
+	return matches
 }
 
 func (w world) score(lead, luck float64) float64 {
@@ -90,7 +90,7 @@ func TestIntervalsCoverTheTruthInAThousandLeagues(t *testing.T) {
 			}
 		}
 		for range leagues {
-			fit, err := Elo(c.table(r, c.rounds))
+			fit, err := Elo(c.matches(r, c.rounds))
 			require.NoError(t, err)
 			for player, elo := range c.elos {
 				covers(&centred, fit.Player(player, everyone(len(c.elos))...), elo)
@@ -112,7 +112,7 @@ func TestAFewDealsAreNotTakenForManyGames(t *testing.T) {
 	for _, rounds := range []int{2, 4} {
 		covered := 0.0
 		for range leagues {
-			fit, err := Elo(w.table(r, rounds))
+			fit, err := Elo(w.matches(r, rounds))
 			require.NoError(t, err)
 			if i := fit.Player(7, 0); i.Low <= 140 && 140 <= i.High {
 				covered++
@@ -124,7 +124,7 @@ func TestAFewDealsAreNotTakenForManyGames(t *testing.T) {
 
 func TestRoundsThatAllCancelLeaveRoomForRareOnesThatDoNot(t *testing.T) {
 	for _, rounds := range []int{10, 100} {
-		fit, err := Elo(Table{Players: 2, RoundSize: 2, Series: []Series{{0, 1, slices.Repeat([]float64{1, 1, 0, 0}, rounds/2)}}})
+		fit, err := Elo(Matches{Players: 2, RoundSize: 2, Series: []Series{{0, 1, slices.Repeat([]float64{1, 1, 0, 0}, rounds/2)}}})
 		require.NoError(t, err)
 		// A player that sweeps 2.5 of so many rounds on average shows none in 6 to 8% of leagues.
 		score := 0.5 + 0.5*2.5/float64(rounds)
@@ -133,7 +133,7 @@ func TestRoundsThatAllCancelLeaveRoomForRareOnesThatDoNot(t *testing.T) {
 }
 
 func TestTheFitIsTheMaximumOfTheLikelihood(t *testing.T) {
-	fit, err := Elo(world{elos: []float64{-400, 0, 30, 370}, seat: 50, draws: 0.8}.table(rand.New(rand.NewPCG(3, 4)), 40))
+	fit, err := Elo(world{elos: []float64{-400, 0, 30, 370}, seat: 50, draws: 0.8}.matches(rand.New(rand.NewPCG(3, 4)), 40))
 	require.NoError(t, err)
 	best := fit.evaluate()
 	parameters := []*float64{&fit.drawLogit}
@@ -149,7 +149,7 @@ func TestTheFitIsTheMaximumOfTheLikelihood(t *testing.T) {
 	}
 }
 
-func TestAForecastKeepsElosScoreAndDavidsonsRatio(t *testing.T) {
+func TestAPredictionKeepsElosScoreAndDavidsonsRatio(t *testing.T) {
 	for _, lead := range []float64{-30, -2, 0, 0.1, 9} {
 		f := predict(lead, 3)
 		assert.InDelta(t, 1, f.win+f.draw+f.loss, 1e-12)
@@ -159,23 +159,23 @@ func TestAForecastKeepsElosScoreAndDavidsonsRatio(t *testing.T) {
 	assert.InDelta(t, 0.25, predict(0, 3).draw, 1e-12)
 }
 
-func TestOddTablesHaveFiniteRatings(t *testing.T) {
+func TestOddResultsHaveFiniteRatings(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for range 300 {
-		table := Table{Players: 2 + r.IntN(6), RoundSize: []int{1, 2, 6}[r.IntN(3)]}
-		for b := range table.Players {
+		matches := Matches{Players: 2 + r.IntN(6), RoundSize: []int{1, 2, 6}[r.IntN(3)]}
+		for b := range matches.Players {
 			for a := range b {
-				round := make([]float64, table.RoundSize)
+				round := make([]float64, matches.RoundSize)
 				for i := range round {
 					round[i] = float64(r.IntN(3)) / 2
 				}
-				table.Series = append(table.Series, Series{a, b, slices.Repeat(round, []int{0, 1, 3, 500}[r.IntN(4)])})
+				matches.Series = append(matches.Series, Series{a, b, slices.Repeat(round, []int{0, 1, 3, 500}[r.IntN(4)])})
 			}
 		}
-		fit, err := Elo(table)
+		fit, err := Elo(matches)
 		require.NoError(t, err)
-		for player := range table.Players {
-			i := fit.Player(player, everyone(table.Players)...)
+		for player := range matches.Players {
+			i := fit.Player(player, everyone(matches.Players)...)
 			require.True(t, -1e5 < i.Low && i.Low < i.High && i.High < 1e5, "%v", i)
 		}
 	}
@@ -197,8 +197,8 @@ func TestSequentialErrorsStayWithinWhatWasAsked(t *testing.T) {
 			c.elos = []float64{lead, 0}
 			for range tests {
 				test := NewSequential(0, c.elo1, c.alpha, c.beta)
-				for !test.Settled() {
-					test.Add(RoundScore(c.table(r, 1).Series[0].Scores))
+				for !test.Decided() {
+					test.Add(RoundScore(c.matches(r, 1).Series[0].Scores))
 				}
 				if test.LLR > 0 != (truth == 1) {
 					errors[truth] += 1.0 / tests
@@ -214,11 +214,11 @@ func TestSequentialErrorsStayWithinWhatWasAsked(t *testing.T) {
 	}
 }
 
-func antisymmetric(n int, edge func(a, b int) float64) *mat.Dense {
+func antisymmetric(n int, payoff func(a, b int) float64) *mat.Dense {
 	m := mat.NewDense(n, n, nil)
 	for b := range n {
 		for a := range b {
-			x := edge(a, b)
+			x := payoff(a, b)
 			m.Set(a, b, x)
 			m.Set(b, a, -x)
 		}
@@ -240,8 +240,8 @@ func TestClonesShareTheirNashWeight(t *testing.T) {
 
 func TestNashHasTheGreatestEntropyOfManyEquilibria(t *testing.T) {
 	// Player 2 must stay out, which takes 0 and 1, who tie, at odds of at least 3 to 1.
-	edges := [3][3]float64{{0, 0, 0.1}, {0, 0, -0.3}}
-	assert.InDeltaSlice(t, []float64{0.75, 0.25, 0}, equilibrium(antisymmetric(3, func(a, b int) float64 { return edges[a][b] })), 1e-4)
+	payoffs := [3][3]float64{{0, 0, 0.1}, {0, 0, -0.3}}
+	assert.InDeltaSlice(t, []float64{0.75, 0.25, 0}, equilibrium(antisymmetric(3, func(a, b int) float64 { return payoffs[a][b] })), 1e-4)
 	assert.InDeltaSlice(t, []float64{0.25, 0.25, 0.25, 0.25}, equilibrium(mat.NewDense(4, 4, nil)), 1e-9)
 }
 
@@ -249,11 +249,11 @@ func TestNoPlayerBeatsTheNashMix(t *testing.T) {
 	r := rand.New(rand.NewPCG(9, 10))
 	for trial := range 150 {
 		n, order := 2+r.IntN(30), float64(trial%3)
-		edges := antisymmetric(n, func(a, b int) float64 {
+		payoffs := antisymmetric(n, func(a, b int) float64 {
 			return math.Round(10*math.Tanh(order*float64(a-b)/5+r.NormFloat64()/2)) / 20
 		})
-		weights := equilibrium(edges)
+		weights := equilibrium(payoffs)
 		require.InDelta(t, 1, floats.Sum(weights), 1e-12)
-		require.Less(t, floats.Max(times(edges, weights)), 1e-5)
+		require.Less(t, floats.Max(times(payoffs, weights)), 1e-5)
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Sample sums up independent values.
+// Sample holds the running mean and variance of independent values (Welford's method).
 type Sample struct {
 	count, mean float64
-	scatter     float64 // the sum of squared distances from mean
+	squares     float64 // the sum of squared distances from mean
 }
 
 // Add takes a value in.
@@ -17,19 +17,19 @@ func (s *Sample) Add(x float64) {
 	s.count++
 	distance := x - s.mean
 	s.mean += distance / s.count
-	s.scatter += distance * (x - s.mean)
+	s.squares += distance * (x - s.mean)
 }
 
 // Count returns the number of values.
 func (s Sample) Count() int { return int(s.count) }
 
-// Mean returns the mean with Student's interval. A single value shows no
-// spread, so it is given that of a normal variable with the deviation typical.
+// Mean returns the mean with Student's interval. A single value has no
+// standard deviation of its own, so typical stands in for it.
 func (s Sample) Mean(typical float64) Interval {
 	if s.count < 2 {
 		return Interval{s.mean, s.mean - z95*typical, s.mean + z95*typical}
 	}
-	return interval(distuv.StudentsT{Mu: s.mean, Sigma: math.Sqrt(s.scatter / (s.count - 1) / s.count), Nu: s.count - 1})
+	return interval(distuv.StudentsT{Mu: s.mean, Sigma: math.Sqrt(s.squares / (s.count - 1) / s.count), Nu: s.count - 1})
 }
 
 // z95 is the half-width of a 95% normal interval, in standard errors.
@@ -42,6 +42,6 @@ func (s Sample) Score() Interval {
 	for _, x := range [...]float64{0, 1, 0, 1} {
 		s.Add(x)
 	}
-	margin := z95 * math.Sqrt(s.scatter) / s.count
+	margin := z95 * math.Sqrt(s.squares) / s.count
 	return Interval{mean, max(0, s.mean-margin), min(1, s.mean+margin)}
 }

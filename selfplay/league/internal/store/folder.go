@@ -24,20 +24,20 @@ const syncInterval = 5 * time.Second
 func Games(dir string) string { return filepath.Join(dir, "games") }
 
 // Read returns the league in dir as it stands, even while a command adds to it.
-func Read(dir string) (*Book, error) {
+func Read(dir string) (*ResultLog, error) {
 	settings, err := ReadSettings(dir)
 	if err != nil {
 		return nil, err
 	}
-	book := NewBook(settings)
-	_, err = readLog(filepath.Join(dir, logName), book, math.MaxInt)
-	return book, err
+	results := NewResultLog(settings)
+	_, err = readLog(filepath.Join(dir, logName), results, math.MaxInt)
+	return results, err
 }
 
-// Folder is a Book that this process alone adds to, and that lasts. Without a
-// path, it is only the Book.
+// Folder is a persistent ResultLog that this process alone adds to. Without a
+// path, it is only the ResultLog.
 type Folder struct {
-	*Book
+	*ResultLog
 	dir     string
 	lock    *safefile.Folder
 	log     *os.File
@@ -45,20 +45,20 @@ type Folder struct {
 	dataset *datasets.Writer
 }
 
-// Open takes dir, which holds a league or nothing. settle is given the stored
+// Open takes dir, which holds a league or nothing. configure is given the stored
 // settings, or fresh ones, and makes them what they are to be. If it fails,
 // nothing has changed. header is that of the dataset, if there is to be one.
-func Open(dir string, fresh Settings, header datasets.Header, settle func(*Settings) error) (_ *Folder, err error) {
+func Open(dir string, fresh Settings, header datasets.Header, configure func(*Settings) error) (_ *Folder, err error) {
 	f, settings := &Folder{dir: dir, synced: time.Now()}, fresh
 	lock := safefile.Lock
 	if !Exists(dir) {
 		lock = safefile.Claim
-		if err := settle(&settings); err != nil { // before there is a folder to leave behind
+		if err := configure(&settings); err != nil { // before there is a folder to leave behind
 			return nil, err
 		}
 	}
 	if dir == "" {
-		f.Book = NewBook(settings)
+		f.ResultLog = NewResultLog(settings)
 		return f, nil
 	}
 	if f.lock, err = lock(dir); err != nil {
@@ -73,7 +73,7 @@ func Open(dir string, fresh Settings, header datasets.Header, settle func(*Setti
 		if settings, err = ReadSettings(dir); err != nil {
 			return nil, err
 		}
-		if err := settle(&settings); err != nil {
+		if err := configure(&settings); err != nil {
 			return nil, err
 		}
 	} else if err := writeSettings(dir, settings); err != nil {
@@ -103,25 +103,25 @@ var ownPartial = regexp.MustCompile(`^\.(league\.json|outcomes\.log|result\.json
 
 // load reads the log, and drops from it what a kill kept out of the dataset.
 func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
-	path, most := filepath.Join(f.dir, logName), math.MaxInt
+	path, limit := filepath.Join(f.dir, logName), math.MaxInt
 	if settings.Record {
 		if f.dataset, err = datasets.Append(Games(f.dir), header); err != nil {
 			return err
 		}
-		most = f.dataset.Summary().Episodes
-		if most < settings.Recorded {
+		limit = f.dataset.Summary().Episodes
+		if limit < settings.Recorded {
 			return input.Errorf("%s holds %d of the league's %d recorded games; restore it, or delete it to go on without recording",
-				Games(f.dir), most, settings.Recorded)
+				Games(f.dir), limit, settings.Recorded)
 		}
 	}
-	f.Book = NewBook(settings)
-	mended, err := readLog(path, f.Book, most)
+	f.ResultLog = NewResultLog(settings)
+	repaired, err := readLog(path, f.ResultLog, limit)
 	switch {
 	case err != nil:
 		return err
 	case settings.Record && f.Episodes < settings.Recorded:
 		return input.Errorf("%s is damaged: it holds %d of the league's %d games", path, f.Episodes, settings.Recorded)
-	case settings.Record && f.Episodes < most: // a power cut took more of the log than of the dataset
+	case settings.Record && f.Episodes < limit: // a power cut took more of the log than of the dataset
 		if err := f.dataset.Close(); err != nil {
 			return err
 		}
@@ -134,8 +134,8 @@ func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
 			return err
 		}
 		return f.load(settings, header)
-	case mended != nil:
-		if err := safefile.WriteBytes(path, mended); err != nil {
+	case repaired != nil:
+		if err := safefile.WriteBytes(path, repaired); err != nil {
 			return err
 		}
 	}
@@ -151,18 +151,18 @@ func (f *Folder) logError(err error) error {
 }
 
 // Add stores the next episodes of a pairing.
-func (f *Folder) Add(played matchjob.Result) error {
-	if err := f.Book.Add(played); err != nil || f.log == nil {
+func (f *Folder) Add(result matchjob.Result) error {
+	if err := f.ResultLog.Add(result); err != nil || f.log == nil {
 		return err
 	}
-	_, err := f.log.Write(appendFrame(nil, played))
+	_, err := f.log.Write(appendFrame(nil, result))
 	if err == nil && time.Since(f.synced) > syncInterval {
 		f.synced, err = time.Now(), f.log.Sync()
 	}
 	if err != nil {
 		return f.logError(err)
 	}
-	for _, episode := range played.Episodes {
+	for _, episode := range result.Episodes {
 		if err := f.dataset.Write(episode); err != nil {
 			return err
 		}

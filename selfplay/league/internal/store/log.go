@@ -33,13 +33,13 @@ const (
 
 var order = binary.LittleEndian
 
-func appendFrame(dst []byte, played matchjob.Result) []byte {
-	payload := appendPlayed(nil, played)
+func appendFrame(dst []byte, result matchjob.Result) []byte {
+	payload := appendResult(nil, result)
 	dst = order.AppendUint32(order.AppendUint32(dst, uint32(len(payload))), crc32.ChecksumIEEE(payload))
 	return append(order.AppendUint32(dst, crc32.ChecksumIEEE(dst[len(dst)-8:])), payload...)
 }
 
-func appendPlayed(dst []byte, p matchjob.Result) []byte {
+func appendResult(dst []byte, p matchjob.Result) []byte {
 	number := func(n int) { dst = binary.AppendUvarint(dst, uint64(n)) }
 	text := func(s string) { number(len(s)); dst = append(dst, s...) }
 	text(p.A)
@@ -77,9 +77,9 @@ type payload struct {
 	malformed bool
 }
 
-func (p *payload) number(most int) int {
+func (p *payload) number(limit int) int {
 	n, size := binary.Uvarint(p.rest)
-	if size <= 0 || n > uint64(most) {
+	if size <= 0 || n > uint64(limit) {
 		*p = payload{malformed: true}
 		return 0
 	}
@@ -100,10 +100,10 @@ func (p *payload) word() uint64 { return order.Uint64(p.take(8)) }
 
 func (p *payload) text() string { return string(p.take(p.number(len(p.rest)))) }
 
-func (p *payload) played(seats int) (played matchjob.Result) {
-	played.A, played.B, played.From = p.text(), p.text(), p.number(math.MaxInt)
-	for side := range played.Efforts {
-		played.Efforts[side] = actor.Effort{Steps: p.number(math.MaxInt), Time: time.Duration(p.word())}
+func (p *payload) result(seats int) (result matchjob.Result) {
+	result.A, result.B, result.From = p.text(), p.text(), p.number(math.MaxInt)
+	for side := range result.Efforts {
+		result.Efforts[side] = actor.Effort{Steps: p.number(math.MaxInt), Time: time.Duration(p.word())}
 	}
 	for len(p.rest) > 0 {
 		flags := p.number(2*flagForfeit - 1)
@@ -115,14 +115,14 @@ func (p *payload) played(seats int) (played matchjob.Result) {
 		if flags&flagForfeit != 0 {
 			o.Forfeit = &actor.Forfeit{Seat: p.number(seats - 1), Reason: p.text()}
 		}
-		played.Outcomes = append(played.Outcomes, o)
+		result.Outcomes = append(result.Outcomes, o)
 	}
-	return played
+	return result
 }
 
-// readLog adds up to most episodes to book. Unless the file holds exactly
+// readLog adds up to limit episodes to results. Unless the file holds exactly
 // those, it also returns the log that would.
-func readLog(path string, book *Book, most int) (mended []byte, err error) {
+func readLog(path string, results *ResultLog, limit int) (repaired []byte, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Errorf("cannot read %s: %w", path, safefile.Cause(err))
@@ -130,7 +130,7 @@ func readLog(path string, book *Book, most int) (mended []byte, err error) {
 	for at := 0; at < len(data); {
 		rest := data[at:]
 		// A power cut can leave zeros where the last frames should be.
-		if len(rest) < frameHead || book.Episodes == most || len(bytes.TrimLeft(rest, "\x00")) == 0 {
+		if len(rest) < frameHead || results.Episodes == limit || len(bytes.TrimLeft(rest, "\x00")) == 0 {
 			return data[:at], nil
 		}
 		damaged := func() error { return input.Errorf("%s is damaged at byte %d", path, at) }
@@ -145,18 +145,18 @@ func readLog(path string, book *Book, most int) (mended []byte, err error) {
 			return nil, damaged()
 		}
 		p := payload{rest: contents}
-		played := p.played(book.Seats)
-		if room := most - book.Episodes; len(played.Outcomes) > room {
-			played.Cut(room)
-			mended = appendFrame(data[:at:at], played)
+		result := p.result(results.Seats)
+		if room := limit - results.Episodes; len(result.Outcomes) > room {
+			result.Cut(room)
+			repaired = appendFrame(data[:at:at], result)
 		}
-		if p.malformed || book.Add(played) != nil {
+		if p.malformed || results.Add(result) != nil {
 			return nil, damaged()
 		}
-		if mended != nil {
+		if repaired != nil {
 			break
 		}
 		at += frameHead + len(contents)
 	}
-	return mended, nil
+	return repaired, nil
 }

@@ -53,13 +53,13 @@ func ReadSettings(dir string) (settings Settings, err error) {
 		return settings, input.Errorf("%s has version %d, which is newer than this program's %d", path, file.Version, formatVersion)
 	case json.Compact(&compact, file.League) != nil || crc32.ChecksumIEEE(compact.Bytes()) != file.Checksum:
 		return settings, input.Errorf("%s is damaged: its checksum is wrong", path)
-	case json.Unmarshal(file.League, &settings) != nil || !settings.sound():
+	case json.Unmarshal(file.League, &settings) != nil || !settings.valid():
 		return settings, input.Errorf("%s is damaged: its settings are impossible", path)
 	}
 	return settings, nil
 }
 
-func (s Settings) sound() bool {
+func (s Settings) valid() bool {
 	return s.Seats >= 1 && s.Seats <= env.MaxPlayers && s.ReturnScale > 0 && (s.Test == nil || len(s.Entrants) >= 2)
 }
 

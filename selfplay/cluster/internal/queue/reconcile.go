@@ -13,8 +13,8 @@ import (
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 )
 
-// checkEvery is how often the coordinator makes sure that the server still has its run.
-const checkEvery = 2 * time.Second
+// reconcileEvery is how often the coordinator makes sure that the server still has its run.
+const reconcileEvery = 2 * time.Second
 
 var errUploading = errors.New("storing a file")
 
@@ -35,8 +35,8 @@ func encodePlan(plan remote.Plan) ([]byte, error) {
 	return remote.Encode(storedPlan{plan.Game, settings})
 }
 
-// upkeep puts back what the server has lost, as when it restarts with an empty store.
-func (r *Run) upkeep() {
+// reconcile puts back what the server has lost, as when it restarts with an empty store.
+func (r *Run) reconcile() {
 	if r.suspect.Swap(false) || link.Once(r.ctx, r.check) != nil {
 		_ = r.link.Retry(r.ctx, nil, r.restore) // fails only when the run or the link ends
 	}
@@ -46,7 +46,7 @@ func (r *Run) check(ctx context.Context) error {
 	if _, err := r.link.JS.Consumer(ctx, r.id.jobs(), consumerName); err != nil {
 		return err
 	}
-	if _, err := r.link.JS.Stream(ctx, objectStream(r.id.parcels())); err != nil {
+	if _, err := r.link.JS.Stream(ctx, objectStream(r.id.blobs())); err != nil {
 		return err
 	}
 	_, err := r.files.info(ctx, planFile)
@@ -60,7 +60,7 @@ func (r *Run) restore(ctx context.Context) error {
 	if err := r.restoreQueue(ctx); err != nil {
 		return err
 	}
-	if err := r.restoreStore(ctx, jetstream.ObjectStoreConfig{Bucket: r.id.parcels(), MaxBytes: mostParcelBytes, TTL: parcelLife}); err != nil {
+	if err := r.restoreStore(ctx, jetstream.ObjectStoreConfig{Bucket: r.id.blobs(), MaxBytes: maxBlobBytes, TTL: blobTTL}); err != nil {
 		return err
 	}
 	if err := r.fitFiles(ctx); err != nil {
@@ -83,7 +83,7 @@ func (r *Run) restoreQueue(ctx context.Context) error {
 		err = r.link.Replicated(ctx, func(replicas int) (err error) {
 			queue, err = js.CreateStream(ctx, jetstream.StreamConfig{
 				Name: r.id.jobs(), Subjects: []string{r.id.jobSubjects() + "*"}, Retention: jetstream.WorkQueuePolicy,
-				MaxMsgs: 2 * remote.MostJobs, MaxBytes: mostQueuedBytes, Discard: jetstream.DiscardNew,
+				MaxMsgs: 2 * remote.MaxJobs, MaxBytes: maxQueuedBytes, Discard: jetstream.DiscardNew,
 				// A job is queued once at a time. The duplicate window would also refuse one that was lost.
 				MaxMsgsPerSubject: 1, DiscardNewPerSubject: true,
 				Storage: r.link.Storage, Replicas: replicas,
@@ -101,7 +101,7 @@ func (r *Run) restoreQueue(ctx context.Context) error {
 		// Workers count the deliveries. At MaxDeliver a job would stay in the stream, and nobody would be told.
 		_, err = js.CreateConsumer(ctx, r.id.jobs(), jetstream.ConsumerConfig{
 			Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: r.deadline,
-			MaxAckPending: 2 * remote.MostJobs, MaxWaiting: 2 * remote.MostJobs,
+			MaxAckPending: 2 * remote.MaxJobs, MaxWaiting: 2 * remote.MaxJobs,
 		})
 	}
 	return err
@@ -125,8 +125,8 @@ func (r *Run) restoreStore(ctx context.Context, config jetstream.ObjectStoreConf
 	return err
 }
 
-// filesRoom holds the files, and the largest again while it is being replaced.
-func (r *Run) filesRoom() int64 {
+// filesQuota holds the files, and the largest again while it is being replaced.
+func (r *Run) filesQuota() int64 {
 	const slack = 1 << 20
 	total, largest := 0, 0
 	for _, data := range r.contents {
@@ -136,7 +136,7 @@ func (r *Run) filesRoom() int64 {
 }
 
 func (r *Run) fitFiles(ctx context.Context) error {
-	limit := r.filesRoom()
+	limit := r.filesQuota()
 	err := r.restoreStore(ctx, jetstream.ObjectStoreConfig{Bucket: r.id.files(), MaxBytes: limit})
 	if err == nil {
 		r.filesLimit = limit
@@ -174,7 +174,7 @@ func (r *Run) Share(ctx context.Context, name string, data []byte) error {
 		r.filesMutex.Lock()
 		defer r.filesMutex.Unlock()
 		r.contents[name] = data
-		if r.filesRoom() > r.filesLimit {
+		if r.filesQuota() > r.filesLimit {
 			if err := r.fitFiles(ctx); err != nil {
 				return err
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
-// meeting scores the games of two agents. Side 0 is the one with the lesser ID.
-type meeting struct {
+// pairingGames scores the games of two agents. Side 0 is the one with the lesser ID.
+type pairingGames struct {
 	matchjob.Format
 	scale float64
 	// shared holds the episodes of a game of several seats, and solo each side's own.
@@ -21,16 +21,16 @@ type meeting struct {
 	solo   [2][]actor.Outcome
 }
 
-// meet returns the meeting of a pairing, with any episodes that the book has yet to take.
-func meet(book *store.Book, pairing matchjob.Pairing, pending matchjob.Result) *meeting {
+// gamesOf returns a pairing's games, with any that the result log has yet to take.
+func gamesOf(results *store.ResultLog, pairing matchjob.Pairing, pending matchjob.Result) *pairingGames {
 	outcomes := func(p matchjob.Pairing) []actor.Outcome {
 		if p == pending.Pairing {
-			return append(book.Outcomes[p], pending.Outcomes...) // into spare room, which the book will fill alike
+			return append(results.Outcomes[p], pending.Outcomes...) // into spare room, which the log will fill alike
 		}
-		return book.Outcomes[p]
+		return results.Outcomes[p]
 	}
-	m := &meeting{Format: book.Format, scale: book.ReturnScale}
-	if book.Seats == 1 {
+	m := &pairingGames{Format: results.Format, scale: results.ReturnScale}
+	if results.Seats == 1 {
 		m.solo = [2][]actor.Outcome{outcomes(matchjob.Pairing{A: pairing.A}), outcomes(matchjob.Pairing{A: pairing.B})}
 	} else {
 		m.shared = outcomes(pairing)
@@ -38,16 +38,16 @@ func meet(book *store.Book, pairing matchjob.Pairing, pending matchjob.Result) *
 	return m
 }
 
-func (m *meeting) games() int { return len(m.shared) + min(len(m.solo[0]), len(m.solo[1])) }
+func (m *pairingGames) games() int { return len(m.shared) + min(len(m.solo[0]), len(m.solo[1])) }
 
-// game is one game of a meeting, by side.
+// game is one game of a pairing, by side.
 type game struct {
 	returns, scores [2]float64
 	forfeited       [2]bool
 	truncated       bool
 }
 
-func (m *meeting) game(i int) game {
+func (m *pairingGames) game(i int) game {
 	if m.Seats == 1 {
 		return soloGame(&m.solo[0][i], &m.solo[1][i])
 	}
@@ -76,7 +76,7 @@ func (m *meeting) game(i int) game {
 	return g
 }
 
-func (m *meeting) sideOf(episode, seat int) int {
+func (m *pairingGames) sideOf(episode, seat int) int {
 	if m.HeldByA(episode, seat) {
 		return 0
 	}
@@ -101,7 +101,7 @@ func soloGame(a, b *actor.Outcome) game {
 }
 
 // loneScores appends the score of the side that sat alone in each game of the round from game first.
-func (m *meeting) loneScores(dst []float64, first int) []float64 {
+func (m *pairingGames) loneScores(dst []float64, first int) []float64 {
 	for i := range m.RoundSize() {
 		dst = append(dst, m.game(first + i).scores[i%2])
 	}
@@ -109,7 +109,7 @@ func (m *meeting) loneScores(dst []float64, first int) []float64 {
 }
 
 // repeats reports whether the whole round from game first is one that has been seen.
-func (m *meeting) repeats(seen fixedRounds, first int) bool {
+func (m *pairingGames) repeats(seen fixedRounds, first int) bool {
 	if m.Seats == 1 {
 		return seen.has(m.solo[0][first], m.solo[1][first])
 	}
@@ -134,7 +134,7 @@ func (f fixedRounds) has(round ...actor.Outcome) bool {
 }
 
 // evidence returns the scores of a [rating.Series].
-func (m *meeting) evidence() []float64 {
+func (m *pairingGames) evidence() []float64 {
 	size, seen := m.RoundSize(), fixedRounds{}
 	scores, none := make([]float64, 0, m.games()), slices.Repeat([]float64{math.NaN()}, size)
 	// In a partial round, the seats' advantages would not cancel.
@@ -148,9 +148,9 @@ func (m *meeting) evidence() []float64 {
 	return scores
 }
 
-// pair sums up the meeting with one side as A.
-func (m *meeting) pair(side int, evidence []float64) (p Pair, scoreB float64) {
-	var fresh rating.Sample
+// pair sums up the games with one side as A.
+func (m *pairingGames) pair(side int, evidence []float64) (p Pair, scoreB float64) {
+	var distinct rating.Sample
 	size, round := m.RoundSize(), 0.0
 	for i := range m.games() {
 		g := m.game(i)
@@ -162,11 +162,11 @@ func (m *meeting) pair(side int, evidence []float64) (p Pair, scoreB float64) {
 		case math.IsNaN(evidence[i]):
 			p.Repeats, round = p.Repeats+1, 0
 		case i%size == size-1:
-			fresh.Add(round / float64(size))
+			distinct.Add(round / float64(size))
 			round = 0
 		}
 	}
-	games, interval := float64(m.games()), fresh.Score()
+	games, interval := float64(m.games()), distinct.Score()
 	p.Score, p.ReturnA, p.ReturnB = p.Score/games, p.ReturnA/games, p.ReturnB/games
 	p.ScoreLow, p.ScoreHigh = min(p.Score, interval.Low), max(p.Score, interval.High)
 	return p, scoreB / games

@@ -9,8 +9,8 @@ import (
 	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
-// Book holds all from which a league's result follows.
-type Book struct {
+// ResultLog holds all from which a league's result follows.
+type ResultLog struct {
 	Settings
 	// Outcomes holds each pairing's episodes from its first on.
 	Outcomes map[matchjob.Pairing][]actor.Outcome
@@ -74,21 +74,21 @@ type Test struct {
 	Beta  float64 `json:"beta"`
 }
 
-// NewBook returns a book without games.
-func NewBook(settings Settings) *Book {
-	return &Book{Settings: settings, Outcomes: map[matchjob.Pairing][]actor.Outcome{}, Efforts: map[string]actor.Effort{}}
+// NewResultLog returns a result log without games.
+func NewResultLog(settings Settings) *ResultLog {
+	return &ResultLog{Settings: settings, Outcomes: map[matchjob.Pairing][]actor.Outcome{}, Efforts: map[string]actor.Effort{}}
 }
 
 // Add takes the next episodes of a pairing.
-func (b *Book) Add(played matchjob.Result) error {
-	outcomes := b.Outcomes[played.Pairing]
-	if played.From != len(outcomes) {
-		return fmt.Errorf("episode %d of a pairing came where episode %d was due", played.From, len(outcomes))
+func (b *ResultLog) Add(result matchjob.Result) error {
+	outcomes := b.Outcomes[result.Pairing]
+	if result.From != len(outcomes) {
+		return fmt.Errorf("episode %d of a pairing came where episode %d was due", result.From, len(outcomes))
 	}
-	b.Outcomes[played.Pairing] = append(outcomes, played.Outcomes...)
-	b.Episodes += len(played.Outcomes)
-	for side, id := range [...]string{played.A, played.B} {
-		sum, more := b.Efforts[id], played.Efforts[side]
+	b.Outcomes[result.Pairing] = append(outcomes, result.Outcomes...)
+	b.Episodes += len(result.Outcomes)
+	for side, id := range [...]string{result.A, result.B} {
+		sum, more := b.Efforts[id], result.Efforts[side]
 		b.Efforts[id] = actor.Effort{Steps: sum.Steps + more.Steps, Time: sum.Time + more.Time}
 	}
 	return nil

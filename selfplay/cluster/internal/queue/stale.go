@@ -10,34 +10,34 @@ import (
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 )
 
-// Sweep removes what killed coordinators have left: the runs that are off the
-// board and do not answer. If eager, it does not wait for the key of a run that
+// RemoveStale removes what killed coordinators have left: the runs that are not in the
+// registry and do not answer. If eager, it does not wait for the key of a run that
 // nobody listens for to expire. A coordinator that was only away puts its run back.
-func (b *Board) Sweep(ctx context.Context, eager bool) {
-	listed, err := b.Runs(ctx)
+func (r *Registry) RemoveStale(ctx context.Context, eager bool) {
+	listed, err := r.Runs(ctx)
 	if err != nil {
 		return
 	}
-	for id := range b.stored(ctx) {
+	for id := range r.stored(ctx) {
 		expired := !slices.Contains(listed, id)
 		if !expired && !eager {
 			continue
 		}
 		err := link.Once(ctx, func(ctx context.Context) error {
-			_, err := b.link.RequestWithContext(ctx, id.results(), nil)
+			_, err := r.link.RequestWithContext(ctx, id.results(), nil)
 			return err
 		})
 		if errors.Is(err, nats.ErrNoResponders) || expired && errors.Is(err, context.DeadlineExceeded) {
-			_ = b.clear(ctx, id) // the next sweep tries again
+			_ = r.clear(ctx, id) // the next call tries again
 		}
 	}
 }
 
-func (b *Board) stored(ctx context.Context) map[ID]bool {
+func (r *Registry) stored(ctx context.Context) map[ID]bool {
 	ctx, cancel := context.WithTimeout(ctx, link.Timeout)
 	defer cancel()
 	ids := map[ID]bool{}
-	for name := range b.link.JS.StreamNames(ctx).Name() {
+	for name := range r.link.JS.StreamNames(ctx).Name() {
 		if match := streamName.FindStringSubmatch(name); match != nil {
 			ids[ID(match[1])] = true
 		}
@@ -46,9 +46,9 @@ func (b *Board) stored(ctx context.Context) map[ID]bool {
 }
 
 // clear removes all of a run.
-func (b *Board) clear(ctx context.Context, id ID) error {
-	b.remove(ctx, id.key())
-	err := link.Once(ctx, func(ctx context.Context) error { return id.remove(ctx, b.link) })
-	b.remove(ctx, id.workerKeys()+"*")
+func (r *Registry) clear(ctx context.Context, id ID) error {
+	r.remove(ctx, id.key())
+	err := link.Once(ctx, func(ctx context.Context) error { return id.remove(ctx, r.link) })
+	r.remove(ctx, id.workerKeys()+"*")
 	return err
 }

@@ -11,28 +11,30 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// fewRounds is the least number whose scatter is trusted alone.
+// fewRounds is the minimum for which the sandwich estimator is trusted alone.
 const fewRounds = 10
 
-// unseenRounds is the least scatter that is believed, in rounds of independent
+// unseenRounds is a floor on the sandwich variance, in rounds of independent
 // games. Rounds that all cancel may only have missed a rare one that does not.
 const unseenRounds = 4
 
 // Interval is an estimate with its 95% interval.
 type Interval struct{ Value, Low, High float64 }
 
-// doubt holds covariances of the parameters.
-type doubt struct {
-	// scatter follows from how whole deals differ, over all the pairings that
-	// played them (the cluster sandwich). prior is the same for the prior's games.
-	scatter, prior mat.Dense
-	// model would hold if games were independent.
+// covariance holds estimates of the parameters' covariance. With I the Fisher
+// information and gᵢ the gradient of deal i's log-likelihood, the cluster-robust
+// sandwich estimator is I⁻¹ (Σ gᵢgᵢᵀ) I⁻¹.
+type covariance struct {
+	// sandwich takes each deal, over all the pairings that played it, as one
+	// cluster. prior is the same for the prior's games.
+	sandwich, prior mat.Dense
+	// model is I⁻¹, which would hold if games were independent.
 	model mat.SymDense
 	// rounds counts, by parameter, the deals that bear on it.
 	rounds []int
 }
 
-func (f *Fit) measureDoubt(information *mat.Cholesky) error {
+func (f *Fit) estimateCovariance(information *mat.Cholesky) error {
 	if err := information.InverseTo(&f.model); err != nil && !errors.As(err, new(mat.Condition)) {
 		return err
 	}
@@ -40,19 +42,19 @@ func (f *Fit) measureDoubt(information *mat.Cholesky) error {
 	prior := make([]float64, size*size)
 	for i := range f.cells {
 		c := &f.cells[i]
-		c.spreadSquare(prior, size, share*(c.pull(0)*c.pull(0)+c.pull(1)*c.pull(1)))
+		c.addOuterProduct(prior, size, share*(c.scoreFunction(0)*c.scoreFunction(0)+c.scoreFunction(1)*c.scoreFunction(1)))
 	}
 	f.prior.Product(&f.model, mat.NewDense(size, size, prior), &f.model)
-	f.scatter.Product(&f.model, mat.NewDense(size, size, f.sumDeals()), &f.model)
+	f.sandwich.Product(&f.model, mat.NewDense(size, size, f.sumDeals()), &f.model)
 	return nil
 }
 
-// sumDeals returns the sum over deals of the outer product of each deal's gradient.
+// sumDeals returns Σ gᵢgᵢᵀ, and counts the rounds.
 func (f *Fit) sumDeals() []float64 {
-	size, games := len(f.logits), f.table.RoundSize
+	size, games := len(f.logits), f.matches.RoundSize
 	f.rounds = make([]int, size)
 	sum, gradient, lastSeen := make([]float64, size*size), make([]float64, size), make([]int, size)
-	longestFirst := slices.Clone(f.table.Series)
+	longestFirst := slices.Clone(f.matches.Series)
 	slices.SortStableFunc(longestFirst, func(x, y Series) int { return cmp.Compare(len(y.Scores), len(x.Scores)) })
 	var touched []int
 	for end := games; len(longestFirst) > 0 && end <= len(longestFirst[0].Scores); end += games {
@@ -66,7 +68,7 @@ func (f *Fit) sumDeals() []float64 {
 					break
 				}
 				c := &cells[i]
-				c.spread(gradient, c.pull(score))
+				c.addGradient(gradient, c.scoreFunction(score))
 				for _, at := range [...]int{c.lone, c.field, c.seat} {
 					if at >= 0 && lastSeen[at] != end {
 						lastSeen[at], touched = end, append(touched, at)
@@ -98,20 +100,20 @@ func (f *Fit) estimate(at int, zero []int) distuv.StudentsT {
 	weights[at]++
 	contrast, rounds := mat.NewVecDense(len(weights), weights), min(f.rounds[at], zeroRounds)
 	variance := func(m mat.Matrix) float64 { return max(0, mat.Inner(contrast, m, contrast)) }
-	freedom := float64(max(rounds-1, 1))
-	least := variance(&f.model) * unseenRounds / float64(max(rounds, fewRounds))
-	scattered := distuv.StudentsT{
-		Mu: eloPerLogit * floats.Dot(weights, f.logits), Nu: freedom,
-		Sigma: eloPerLogit * math.Sqrt(max(least, variance(&f.prior)+variance(&f.scatter)*(freedom+1)/freedom)),
+	degrees := float64(max(rounds-1, 1))
+	floor := variance(&f.model) * unseenRounds / float64(max(rounds, fewRounds))
+	robust := distuv.StudentsT{
+		Mu: eloPerLogit * floats.Dot(weights, f.logits), Nu: degrees,
+		Sigma: eloPerLogit * math.Sqrt(max(floor, variance(&f.prior)+variance(&f.sandwich)*(degrees+1)/degrees)),
 	}
 	if rounds >= fewRounds {
-		return scattered
+		return robust
 	}
-	independent := distuv.StudentsT{Mu: scattered.Mu, Sigma: eloPerLogit * math.Sqrt(variance(&f.model)), Nu: fewRounds - 1}
-	if rounds < 2 || interval(independent).High > interval(scattered).High {
+	independent := distuv.StudentsT{Mu: robust.Mu, Sigma: eloPerLogit * math.Sqrt(variance(&f.model)), Nu: fewRounds - 1}
+	if rounds < 2 || interval(independent).High > interval(robust).High {
 		return independent
 	}
-	return scattered
+	return robust
 }
 
 func interval(t distuv.StudentsT) Interval {
@@ -125,14 +127,14 @@ func (f *Fit) Strength(player int) float64 { return f.logits[player] }
 // Player returns a player's Elo above the mean of one or more players.
 func (f *Fit) Player(player int, zero ...int) Interval { return interval(f.estimate(player, zero)) }
 
-// Seat returns what a seat is worth, in Elo, to the player who is alone in it:
+// Seat returns a seat's advantage, in Elo, for the player who is alone in it:
 // with two seats against no advantage, and with more against the mean seat.
 func (f *Fit) Seat(seat int) Interval {
 	var seats []int
-	for at := f.table.Players; at < len(f.logits) && f.table.RoundSize > 2; at++ {
+	for at := f.matches.Players; at < len(f.logits) && f.matches.RoundSize > 2; at++ {
 		seats = append(seats, at)
 	}
-	return interval(f.estimate(f.table.Players+seat, seats))
+	return interval(f.estimate(f.matches.Players+seat, seats))
 }
 
 // Superiority returns the confidence that one player is stronger than another.

@@ -10,8 +10,8 @@ import (
 
 func TestTimeIsIdleFromTheLastResultOfAWorkerThatWasKilled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newCrew(func(string, ...any) {})
-		read := func(string) (presence, error) { return presence{Threads: 4}, nil }
+		c := newPool(func(string, ...any) {})
+		read := func(string) (workerInfo, error) { return workerInfo{Threads: 4}, nil }
 		time.Sleep(time.Second)
 		c.update([]string{"a"}, read)
 		time.Sleep(time.Minute)

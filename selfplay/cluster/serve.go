@@ -20,60 +20,60 @@ import (
 
 var kinds = []remote.Kind{recordjob.Kind, matchjob.Kind, searchplay.Kind}
 
-// shift works for one run until ctx ends, or tells it why it cannot.
-func (w *worker) shift(ctx context.Context, id queue.ID) {
-	post := w.board.NewPost(id, w.name)
-	ctx, cancel := post.UntilEnded(ctx)
+// serve works for one run until ctx ends, or tells it why it cannot.
+func (w *worker) serve(ctx context.Context, id queue.ID) {
+	session := w.registry.NewSession(id, w.name)
+	ctx, cancel := session.UntilEnded(ctx)
 	defer cancel()
 	slow := time.AfterFunc(link.Timeout, func() { w.link.Notify("Still getting ready for the run %s.", id) })
-	notice, newPlayer, refusal := w.join(ctx, id, post)
+	info, newPlayer, refusal := w.join(ctx, id, session)
 	slow.Stop()
 	if ctx.Err() != nil {
 		return
 	}
-	run := fmt.Sprintf("the run %s (%s, %s)", id, notice.Kind, input.Quote(notice.Game))
+	run := fmt.Sprintf("the run %s (%s, %s)", id, info.Kind, input.Quote(info.Game))
 	if refusal != nil {
 		w.link.Notify("Refused for %s: %v.", run, refusal)
-		post.Attend(ctx, 0, refusal)
+		session.Heartbeat(ctx, 0, refusal)
 		return
 	}
 	w.link.Notify("Joined %s.", run)
-	var lanes sync.WaitGroup
+	var loops sync.WaitGroup
 	for range w.Workers {
-		lanes.Go(func() { w.lane(ctx, post, newPlayer) })
+		loops.Go(func() { w.runJobs(ctx, session, newPlayer) })
 	}
-	post.Attend(ctx, w.Workers, nil)
-	lanes.Wait()
+	session.Heartbeat(ctx, w.Workers, nil)
+	loops.Wait()
 	w.link.Notify("Left %s.", run)
 }
 
 // join waits until the run is on the server whole.
-func (w *worker) join(ctx context.Context, id queue.ID, post *queue.Post) (notice queue.Notice, newPlayer func() remote.Player, err error) {
+func (w *worker) join(ctx context.Context, id queue.ID, session *queue.Session) (info queue.RunInfo, newPlayer func() remote.Player, err error) {
 	for {
-		if notice, err = w.board.Notice(ctx, id); err == nil {
+		if info, err = w.registry.RunInfo(ctx, id); err == nil {
 			err = threads.Catch(func() (err error) {
-				newPlayer, err = w.prepare(ctx, post, notice)
+				newPlayer, err = w.prepare(ctx, session, info)
 				return err
 			})
 			if !errors.Is(err, remote.ErrGone) {
-				return notice, newPlayer, err
+				return info, newPlayer, err
 			}
 		}
 		if err := link.Sleep(ctx, queue.Poll); err != nil {
-			return notice, nil, err
+			return info, nil, err
 		}
 	}
 }
 
-func (w *worker) prepare(ctx context.Context, post *queue.Post, notice queue.Notice) (func() remote.Player, error) {
-	if err := notice.Versions.Check(); err != nil {
+func (w *worker) prepare(ctx context.Context, session *queue.Session, info queue.RunInfo) (func() remote.Player, error) {
+	if err := info.Versions.Check(); err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(kinds, func(k remote.Kind) bool { return k.Name == notice.Kind })
+	at := slices.IndexFunc(kinds, func(k remote.Kind) bool { return k.Name == info.Kind })
 	if at < 0 {
-		return nil, fmt.Errorf("the worker knows no run of the kind %s", input.Quote(notice.Kind))
+		return nil, fmt.Errorf("the worker knows no run of the kind %s", input.Quote(info.Kind))
 	}
-	identity, settings, err := post.Open(ctx)
+	identity, settings, err := session.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -84,15 +84,15 @@ func (w *worker) prepare(ctx context.Context, post *queue.Post, notice queue.Not
 	if spec := game.Spec(); spec.Name != identity.Name || spec.Version != identity.Version {
 		return nil, fmt.Errorf("the run plays %s under version %d of its rules, and the worker has %s under version %d", identity.Name, identity.Version, spec.Name, spec.Version)
 	}
-	return kinds[at].Prepare(ctx, remote.Assignment{Game: game, Settings: settings, File: post.File})
+	return kinds[at].Prepare(ctx, remote.Assignment{Game: game, Settings: settings, File: session.File})
 }
 
-// lane does one job at a time, and sends each result off while it does the next.
-func (w *worker) lane(ctx context.Context, post *queue.Post, newPlayer func() remote.Player) {
+// runJobs does one job at a time, and sends each result off while it does the next.
+func (w *worker) runJobs(ctx context.Context, session *queue.Session, newPlayer func() remote.Player) {
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	var player remote.Player
-	for job := post.Next(ctx); job != nil; job = post.Next(ctx) {
+	for job := session.Next(ctx); job != nil; job = session.Next(ctx) {
 		var result []byte
 		var steps int
 		err := threads.Catch(func() error {

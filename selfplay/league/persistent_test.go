@@ -31,8 +31,8 @@ func race(seats, games int, out, names string) league.Config {
 	return cfg
 }
 
-// lasting runs a league, and returns what follows from its games alone, and how many it played.
-func lasting(t *testing.T, cfg league.Config) (*league.Result, int) {
+// persistent runs a league, and returns what follows from its games alone, and how many it played.
+func persistent(t *testing.T, cfg league.Config) (*league.Result, int) {
 	t.Helper()
 	result := play(t, cfg)
 	played := result.Played
@@ -49,15 +49,15 @@ func digest(t *testing.T, cfg league.Config) string {
 
 func TestAGrownLeagueEqualsOnePlayedAtOnce(t *testing.T) {
 	for seats, pairings := range map[int][2]int{1: {2, 4}, 2: {1, 6}, 3: {1, 6}} {
-		want, _ := lasting(t, race(seats, 50, "", "random leap walk quit"))
+		want, _ := persistent(t, race(seats, 50, "", "random leap walk quit"))
 		dir := t.TempDir()
-		_, played := lasting(t, race(seats, 21, dir, "walk random"))
+		_, played := persistent(t, race(seats, 21, dir, "walk random"))
 		assert.Equal(t, 21*pairings[0], played)
-		grown, played := lasting(t, race(seats, 50, dir, "random leap walk quit"))
+		grown, played := persistent(t, race(seats, 50, dir, "random leap walk quit"))
 		assert.Equal(t, 50*pairings[1]-21*pairings[0], played)
 		assert.Equal(t, want, grown)
 
-		turned, played := lasting(t, race(seats, 10, dir, "quit walk leap random"))
+		turned, played := persistent(t, race(seats, 10, dir, "quit walk leap random"))
 		assert.Zero(t, played)
 		assert.Equal(t, want.Ratings, turned.Ratings)
 		loaded, err := league.Load(dir)
@@ -93,9 +93,9 @@ func TestAKillChangesNeitherResultNorDataset(t *testing.T) {
 				resumed.Out, resumed.Workers = killed(t, cfg, 40), 5
 				_, err := league.Load(resumed.Out)
 				require.NoError(t, err)
-				want, played := lasting(t, cfg)
+				want, played := persistent(t, cfg)
 				assert.Zero(t, played)
-				got, played := lasting(t, resumed)
+				got, played := persistent(t, resumed)
 				assert.Equal(t, want, got)
 				if record {
 					assert.Equal(t, digest(t, cfg), digest(t, resumed))
@@ -116,7 +116,7 @@ func TestAnInterruptedLeagueKeepsItsGames(t *testing.T) {
 	_, err := league.Run(ctx, cfg)
 	require.ErrorIs(t, err, context.Canceled)
 	cfg.Progress, cfg.Record = nil, false
-	_, played := lasting(t, cfg)
+	_, played := persistent(t, cfg)
 	assert.Equal(t, 900-kept, played)
 	play(t, whole)
 	assert.Equal(t, digest(t, whole), digest(t, cfg))
@@ -130,13 +130,13 @@ func TestTheLogAndTheDatasetMeetAgainAfterAPowerCut(t *testing.T) {
 		early := t.TempDir()
 		require.NoError(t, os.CopyFS(early, os.DirFS(cfg.Out)))
 		cfg.Games = 60
-		want, _ := lasting(t, cfg)
+		want, _ := persistent(t, cfg)
 		wantDigest := digest(t, cfg)
 		for _, name := range []string{"league.json", stale} {
 			require.NoError(t, os.RemoveAll(filepath.Join(cfg.Out, name)))
 			require.NoError(t, os.Rename(filepath.Join(early, name), filepath.Join(cfg.Out, name)))
 		}
-		got, played := lasting(t, cfg)
+		got, played := persistent(t, cfg)
 		assert.Equal(t, []any{want, 40, wantDigest}, []any{got, played, digest(t, cfg)})
 	}
 }

@@ -1,0 +1,117 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
+)
+
+// pullWait is how long a request for a job stays open. The client asks the server
+// for a second less, and a job that is longer on its way waits out its deadline.
+const pullWait = 10 * time.Second
+
+// Session is a worker's side of one run.
+type Session struct {
+	id           ID
+	worker       string
+	link         *link.Link
+	registry     *Registry
+	files, blobs *store
+	consumer     jetstream.Consumer
+	deadline     time.Duration
+	sends        link.Latency
+}
+
+// NewSession returns the named worker's session in a run.
+func (r *Registry) NewSession(id ID, worker string) *Session {
+	s := &Session{
+		id: id, worker: worker, link: r.link, registry: r,
+		files: &store{link: r.link, bucket: id.files()}, blobs: &store{link: r.link, bucket: id.blobs()},
+	}
+	s.files.damaged = func(name, version string) { // if this is lost, the next read sends another
+		_ = s.link.PublishMsg(&nats.Msg{Subject: id.results(), Header: nats.Header{headerDamaged: {version}}, Data: []byte(name)})
+	}
+	return s
+}
+
+// Open returns the run's plan, or remote.ErrGone if the run is not there whole.
+func (s *Session) Open(ctx context.Context) (game env.Identity, settings []byte, err error) {
+	data, err := s.File(ctx, planFile)
+	if err != nil {
+		return game, nil, err
+	}
+	var plan storedPlan
+	if err := remote.Decode(data, &plan); err != nil {
+		return game, nil, err
+	}
+	err = s.link.Retry(ctx, link.Refused, func(ctx context.Context) (err error) {
+		s.consumer, err = s.link.JS.Consumer(ctx, s.id.jobs(), consumerName)
+		return err
+	})
+	if link.Refused(err) {
+		return game, nil, remote.ErrGone
+	} else if err == nil {
+		s.deadline = s.consumer.CachedInfo().Config.AckWait
+	}
+	return plan.Game, plan.Settings, err
+}
+
+// File returns one of the run's, or remote.ErrGone.
+func (s *Session) File(ctx context.Context, name string) ([]byte, error) {
+	return s.files.get(ctx, name)
+}
+
+// UntilEnded returns a context that also ends when the coordinator says that the
+// run has. A server inside the coordinator is gone before the registry can tell.
+func (s *Session) UntilEnded(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	if subscription, err := s.link.Subscribe(s.id.ended(), func(*nats.Msg) { cancel() }); err == nil {
+		context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() })
+	}
+	return ctx, cancel
+}
+
+// Heartbeat keeps the worker in the registry until ctx ends, with its threads or why it cannot help.
+func (s *Session) Heartbeat(ctx context.Context, threads int, refusal error) {
+	key, entry := s.id.workerKeys()+s.worker, workerInfo{Threads: threads}
+	if refusal != nil {
+		entry = workerInfo{Refusal: s.shorten(refusal.Error())}
+	}
+	for wait := time.Duration(0); link.Sleep(ctx, wait) == nil; {
+		wait = renew
+		if s.registry.put(ctx, key, entry) != nil {
+			wait = Poll
+		}
+	}
+	s.registry.remove(context.WithoutCancel(ctx), key)
+}
+
+// shorten cuts a message to what any server takes.
+func (s *Session) shorten(text string) string {
+	return text[:min(len(text), payloadLimit(s.link, 8<<10)/2)]
+}
+
+// Next waits for a job. It returns nil when ctx ends.
+func (s *Session) Next(ctx context.Context) *Job {
+	for ctx.Err() == nil {
+		var msg jetstream.Msg
+		err := s.link.Within(ctx, pullWait, func(ctx context.Context) (err error) {
+			msg, err = s.consumer.Next(jetstream.FetchContext(ctx))
+			return err
+		})
+		if err == nil {
+			return s.take(msg)
+		}
+		if !errors.Is(err, nats.ErrTimeout) {
+			_ = link.Sleep(ctx, link.RetryDelay)
+		}
+	}
+	return nil
+}
