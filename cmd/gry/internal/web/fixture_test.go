@@ -78,7 +78,7 @@ func (s *site) refuses(path string, body any, cause string) {
 	require.Contains(s.t, text, cause)
 }
 
-func (s *site) start(game string, seats ...string) sessionView {
+func (s *site) newSession(game string, seats ...string) sessionView {
 	s.t.Helper()
 	return ask[sessionView](s, "/api/tables", object{"game": game, "seats": seats, "seed": "7"})
 }

@@ -84,18 +84,18 @@ func TestRequestsGamesAndThinkingAreBounded(t *testing.T) {
 	s.refuses("/api/tables", object{"game": strings.Repeat("k", MaxRequestBytes)}, "at most 32 KiB")
 	s.refuses("/api/tables", object{"game": "krol 3", "seats": []string{"human", "optimal"}}, "too large to solve")
 
-	slow := s.start("canadian", "alphabeta:depth=20", "human").ID
+	slow := s.newSession("canadian", "alphabeta:depth=20", "human").ID
 	s.refuses("/api/tables/"+slow+"/advance", object{}, "--think")
-	stale := s.start("checkers", "human", "human").ID
+	stale := s.newSession("checkers", "human", "human").ID
 	for range maxSessions {
 		assert.Zero(t, ask[sessionView](s, "/api/tables/"+slow, nil).Steps, "a game in use stays")
-		s.start("checkers", "human", "human")
+		s.newSession("checkers", "human", "human")
 	}
 	s.refuses("/api/tables/"+stale, nil, "no longer held")
 
-	first := s.start("krol 3:target=5", "human", "optimal").ID
-	second := s.start("krol 3:target=6", "human", "optimal").ID
-	s.start("krol 3:target=7", "human", "optimal")
+	first := s.newSession("krol 3:target=5", "human", "optimal").ID
+	second := s.newSession("krol 3:target=6", "human", "optimal").ID
+	s.newSession("krol 3:target=7", "human", "optimal")
 	s.refuses("/api/tables/"+first, nil, "no longer held")
 	ask[sessionView](s, "/api/tables/"+second, nil)
 }

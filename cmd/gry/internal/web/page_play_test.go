@@ -161,7 +161,7 @@ func TestPageLetsAgentsPlayEveryFamilyWhileOneWatches(t *testing.T) {
 	for game, seats := range map[string]int{
 		"warcaby:rules=random,size=12,max_steps=30": 2, "troniki:players=6": 6, "bruk 3:target=9": 2, "kruk:players=8,finish=all,throw=odds": 8, "skarbunek:max_steps=60": 2,
 	} {
-		b.visit("game?id=" + b.start(game, strings.Fields(strings.Repeat("scripted ", seats))...).ID)
+		b.visit("game?id=" + b.newSession(game, strings.Fields(strings.Repeat("scripted ", seats))...).ID)
 		b.click(`[data-key="One step"]`)
 		b.await("[aria-busy=false] [data-key=Pause]", "Go on")
 		b.choose("#pace", "instant")
@@ -185,7 +185,7 @@ func TestPageGoesOnAfterADoubleUndo(t *testing.T) {
 
 func TestPageUndoStopsAnAgentThatThinks(t *testing.T) {
 	b := newTab(t, desk)
-	b.visit("game?id=" + b.start("canadian", "human", "alphabeta:depth=20").ID)
+	b.visit("game?id=" + b.newSession("canadian", "human", "alphabeta:depth=20").ID)
 	b.enter("#move", "43-37\r")
 	b.await(`[data-steps="1"][aria-busy=true]`, "")
 	b.click("[data-key=Undo]")

@@ -34,7 +34,7 @@ func TestThePageLoadsNothingFromElsewhereAndParsesNoMarkup(t *testing.T) {
 
 func TestARequestForAnEarlierStepChangesNothing(t *testing.T) {
 	s := newSite(t)
-	game := "/api/tables/" + s.start("checkers", "random", "random").ID
+	game := "/api/tables/" + s.newSession("checkers", "random", "random").ID
 	var clicks sync.WaitGroup
 	for range 8 {
 		clicks.Go(func() { s.call(game+"/advance", object{"steps": 0}) })
@@ -55,7 +55,7 @@ func TestBadRequestsAreNamed(t *testing.T) {
 	} {
 		s.refuses("/api/tables", body, cause)
 	}
-	game := "/api/tables/" + s.start("checkers", "human", "random").ID
+	game := "/api/tables/" + s.newSession("checkers", "human", "random").ID
 	s.refuses(game+"/play", object{"action": -1}, "not legal")
 	s.refuses(game+"/play", object{}, "an action or a text")
 	s.refuses(game+"/advance", object{}, "your turn")
@@ -80,7 +80,7 @@ func TestARunIsOfferedForTheGamesItFitsAndShowsItsProbabilities(t *testing.T) {
 	assert.Equal(t, []string{"random", "scripted", "optimal"}, offered("troniki"))
 	require.ElementsMatch(t, []string{"random", "scripted", "alphabeta", "mcts", "runs/a, \"b\":c", "./random"}, offered("warcaby"))
 	for _, agent := range []string{"runs/a, \"b\":c", "runs/a, \"b\":c:sims=16", "./random"} {
-		game := s.start("warcaby", agent, "human")
+		game := s.newSession("warcaby", agent, "human")
 		assert.Contains(t, game.Warnings[0], "was trained on checkers")
 		assert.NotContains(t, game.Warnings[0], s.dir)
 		assert.Nil(t, ask[sessionView](s, "/api/tables/"+game.ID+"/advance", object{}).Log[0].Analysis, "only on request")
@@ -101,7 +101,7 @@ func TestAScenarioComesFromTheFolderOrFromARunThatKeptIt(t *testing.T) {
 
 	learn(t, filepath.Join(s.dir, "run"), game, 64)
 	require.NoError(t, os.Remove(file))
-	assert.Contains(t, s.start(game.Spec().Name, "human", "run").Text, "żleb")
+	assert.Contains(t, s.newSession(game.Spec().Name, "human", "run").Text, "żleb")
 	assert.Empty(t, ask[rules](s, "/api/rules?name="+game.Spec().Name, nil).Train, "gry train cannot read a hash")
 }
 
