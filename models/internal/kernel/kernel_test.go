@@ -105,13 +105,37 @@ func TestSparseAndDenseProductsHaveTheSameBits(t *testing.T) {
 		for i, x := range a.Data {
 			a.Data[i] = max(x, 0)
 		}
-		MatMul(c, a, b, bias, NoFloor)
+		multiply(active, c, a, b, repeat(bias, c), NoFloor)
 		index, value, row := make([]int32, 304), make([]float32, 304), make([]float32, 112)
 		for i := range a.Rows {
 			count := NonZero(index, value, a.Row(i))
 			require.Less(t, count, 200)
 			SumRows(row, bias, &b, index[:count], value, NoFloor)
 			require.Equal(t, c.Row(i), row)
+		}
+	})
+}
+
+func TestSkippingZerosKeepsAProductsBits(t *testing.T) {
+	atEachLevel(t, func(t *testing.T, r *rand.Rand) {
+		for trial, rows := range []int{1, 5, 8, 13, 30, 43, sparseRows + 9, sparseRows + 3} {
+			depth, cols := 2*Lanes+r.IntN(3*sparseDepth), sparseWidth+Lanes*r.IntN(6)
+			a, b := noisy(r, rows, depth), noisy(r, depth, cols)
+			if trial&1 != 0 {
+				depth &^= 7 // so that the last vector would end outside a
+				a, b = noisy(r, depth, rows).T(), b.Top(depth)
+			}
+			for i, x := range a.Data {
+				a.Data[i] = max(x-0.9, 0)
+			}
+			require.Positive(t, sparseTerms(&a, &b))
+			got, bias := noisy(r, rows, cols), noise(r, cols)
+			want := cloned(got)
+			MatMul(got, a, b, bias, ReLU)
+			MatMulAdd(got, a, b)
+			multiply(active, want, a, b, repeat(bias, want), ReLU)
+			multiply(active, want, a, b, want, NoFloor)
+			require.Equal(t, want.Data, got.Data)
 		}
 	})
 }
@@ -191,7 +215,8 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 		"LogSoftmaxGrad": func(r *rand.Rand, x []float32, n int) []float32 {
 			logProbs := noise(r, n-r.IntN(16))
 			LogSoftmax(logProbs, make([]float32, n))
-			LogSoftmaxGrad(x, logProbs, noise(r, n))
+			Probabilities(x, logProbs)
+			LogSoftmaxGrad(x[:len(logProbs)], noise(r, n))
 			return x
 		},
 		"Adam": func(r *rand.Rand, x []float32, n int) []float32 {

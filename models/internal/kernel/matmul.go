@@ -32,17 +32,30 @@ func tileWidth(l level, left int) int {
 // MatMul sets c to max(floor, bias + a·b), with bias added to every row.
 // Either factor may be transposed; b's rows are then padded too.
 func MatMul(c, a, b Matrix, bias []float32, floor Floor) {
-	multiply(active, c, a, b, repeat(bias, c), floor)
+	product(c, a, b, repeat(bias, c), floor)
 }
 
 // MatMulAdd adds a·b to c.
-func MatMulAdd(c, a, b Matrix) { multiply(active, c, a, b, c, NoFloor) }
+func MatMulAdd(c, a, b Matrix) { product(c, a, b, c, NoFloor) }
 
-func multiply(l level, c, a, b, start Matrix, floor Floor) {
+// product skips a's zeros where it has many, as it may after a ReLU.
+func product(c, a, b, start Matrix, floor Floor) {
 	c.mustHaveRows(b.Cols)
 	a.mustHold(c.Rows, b.Rows)
 	b.mustHold(a.Cols, c.Cols)
 	start.mustHold(c.Rows, c.Cols)
+	switch terms := sparseTerms(&a, &b); terms {
+	case 0:
+		multiply(active, c, a, b, start, floor)
+	case a.Cols:
+		multiplySparse(c, a, b, start, floor)
+	default:
+		multiplySparse(c, a.T().Top(terms).T(), b.Top(terms), start, NoFloor)
+		multiply(active, c, a.T().Slice(terms, a.Cols).T(), b.Slice(terms, b.Rows), c, floor)
+	}
+}
+
+func multiply(l level, c, a, b, start Matrix, floor Floor) {
 	var room [panelDepth*2*Lanes + Lanes]float32
 	panel := room[-uintptr(unsafe.Pointer(&room))/4%Lanes:] // starts on a cache line
 

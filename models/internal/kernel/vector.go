@@ -50,21 +50,32 @@ func Probabilities(dst, logProbs []float32) {
 // It overwrites scratch, which has room for them with padding.
 func LogSoftmax(logits, scratch []float32) {
 	whole, rest := split(logits)
-	top := largestPortable(rest, largest(whole, logits[0]))
-	logSum := float32(math.Log(float64(Exp(scratch, logits, top))))
+	top := logits[0]
+	if len(whole) > 0 {
+		top = largest(whole, top)
+	}
+	top = largestPortable(rest, top)
+	var logSum float32
+	if len(logits) > 1 {
+		logSum = float32(math.Log(float64(Exp(scratch, logits, top))))
+	}
 	// Two subtractions, since top+logSum would lose logSum beside a huge top.
-	subtract(whole, top, logSum)
+	if len(whole) > 0 {
+		subtract(whole, top, logSum)
+	}
 	subtractPortable(rest, top, logSum)
 }
 
-// LogSoftmaxGrad sets dst to the gradient of the logits, given that of their
-// log-probabilities. dst has room for padding, which is overwritten.
-func LogSoftmaxGrad(dst, logProbs, grad []float32) {
-	whole, rest := split(grad[:len(logProbs)])
-	sum := total(whole) + totalPortable(rest)
-	Exp(dst, logProbs, 0)
-	subtractScaled(dst[:len(whole)], whole, sum)
-	subtractScaledPortable(dst[len(whole):], rest, sum)
+// LogSoftmaxGrad replaces probabilities by the gradient of their logits, given
+// that of their logarithms: grad − probs·Σ grad.
+func LogSoftmaxGrad(probs, grad []float32) {
+	whole, rest := split(grad[:len(probs)])
+	sum := totalPortable(rest)
+	if len(whole) > 0 {
+		sum += total(whole)
+		subtractScaled(probs[:len(whole)], whole, sum)
+	}
+	subtractScaledPortable(probs[len(whole):], rest, sum)
 }
 
 // split parts x into whole vectors of eight, and the rest.

@@ -222,9 +222,13 @@ TEXT ·adamVector(SB), NOSPLIT, $0-104
 	VFMADD231PS  Y8, Y0, Y2
 	FLUSH(Y2, Y7)
 	VMOVUPS      Y2, (R9)(AX*4)
+	VPTEST       Y1, Y1
+	JZ           decay // an unused weight needs no root
 	VSQRTPS      Y2, Y2
 	VADDPS       Y10, Y2, Y2
 	VDIVPS       Y2, Y1, Y1
+
+decay:
 	VMULPS       (DI)(AX*4), Y12, Y3
 	VFNMADD231PS Y11, Y1, Y3
 	FLUSH(Y3, Y6)

@@ -157,11 +157,13 @@ func (l Heads) Delta(c *Chunk, _ []float32, y, dz kernel.Matrix) {
 	for row := range y.Rows {
 		from, to := c.Span(row)
 		legal, out := to-from, dz.Row(row)
-		l.rowDelta(packed, y.Row(row)[:legal], out)
+		kernel.Exp(packed, y.Row(row)[:legal], 0)
+		kernel.LogSoftmaxGrad(packed[:legal], out)
 		if legal == l.Actions {
 			copy(out, packed[:legal]) // the values are in place, and the padding is never written
 			continue
 		}
+		copy(packed[legal:], out[legal:][:l.Values])
 		clear(out)
 		for i, at := range c.Legal[from:to] {
 			out[at] = packed[i]
@@ -170,21 +172,29 @@ func (l Heads) Delta(c *Chunk, _ []float32, y, dz kernel.Matrix) {
 	}
 }
 
-// rowDelta computes a packed row of dz. dst has room for padding.
-func (l Heads) rowDelta(dst, logProbs, dy []float32) {
-	legal := len(logProbs)
-	kernel.LogSoftmaxGrad(dst, logProbs, dy)
-	copy(dst[legal:], dy[legal:][:l.Values])
-}
-
 func (l Heads) sparseDelta(c *Chunk, y, dy kernel.Matrix) {
-	dz := &c.heads.rows
-	dz.reset(y.Rows, int(c.Ends[y.Rows-1])-c.Start+y.Rows*l.Values+kernel.Lanes)
+	dz, entries := &c.heads.rows, int(c.Ends[y.Rows-1])-c.Start+y.Rows*l.Values
+	dz.reset(y.Rows, entries)
+	// One pass takes every row's exponentials, since a row seldom fills a vector.
+	at := 0
 	for row := range y.Rows {
 		from, to := c.Span(row)
-		at := dz.starts[row]
-		dz.starts[row+1] = at + int32(copy(dz.index[at:], l.outputs(c, row)))
-		l.rowDelta(dz.values[at:], y.Row(row)[:to-from], dy.Row(row))
+		for i, logProb := range y.Row(row)[:to-from] {
+			dz.index[at], dz.values[at] = c.Legal[from+i], logProb
+			at++
+		}
+		for v := range l.Values {
+			dz.index[at], dz.values[at] = int32(l.Actions+v), 0
+			at++
+		}
+		dz.starts[row+1] = int32(at)
+	}
+	kernel.Probabilities(dz.values[:entries], dz.values[:entries])
+	for row := range y.Rows {
+		_, values := dz.row(row)
+		legal, grad := len(values)-l.Values, dy.Row(row)
+		kernel.LogSoftmaxGrad(values[:legal], grad)
+		copy(values[legal:], grad[legal:])
 	}
 	c.heads.columns.transpose(dz, y.Rows, l.Actions+l.Values)
 }
