@@ -22,8 +22,14 @@ import (
 const maxBytes = 64 << 10
 
 // Read returns a file's text as Decode gives it.
-func Read(path string) (string, error) {
-	data, err := readStart(path)
+func Read(path string) (string, error) { return decodeRead(readStart(os.Stat, os.Open, path)) }
+
+// ReadIn is Read for a file under root.
+func ReadIn(root *os.Root, name string) (string, error) {
+	return decodeRead(readStart(root.Stat, root.Open, name))
+}
+
+func decodeRead(data []byte, err error) (string, error) {
 	if err != nil {
 		return "", input.Errorf("%w", safefile.Cause(err))
 	}
@@ -31,15 +37,15 @@ func Read(path string) (string, error) {
 }
 
 // readStart looks before it opens, since opening a pipe would wait for a writer.
-func readStart(path string) ([]byte, error) {
-	info, err := os.Stat(path)
+func readStart(stat func(string) (os.FileInfo, error), open func(string) (*os.File, error), path string) ([]byte, error) {
+	info, err := stat(path)
 	if err != nil {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("it is not a plain file")
 	}
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return nil, err
 	}

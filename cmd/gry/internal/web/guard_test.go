@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/cmd/gry/internal/workspace"
 )
 
 func TestOnlyTheServersOwnPageIsAnswered(t *testing.T) {
@@ -62,8 +64,10 @@ func TestNoRequestReadsOutsideTheFolderOrStartsAProgram(t *testing.T) {
 		}
 	}
 	require.NoError(t, os.Symlink(scenario, filepath.Join(s.dir, "map.toml")))
+	up := "../" + filepath.Base(outside) + "/"
+	require.NoError(t, os.Symlink(up, filepath.Join(s.dir, "relative")))
 
-	for _, prefix := range []string{outside + "/", "../" + filepath.Base(outside) + "/", "link/", "./"} {
+	for _, prefix := range []string{outside + "/", up, "run/../" + up, "link/", "relative/", "./"} {
 		for route, name := range map[string]string{"/api/run": "run", "/api/episode": "data", "/league": "league"} {
 			s.refuses(route+"?path="+url.QueryEscape(prefix+name), nil, "served folder")
 		}
@@ -77,6 +81,16 @@ func TestNoRequestReadsOutsideTheFolderOrStartsAProgram(t *testing.T) {
 	}
 	_, listing := s.call("/api/shelf", nil)
 	assert.NotContains(t, listing, "troniki")
+}
+
+func TestARelativeLinkWithinTheFolderIsFollowed(t *testing.T) {
+	s := newSite(t)
+	require.NoError(t, os.Remove(s.dir), "the folder may be made anew while it is served")
+	assert.Empty(t, ask[workspace.Contents](s, "/api/shelf", nil).Runs)
+	learn(t, filepath.Join(s.dir, "runs", "first"), open(t, "troniki"), 64)
+	require.NoError(t, os.Symlink(filepath.Join("runs", "first"), filepath.Join(s.dir, "best")))
+	assert.Equal(t, "troniki", ask[runView](s, "/api/run?path=best", nil).Game)
+	assert.Empty(t, s.newSession("troniki", "human", "best").Warnings)
 }
 
 func TestRequestsGamesAndThinkingAreBounded(t *testing.T) {

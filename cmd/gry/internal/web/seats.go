@@ -44,9 +44,8 @@ func (s *server) openAgent(ctx context.Context, live *liveSession, name string) 
 // asNetwork turns a path in the workspace, with any options after it, into net:path=….
 func (s *server) asNetwork(name string) string {
 	path, options, found := option.CutPath(name, func(path string) bool {
-		_, err := s.workspace.Resolve(path)
 		// The last try, with no colon, is taken if it looks like a path, for the workspace to say what is wrong.
-		return err == nil || !strings.Contains(path, ":") && strings.ContainsAny(path, `/\.`)
+		return s.workspace.Has(path) || !strings.Contains(path, ":") && strings.ContainsAny(path, `/\.`)
 	})
 	if !found {
 		return name

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"maps"
+	"os"
 	"strings"
 
 	"github.com/gry/gry/env"
@@ -35,15 +36,17 @@ func (w *Workspace) Game(ctx context.Context, name string) (env.Game, error) {
 }
 
 func (w *Workspace) text(name string) (string, error) {
-	path, err := w.Resolve(name)
-	if err != nil {
-		return "", err
-	}
-	text, err := textfile.Read(path)
-	if err != nil {
-		return "", input.Errorf("cannot read %s: %w", name, err)
-	}
-	return text, nil
+	return within(w, func(root *os.Root) (string, error) {
+		cleaned, _, err := stat(root, name)
+		if err != nil {
+			return "", err
+		}
+		text, err := textfile.ReadIn(root, cleaned)
+		if err != nil {
+			return "", input.Errorf("cannot read %s: %w", name, err)
+		}
+		return text, nil
+	})
 }
 
 func (w *Workspace) addKeptFiles(ctx context.Context, files map[string]string) error {

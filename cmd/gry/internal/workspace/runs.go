@@ -1,19 +1,26 @@
 package workspace
 
 import (
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/models"
 )
 
 // liveFor is how long after its last checkpoint an unfinished run counts as going on.
 const liveFor = time.Minute
+
+// maxCheckpointBytes is above the size of the largest network with its optimizer.
+const maxCheckpointBytes = 1 << 30
 
 // Run is a training run, as its checkpoint tells.
 type Run struct {
@@ -49,8 +56,9 @@ func (w *Workspace) Run(name string) Run {
 	if !strings.Contains(name, "/") {
 		r.Agent = "./" + name
 	}
-	if r.summary = w.read(name); r.err != nil {
-		r.Problem = w.Relative(r.err.Error())
+	r.summary, r.err = within(w, func(root *os.Root) (summary, error) { return w.summarize(root, name) })
+	if r.err != nil {
+		r.Problem = r.err.Error()
 		return r
 	}
 	r.Game, r.Algorithm, r.Steps, r.Seconds, r.Done = r.meta.Game.Name, r.meta.Algorithm, r.meta.Steps, r.meta.Seconds, r.meta.Done
@@ -63,36 +71,62 @@ func (r Run) Fits(spec *env.Spec) bool {
 	return r.err == nil && agents.CheckNetwork(spec, r.shape) == nil
 }
 
-func (w *Workspace) read(name string) summary {
-	dir, err := w.Resolve(name)
+func (w *Workspace) summarize(root *os.Root, run string) (summary, error) {
+	path, info, err := findCheckpoint(root, run)
 	if err != nil {
-		return summary{err: err}
+		return summary{}, err
 	}
-	if err := rundir.Dir(dir).CheckRun(); err != nil {
-		return summary{err: err}
-	}
-	path := rundir.Dir(dir).Checkpoint()
-	info, err := os.Stat(path)
-	if err != nil {
-		return summary{err: err}
+	if path == filepath.Clean(run) {
+		return summary{}, input.Errorf("%s is not a training run: it is a file", run)
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	n := w.summaries[path]
-	if n.saved.Equal(info.ModTime()) && n.size == info.Size() {
-		return n
+	s := w.summaries[path]
+	if s.saved.Equal(info.ModTime()) && s.size == info.Size() {
+		return s, s.err
 	}
-	n = summary{saved: info.ModTime(), size: info.Size()}
+	s = summary{saved: info.ModTime(), size: info.Size()}
 	var checkpoint *models.Checkpoint
-	if checkpoint, n.err = models.Load(path); n.err == nil {
-		n.meta = rundir.ParseMeta(checkpoint.Meta)
-		n.shape, n.meta.Run = checkpoint.Network.Config(), nil
+	if checkpoint, s.err = readCheckpoint(root, path); s.err == nil {
+		s.meta = rundir.ParseMeta(checkpoint.Meta)
+		s.shape, s.meta.Run = checkpoint.Network.Config(), nil
 	}
 	if len(w.summaries) > 2*maxEntries {
 		clear(w.summaries)
 	}
-	w.summaries[path] = n
-	return n
+	w.summaries[path] = s
+	return s, s.err
+}
+
+// findCheckpoint takes the name of a checkpoint, or of a run's folder.
+func findCheckpoint(root *os.Root, name string) (string, fs.FileInfo, error) {
+	path, info, err := stat(root, name)
+	if err != nil {
+		return "", nil, err
+	}
+	if info.IsDir() {
+		path = rundir.Dir(path).Checkpoint()
+		if _, err := root.Lstat(path); err != nil {
+			return "", nil, input.Errorf("%s is not a training run: it holds no %s", name, filepath.Base(path))
+		}
+	}
+	info, err = statFile(root, path)
+	if err == nil && info.Size() > maxCheckpointBytes {
+		err = input.Errorf("%s is not a gry checkpoint: it is too large", name)
+	}
+	return path, info, err
+}
+
+func readCheckpoint(root *os.Root, path string) (*models.Checkpoint, error) {
+	data, err := root.ReadFile(path)
+	checkpoint := new(models.Checkpoint)
+	if err == nil {
+		err = checkpoint.UnmarshalBinary(data)
+	}
+	if err != nil {
+		return nil, input.Errorf("cannot read %s: %w", filepath.ToSlash(path), safefile.Cause(err))
+	}
+	return checkpoint, nil
 }
 
 // Network loads that of a run or checkpoint, for a game that it must fit.

@@ -48,10 +48,15 @@ type Dataset struct {
 // Scan searches the nearest folders first. It skips hidden ones, and follows no link.
 func (w *Workspace) Scan(ctx context.Context) (Contents, error) {
 	c := Contents{Runs: []Run{}, Datasets: []Dataset{}, Leagues: []string{}}
+	root, err := os.OpenRoot(w.dir)
+	if err != nil {
+		return c, nil // what cannot be read is not offered
+	}
+	defer func() { _ = root.Close() }()
 	queue := []string{"."}
 	for at := 0; at < len(queue) && ctx.Err() == nil; at++ {
 		name := queue[at]
-		entries, _ := os.ReadDir(filepath.Join(w.root, name)) // what cannot be read is not offered
+		entries := list(root, name)
 		w.examine(name, entries, &c)
 		for _, entry := range entries {
 			switch {
@@ -68,7 +73,7 @@ func (w *Workspace) Scan(ctx context.Context) (Contents, error) {
 }
 
 func (w *Workspace) examine(name string, entries []fs.DirEntry, c *Contents) {
-	dir := filepath.Join(w.root, name)
+	dir := filepath.Join(w.dir, name)
 	holds := func(pattern string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 			matched, _ := path.Match(pattern, entry.Name())
@@ -109,12 +114,4 @@ func (w *Workspace) Dataset(name string) (*datasets.Reader, error) {
 		return nil, err
 	}
 	return datasets.Open(dir)
-}
-
-// Relative makes the paths in a message relative to the folder.
-func (w *Workspace) Relative(message string) string {
-	if w.root == filepath.Dir(w.root) {
-		return message
-	}
-	return strings.NewReplacer(w.root+string(filepath.Separator), "", w.root, ".").Replace(message)
 }

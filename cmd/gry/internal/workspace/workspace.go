@@ -1,11 +1,12 @@
 // Package workspace finds the runs, datasets, leagues and scenarios under one
-// folder, and lets no name lead out of it.
+// folder. Every name goes through an os.Root, so none leads out of it.
 package workspace
 
 import (
-	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,7 +16,7 @@ import (
 
 // Workspace is a folder. It is safe for concurrent use.
 type Workspace struct {
-	root string // absolute, with no link in it
+	dir string // absolute
 
 	mutex     sync.Mutex
 	summaries map[string]summary // by checkpoint
@@ -23,47 +24,90 @@ type Workspace struct {
 
 // Open takes an existing folder.
 func Open(dir string) (*Workspace, error) {
-	root, err := filepath.Abs(dir)
+	absolute, err := filepath.Abs(dir)
 	if err == nil {
-		root, err = filepath.EvalSymlinks(root)
-	}
-	if err == nil {
-		_, err = os.ReadDir(root)
+		_, err = os.ReadDir(absolute)
 	}
 	if err != nil {
 		return nil, input.Errorf("cannot read the folder %s: %w", dir, safefile.Cause(err))
 	}
-	return &Workspace{root: root, summaries: map[string]summary{}}, nil
+	return &Workspace{dir: absolute, summaries: map[string]summary{}}, nil
 }
 
-// Resolve returns the absolute path of a name under the folder. It refuses one
-// that leads outside, and a folder that holds a link to a file outside. Its
-// error is the same whether or not something outside exists.
-func (w *Workspace) Resolve(name string) (string, error) {
-	path, err := w.inside(filepath.FromSlash(name))
+// within runs do in the folder. It opens the root anew, because the folder may
+// be deleted and made again while it is served.
+func within[T any](w *Workspace, do func(*os.Root) (T, error)) (result T, err error) {
+	root, err := os.OpenRoot(w.dir)
 	if err != nil {
-		return "", input.Errorf("there is nothing at %s in the served folder", input.Quote(name))
+		return result, input.Errorf("cannot read the served folder: %w", safefile.Cause(err))
 	}
-	entries, _ := os.ReadDir(path) // a file has none
-	for _, entry := range entries {
+	defer func() { _ = root.Close() }()
+	return do(root)
+}
+
+// stat looks a name up, and returns it cleaned, as filepath.Join would. Its
+// error is the same whether or not something outside exists.
+func stat(root *os.Root, name string) (cleaned string, _ fs.FileInfo, _ error) {
+	cleaned = filepath.Clean(name)
+	info, err := root.Stat(cleaned)
+	if err != nil || name == "" {
+		return "", nil, input.Errorf("there is nothing at %s in the served folder", input.Quote(name))
+	}
+	return cleaned, info, nil
+}
+
+// statFile refuses all but a plain file: on a pipe, a request would wait for ever.
+func statFile(root *os.Root, name string) (fs.FileInfo, error) {
+	info, err := root.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, input.Errorf("%s is not a plain file in the served folder", filepath.ToSlash(name))
+	}
+	return info, nil
+}
+
+// list returns what can be read of a folder's entries, by name.
+func list(root *os.Root, dir string) []fs.DirEntry {
+	folder, err := root.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = folder.Close() }()
+	entries, _ := folder.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
+}
+
+// Has reports whether there is anything at a name.
+func (w *Workspace) Has(name string) bool {
+	_, err := within(w, func(root *os.Root) (fs.FileInfo, error) { return root.Stat(filepath.Clean(name)) })
+	return err == nil
+}
+
+// Resolve returns the absolute path of a name, for a library that takes only a
+// path. The root checks the name, and each file of a folder that gry may read.
+func (w *Workspace) Resolve(name string) (string, error) {
+	return within(w, func(root *os.Root) (string, error) {
+		name, info, err := stat(root, name)
+		if err == nil && info.IsDir() {
+			err = checkOwnFiles(root, name)
+		}
+		if err != nil {
+			return "", err
+		}
+		return filepath.Join(w.dir, name), nil
+	})
+}
+
+func checkOwnFiles(root *os.Root, dir string) error {
+	for _, entry := range list(root, dir) {
 		if entry.Type().IsRegular() || entry.IsDir() || !isOwnFile(entry.Name()) {
 			continue
 		}
-		if file := filepath.Join(filepath.FromSlash(name), entry.Name()); !w.holdsFile(file) {
-			return "", input.Errorf("%s is not a plain file in the served folder", filepath.ToSlash(file))
+		if _, err := statFile(root, filepath.Join(dir, entry.Name())); err != nil {
+			return err
 		}
 	}
-	return path, nil
-}
-
-// holdsFile is false for a pipe, on which a request would wait for ever.
-func (w *Workspace) holdsFile(name string) bool {
-	path, err := w.inside(name)
-	if err != nil {
-		return false
-	}
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return nil
 }
 
 // isOwnFile reports whether gry may read a file of this name in a run, dataset or league.
@@ -75,18 +119,10 @@ func isOwnFile(name string) bool {
 	return false
 }
 
-var errOutside = errors.New("outside the folder")
-
-func (w *Workspace) inside(name string) (string, error) {
-	if !filepath.IsLocal(name) {
-		return "", errOutside
+// Relative makes the paths in a message relative to the folder.
+func (w *Workspace) Relative(message string) string {
+	if w.dir == filepath.Dir(w.dir) {
+		return message
 	}
-	path, err := filepath.EvalSymlinks(filepath.Join(w.root, name))
-	if err != nil {
-		return "", err
-	}
-	if relative, err := filepath.Rel(w.root, path); err != nil || !filepath.IsLocal(relative) {
-		return "", errOutside
-	}
-	return path, nil
+	return strings.NewReplacer(w.dir+string(filepath.Separator), "", w.dir, ".").Replace(message)
 }
