@@ -13,9 +13,9 @@ from pathlib import Path
 from harness import build_gry, gry_json, gry_measured, scratch_folder, verdict
 
 GROWTH = 10
-MOST_MIB = 500
-MOST_TIME_GROWTH = 11
-MOST_MEMORY_GROWTH = 1.05  # a longer run meets a higher peak of garbage by chance alone
+MAX_MIB = 500
+MAX_TIME_GROWTH = 11
+MAX_MEMORY_GROWTH = 1.05  # a longer run meets a higher peak of garbage by chance alone
 
 
 def record(gry: Path, out: Path, episodes: int) -> int:
@@ -72,9 +72,9 @@ def main() -> int:
     )
     return verdict(
         {
-            "memory": large["peak_mib"] < MOST_MIB,
-            "flat memory": growth["peak_mib"] <= MOST_MEMORY_GROWTH,
-            "linear time": growth["seconds"] <= MOST_TIME_GROWTH,
+            "memory": large["peak_mib"] < MAX_MIB,
+            "flat memory": growth["peak_mib"] <= MAX_MEMORY_GROWTH,
+            "linear time": growth["seconds"] <= MAX_TIME_GROWTH,
         }
     )
 

@@ -17,7 +17,7 @@ from typing import Any
 from harness import ROOT, build_gry, gry_json, scratch_folder
 
 DEPTHS = [f"alphabeta:depth={depth}" for depth in (6, 4, 2)]
-LEAST_SPEEDUP, MOST_RATING_SECONDS = 1.8, 10
+MIN_SPEEDUP, MAX_RATING_SECONDS = 1.8, 10
 
 
 def league(*agents: object) -> list[str]:
@@ -85,9 +85,9 @@ def main() -> int:
     gry = build_gry()
     targets = {
         "depths apart": depths_are_apart(gry, options.games, options.training),
-        "speed on two workers": speedup(gry, options.games) >= LEAST_SPEEDUP,
+        "speed on two workers": speedup(gry, options.games) >= MIN_SPEEDUP,
         "kills": kills_change_nothing(gry, 2 * options.games),
-        "time of rating": rating_seconds() < MOST_RATING_SECONDS,
+        "time of rating": rating_seconds() < MAX_RATING_SECONDS,
     }
     missed = [name for name, met in targets.items() if not met]
     print(f"missed: {', '.join(missed)}" if missed else "all targets met")

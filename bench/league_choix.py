@@ -12,7 +12,7 @@ from harness import build_gry, gry_json
 
 GAME, GAMES = "skarbunek", 4000
 AGENTS = ["scripted", *(f"scripted:epsilon={share}" for share in (0.1, 0.2, 0.35, 0.5))]
-MOST_ELO = 1.0
+MAX_ELO = 1.0
 
 
 def main() -> int:
@@ -34,7 +34,7 @@ def main() -> int:
         furthest = max(furthest, abs(rating["elo"] - other))
     seat = result["seat_advantage"][0]["value"]
     print(f"largest difference: {furthest:.2f} Elo; the first seat, which choix ignores, is worth {seat:.1f}")
-    return 0 if furthest <= MOST_ELO else 1
+    return 0 if furthest <= MAX_ELO else 1
 
 
 if __name__ == "__main__":

@@ -45,12 +45,12 @@ def check(path: Path) -> bool:
             faults.append("an illegal action has a probability")
     if not np.max(errors) <= TOLERANCE:
         faults.append("too far apart")
-    if not (spread := value.std(axis=0).min()) > 100 * TOLERANCE:
+    if not (std := value.std(axis=0).min()) > 100 * TOLERANCE:
         faults.append("the rows are too alike to show anything")
     if runtime.get_modelmeta().custom_metadata_map.get("game") != "król":
         faults.append("the metadata is lost")
     verdict = "; ".join(faults) or "ok"
-    print(f"{path.stem:14} largest error {np.max(errors):.1e}, spread of values {spread:.2f}: {verdict}")
+    print(f"{path.stem:14} largest error {np.max(errors):.1e}, std of values {std:.2f}: {verdict}")
     return not faults
 
 

@@ -20,7 +20,7 @@ from open_spiel.python.observation import make_observation
 import gry
 
 GAMES = 1024
-LEAST_RATIO = 20
+MIN_RATIO = 20
 HEADLINE = "gry.VectorEnv, all seats"
 
 # Makes some steps, and returns their number.
@@ -123,7 +123,7 @@ def main() -> int:
             f"{medians[name]:5.1f} times the fastest OpenSpiel "
             f"({min(ratios):.1f} to {max(ratios):.1f})"
         )
-    return verdict({f"{LEAST_RATIO} times OpenSpiel": medians[HEADLINE] >= LEAST_RATIO})
+    return verdict({f"{MIN_RATIO} times OpenSpiel": medians[HEADLINE] >= MIN_RATIO})
 
 
 if __name__ == "__main__":

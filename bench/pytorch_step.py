@@ -131,7 +131,7 @@ def time_go(binary: Path, benchmark: str, seconds: float) -> float:
 
 
 @dataclass
-class Contest:
+class Comparison:
     """A Go benchmark, and PyTorch's ways to do the same."""
 
     title: str
@@ -157,17 +157,17 @@ class Contest:
             print(f"  {label}: {times}; gry is {peer / gry:.2f} times as fast")
 
 
-def contests(name: str, workload: str, rows: int, networks: dict[str, Perceptron]) -> list[Contest]:
+def comparisons(name: str, workload: str, rows: int, networks: dict[str, Perceptron]) -> list[Comparison]:
     steps = {layout: torch_step(network, rows) for layout, network in networks.items()}
     positions = {layout: torch_position(network) for layout, network in networks.items()}
     return [
-        Contest(
+        Comparison(
             f"{name}, training step of {rows} rows",
             f"BenchmarkStep/{workload}/rows={rows}/threads=1",
             steps,
             False,
         ),
-        Contest(f"{name}, one position", f"BenchmarkEvaluate/{workload}/rows=1", positions, True),
+        Comparison(f"{name}, one position", f"BenchmarkEvaluate/{workload}/rows=1", positions, True),
     ]
 
 
@@ -186,22 +186,22 @@ def main() -> None:
     torch.set_flush_denormal(True)
     chosen = []
     if args.only != "resnet":
-        chosen += contests("MLP", "reference", 256, {"contiguous": Perceptron([INPUTS, WIDTH, WIDTH])})
+        chosen += comparisons("MLP", "reference", 256, {"contiguous": Perceptron([INPUTS, WIDTH, WIDTH])})
     if args.only != "mlp":
         layouts = {"contiguous": torch.contiguous_format, "channels_last": torch.channels_last}
-        chosen += contests(
+        chosen += comparisons(
             "Residual network", "resnet", 128, {name: Resnet(it) for name, it in layouts.items()}
         )
 
     binary = scratch_folder() / ("models.exe" if os.name == "nt" else "models.test")
     subprocess.check_call(["go", "test", "-c", "-o", binary, "./models"], cwd=ROOT)
     for _ in range(args.rounds):
-        for contest in chosen:
-            contest.play(binary, args.seconds)
+        for comparison in chosen:
+            comparison.play(binary, args.seconds)
 
     print(f"PyTorch {torch.__version__} ({torch.backends.cpu.get_cpu_capability()}); {args.rounds} rounds")
-    for contest in chosen:
-        contest.report()
+    for comparison in chosen:
+        comparison.report()
 
 
 if __name__ == "__main__":

@@ -15,9 +15,9 @@ from harness import build_gry, gry_json, gry_measured, scratch_folder, verdict
 SMALL, LARGE = 30_000, 300_000  # episodes
 EXPORTED = 20_000
 REPEATS = 3
-MOST_BYTES_A_STEP = 16
+MAX_BYTES_A_STEP = 16
 FEWEST_STEPS_A_SECOND = 1_000_000
-MOST_MEMORY_GROWTH = 1.5  # for ten times the episodes; garbage collection makes peaks vary
+MAX_MEMORY_GROWTH = 1.5  # for ten times the episodes; garbage collection makes peaks vary
 
 
 def record(gry: Path, out: Path, episodes: int, workers: int) -> dict[str, Any]:
@@ -75,9 +75,9 @@ def main() -> int:
         print(f"{reader} reads {count:,} rows of {verified['steps']:,} steps")
 
     targets = {
-        "bytes a step": large["bytes"] <= MOST_BYTES_A_STEP,
+        "bytes a step": large["bytes"] <= MAX_BYTES_A_STEP,
         "steps a second": large["speed"] > FEWEST_STEPS_A_SECOND,
-        "flat memory": large["peak"] <= MOST_MEMORY_GROWTH * small["peak"],
+        "flat memory": large["peak"] <= MAX_MEMORY_GROWTH * small["peak"],
         "one digest": len(digests) == 1,
         "row counts": set(rows.values()) == {verified["steps"]},
     }

@@ -21,7 +21,7 @@ from harness import ROOT, build_gry, scratch_folder, verdict
 import gry
 
 TARGET = 0.90
-LEAST_RATIO = 10
+MIN_RATIO = 10
 EXAMPLE = runpy.run_path(str(ROOT / "python/examples/maskable_ppo.py"))
 
 # The default minute of training, with a snapshot every 0.1 s and no games of its own against baselines.
@@ -93,7 +93,7 @@ def main() -> int:
     our_median, their_median = statistics.median(ours), min(map(statistics.median, zip(*theirs, strict=True)))
     print(f"medians: gry train {our_median:.2f} s; MaskablePPO {their_median:.1f} s at its best thread count")
     print(f"ratio: {their_median / our_median:.1f}")
-    return verdict({f"{LEAST_RATIO} times sooner": their_median >= LEAST_RATIO * our_median})
+    return verdict({f"{MIN_RATIO} times sooner": their_median >= MIN_RATIO * our_median})
 
 
 if __name__ == "__main__":

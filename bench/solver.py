@@ -11,9 +11,9 @@ from typing import Any
 from harness import ROOT, build_gry, gry_measured, verdict
 
 REFERENCE = ROOT / "agents" / "solve" / "testdata" / "exact_values.tsv"
-MOST_SECONDS = {"troniki": 45, "skarbunek:players=1": 60, "król 3": 120}
-MOST_MIB = 4096
-RANDOM_EXPLOITABILITY, MOST_OPTIMAL_EXPLOITABILITY = 0.882, 0.01
+MAX_SECONDS = {"troniki": 45, "skarbunek:players=1": 60, "król 3": 120}
+MAX_MIB = 4096
+RANDOM_EXPLOITABILITY, MAX_OPTIMAL_EXPLOITABILITY = 0.882, 0.01
 
 
 def check_values(gry: Path, results: dict[str, dict[str, Any]], targets: dict[str, bool]) -> None:
@@ -35,14 +35,14 @@ def main() -> int:
     targets: dict[str, bool] = {}
     check_values(gry, results, targets)
 
-    for game, most_seconds in MOST_SECONDS.items():
+    for game, max_seconds in MAX_SECONDS.items():
         result = results.get(game) or gry_measured(gry, "solve", game)
         print(
             f"{game}: {result['states']:,} states in {result['seconds']:.1f} s "
             f"({result['cpu_seconds']:.1f} s of CPU), peak memory {result['peak_mib']:.0f} MiB"
         )
-        targets[f"time of {game}"] = result["seconds"] <= most_seconds
-        targets[f"memory of {game}"] = result["peak_mib"] <= MOST_MIB
+        targets[f"time of {game}"] = result["seconds"] <= max_seconds
+        targets[f"memory of {game}"] = result["peak_mib"] <= MAX_MIB
 
     exploitability = {
         agent: gry_measured(gry, "solve", "troniki", "--agent", agent)["exploitability"]
@@ -51,7 +51,7 @@ def main() -> int:
     for agent, figure in exploitability.items():
         print(f"exploitability of {agent} in troniki: {figure:.6f}")
     targets["exploitability of random"] = round(exploitability["random"], 3) == RANDOM_EXPLOITABILITY
-    targets["exploitability of optimal"] = exploitability["optimal"] < MOST_OPTIMAL_EXPLOITABILITY
+    targets["exploitability of optimal"] = exploitability["optimal"] < MAX_OPTIMAL_EXPLOITABILITY
 
     return verdict(targets)
 

@@ -38,7 +38,7 @@ type Env struct {
 	seats    []seatState
 }
 
-// Result is what a step brought.
+// Result is the outcome of a step.
 type Result struct {
 	// Rewards holds each seat's reward, for the action and the chance outcomes after it.
 	Rewards    []float64
@@ -81,18 +81,18 @@ func (e *Env) Step(a Action) (Result, error) {
 	return Result{e.rewards[:e.spec.Players], e.terminated, e.Truncated()}, nil
 }
 
-// longRun is the length from which it pays to treat the legal actions as one range.
-const longRun = 16
+// minRange is the length from which it pays to treat the legal actions as one range.
+const minRange = 16
 
-// legalRun reports whether the legal actions are many and have no gaps, as
+// legalIsRange reports whether the legal actions are many and have no gaps, as
 // those of an aimed throw. They ascend, so their ends tell.
-func (e *Env) legalRun() bool {
+func (e *Env) legalIsRange() bool {
 	n := len(e.legal)
-	return n >= longRun && int(e.legal[n-1]-e.legal[0]) == n-1
+	return n >= minRange && int(e.legal[n-1]-e.legal[0]) == n-1
 }
 
 func (e *Env) allows(a Action) bool {
-	if e.legalRun() {
+	if e.legalIsRange() {
 		return a >= e.legal[0] && a <= e.legal[len(e.legal)-1]
 	}
 	return slices.Contains(e.legal, a)
@@ -174,7 +174,7 @@ var ones = slices.Repeat([]byte{1}, 512)
 
 // Mask overwrites dst, which has a byte for each action, with 1 where it is legal and 0 elsewhere.
 func (e *Env) Mask(dst []byte) {
-	if e.legalRun() {
+	if e.legalIsRange() {
 		from, to := int(e.legal[0]), int(e.legal[0])+len(e.legal)
 		clear(dst[:from])
 		clear(dst[to:])

@@ -14,8 +14,8 @@ type Action = int32
 
 // What [State.Turn] returns when no seat is to act.
 const (
-	Chance = -1 // a chance outcome comes next
-	Nobody = -2 // the game is over
+	Chance = -1 // a chance node: an outcome comes next
+	Nobody = -2 // a terminal state: the game is over
 )
 
 // Game is an immutable, validated rule set.
@@ -56,14 +56,14 @@ type Outcome struct {
 	Probability float64
 }
 
-// Hidden says how much of a state a seat cannot see.
+// Hidden is a game's information structure: how much of a state a seat cannot see.
 type Hidden uint8
 
 // The kinds of hidden information.
 const (
-	HiddenNothing      Hidden = iota
-	HiddenSimultaneous        // only plays that lie face down; see [Concealer]
-	HiddenMore                // see [Resampler]
+	HiddenNothing      Hidden = iota // perfect information
+	HiddenSimultaneous               // simultaneous moves, and nothing else; see [Concealer]
+	HiddenMore                       // imperfect information; see [Resampler]
 )
 
 func (h Hidden) String() string {

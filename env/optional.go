@@ -14,29 +14,30 @@ type Renderer interface {
 	ActionName(a Action) string
 }
 
-// Concealer is a State with simultaneous plays, which are taken in seat order.
+// Concealer is a simultaneous-move State, whose moves are taken in seat order.
 // Every game that declares HiddenSimultaneous has it.
 type Concealer interface {
 	// Concealed reports whether some play lies face down.
 	Concealed() bool
 }
 
-// Resampler is a State that can redraw its secrets. Every game that declares
-// HiddenMore has it, so that envtest can show that no view leaks them.
+// Resampler is determinization: a State that samples another from a seat's
+// information set. Every game that declares HiddenMore has it, so that envtest
+// can show that no view leaks a secret.
 type Resampler interface {
 	// Resample returns a state that seat cannot tell from this one, with
 	// whatever seat has not seen drawn afresh.
 	Resample(seat int, r *rand.Rand) State
 }
 
-// Interrupter is a State that may stop before its rules end the game, as at a
-// limit on work. Turn is then Nobody, and the episode counts as truncated.
+// Interrupter is truncation by the game itself: a State that may stop before its
+// rules end the game, as at a limit on work. Turn is then Nobody.
 type Interrupter interface {
 	// Interruption returns the reason, or "" if the state has not stopped so.
 	Interruption() string
 }
 
-// Varier is a State of a game that draws its rules for each episode.
+// Varier is domain randomization: a State of a game that draws its rules for each episode.
 type Varier interface {
 	// Variant returns the canonical name of the rules drawn, or "" if the
 	// game's rules are fixed or not drawn yet.
@@ -49,7 +50,7 @@ type Positioner interface {
 	StateAt(position string) (State, error)
 }
 
-// Keyer is a State that packs into a number, which lets a solver hold millions.
+// Keyer is a compact state encoding: a State that packs into a number, which lets a solver hold millions.
 type Keyer interface {
 	// Key identifies a state at a seat's turn with no play face down. States
 	// with one key have the same future, and look the same to every seat.
@@ -58,7 +59,7 @@ type Keyer interface {
 	SetKey(key uint64)
 }
 
-// Sizer is a Game that can tell a solver early how large it is.
+// Sizer is a state-space estimate: a Game that can tell a solver early how large it is.
 type Sizer interface {
 	// Size estimates the states in which a seat is to act, erring high, and
 	// names the options that would make the game smaller. It is +Inf if the
@@ -66,14 +67,15 @@ type Sizer interface {
 	Size() (states float64, advice string)
 }
 
-// Lottery is a Game that, under some options, leaves its players nothing to decide.
+// Lottery is a game of pure chance: a Game that, under some options, leaves its
+// players nothing to decide.
 type Lottery interface {
 	// PureChance reports whether no turn ever has two legal actions, and if so
 	// names an option that would add a decision.
 	PureChance() (pure bool, advice string)
 }
 
-// Coach is a Game that brings its own rule-of-thumb player.
+// Coach is a scripted baseline: a Game that brings its own heuristic agent.
 type Coach interface {
 	Scripted() Agent
 }

@@ -56,7 +56,7 @@ func (e *Engine) decide(d *env.Decision) error {
 		if err != nil {
 			return err
 		}
-		m.intend(move)
+		m.planMove(move)
 	}
 	switch {
 	case len(m.plan) > 0 && m.plan[0].state == state.Hash():
@@ -70,7 +70,7 @@ func (e *Engine) decide(d *env.Decision) error {
 	return nil
 }
 
-func (m *memory) intend(move draughts.Move) {
+func (m *memory) planMove(move draughts.Move) {
 	state := m.turn.Clone().(*draughts.State)
 	m.plan = nil
 	for _, action := range move.Actions {

@@ -39,7 +39,7 @@ type Config struct {
 	// Timeout is how long an answer may take beyond MoveTime, and Startup how
 	// long each of the handshake's two answers may. 0 means the default.
 	Timeout, Startup time.Duration
-	// Warn, if set, hears of a first handshake that hangs.
+	// Warn, if set, is told of a first handshake that hangs.
 	Warn func(message string)
 }
 
@@ -158,10 +158,10 @@ func (e *Engine) takeIdle() (p *process) {
 	return p
 }
 
-// fresh returns a process that has forgotten its earlier searches, so that a
+// acquire returns a process that has forgotten its earlier searches, so that a
 // move does not depend on which games it has served. The ping keeps the
 // forgetting off the clock, and passes over anything left unread.
-func (e *Engine) fresh(ctx context.Context) (*process, error) {
+func (e *Engine) acquire(ctx context.Context) (*process, error) {
 	forget := func(p *process) error {
 		_, err := p.exchange(ctx, e.config.Timeout, "pong", nil, "new-game", "ping")
 		return err
@@ -202,7 +202,7 @@ func (e *Engine) think(ctx context.Context, state *draughts.State, pos string) (
 }
 
 func (e *Engine) search(ctx context.Context, state *draughts.State, pos string) (move draughts.Move, err error) {
-	p, err := e.fresh(ctx)
+	p, err := e.acquire(ctx)
 	if err != nil {
 		return move, err
 	}

@@ -205,17 +205,17 @@ func play(t *testing.T, game env.Game, agent env.Agent, episodes ...int) map[int
 		tables[n].Reset(env.EpisodeSeed(1, n))
 	}
 	for len(tables) > 0 {
-		for n, table := range tables {
-			d := table.Decision()
+		for n, variantPlayer := range tables {
+			d := variantPlayer.Decision()
 			err := agent.Act([]*env.Decision{d})
 			if err == nil {
-				_, err = table.Step(d.Action)
+				_, err = variantPlayer.Step(d.Action)
 			}
 			if !assert.NoError(t, err, d.Forfeit) {
 				return nil
 			}
 			actions[n] = append(actions[n], d.Action)
-			if table.Done() {
+			if variantPlayer.Done() {
 				delete(tables, n)
 			}
 		}

@@ -78,10 +78,10 @@ func checkValue(declaration message, value string) error {
 		if err != nil {
 			return fmt.Errorf("%s is not of the type %s", input.Quote(value), kind)
 		}
-		least, noLeast := strconv.ParseFloat(declaration.args["min"], 64)
-		most, noMost := strconv.ParseFloat(declaration.args["max"], 64)
-		if noLeast == nil && noMost == nil && (number < least || number > most) {
-			return fmt.Errorf("%s is not from %g to %g", input.Quote(value), least, most)
+		low, lowErr := strconv.ParseFloat(declaration.args["min"], 64)
+		high, highErr := strconv.ParseFloat(declaration.args["max"], 64)
+		if lowErr == nil && highErr == nil && (number < low || number > high) {
+			return fmt.Errorf("%s is not from %g to %g", input.Quote(value), low, high)
 		}
 	}
 	if len(choices) > 0 && !slices.Contains(choices, value) {

@@ -52,9 +52,11 @@ func parseArgs(text string) (map[string]string, error) {
 		}
 		var value string
 		if after, ok := strings.CutPrefix(rest, "="); ok {
-			if quoted, ok := strings.CutPrefix(strings.TrimSpace(after), `"`); !ok {
-				value, rest = cutWord(strings.TrimSpace(after))
-			} else if value, rest, ok = strings.Cut(quoted, `"`); !ok {
+			value, rest = cutWord(strings.TrimSpace(after))
+			if quoted, isQuoted := strings.CutPrefix(strings.TrimSpace(after), `"`); isQuoted {
+				value, rest, ok = strings.Cut(quoted, `"`)
+			}
+			if !ok {
 				return args, fmt.Errorf("the value of %s has no closing quote", input.Quote(name))
 			}
 		}

@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// lingering is how long an engine gets to finish exiting.
-const lingering = 500 * time.Millisecond
+// exitGrace is how long an engine gets to finish exiting.
+const exitGrace = 500 * time.Millisecond
 
 var errExited = errors.New("exited")
 
@@ -28,8 +28,8 @@ type process struct {
 	exited    chan struct{}
 
 	stderr tail // to be read only once exited is closed
-	// complaint is the engine's last error message in this exchange.
-	complaint string
+	// lastError is the engine's last error message in this exchange.
+	lastError string
 }
 
 func (p program) start() (*process, error) {
@@ -45,7 +45,7 @@ func (p program) start() (*process, error) {
 	defer closeFiles(theirIn, theirOut)
 	cmd := exec.Command(p.path, p.args...)
 	e := &process{cmd: cmd, in: in, out: out, lines: newScanner(out), exited: make(chan struct{})}
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.dir, theirIn, theirOut, &e.stderr, lingering/2
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.dir, theirIn, theirOut, &e.stderr, exitGrace/2
 	kill, err := startGroup(cmd)
 	if err != nil {
 		closeFiles(in, out)
@@ -76,7 +76,7 @@ func (p *process) kill() {
 
 // quit lets an idle engine end by itself before it is killed.
 func (p *process) quit() {
-	overdue := time.AfterFunc(lingering, p.kill)
+	overdue := time.AfterFunc(exitGrace, p.kill)
 	defer overdue.Stop()
 	_, _ = io.WriteString(p.in, "quit\n")
 	closeFiles(p.in)
@@ -85,15 +85,15 @@ func (p *process) quit() {
 }
 
 // exchange sends lines, and reads until the engine answers with the command
-// wanted. Other lines go to hear, if it is set. After an error the process is
+// wanted. Other lines go to onMessage, if it is set. After an error the process is
 // dead; the error completes a sentence that starts with "the engine".
-func (p *process) exchange(ctx context.Context, limit time.Duration, wanted string, hear func(message), lines ...string) (message, error) {
+func (p *process) exchange(ctx context.Context, limit time.Duration, wanted string, onMessage func(message), lines ...string) (message, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	spare := context.AfterFunc(ctx, p.kill)
-	p.complaint = ""
-	answer, err := p.converse(wanted, hear, lines)
-	switch inTime := spare(); {
+	stopKill := context.AfterFunc(ctx, p.kill)
+	p.lastError = ""
+	answer, err := p.converse(wanted, onMessage, lines)
+	switch inTime := stopKill(); {
 	case !inTime:
 		err = fmt.Errorf("did not say %s within %g s", wanted, limit.Seconds())
 	case err == nil:
@@ -104,14 +104,14 @@ func (p *process) exchange(ctx context.Context, limit time.Duration, wanted stri
 		select {
 		case <-p.exited:
 			err = fmt.Errorf("%w (%v) before it said %s", errExited, p.cmd.ProcessState, wanted)
-		case <-time.After(lingering):
+		case <-time.After(exitGrace):
 			err = fmt.Errorf("closed its input or output before it said %s", wanted)
 		}
 	}
 	return message{}, p.fail(err)
 }
 
-func (p *process) converse(wanted string, hear func(message), lines []string) (message, error) {
+func (p *process) converse(wanted string, onMessage func(message), lines []string) (message, error) {
 	if _, err := io.WriteString(p.in, strings.Join(lines, "\n")+"\n"); err != nil {
 		return message{}, err
 	}
@@ -120,9 +120,9 @@ func (p *process) converse(wanted string, hear func(message), lines []string) (m
 		case m.command == wanted:
 			return m, nil
 		case m.command == "error":
-			p.complaint = m.args["message"]
-		case hear != nil:
-			hear(m)
+			p.lastError = m.args["message"]
+		case onMessage != nil:
+			onMessage(m)
 		}
 	}
 	return message{}, errors.Join(io.EOF, p.lines.Err())
@@ -131,7 +131,7 @@ func (p *process) converse(wanted string, hear func(message), lines []string) (m
 // fail kills the process, and adds to err whatever the engine said of its trouble.
 func (p *process) fail(err error) error {
 	p.kill()
-	words := p.complaint
+	words := p.lastError
 	if words == "" {
 		words = p.stderr.lastLine()
 	}

@@ -90,15 +90,15 @@ func (c *session) begin(ctx context.Context, ponder bool) {
 	c.search, c.level = s, nil
 	switch {
 	case c.unplayable != nil:
-		c.conclude(answer{err: c.unplayable})
+		c.finishSearch(answer{err: c.unplayable})
 	case c.position == nil:
-		c.conclude(answer{err: errors.New("there is no position, as the last was refused")})
+		c.finishSearch(answer{err: errors.New("there is no position, as the last was refused")})
 	default:
 		if !ponder {
 			s.startClock()
 		}
-		t, position, random := c.table, c.position, c.random()
-		go func() { s.answered <- t.ask(ctx, t.agent, position, random) }()
+		p, position, random := c.player, c.position, c.random()
+		go func() { s.answered <- p.ask(ctx, p.agent, position, random) }()
 	}
 }
 
@@ -106,26 +106,26 @@ func (c *session) random() *rand.Rand {
 	return seed.Rand(seed.Derive(c.Seed, c.position.Hash()), uint64(c.position.QuietMoves()))
 }
 
-// stop ends any search with a move: the agent's if it comes within patience.
-func (c *session) stop(ctx context.Context, patience time.Duration) {
+// stop ends any search with a move: the agent's if it comes within wait.
+func (c *session) stop(ctx context.Context, wait time.Duration) {
 	if c.search == nil {
 		return
 	}
 	select {
 	case a := <-c.search.answered:
-		c.conclude(a)
-	case <-time.After(patience):
+		c.finishSearch(a)
+	case <-time.After(wait):
 		c.search.cancel()
 		c.say("info", "message", "the agent had not finished, so scripted chose this move")
-		c.conclude(c.table.ask(ctx, c.table.standIn, c.position, c.random()))
+		c.finishSearch(c.player.ask(ctx, c.player.fallback, c.position, c.random()))
 	}
 }
 
-// conclude always says done, so that no GUI waits for ever.
-func (c *session) conclude(a answer) {
+// finishSearch always says done, so that no GUI waits for ever.
+func (c *session) finishSearch(a answer) {
 	c.search.cancel()
 	if a.err != nil {
-		c.complain(a.err)
+		c.sayError(a.err)
 		c.say("done")
 	} else {
 		c.say("info", "time", fmt.Sprintf("%.3f", time.Since(c.search.began).Seconds()), "pv", a.move)

@@ -36,7 +36,7 @@ type session struct {
 	// broken is the first error of writing to out.
 	broken error
 
-	table table
+	player variantPlayer
 	// unplayable says why the variant that the GUI has set cannot be played.
 	unplayable error
 	// position is nil after a pos that was refused.
@@ -52,7 +52,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		return err
 	}
 	c := &session{Server: s, home: game, out: out}
-	if err := c.sit(game, s.Agent); err != nil {
+	if err := c.use(game, s.Agent); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -64,7 +64,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case a := <-answered:
-			c.conclude(a)
+			c.finishSearch(a)
 		case <-overdue:
 			c.stop(ctx, 0)
 		case m, open := <-messages:
@@ -110,7 +110,7 @@ func (c *session) say(command string, args ...string) {
 	}
 }
 
-func (c *session) complain(err error) {
+func (c *session) sayError(err error) {
 	if err == nil {
 		return
 	}
@@ -130,13 +130,13 @@ func (c *session) handle(ctx context.Context, m message) {
 		c.search.startClock()
 	case "stop", "hub", "set-param", "init", "new-game", "pos", "level", "go":
 		c.stop(ctx, grace)
-		c.complain(c.obey(ctx, m))
+		c.sayError(c.execute(ctx, m))
 	}
 }
 
-// obey carries out a command while no search is under way. Searches share
+// execute carries out a command while no search is under way. Searches share
 // nothing, so new-game has nothing to clear.
-func (c *session) obey(ctx context.Context, m message) (err error) {
+func (c *session) execute(ctx context.Context, m message) (err error) {
 	switch m.command {
 	case "hub":
 		c.introduce()
@@ -149,7 +149,7 @@ func (c *session) obey(ctx context.Context, m message) (err error) {
 	case "init":
 		c.say("ready")
 	case "pos":
-		c.position, err = c.table.setUp(m)
+		c.position, err = c.player.setUp(m)
 	case "level":
 		err = c.level.read(m)
 	case "go":
@@ -164,7 +164,7 @@ func (c *session) introduce() {
 		version = build.Main.Version
 	}
 	c.say("id", "name", "gry", "version", version)
-	c.say("param", "name", "variant", "value", variantsOf(c.table.game)[0], "type", "enum", "values", strings.Join(c.offered(), " "))
+	c.say("param", "name", "variant", "value", variantsOf(c.player.game)[0], "type", "enum", "values", strings.Join(c.offered(), " "))
 	c.say("wait")
 }
 
@@ -180,7 +180,7 @@ func (c *session) offered() []string {
 
 func (c *session) setVariant(name string) error {
 	if slices.Contains(variantsOf(c.home), name) {
-		return c.sit(c.home, c.Agent)
+		return c.use(c.home, c.Agent)
 	}
 	for _, preset := range draughts.Family().Presets {
 		if c.Open == nil || !slices.Contains(presetVariants(preset), name) {
@@ -194,13 +194,13 @@ func (c *session) setVariant(name string) error {
 		if err != nil {
 			return err
 		}
-		return c.sit(game, agent)
+		return c.use(game, agent)
 	}
 	return fmt.Errorf("the variant %s is not one of: %s", input.Quote(name), strings.Join(c.offered(), ", "))
 }
 
-func (c *session) sit(game *draughts.Game, agent env.Agent) (err error) {
-	c.table, err = newTable(game, agent)
+func (c *session) use(game *draughts.Game, agent env.Agent) (err error) {
+	c.player, err = newVariantPlayer(game, agent)
 	c.position = startOf(game)
 	return err
 }

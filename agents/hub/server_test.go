@@ -116,16 +116,16 @@ func TestASlowAgentIsCutShort(t *testing.T) {
 		<-d.Context.Done()
 		return d.Context.Err()
 	})})
-	const standIn = `scripted chose this move"\n.*\ndone move=3\d-\d\d\n$`
+	const fallback = `scripted chose this move"\n.*\ndone move=3\d-\d\d\n$`
 	assert.Equal(t, "pong\n", g.ask("pong", "level infinite", "go analyze", "novel", "ping"))
-	assert.Regexp(t, standIn, g.ask("done", "stop"))
-	assert.Regexp(t, standIn, g.ask("done", "level move-time=0.01", "go think"))
-	assert.Regexp(t, standIn, g.ask("done", "level time=-0.01 inc=0.02", "go think"))
+	assert.Regexp(t, fallback, g.ask("done", "stop"))
+	assert.Regexp(t, fallback, g.ask("done", "level move-time=0.01", "go think"))
+	assert.Regexp(t, fallback, g.ask("done", "level time=-0.01 inc=0.02", "go think"))
 
 	assert.Equal(t, "pong\n", g.ask("pong", "level move-time=0", "go ponder", "ping"))
 	time.Sleep(20 * time.Millisecond)
 	assert.Equal(t, "pong\n", g.ask("pong", "ping"), "the clock stands while it ponders")
-	assert.Regexp(t, standIn, g.ask("done", "ponder-hit"))
+	assert.Regexp(t, fallback, g.ask("done", "ponder-hit"))
 }
 
 func TestAClockIsNeverUsedUp(t *testing.T) {

@@ -300,8 +300,8 @@ func TestAFullDiskIsReported(t *testing.T) {
 	blank, err := blankFile(from)
 	require.NoError(t, err)
 	fill := func(w io.Writer) error {
-		f := format{extension: ".parquet", newFile: func(io.Writer) tableFile { return &joinedFile{w: w, blank: blank} }}
-		_, err := f.write(from, filepath.Join(t.TempDir(), "x.parquet"), func(rows *table) error { return small.fill(t.Context(), from, rows, 2) })
+		f := format{extension: ".parquet", newFile: func(io.Writer) rowFile { return &joinedFile{w: w, blank: blank} }}
+		_, err := f.write(from, filepath.Join(t.TempDir(), "x.parquet"), func(rows *sink) error { return small.fill(t.Context(), from, rows, 2) })
 		return err
 	}
 	roomy := &fullDisk{1 << 30}

@@ -7,7 +7,7 @@ import (
 	"github.com/gry/gry/datasets/subset"
 )
 
-var jsonlFormat = format{extension: ".jsonl", fileBytes: 1 << 30, newFile: func(w io.Writer) tableFile { return lineFile{w} }}
+var jsonlFormat = format{extension: ".jsonl", fileBytes: 1 << 30, newFile: func(w io.Writer) rowFile { return lineFile{w} }}
 
 // JSONL writes the rows of [Parquet] as JSON Lines. out is one file if it ends
 // in .jsonl, and otherwise a new or empty folder of files with a dataset card.
@@ -16,7 +16,7 @@ func JSONL(ctx context.Context, from *subset.Subset, out string) (subset.Report,
 }
 
 func (f format) writeJSONL(ctx context.Context, from *subset.Subset, out string) (subset.Report, error) {
-	return f.write(from, out, func(t *table) error {
+	return f.write(from, out, func(s *sink) error {
 		batcher := newBatcher(from.Header())
 		var text []byte
 		for pick, err := range from.Picks(ctx) {
@@ -29,7 +29,7 @@ func (f format) writeJSONL(ctx context.Context, from *subset.Subset, out string)
 				if rows[0].first {
 					count.Episodes = 1
 				}
-				if err := t.add(pick.Split, text, count); err != nil {
+				if err := s.add(pick.Split, text, count); err != nil {
 					return err
 				}
 			}

@@ -10,8 +10,8 @@ import (
 	"github.com/gry/gry/internal/threads"
 )
 
-// usualWorkers keeps the memory small on a machine with many cores.
-const usualWorkers = 4
+// maxDefaultWorkers keeps the memory small on a machine with many cores.
+const maxDefaultWorkers = 4
 
 // layout sizes a Parquet export.
 type layout struct {
@@ -32,14 +32,14 @@ func (l layout) write(ctx context.Context, from *subset.Subset, out string, work
 		return subset.Report{}, err
 	}
 	if workers == 0 {
-		workers = min(threads.Count(0), usualWorkers)
+		workers = min(threads.Count(0), maxDefaultWorkers)
 	}
 	blank, err := blankFile(from)
 	if err != nil {
 		return subset.Report{}, err
 	}
-	f := format{".parquet", l.fileBytes, l.filePieces, func(w io.Writer) tableFile { return &joinedFile{w: w, blank: blank} }}
-	return f.write(from, out, func(t *table) error { return l.fill(ctx, from, t, workers) })
+	f := format{".parquet", l.fileBytes, l.filePieces, func(w io.Writer) rowFile { return &joinedFile{w: w, blank: blank} }}
+	return f.write(from, out, func(s *sink) error { return l.fill(ctx, from, s, workers) })
 }
 
 // job is a run of chunks that one worker turns into a piece for each split.
@@ -51,7 +51,7 @@ type job struct {
 }
 
 // fill keeps a ring of jobs going. Before a place is reused its result is stored, so the order holds.
-func (l layout) fill(ctx context.Context, from *subset.Subset, t *table, workers int) error {
+func (l layout) fill(ctx context.Context, from *subset.Subset, s *sink, workers int) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -66,7 +66,7 @@ func (l layout) fill(ctx context.Context, from *subset.Subset, t *table, workers
 			return err
 		}
 		j := &ring[started%len(ring)]
-		if err := j.store(t); err != nil {
+		if err := j.store(s); err != nil {
 			return err
 		}
 		encoder := <-idle
@@ -78,7 +78,7 @@ func (l layout) fill(ctx context.Context, from *subset.Subset, t *table, workers
 		})
 	}
 	for i := range ring {
-		if err := ring[(started+i)%len(ring)].store(t); err != nil {
+		if err := ring[(started+i)%len(ring)].store(s); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func (l layout) runs(ctx context.Context, from *subset.Subset) iter.Seq2[[]subse
 	}
 }
 
-func (j *job) store(t *table) error {
+func (j *job) store(s *sink) error {
 	if j.done == nil {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (j *job) store(t *table) error {
 		if p.count.Steps == 0 {
 			continue
 		}
-		if err := t.add(split, p.data.Bytes(), p.count); err != nil {
+		if err := s.add(split, p.data.Bytes(), p.count); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ func (im *importer) rulesOf(g *syntax.Game) (*ruleSet, error) {
 		if im.asked.random() {
 			return nil, input.Errorf("it carries no rules, which rules=random needs; name one rule set")
 		}
-		return im.cache.open(im.asked.endless)
+		return im.cache.open(im.asked.noDraws)
 	}
 	carried, err := im.cache.open(name)
 	if err != nil {
@@ -29,7 +29,7 @@ func (im *importer) rulesOf(g *syntax.Game) (*ruleSet, error) {
 	return carried, nil
 }
 
-// chooseRules settles the dataset's game: that of the first game which can be
+// chooseRules picks the dataset's game: that of the first game which can be
 // read. Its draw rules and max_steps stay only if every game to be stored
 // carries just those, and ends where they end it.
 func (im *importer) chooseRules(ctx context.Context, sources []source) (*ruleSet, error) {
@@ -44,7 +44,7 @@ func (im *importer) chooseRules(ctx context.Context, sources []source) (*ruleSet
 			chosen = newReplayer(own)
 		}
 		switch rules := chosen.rules; {
-		case rules.random() || rules.name == rules.endless:
+		case rules.random() || rules.name == rules.noDraws:
 			return errChosen
 		case own.name == rules.name:
 			_, fault := chosen.replay(ctx, g)
@@ -68,7 +68,7 @@ func (im *importer) chooseRules(ctx context.Context, sources []source) (*ruleSet
 	case chosen == nil:
 		return im.asked, nil
 	case relax:
-		return openRules(chosen.rules.endless)
+		return openRules(chosen.rules.noDraws)
 	}
 	return chosen.rules, nil
 }

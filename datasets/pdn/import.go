@@ -19,7 +19,7 @@ const listedSkips = 100
 type Options struct {
 	// Encoding is a name such as "cp866". If it is empty or "auto", it is detected.
 	Encoding string
-	// Warn, if set, gets a line for each game that is skipped, and for each doubt.
+	// Warn, if set, gets a line for each game that is skipped, and for each ambiguity.
 	Warn func(message string)
 }
 
@@ -68,8 +68,8 @@ type importer struct {
 	presets  map[string]*replayer // made as skips need them
 	writer   *datasets.Writer     // nil until a game replays
 	report   Report
-	// doubted is the last file whose GameType drew a warning.
-	doubted string
+	// typeWarned is the last file whose GameType drew a warning.
+	typeWarned string
 }
 
 // Import stores the games of PDN files as a dataset in dir, which must be new
@@ -176,7 +176,7 @@ func (im *importer) add(ctx context.Context, at Skip, g *syntax.Game) (err error
 	}
 	im.report.Episodes++
 	im.report.Steps += len(e.Steps)
-	im.doubt(at, g)
+	im.warnAmbiguities(at, g)
 	return nil
 }
 
@@ -204,10 +204,10 @@ func (im *importer) skip(s Skip, fault *syntax.Fault) {
 	im.warn("skipped " + s.String())
 }
 
-// doubt warns where g, as written, left room for another reading.
-func (im *importer) doubt(at Skip, g *syntax.Game) {
+// warnAmbiguities warns where g, as written, left room for another reading.
+func (im *importer) warnAmbiguities(at Skip, g *syntax.Game) {
 	where := fmt.Sprintf("%s: game %d, line %d", at.File, at.Game, g.Line)
-	for _, move := range im.replayer.settled {
+	for _, move := range im.replayer.disambiguated {
 		im.warn(fmt.Sprintf("%s: game %d, line %d: a capture is read as %s, the only path that fits the later moves", at.File, at.Game, move.Line, move.Text))
 	}
 	tagged, hasTag := returnsOf(g.Tag(syntax.Result))
@@ -215,8 +215,8 @@ func (im *importer) doubt(at Skip, g *syntax.Game) {
 		im.warn(fmt.Sprintf("%s: its moves end in %s, but its Result tag %s is kept", where, g.Ending, input.Quote(g.Tag(syntax.Result))))
 	}
 	named := presetOfType(g.Tag(syntax.GameType))
-	if named != "" && named != im.asked.Preset() && g.Tag(syntax.GryGame) == "" && im.doubted != at.File {
-		im.doubted = at.File
+	if named != "" && named != im.asked.Preset() && g.Tag(syntax.GryGame) == "" && im.typeWarned != at.File {
+		im.typeWarned = at.File
 		im.warn(fmt.Sprintf("%s: its GameType says %s, but it is imported as %s", where, named, im.asked.name))
 	}
 }
@@ -226,7 +226,7 @@ func (im *importer) otherPresets(ctx context.Context, g *syntax.Game) (names []s
 		if im.presets[preset.Name] == nil {
 			rules, err := openRules(preset.Name)
 			if err == nil {
-				rules, err = openRules(rules.endless)
+				rules, err = openRules(rules.noDraws)
 			}
 			if err != nil {
 				continue

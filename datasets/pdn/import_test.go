@@ -234,7 +234,7 @@ func TestABadGameIsSkippedAlone(t *testing.T) {
 	}
 }
 
-func TestLaterMovesSettleAShortCapture(t *testing.T) {
+func TestLaterMovesDisambiguateAShortCapture(t *testing.T) {
 	got := load(t, "international", `[FEN "W:WK47:B14,19,29,31,42"] 1. 47x36 14-20 *`)
 	assert.Contains(t, got.warnings, "47x38x24x13x36")
 	refused(t, "international", `[FEN "W:WK47:B1,14,19,29,31,42"] 1. 47x36 1-7 *`, "ambiguous")

@@ -24,8 +24,8 @@ var errOver = errors.New("the game is already over")
 type replayer struct {
 	rules    *ruleSet
 	recorder *datasets.Recorder
-	// settled holds the last game's captures that only later moves told apart.
-	settled []syntax.Move
+	// disambiguated holds the last game's captures that only later moves told apart.
+	disambiguated []syntax.Move
 }
 
 func newReplayer(rules *ruleSet) *replayer {
@@ -40,13 +40,16 @@ func (r *replayer) replay(ctx context.Context, g *syntax.Game) (*datasets.Episod
 	if err := r.begin(g); err != nil {
 		return nil, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
 	}
-	r.settled = r.settled[:0]
-	later := settler{ctx: ctx, game: g}
+	r.disambiguated = r.disambiguated[:0]
+	later := disambiguator{ctx: ctx, game: g}
 	for i, move := range g.Moves {
-		err := cmp.Or(ctx.Err(), r.play(move.Text))
+		err := ctx.Err()
+		if err == nil {
+			err = r.play(move.Text)
+		}
 		if err != nil && !errors.Is(err, errOver) {
-			if text, ok := later.settle(r.state(), i); ok {
-				r.settled = append(r.settled, syntax.Move{Text: text, Line: move.Line})
+			if text, ok := later.disambiguate(r.state(), i); ok {
+				r.disambiguated = append(r.disambiguated, syntax.Move{Text: text, Line: move.Line})
 				err = r.play(text)
 			}
 		}

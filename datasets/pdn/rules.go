@@ -56,8 +56,8 @@ func presetOfType(tag string) string {
 type ruleSet struct {
 	*draughts.Game
 	name string
-	// endless names the same play with no draw rule and the largest max_steps.
-	endless string
+	// noDraws names the same play with no draw rule and the largest max_steps.
+	noDraws string
 	// first is the colour that a result names first.
 	first   string
 	options map[string]string
@@ -79,11 +79,11 @@ func openRules(name string) (*ruleSet, error) {
 			r.first = white
 		}
 	}
-	r.endless, err = endlessName(game)
+	r.noDraws, err = noDrawsName(game)
 	return r, err
 }
 
-func endlessName(game *draughts.Game) (string, error) {
+func noDrawsName(game *draughts.Game) (string, error) {
 	game, err := game.WithoutDrawRules()
 	if err != nil {
 		return "", err
@@ -105,13 +105,13 @@ func (r *ruleSet) random() bool { return r.Spec().Chance }
 // admits reports whether a user who names r has asked for games under carried.
 func (r *ruleSet) admits(carried *ruleSet) bool {
 	base, _, _ := strings.Cut(carried.name, ":")
-	return r.endless == carried.endless || r.name == housePreset || r.name == base
+	return r.noDraws == carried.noDraws || r.name == housePreset || r.name == base
 }
 
 // holds reports whether a dataset of r can store a game played under other.
 // Under rules=random, any change of options makes a seed draw other rules.
 func (r *ruleSet) holds(other *ruleSet) bool {
-	return r.name == other.name || !r.random() && r.endless == other.endless
+	return r.name == other.name || !r.random() && r.noDraws == other.noDraws
 }
 
 // gameTypeTag gives the number of the nearest preset, and the details if they differ from its own.
@@ -154,10 +154,10 @@ type openedRules struct {
 }
 
 func (c ruleCache) open(name string) (*ruleSet, error) {
-	const most = 32
+	const limit = 32
 	opened, ok := c[name]
 	if !ok {
-		if len(c) == most {
+		if len(c) == limit {
 			clear(c)
 		}
 		opened.rules, opened.err = openRules(name)

@@ -37,7 +37,7 @@ func (s *Source) findAgents(ctx context.Context) error {
 	return nil
 }
 
-// checkAgents refuses a name that no source knows, since a slip in one of
+// checkAgents refuses a name that no source knows, since a typo in one of
 // several names would go unnoticed.
 func (s *Subset) checkAgents(ctx context.Context) error {
 	known := map[string]bool{}

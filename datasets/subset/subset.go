@@ -155,7 +155,8 @@ func (s *Subset) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
 		for i, source := range s.Sources {
 			offset := end
 			for chunk, err := range source.reader.Chunks() {
-				if err = cmp.Or(ctx.Err(), err); !yield(Chunk{chunk, i, offset}, err) || err != nil {
+				err = cmp.Or(ctx.Err(), err)
+				if !yield(Chunk{chunk, i, offset}, err) || err != nil {
 					return
 				}
 				end, read = offset+chunk.First+chunk.Episodes, read+chunk.Episodes
@@ -200,7 +201,8 @@ func (s *Subset) Picks(ctx context.Context) iter.Seq2[Pick, error] {
 				return
 			}
 			for pick, err := range s.Unpack(decoder, chunk) {
-				if err = cmp.Or(ctx.Err(), err); !yield(pick, err) || err != nil {
+				err = cmp.Or(ctx.Err(), err)
+				if !yield(pick, err) || err != nil {
 					return
 				}
 			}

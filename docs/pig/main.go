@@ -45,15 +45,15 @@ func study(ctx context.Context, game env.Game, steps int, dir string, out io.Wri
 	}
 	fmt.Fprintf(out, "Trained for %d steps in %.0f s.\n\n", trained.Steps, trained.Seconds)
 
-	cup := league.Config{Game: game, Games: 10_000, Anchor: "optimal", Solve: agents.Solution}
+	cfg := league.Config{Game: game, Games: 10_000, Anchor: "optimal", Solve: agents.Solution}
 	for _, entry := range [][2]string{{"optimal", "optimal"}, {"network", dir}, {"scripted", "scripted"}, {"random", "random"}} {
 		agent, id, err := agents.OpenIdentified(ctx, entry[1])
 		if err != nil {
 			return nil, err
 		}
-		cup.Players = append(cup.Players, selfplay.Player{Name: entry[0], Agent: agent, ID: id})
+		cfg.Players = append(cfg.Players, selfplay.Player{Name: entry[0], Agent: agent, ID: id})
 	}
-	result, err := league.Run(ctx, cup)
+	result, err := league.Run(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}

@@ -20,5 +20,5 @@
 //     huffing choice for each square, then stop. They depend on size and lines
 //     alone: a board whose a1 is not played on is mirrored.
 //   - Inside the package a position is seen from the mover's side, and is
-//     turned round after each whole move. Only notation knows colours.
+//     flipped after each whole move. Only notation knows colours.
 package draughts

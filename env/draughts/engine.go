@@ -22,7 +22,7 @@ type engine struct {
 	// keepsDirection says that captures which differ only in their last direction must be told apart.
 	keepsDirection bool
 
-	quick quick
+	fastPath fastPath
 }
 
 func newEngine(r *rules.Rules, g *board.Geometry) engine {
@@ -46,7 +46,7 @@ func newEngine(r *rules.Rules, g *board.Geometry) engine {
 		}
 	}
 	e.keepsDirection = e.DirectionMatters()
-	e.quick = newQuick(&e)
+	e.fastPath = newFastPath(&e)
 	return e
 }
 
@@ -58,18 +58,18 @@ func geometryOf(r *rules.Rules) *board.Geometry {
 // kings and supers hold both sides' pieces, and every superking is a king.
 type position struct{ own, enemy, kings, supers board.Set }
 
-// rank is what a moving piece is, and what it began the move as.
-type rank uint8
+// pieceType is what a moving piece is, and what it began the move as.
+type pieceType uint8
 
 const (
-	man       rank = iota
-	dueMan         // has touched the far row, and is crowned wherever it ends
-	newKing        // was crowned during this capture
-	king           // began the move as a king
-	superking      // began the move as a superking
+	man       pieceType = iota
+	dueMan              // has touched the far row, and is crowned wherever it ends
+	newKing             // was crowned during this capture
+	king                // began the move as a king
+	superking           // began the move as a superking
 )
 
-func (p *position) rankAt(sq board.Square) rank {
+func (p *position) pieceTypeAt(sq board.Square) pieceType {
 	switch {
 	case !p.kings.Has(sq):
 		return man
@@ -84,8 +84,8 @@ func (p *position) remove(pieces board.Set) {
 	p.kings, p.supers = p.kings.Minus(pieces), p.supers.Minus(pieces)
 }
 
-// carry takes an own piece from one square, and puts it on another with rank r.
-func (p *position) carry(from, to board.Square, r rank) {
+// movePiece takes an own piece from one square, and puts it on another as a piece of type r.
+func (p *position) movePiece(from, to board.Square, r pieceType) {
 	p.own = p.own.Without(from).With(to)
 	if r >= newKing {
 		p.kings = p.kings.Without(from).With(to)
@@ -95,8 +95,8 @@ func (p *position) carry(from, to board.Square, r rank) {
 	}
 }
 
-// promoted returns the rank of a piece once it has ended its move on sq.
-func (e *engine) promoted(r rank, sq board.Square) rank {
+// promoted returns the type of a piece once it has ended its move on sq.
+func (e *engine) promoted(r pieceType, sq board.Square) pieceType {
 	switch {
 	case r == dueMan, r == man && e.Row[sq] == e.farRow:
 		return newKing
@@ -106,15 +106,15 @@ func (e *engine) promoted(r rank, sq board.Square) rank {
 	return r
 }
 
-// turnRound makes p the position as the other side sees it.
-func (e *engine) turnRound(p *position) {
-	if !e.Narrow {
-		*p = position{e.Turn(p.enemy), e.Turn(p.own), e.Turn(p.kings), e.Turn(p.supers)}
+// flip makes p the position as the other side sees it.
+func (e *engine) flip(p *position) {
+	if !e.OneWord {
+		*p = position{e.Flip(p.enemy), e.Flip(p.own), e.Flip(p.kings), e.Flip(p.supers)}
 		return
 	}
-	p.own.Lo, p.enemy.Lo, p.kings.Lo = e.TurnWord(p.enemy.Lo), e.TurnWord(p.own.Lo), e.TurnWord(p.kings.Lo)
+	p.own.Lo, p.enemy.Lo, p.kings.Lo = e.FlipWord(p.enemy.Lo), e.FlipWord(p.own.Lo), e.FlipWord(p.kings.Lo)
 	if p.supers.Lo != 0 {
-		p.supers.Lo = e.TurnWord(p.supers.Lo)
+		p.supers.Lo = e.FlipWord(p.supers.Lo)
 	}
 }
 
@@ -128,7 +128,7 @@ func (e *engine) startPosition() (p position) {
 			p.own = p.own.With(sq)
 		}
 	}
-	p.enemy = e.Turn(p.own)
+	p.enemy = e.Flip(p.own)
 	return p
 }
 
@@ -142,7 +142,7 @@ func (p *position) hash() uint64 {
 
 func mixSet(h uint64, s board.Set) uint64 { return mix(mix(mix(h, s.Lo), s.Mid), s.Hi) }
 
-// mix folds the 128-bit product of two words, each offset so that sparse ones spread.
+// mix folds the 128-bit product of two words, each offset so that sparse ones mix well.
 func mix(a, b uint64) uint64 {
 	hi, lo := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd6e8feb86659fd93)
 	return hi ^ lo

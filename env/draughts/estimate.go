@@ -20,7 +20,7 @@ func (s *State) Estimate(seat int) int {
 	if c := &s.capture; s.phase == capturing {
 		after := *p
 		after.remove(c.taken)
-		after.carry(c.from, c.at, c.rank)
+		after.movePiece(c.from, c.at, c.pieceType)
 		p = &after
 	}
 	ownMen, enemyMen := p.own.Minus(p.kings), p.enemy.Minus(p.kings)

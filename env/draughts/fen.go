@@ -13,7 +13,7 @@ import (
 
 const (
 	maxTextLength = 4096 // of a FEN or a move, in bytes
-	maxPieces     = 64   // a side; worth.kingOrder has a bit for each
+	maxPieces     = 64   // a side; captureValue.kingOrder has a bit for each
 )
 
 // FEN returns the position as PDN FEN, in the notation of the game's preset.
@@ -37,7 +37,7 @@ func (n *notation) fen(p *position, mover rules.Color) string {
 		for _, listed := range n.listed {
 			if sq := n.view(listed, mover); pieces.Has(sq) {
 				text = append(text, separator...)
-				text = append(text, [...]string{king: "K", superking: "S"}[p.rankAt(sq)]...)
+				text = append(text, [...]string{king: "K", superking: "S"}[p.pieceTypeAt(sq)]...)
 				text = append(text, n.names[listed]...)
 				separator = ","
 			}
@@ -124,8 +124,8 @@ func (r *fenReader) readPieces(list string, side rules.Color) error {
 		if item == "" {
 			continue
 		}
-		rank, item := r.cutRank(item)
-		if rank == superking && !r.superkings {
+		pieceType, item := r.cutPieceType(item)
+		if pieceType == superking && !r.superkings {
 			return errors.New("it has a superking, which needs superking=true")
 		}
 		squares, err := r.readSquares(item)
@@ -135,12 +135,12 @@ func (r *fenReader) readPieces(list string, side rules.Color) error {
 		for sq := range squares.And(r.own.Or(r.enemy)).All {
 			return fmt.Errorf("square %s is occupied twice", r.name(sq, r.mover))
 		}
-		r.place(squares, side, rank)
+		r.place(squares, side, pieceType)
 	}
 	return nil
 }
 
-func (r *fenReader) cutRank(item string) (rank, string) {
+func (r *fenReader) cutPieceType(item string) (pieceType, string) {
 	if len(item) < 2 {
 		return man, item
 	}
@@ -184,16 +184,16 @@ func (r *fenReader) readSquares(item string) (squares board.Set, err error) {
 	return squares, nil
 }
 
-func (r *fenReader) place(squares board.Set, side rules.Color, rank rank) {
+func (r *fenReader) place(squares board.Set, side rules.Color, pieceType pieceType) {
 	if side == r.mover {
 		r.own = r.own.Or(squares)
 	} else {
 		r.enemy = r.enemy.Or(squares)
 	}
-	if rank >= king {
+	if pieceType >= king {
 		r.kings = r.kings.Or(squares)
 	}
-	if rank == superking {
+	if pieceType == superking {
 		r.supers = r.supers.Or(squares)
 	}
 }

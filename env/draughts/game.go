@@ -16,7 +16,7 @@ type Game struct {
 	spec     env.Spec
 	spelt    rules.Rules // as the canonical name gives them
 	engine   engine
-	lottery  *rules.Lottery // only under rules=random
+	sampler  *rules.Sampler // only under rules=random
 	notation *notation
 	layout   layout
 	start    *State
@@ -45,7 +45,7 @@ func New(name string) (*Game, error) {
 	}
 	g := &Game{engine: newEngine(&request.Rules, geometryOf(&request.Rules))}
 	g.notation = newNotation(&request.Rules, g.engine.Geometry, request.Numeric())
-	start, first, err := g.settleStart(&request.Rules)
+	start, first, err := g.resolveStart(&request.Rules)
 	if err != nil {
 		return nil, err
 	}
@@ -53,10 +53,10 @@ func New(name string) (*Game, error) {
 		spell := func(numeric bool) string {
 			return newNotation(&request.Rules, g.engine.Geometry, numeric).fen(&start, first)
 		}
-		if g.lottery, err = request.Lottery(spell(true), spell(false)); err != nil {
+		if g.sampler, err = request.Sampler(spell(true), spell(false)); err != nil {
 			return nil, err
 		}
-		g.spec.Name, g.spelt = g.lottery.Name, request.Rules
+		g.spec.Name, g.spelt = g.sampler.Name, request.Rules
 	} else {
 		g.spec.Name, g.spelt = request.Name()
 	}
@@ -65,14 +65,14 @@ func New(name string) (*Game, error) {
 	g.spec = env.Spec{
 		Identity: env.Identity{Name: g.spec.Name, Version: 1},
 		Players:  2, Actions: int(g.engine.Stop) + 1, Planes: g.layout.planes,
-		ReturnScale: 1, ZeroSum: true, MaxSteps: g.spelt.MaxSteps, Chance: g.lottery != nil,
+		ReturnScale: 1, ZeroSum: true, MaxSteps: g.spelt.MaxSteps, Chance: g.sampler != nil,
 	}
 	g.start = g.stateAt(start, first, g.spelt.FEN != "")
 	return g, nil
 }
 
-// settleStart returns the start position, and rewrites the fen option of r in canonical form.
-func (g *Game) settleStart(r *rules.Rules) (position, rules.Color, error) {
+// resolveStart returns the start position, and rewrites the fen option of r in canonical form.
+func (g *Game) resolveStart(r *rules.Rules) (position, rules.Color, error) {
 	bare := *r
 	bare.FEN = ""
 	usual := newEngine(&bare, g.engine.Geometry)
@@ -94,8 +94,8 @@ func (g *Game) settleStart(r *rules.Rules) (position, rules.Color, error) {
 
 func (g *Game) stateAt(p position, mover rules.Color, placed bool) *State {
 	s := &State{game: g, engine: &g.engine, progress: progress{position: p, mover: mover, starter: mover}}
-	if g.lottery != nil {
-		s.beginDrawing(placed)
+	if g.sampler != nil {
+		s.beginSampling(placed)
 	} else {
 		s.beginMove(true)
 	}
@@ -109,7 +109,7 @@ func (g *Game) Spec() *env.Spec { return &g.spec }
 func (g *Game) NewState() env.State {
 	// Room enough that play seldom has to allocate.
 	s := &State{legal: make([]env.Action, 0, 64), history: make([]uint64, 0, 128)}
-	s.search.edges = make([]edge, 0, 32)
+	s.captureSearch.edges = make([]edge, 0, 32)
 	s.CopyFrom(g.start)
 	return s
 }
@@ -147,11 +147,11 @@ func (g *Game) Options() []env.Option {
 // Describe returns the rules in force, in plain sentences.
 func (g *Game) Describe() []string {
 	truncation := fmt.Sprintf("An episode is truncated after %d steps.", g.spec.MaxSteps)
-	if g.lottery == nil {
+	if g.sampler == nil {
 		return append(g.engine.Describe(), truncation)
 	}
 	sentences := append(g.engine.DescribeBoard(),
-		"Each episode draws these options, keeping the value shown half the time: "+strings.Join(g.lottery.Drawn(), ", ")+".",
+		"Each episode draws these options, keeping the value shown half the time: "+strings.Join(g.sampler.Drawn(), ", ")+".",
 		"The other options stay as shown, and the rules drawn are part of the observation.")
 	switch g.spelt.Split {
 	case rules.Train:

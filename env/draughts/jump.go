@@ -14,18 +14,18 @@ import (
 type capture struct {
 	taken, twice board.Set // jumped at least once, and jumped twice
 	from, at     board.Square
-	rank         rank
+	pieceType    pieceType
 	last         board.Direction // NoDirection unless it matters
 	count        uint8           // of taken; 0 before the first jump
-	// owes says that turn_back or idle_jumps forbid an end until another piece is taken.
-	owes bool
+	// mustTake says that turn_back or idle_jumps forbid an end until another piece is taken.
+	mustTake bool
 	// mayEnd says that only an obliging jump from this square could forbid an end here.
 	mayEnd bool
 	goesOn bool
 }
 
 func beginCapture(p *position, from board.Square) capture {
-	return capture{from: from, at: from, rank: p.rankAt(from), last: board.NoDirection, goesOn: true}
+	return capture{from: from, at: from, pieceType: p.pieceTypeAt(from), last: board.NoDirection, goesOn: true}
 }
 
 // edge is an action that a capture can take, and what it leads to.
@@ -33,9 +33,9 @@ type edge struct {
 	capture
 	action env.Action
 	gains  bool
-	// kingOrder marks the kings that this jump takes, as in worth.
+	// kingOrder marks the kings that this jump takes, as in captureValue.
 	kingOrder uint64
-	best      worth
+	best      captureValue
 }
 
 // jump is a pass over a run of enemy pieces, with its landing square still open.
@@ -47,52 +47,52 @@ type jump struct {
 	obliges       bool
 }
 
-// ground is what a jumper finds on the board.
-type ground struct {
-	free, prey board.Set
-	ways       board.Directions
-	far        bool
+// jumpContext is what a jumper finds on the board.
+type jumpContext struct {
+	free, capturable board.Set
+	ways             board.Directions
+	far              bool
 }
 
-func (x *search) survey(c *capture, g *ground) {
+func (x *captureSearch) loadContext(c *capture, g *jumpContext) {
 	p := x.position
 	g.free = x.Played.Minus(p.own.Or(p.enemy)).With(c.from)
-	g.prey = p.enemy.Minus(c.taken)
+	g.capturable = p.enemy.Minus(c.taken)
 	switch x.Removal {
 	case rules.Instant:
 		g.free = g.free.Or(c.taken)
 	case rules.Rejump:
-		g.prey = p.enemy.Minus(c.twice)
+		g.capturable = p.enemy.Minus(c.twice)
 	}
-	if c.rank >= newKing {
+	if c.pieceType >= newKing {
 		g.ways = x.Directions
-		g.far = (c.rank == superking || x.KingsJumpFar()) && (c.count == 0 || !x.LaterShort)
+		g.far = (c.pieceType == superking || x.KingsJumpFar()) && (c.count == 0 || !x.LaterShort)
 	} else {
 		g.ways, g.far = x.manLaterJumps, false
 		if c.count == 0 {
 			g.ways = x.manFirstJumps
 		}
 		if !x.MenTakeKings {
-			g.prey = g.prey.Minus(p.kings)
+			g.capturable = g.capturable.Minus(p.kings)
 		}
 	}
 	if x.TurnBack == rules.TurnNever {
 		g.ways &^= board.Opposite(c.last)
 	}
-	if x.Narrow {
-		g.ways &= x.facingPrey(c.at, g.free.Lo, g.prey.Lo)
+	if x.OneWord {
+		g.ways &= x.jumpDirections(c.at, g.free.Lo, g.capturable.Lo)
 	}
 }
 
 // findJump fills j with the jump that c has in direction d, if it has one.
-func (x *search) findJump(c *capture, g *ground, d board.Direction, j *jump) bool {
+func (x *captureSearch) findJump(c *capture, g *jumpContext, d board.Direction, j *jump) bool {
 	next := &x.Next[d&7]
 	sq, gap := next[c.at], 0
 	for g.far && g.free.Has(sq) {
 		sq, gap = next[sq], gap+1
 	}
 	first, victims, gains := sq, 0, false
-	for ; g.prey.Has(sq); sq = next[sq] {
+	for ; g.capturable.Has(sq); sq = next[sq] {
 		victims++
 		gains = gains || !c.taken.Has(sq)
 	}
@@ -100,7 +100,7 @@ func (x *search) findJump(c *capture, g *ground, d board.Direction, j *jump) boo
 		return false
 	}
 	*j = jump{d, first, sq, uint8(gap + victims + 1), gains, gains}
-	if victims > 1 && (c.rank < newKing || victims > x.groupLimit || !x.groupKingsAllow(j)) {
+	if victims > 1 && (c.pieceType < newKing || victims > x.groupLimit || !x.groupKingsAllow(j)) {
 		return false
 	}
 	optional := x.OptionalLater
@@ -116,11 +116,11 @@ func (x *search) findJump(c *capture, g *ground, d board.Direction, j *jump) boo
 func kindsOf(c *capture, d board.Direction, gap, victims int) (kinds rules.Kinds) {
 	way := board.Directions(1) << d
 	switch {
-	case way&board.Backward != 0 && c.rank >= newKing:
+	case way&board.Backward != 0 && c.pieceType >= newKing:
 		kinds = rules.KingBack
 	case way&board.Backward != 0:
 		kinds = rules.ManBack
-	case way&board.Sideways != 0 && c.rank < newKing:
+	case way&board.Sideways != 0 && c.pieceType < newKing:
 		kinds = rules.ManSide
 	}
 	if gap > 0 {
@@ -135,7 +135,7 @@ func kindsOf(c *capture, d board.Direction, gap, victims int) (kinds rules.Kinds
 	return kinds
 }
 
-func (x *search) groupKingsAllow(j *jump) bool {
+func (x *captureSearch) groupKingsAllow(j *jump) bool {
 	var kings uint // one bit for each victim in turn
 	for sq := j.first; sq != j.behind; sq = x.Next[j.direction][sq] {
 		kings <<= 1
@@ -155,10 +155,10 @@ func (x *search) groupKingsAllow(j *jump) bool {
 }
 
 // obliged reports whether c has an obliging jump.
-func (x *search) obliged(c *capture) bool {
-	var g ground
+func (x *captureSearch) obliged(c *capture) bool {
+	var g jumpContext
 	var j jump
-	x.survey(c, &g)
+	x.loadContext(c, &g)
 	for ways := g.ways; ways != 0; ways &= ways - 1 {
 		if x.findJump(c, &g, lowest(ways), &j) && j.obliges {
 			return true
@@ -169,13 +169,13 @@ func (x *search) obliged(c *capture) bool {
 
 // pushJumps pushes an edge for each landing of each jump that c has in the
 // given directions, and reports whether any of the jumps obliges.
-func (x *search) pushJumps(c *capture, directions board.Directions) (obliged bool) {
+func (x *captureSearch) pushJumps(c *capture, directions board.Directions) (obliged bool) {
 	if !c.goesOn {
 		return false
 	}
-	var g ground
+	var g jumpContext
 	var j jump
-	x.survey(c, &g)
+	x.loadContext(c, &g)
 	for ways := g.ways & directions; ways != 0; ways &= ways - 1 {
 		if !x.findJump(c, &g, lowest(ways), &j) {
 			continue
@@ -190,7 +190,7 @@ func (x *search) pushJumps(c *capture, directions board.Directions) (obliged boo
 }
 
 // pushLanding pushes the edge that lands right behind the victims.
-func (x *search) pushLanding(c *capture, j *jump) {
+func (x *captureSearch) pushLanding(c *capture, j *jump) {
 	x.edges = append(x.edges, edge{})
 	e := &x.edges[len(x.edges)-1]
 	e.action, e.gains = env.Action(x.Action[j.length][j.direction][c.at]), j.gains
@@ -206,33 +206,33 @@ func (x *search) pushLanding(c *capture, j *jump) {
 		taken, count = taken.With(sq), count+1
 	}
 	e.taken, e.twice, e.count = taken, twice, count
-	e.from, e.at, e.rank, e.last = c.from, j.behind, c.rank, board.NoDirection
+	e.from, e.at, e.pieceType, e.last = c.from, j.behind, c.pieceType, board.NoDirection
 	if x.keepsDirection {
 		e.last = j.direction
 	}
-	e.owes = !j.gains && x.owesAfterIdleJump(c, j.direction)
-	e.mayEnd, e.goesOn = !e.owes, x.Continue != rules.Never
-	if c.rank == man && x.Row[j.behind] == x.farRow {
+	e.mustTake = !j.gains && x.mustTakeAfterIdleJump(c, j.direction)
+	e.mayEnd, e.goesOn = !e.mustTake, x.Continue != rules.Never
+	if c.pieceType == man && x.Row[j.behind] == x.farRow {
 		switch x.LastRow {
 		case rules.Stop:
 			e.goesOn = false
 		case rules.CrownAfter, rules.CrownAfterChoose:
-			e.rank = dueMan
+			e.pieceType = dueMan
 		case rules.CrownNow, rules.CrownNowChoose:
-			e.rank = newKing
+			e.pieceType = newKing
 		}
 	}
 }
 
-func (x *search) owesAfterIdleJump(c *capture, d board.Direction) bool {
+func (x *captureSearch) mustTakeAfterIdleJump(c *capture, d board.Direction) bool {
 	reversal := 1<<d == board.Opposite(c.last)
-	return c.owes || !x.IdleJumps ||
+	return c.mustTake || !x.IdleJumps ||
 		reversal && (x.TurnBack == rules.TurnToGain || x.TurnBack == rules.TurnNotOnce && c.count == 1)
 }
 
 // pushFarLandings adds the other landing squares of the edge on top of the stack.
 // An obliging jump from any onward square forbids an end on all of them.
-func (x *search) pushFarLandings(c *capture, j *jump, free board.Set) {
+func (x *captureSearch) pushFarLandings(c *capture, j *jump, free board.Set) {
 	mark, next := len(x.edges)-1, &x.Next[j.direction]
 	far := x.edges[mark]
 	far.goesOn = far.goesOn && x.Landing != rules.AdjacentToContinue
@@ -261,13 +261,13 @@ func (e *engine) finishCapture(p *position, c *capture, offenders board.Set) {
 	if e.Huff == rules.HuffAllOthers {
 		p.remove(offenders.Without(c.from))
 	}
-	p.carry(c.from, c.at, e.promoted(c.rank, c.at))
+	p.movePiece(c.from, c.at, e.promoted(c.pieceType, c.at))
 }
 
 // step plays a quiet move in p, and returns the offenders on the squares where
 // they then stand.
 func (e *engine) step(p *position, span board.Span, offenders board.Set) board.Set {
-	p.carry(span.From, span.To, e.promoted(p.rankAt(span.From), span.To))
+	p.movePiece(span.From, span.To, e.promoted(p.pieceTypeAt(span.From), span.To))
 	if offenders.Has(span.From) {
 		return offenders.Without(span.From).With(span.To)
 	}

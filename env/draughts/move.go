@@ -107,7 +107,7 @@ func (m *moveList) text(i int) string {
 
 func (m *moveList) move(i int) Move {
 	s, after := m.state, m.outcomes[i].after
-	s.engine.turnRound(&after)
+	s.engine.flip(&after)
 	return Move{m.text(i), m.paths[i], s.game.notation.fen(&after, s.mover.Other())}
 }
 

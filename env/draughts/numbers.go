@@ -20,9 +20,9 @@ func (s *State) Squares() string {
 	for i, numbered := range n.numbered {
 		switch sq := n.view(numbered, s.mover); {
 		case p.own.Has(sq):
-			text[i] = letters[s.mover][p.rankAt(sq)]
+			text[i] = letters[s.mover][p.pieceTypeAt(sq)]
 		case p.enemy.Has(sq):
-			text[i] = letters[s.mover.Other()][p.rankAt(sq)]
+			text[i] = letters[s.mover.Other()][p.pieceTypeAt(sq)]
 		default:
 			text[i] = 'e'
 		}

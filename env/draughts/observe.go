@@ -42,9 +42,9 @@ func newLayout(e *engine) layout {
 		l.cell[sq] = e.Row[sq]*uint8(e.Width) + e.Column[sq]
 	}
 	full := e.ObserveRules || e.Source == rules.Random
-	add := func(needed bool, name string, most uint8, help string, shape ...int) (start int) {
+	add := func(needed bool, name string, maxValue uint8, help string, shape ...int) (start int) {
 		if needed || full {
-			l.planes = append(l.planes, env.Plane{Name: name, Shape: shape, Max: most, Help: help})
+			l.planes = append(l.planes, env.Plane{Name: name, Shape: shape, Max: maxValue, Help: help})
 			start, l.size = l.size, l.size+l.planes[len(l.planes)-1].Size()
 		}
 		return start
@@ -89,8 +89,8 @@ func (s *State) Observe(seat int, dst []byte) {
 	if s.quietMoves|s.repeats|s.endgameLeft != 0 {
 		s.observeDrawCounters(dst[l.draw:])
 	}
-	if s.drawing != nil {
-		copy(dst[l.rules:], s.drawing.features[:])
+	if s.sample != nil {
+		copy(dst[l.rules:], s.sample.features[:])
 	} else if l.rules != 0 {
 		copy(dst[l.rules:], l.features)
 	}
@@ -101,12 +101,12 @@ func (s *State) observeMove(dst []byte, turned bool) {
 	e, l, c := s.engine, &s.game.layout, &s.capture
 	seen := s.shown()
 	if turned {
-		e.turnRound(&seen)
+		e.flip(&seen)
 	}
 	l.writePieces(dst, &seen)
 	mark := func(plane int, squares board.Set) {
 		if turned && !squares.Empty() {
-			squares = e.Turn(squares)
+			squares = e.Flip(squares)
 		}
 		l.mark(dst[plane:], squares)
 	}
@@ -123,9 +123,9 @@ func (s *State) observeMove(dst []byte, turned bool) {
 	mark(l.jumped, c.taken)
 	mark(l.twice, c.twice)
 	flags[mayStop] = bit(slices.Contains(s.legal, e.Stop))
-	flags[mustGain] = bit(c.owes)
+	flags[mustGain] = bit(c.mustTake)
 	flags[tookKing] = bit(!c.taken.And(s.position.kings).Empty())
-	flags[crownedOnTheWay] = bit(c.rank == dueMan || c.rank == newKing)
+	flags[crownedOnTheWay] = bit(c.pieceType == dueMan || c.pieceType == newKing)
 	if d := int(c.last); c.last != board.NoDirection {
 		if turned {
 			d = 7 - d

@@ -135,13 +135,13 @@ func (s *State) whyNot(r route) error {
 
 // sample writes the first few of the given moves.
 func (m *moveList) sample(indices []int) string {
-	const most = 6
+	const limit = 6
 	var texts []string
-	for _, i := range indices[:min(len(indices), most)] {
+	for _, i := range indices[:min(len(indices), limit)] {
 		texts = append(texts, m.text(i))
 	}
-	if len(indices) > most {
-		texts = append(texts, fmt.Sprintf("%d more", len(indices)-most))
+	if len(indices) > limit {
+		texts = append(texts, fmt.Sprintf("%d more", len(indices)-limit))
 	}
 	if last := len(texts) - 1; last > 0 {
 		return strings.Join(texts[:last], ", ") + " or " + texts[last]

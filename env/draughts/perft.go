@@ -21,9 +21,10 @@ func (s *State) Perft(ctx context.Context, depth int) (uint64, error) {
 		return 0, err
 	}
 	c := counter{engine: s.engine, ctx: ctx, err: ctx.Err(), levels: make([]level, depth+1)}
-	c.known = make([]subtree, 1<<min(3*depth/2, 19))
+	c.cache = make([]subtree, 1<<min(3*depth/2, 19))
 	c.levels[depth].position = s.position
-	if nodes := c.count(depth); c.err == nil {
+	nodes := c.count(depth)
+	if c.err == nil {
 		return nodes, nil
 	}
 	return 0, c.err
@@ -34,8 +35,8 @@ type counter struct {
 	ctx    context.Context
 	err    error
 	levels []level // by depth left
-	// known keeps recent counts under their whole position, so a clash of hashes cannot err.
-	known []subtree
+	// cache keeps recent counts under their whole position, so a clash of hashes cannot err.
+	cache []subtree
 }
 
 type subtree struct {
@@ -54,7 +55,7 @@ func (c *counter) count(depth int) uint64 {
 		return c.expand(depth)
 	}
 	p := &c.levels[depth].position
-	slot := &c.known[mix(p.hash(), uint64(depth))%uint64(len(c.known))]
+	slot := &c.cache[mix(p.hash(), uint64(depth))%uint64(len(c.cache))]
 	if slot.depth != depth || slot.position != *p {
 		nodes := c.expand(depth)
 		*slot = subtree{*p, depth, nodes}
@@ -81,12 +82,13 @@ func (c *counter) expand(depth int) (nodes uint64) {
 		for _, a := range l.steps {
 			*next = *p
 			c.step(next, c.Spans[a], board.Set{})
-			c.turnRound(next)
+			c.flip(next)
 			nodes = c.add(nodes, c.count(depth-1))
 		}
 		return nodes
 	}
-	if c.err = l.list(c.engine, p); l.work > workBeforeMemo && c.err == nil {
+	c.err = l.list(c.engine, p)
+	if l.work > workBeforeMemo && c.err == nil {
 		c.err = c.ctx.Err()
 	}
 	if depth == 1 {
@@ -94,16 +96,16 @@ func (c *counter) expand(depth int) (nodes uint64) {
 	}
 	for i := range l.outcomes {
 		*next = l.outcomes[i].after
-		c.turnRound(next)
+		c.flip(next)
 		nodes = c.add(nodes, c.count(depth-1))
 	}
 	return nodes
 }
 
-// add refuses a sum past 64 bits, which known counts can reach in a small endgame.
+// add refuses a sum past 64 bits, which cached counts can reach in a small endgame.
 func (c *counter) add(a, b uint64) uint64 {
-	sum, carry := bits.Add64(a, b, 0)
-	if carry != 0 && c.err == nil {
+	sum, movePiece := bits.Add64(a, b, 0)
+	if movePiece != 0 && c.err == nil {
 		c.err = input.Errorf("the count passes the limit of %d; choose a smaller depth", uint64(math.MaxUint64))
 	}
 	return sum

@@ -12,14 +12,14 @@ func (l *layout) writePieces(dst []byte, p *position) {
 	switch {
 	case l.cells == 64 && l.diagonal:
 		planes := (*[256]byte)(dst)
-		spreadDiagonal((*[64]byte)(planes[0:]), own&^kings)
-		spreadDiagonal((*[64]byte)(planes[64:]), own&kings)
-		spreadDiagonal((*[64]byte)(planes[128:]), enemy&^kings)
-		spreadDiagonal((*[64]byte)(planes[192:]), enemy&kings)
+		unpackDiagonal((*[64]byte)(planes[0:]), own&^kings)
+		unpackDiagonal((*[64]byte)(planes[64:]), own&kings)
+		unpackDiagonal((*[64]byte)(planes[128:]), enemy&^kings)
+		unpackDiagonal((*[64]byte)(planes[192:]), enemy&kings)
 		clear(dst[256:])
 	case l.cells == 64:
 		for i, word := range [...]uint64{own &^ kings, own & kings, enemy &^ kings, enemy & kings} {
-			spreadFull((*[64]byte)(dst[64*i:]), word)
+			unpackFull((*[64]byte)(dst[64*i:]), word)
 		}
 		clear(dst[256:])
 	default:
@@ -40,7 +40,7 @@ func (l *layout) mark(plane []byte, squares board.Set) {
 	}
 }
 
-// twoRows spreads the nine bits that hold two rows of the 8×8 diagonal board over their 16 cells.
+// twoRows unpacks the nine bits that hold two rows of the 8×8 diagonal board into their 16 cells.
 var twoRows = func() (table [512][16]byte) {
 	g := board.Get(8, board.Diagonal)
 	for rows := range table {
@@ -51,14 +51,14 @@ var twoRows = func() (table [512][16]byte) {
 	return table
 }()
 
-func spreadDiagonal(dst *[64]byte, word uint64) {
+func unpackDiagonal(dst *[64]byte, word uint64) {
 	*(*[16]byte)(dst[0:]) = twoRows[word&511]
 	*(*[16]byte)(dst[16:]) = twoRows[word>>9&511]
 	*(*[16]byte)(dst[32:]) = twoRows[word>>18&511]
 	*(*[16]byte)(dst[48:]) = twoRows[word>>27&511]
 }
 
-// oneRow spreads eight bits over eight bytes.
+// oneRow unpacks eight bits into eight bytes.
 var oneRow = func() (table [256]uint64) {
 	for row := range table {
 		for i := range 8 {
@@ -68,7 +68,7 @@ var oneRow = func() (table [256]uint64) {
 	return table
 }()
 
-func spreadFull(dst *[64]byte, word uint64) {
+func unpackFull(dst *[64]byte, word uint64) {
 	for i := 0; i < 64; i, word = i+16, word>>16 {
 		binary.LittleEndian.PutUint64(dst[i&48:], oneRow[uint8(word)])
 		binary.LittleEndian.PutUint64(dst[i&48+8:], oneRow[uint8(word>>8)])

@@ -52,8 +52,8 @@ func randomName(r *rand.Rand) string {
 	}
 }
 
-func randomBoard(r *rand.Rand, of *rules.Rules) plainBoard {
-	b, density, kings, black := plainBoard{}, 0.08+0.4*r.Float64(), r.Float64()*r.Float64(), 0.2+0.6*r.Float64()
+func randomBoard(r *rand.Rand, of *rules.Rules) naiveBoard {
+	b, density, kings, black := naiveBoard{}, 0.08+0.4*r.Float64(), r.Float64()*r.Float64(), 0.2+0.6*r.Float64()
 	if of.Lines != rules.Diagonal {
 		density /= 1 + float64(of.Size)
 	}
@@ -62,7 +62,7 @@ func randomBoard(r *rand.Rand, of *rules.Rules) plainBoard {
 			p := point{cell / of.Side(), cell % of.Side()}
 			played := of.Lines != rules.Diagonal || ((p.row+p.file)%2 == 0) == (of.Squares == of.Corner)
 			if played && r.Float64() < density {
-				piece := plainPiece{side: rules.Color(bit(r.Float64() > black)), king: r.Float64() < kings}
+				piece := naivePiece{side: rules.Color(bit(r.Float64() > black)), king: r.Float64() < kings}
 				piece.super = piece.king && of.Superking && r.IntN(2) == 0
 				b[p] = piece
 			}
@@ -71,7 +71,7 @@ func randomBoard(r *rand.Rand, of *rules.Rules) plainBoard {
 	return b
 }
 
-// pointOf and boardOf read a state in the plain generator's terms.
+// pointOf and boardOf read a state in the naive generator's terms.
 func pointOf(s *State, sq board.Square) point {
 	n := s.game.notation
 	sq = n.view(sq, s.mover)
@@ -81,10 +81,10 @@ func pointOf(s *State, sq board.Square) point {
 	return point{int(n.Row[sq]), int(n.Column[sq])}
 }
 
-func boardOf(s *State) plainBoard {
-	b, p := plainBoard{}, s.position
+func boardOf(s *State) naiveBoard {
+	b, p := naiveBoard{}, s.position
 	for sq := range p.own.Or(p.enemy).Or(p.kings).Or(p.supers).All {
-		b[pointOf(s, sq)] = plainPiece{s.mover ^ rules.Color(bit(p.enemy.Has(sq))), p.kings.Has(sq), p.supers.Has(sq)}
+		b[pointOf(s, sq)] = naivePiece{s.mover ^ rules.Color(bit(p.enemy.Has(sq))), p.kings.Has(sq), p.supers.Has(sq)}
 	}
 	return b
 }
@@ -123,17 +123,17 @@ func walkActions(t *testing.T, root *State) (reached map[string]string, gaveUp b
 				t.Fatalf("two sequences of actions play %s in %s %s", text, root.game.spec.Name, root.FEN())
 			}
 			reached[text] = boardOf(next).fen(next.mover)
-			gaveUp = next.search.work > longSearch
+			gaveUp = next.captureSearch.work > longSearch
 		}
 	}
 	walk(root, nil)
 	return reached, gaveUp
 }
 
-// compareWithPlain checks the actions, the moves and their texts in one position.
+// compareWithNaive checks the actions, the moves and their texts in one position.
 // It reports false if the position or a reply has too many paths.
-func compareWithPlain(t *testing.T, r *rand.Rand, name string, typed rules.Rules, s *State) bool {
-	g := plain{typed, boardOf(s), s.mover, 600}
+func compareWithNaive(t *testing.T, r *rand.Rand, name string, typed rules.Rules, s *State) bool {
+	g := naive{typed, boardOf(s), s.mover, 600}
 	paths := g.moves()
 	if g.budget < 0 {
 		return false
@@ -188,7 +188,7 @@ func compareWithPlain(t *testing.T, r *rand.Rand, name string, typed rules.Rules
 	return true
 }
 
-func TestEngineAgreesWithPlainGenerator(t *testing.T) {
+func TestEngineAgreesWithNaiveGenerator(t *testing.T) {
 	const movesEach = 3
 	compared, skipped := 0, 0
 	for i := range *ruleSets {
@@ -200,7 +200,7 @@ func TestEngineAgreesWithPlainGenerator(t *testing.T) {
 		s := stateAt(t, name, start.fen(mover))
 		require.Equal(t, start, boardOf(s), name)
 		for range movesEach {
-			if !compareWithPlain(t, r, name, typed.Rules, s) {
+			if !compareWithNaive(t, r, name, typed.Rules, s) {
 				skipped++
 				break
 			}
@@ -212,24 +212,24 @@ func TestEngineAgreesWithPlainGenerator(t *testing.T) {
 }
 
 // Random boards seldom hold a ring, round which a king can make several idle jumps running.
-func TestRingsAgreeWithPlainGenerator(t *testing.T) {
+func TestRingsAgreeWithNaiveGenerator(t *testing.T) {
 	for _, options := range []string{"turn_back=yes", "turn_back=no", "turn_back=to-gain", "turn_back=not-single", "idle_jumps=false"} {
 		for _, fen := range []string{"W:WKe1:Bd2,d4,f4,f2", "W:WKe1:Bd2,d4,f4,f2,d6"} {
 			name := "warcaby:king=short,removal=rejump," + options
 			typed, err := rules.Parse(name)
 			require.NoError(t, err)
-			require.True(t, compareWithPlain(t, seed.Rand(9, 0), name, typed.Rules, stateAt(t, name, fen)), "%s %s", name, fen)
+			require.True(t, compareWithNaive(t, seed.Rand(9, 0), name, typed.Rules, stateAt(t, name, fen)), "%s %s", name, fen)
 		}
 	}
 }
 
-func TestPresetGamesAgreeWithPlainGenerator(t *testing.T) {
+func TestPresetGamesAgreeWithNaiveGenerator(t *testing.T) {
 	for i, name := range presetNames() {
 		typed, err := rules.Parse(name)
 		require.NoError(t, err)
 		r, s := seed.Rand(2, uint64(i)), stateAt(t, name+":repetition=0,quiet_limit=0,endgame=none", "start")
 		for moves := 0; s.Result() == "" && moves < 100; moves++ {
-			require.True(t, compareWithPlain(t, r, name, typed.Rules, s))
+			require.True(t, compareWithNaive(t, r, name, typed.Rules, s))
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"github.com/gry/gry/env/draughts/internal/rules"
 )
 
-// drawing is the rule set of one episode of rules=random.
-type drawing struct {
-	rules.Drawing
+// sample is the rule set of one episode of rules=random.
+type sample struct {
+	rules.Sample
 	engine engine
 	// features is the rules' part of the observation; all zero until they are drawn.
 	features [maxRuleFeatures]byte
@@ -15,37 +15,37 @@ type drawing struct {
 	placed bool
 }
 
-func (s *State) beginDrawing(placed bool) {
-	s.copyDrawing(&drawing{engine: s.game.engine, placed: placed})
-	s.phase, s.turn = drawingRules, env.Chance
-	s.game.lottery.Begin(&s.drawing.Drawing)
-	s.startIfDrawn()
+func (s *State) beginSampling(placed bool) {
+	s.copySample(&sample{engine: s.game.engine, placed: placed})
+	s.phase, s.turn = samplingRules, env.Chance
+	s.game.sampler.Begin(&s.sample.Sample)
+	s.startIfSampled()
 }
 
-func (s *State) copyDrawing(from *drawing) {
-	if s.drawing == nil {
-		s.drawing = new(drawing)
+func (s *State) copySample(from *sample) {
+	if s.sample == nil {
+		s.sample = new(sample)
 	}
-	*s.drawing = *from
-	s.engine = &s.drawing.engine
+	*s.sample = *from
+	s.engine = &s.sample.engine
 }
 
 // Outcomes appends the values that chance may give the next option of rules=random.
 func (s *State) Outcomes(dst []env.Outcome) []env.Outcome {
-	if s.phase != drawingRules {
+	if s.phase != samplingRules {
 		return dst
 	}
-	return s.game.lottery.Outcomes(&s.drawing.Drawing, dst)
+	return s.game.sampler.Outcomes(&s.sample.Sample, dst)
 }
 
-func (s *State) drawOption(outcome env.Action) {
-	s.game.lottery.Apply(&s.drawing.Drawing, outcome)
-	s.startIfDrawn()
+func (s *State) sampleOption(outcome env.Action) {
+	s.game.sampler.Apply(&s.sample.Sample, outcome)
+	s.startIfSampled()
 }
 
-func (s *State) startIfDrawn() {
-	d := s.drawing
-	if !s.game.lottery.Done(&d.Drawing) {
+func (s *State) startIfSampled() {
+	d := s.sample
+	if !s.game.sampler.Done(&d.Sample) {
 		return
 	}
 	d.engine = newEngine(&d.Rules, d.engine.Geometry)
@@ -59,8 +59,8 @@ func (s *State) startIfDrawn() {
 // Variant returns the canonical name of the rules that rules=random has drawn,
 // or "" if the game's rules are fixed or not drawn yet.
 func (s *State) Variant() string {
-	if s.drawing == nil || s.phase == drawingRules {
+	if s.sample == nil || s.phase == samplingRules {
 		return ""
 	}
-	return s.game.lottery.Variant(&s.drawing.Drawing)
+	return s.game.sampler.Variant(&s.sample.Sample)
 }

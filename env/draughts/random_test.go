@@ -15,7 +15,7 @@ import (
 	"github.com/gry/gry/internal/seed"
 )
 
-func drawnState(e *env.Env, n int) *State {
+func sampledState(e *env.Env, n int) *State {
 	e.Reset(env.EpisodeSeed(1, n))
 	return e.State().(*State)
 }
@@ -25,7 +25,7 @@ func TestRandomRulesKeepTheDefaultHalfTheTime(t *testing.T) {
 	e := env.New(open(t, "warcaby:rules=random,size=10,capture=forced,back_move=true"))
 	var flying, short, plain, first int
 	for n := range episodes {
-		r := &drawnState(e, n).drawing.Rules
+		r := &sampledState(e, n).sample.Rules
 		require.True(t, r.Side() == 10 && r.Lines == rules.Diagonal && r.Capture == rules.Forced && r.BackMove)
 		require.True(t, !r.Superking || r.King == rules.Short)
 		flying, short = flying+int(bit(r.King == rules.Flying)), short+int(bit(r.King == rules.Short))
@@ -39,7 +39,7 @@ func TestEpisodePlaysTheRulesThatItNames(t *testing.T) {
 		e, random := env.New(open(t, name)), seed.Rand(7, 0)
 		assert.Empty(t, open(t, name).start.Variant())
 		for n := range 30 {
-			variant := drawnState(e, n).Variant()
+			variant := sampledState(e, n).Variant()
 			require.Equal(t, variant, open(t, variant).Spec().Name)
 			fixed := env.New(open(t, variant+map[bool]string{true: ",", false: ":"}[strings.Contains(variant, ":")]+"observe_rules=true"))
 			for !e.Done() && e.Steps() < 100 {
@@ -58,7 +58,7 @@ func TestEpisodePlaysTheRulesThatItNames(t *testing.T) {
 func TestObservedRulesTellRuleSetsApart(t *testing.T) {
 	e, names := env.New(open(t, "warcaby:rules=random,first=black,rows=3")), map[string]string{}
 	for n := range 1000 {
-		s := drawnState(e, n)
+		s := sampledState(e, n)
 		features := string(observation(s, 0)[s.game.layout.rules:])
 		require.LessOrEqual(t, len(features), maxRuleFeatures)
 		if other, found := names[features]; found {
@@ -80,13 +80,13 @@ func TestSplits(t *testing.T) {
 	const episodes = 1000
 	all, held := env.New(open(t, "warcaby:rules=random")), 0
 	for n := range episodes {
-		held += int(bit(rules.SplitOf(drawnState(all, n).Variant()) == rules.Test))
+		held += int(bit(rules.SplitOf(sampledState(all, n).Variant()) == rules.Test))
 	}
 	assert.InDelta(t, episodes/10, held, episodes/30)
 	for split, want := range map[string]rules.Split{"train": rules.Train, "test": rules.Test} {
 		e := env.New(open(t, "warcaby:rules=random,max_steps=9,split="+split))
 		for n := range 50 {
-			drawn, err := option.Parse(drawnState(e, n).Variant())
+			drawn, err := option.Parse(sampledState(e, n).Variant())
 			require.NoError(t, err)
 			drawn.Pairs = slices.DeleteFunc(drawn.Pairs, func(p option.Pair) bool { return p.Key == "first" })
 			drawn.Pairs = append(drawn.Pairs, option.Pair{Key: "first", Value: "black"})
@@ -116,17 +116,17 @@ func TestPresetsStayFarFromTheWorkLimit(t *testing.T) {
 		names = append(names, "warcaby:rules=random", "warcaby:rules=random,size=10", "warcaby:rules=random,lines=straight", "warcaby:rules=random,lines=both")
 	}
 	for _, name := range names {
-		e, random, met, most := env.New(open(t, name)), seed.Rand(8, 0), 0, 0
+		e, random, met, maxWork := env.New(open(t, name)), seed.Rand(8, 0), 0, 0
 		for n := range *limitEpisodes {
-			for s := drawnState(e, n); !e.Done(); most = max(most, s.search.work) {
+			for s := sampledState(e, n); !e.Done(); maxWork = max(maxWork, s.captureSearch.work) {
 				_, err := e.Step(e.Legal()[random.IntN(len(e.Legal()))])
 				require.NoError(t, err)
 			}
 			met += int(bit(e.Truncation() == workLimitReason))
 		}
-		t.Logf("%s met the limit in %d of %d episodes; the largest search had %d states", name, met, *limitEpisodes, most)
+		t.Logf("%s met the limit in %d of %d episodes; the largest search had %d states", name, met, *limitEpisodes, maxWork)
 		if !strings.Contains(name, "random") {
-			assert.Less(t, most, WorkLimit/10, name)
+			assert.Less(t, maxWork, WorkLimit/10, name)
 		}
 	}
 }

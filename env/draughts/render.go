@@ -81,7 +81,7 @@ func (s *State) status() string {
 	title := [...]string{rules.Black: "Black", rules.White: "White"}
 	var status string
 	switch {
-	case s.phase == drawingRules:
+	case s.phase == samplingRules:
 		return "The rules are being drawn."
 	case s.result == pastWorkLimit:
 		status = "Stopped at the work limit."
@@ -112,8 +112,8 @@ func (s *State) names(squares board.Set) string {
 // or "stop", or an outcome of rules=random, such as king=short.
 func (s *State) ActionName(a env.Action) string {
 	switch e := s.engine; {
-	case s.phase == drawingRules:
-		return s.game.lottery.OutcomeName(&s.drawing.Drawing, a)
+	case s.phase == samplingRules:
+		return s.game.sampler.OutcomeName(&s.sample.Sample, a)
 	case a < 0 || a > e.Stop:
 		return fmt.Sprintf("action %d", a)
 	case a == e.Stop:

@@ -35,7 +35,7 @@ type sceneSquare struct {
 	Jumped  bool `json:"jumped,omitempty"`
 }
 
-var rankNames = [...]string{man: "man", king: "king", superking: "superking"}
+var pieceTypeNames = [...]string{man: "man", king: "king", superking: "superking"}
 
 // Scene returns the board from a seat's side, or from White's for a spectator.
 func (s illustrated) Scene(seat int) any {
@@ -75,7 +75,7 @@ func (s *State) sceneSquare(p *position, sq board.Square) (shown sceneSquare) {
 	default:
 		return shown
 	}
-	shown.Rank = rankNames[p.rankAt(sq)]
+	shown.Rank = pieceTypeNames[p.pieceTypeAt(sq)]
 	return shown
 }
 
@@ -108,7 +108,7 @@ func (s illustrated) Gesture(a env.Action) any {
 	after := s.clone()
 	after.Apply(a)
 	if !after.MidMove() {
-		left := e.Turn(after.position.enemy)
+		left := e.Flip(after.position.enemy)
 		for sq := range kept.All {
 			if !left.Has(sq) {
 				g.Lost = append(g.Lost, n.name(sq, s.mover))

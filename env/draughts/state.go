@@ -15,7 +15,7 @@ const (
 	moving phase = iota
 	capturing
 	huffing
-	drawingRules
+	samplingRules
 )
 
 // result is how a game has ended.
@@ -37,9 +37,9 @@ type State struct {
 	// legal holds the legal actions, unless progress.starts does.
 	legal []env.Action
 	// history holds the hashes of earlier positions, back to the last move that cannot be undone.
-	history []uint64
-	drawing *drawing // only under rules=random
-	search  search   // scratch space
+	history       []uint64
+	sample        *sample       // only under rules=random
+	captureSearch captureSearch // scratch space
 }
 
 // progress is the part of a State that is copied by assignment.
@@ -66,8 +66,8 @@ func (s *State) Turn() int { return s.turn }
 
 // Legal appends the legal actions in ascending order.
 func (s *State) Legal(dst []env.Action) []env.Action {
-	if l := &s.starts.lanes; l[0]|l[1]|l[2]|l[3] != 0 {
-		return s.engine.quick.appendStarts(dst, &s.starts)
+	if l := &s.starts.directions; l[0]|l[1]|l[2]|l[3] != 0 {
+		return s.engine.fastPath.appendStarts(dst, &s.starts)
 	}
 	return append(dst, s.legal...)
 }
@@ -79,11 +79,11 @@ func (s *State) clearLegal() { s.legal, s.starts = s.legal[:0], starts{} }
 // Apply plays a legal action or a possible outcome, without checking it.
 func (s *State) Apply(a env.Action) {
 	switch e := s.engine; {
-	case s.phase == drawingRules:
-		s.drawOption(a)
-	case a < e.quick.steps:
-		s.quickStep(e.Spans[a])
-	case a < e.quick.jumps && s.quickJump(e.Spans[a]):
+	case s.phase == samplingRules:
+		s.sampleOption(a)
+	case a < e.fastPath.steps:
+		s.fastStep(e.Spans[a])
+	case a < e.fastPath.jumps && s.fastJump(e.Spans[a]):
 	case s.phase == huffing:
 		s.huff(board.Only(s.huffedSquare(a)))
 	case a == e.Stop:
@@ -98,7 +98,7 @@ func (s *State) Apply(a env.Action) {
 // Captures reports whether a legal action is a jump.
 func (s *State) Captures(a env.Action) bool {
 	e := s.engine
-	if uint(a) >= uint(len(e.Spans)) || s.phase == drawingRules {
+	if uint(a) >= uint(len(e.Spans)) || s.phase == samplingRules {
 		return false
 	}
 	span := e.Spans[a]
@@ -116,11 +116,11 @@ func (s *State) MidMove() bool { return s.phase == capturing || s.phase == huffi
 
 func (s *State) step(span board.Span) {
 	e, p := s.engine, &s.position
-	was := p.rankAt(span.From)
+	was := p.pieceTypeAt(span.From)
 	becomes := e.promoted(was, span.To)
 	s.countStep(was == man && board.Forward>>span.Direction&1 != 0, becomes != was)
 	if s.offenders.Empty() {
-		p.carry(span.From, span.To, becomes)
+		p.movePiece(span.From, span.To, becomes)
 		s.endMove(was == man && becomes != man)
 		return
 	}
@@ -148,7 +148,7 @@ func (s *State) countStep(manAdvances, promotes bool) {
 func (s *State) offerHuffs() {
 	e, offenders := s.engine, s.offenders
 	if e.Huff == rules.HuffOpponentChoice {
-		s.turn, offenders = 1-s.turn, e.Turn(offenders)
+		s.turn, offenders = 1-s.turn, e.Flip(offenders)
 	}
 	s.phase = huffing
 	s.clearLegal()
@@ -177,7 +177,7 @@ func (s *State) huff(pieces board.Set) {
 }
 
 func (s *State) jump(a env.Action) {
-	e, x, span := s.engine, &s.search, s.engine.Spans[a]
+	e, x, span := s.engine, &s.captureSearch, s.engine.Spans[a]
 	if s.phase == moving {
 		s.phase, s.capture = capturing, beginCapture(&s.position, span.From)
 	}
@@ -200,7 +200,7 @@ func (s *State) jump(a env.Action) {
 
 // offerEdges makes the search's edges legal, or stops the game if it was cut short.
 func (s *State) offerEdges() {
-	x := &s.search
+	x := &s.captureSearch
 	x.forget()
 	if x.exhausted() {
 		s.end(pastWorkLimit)
@@ -223,7 +223,7 @@ func (s *State) endCapture() {
 
 // endMove passes the turn. newMaterial says that a piece was removed or crowned.
 func (s *State) endMove(newMaterial bool) {
-	s.engine.turnRound(&s.position)
+	s.engine.flip(&s.position)
 	s.mover = s.mover.Other()
 	s.beginMove(newMaterial)
 }
@@ -253,8 +253,8 @@ func (s *State) offerMoves() {
 		s.legal = e.appendSteps(s.legal, p)
 		return
 	}
-	s.search.reset(e, p)
-	offenders := s.search.pushFirstJumps(jumpers)
+	s.captureSearch.reset(e, p)
+	offenders := s.captureSearch.pushFirstJumps(jumpers)
 	if e.Capture != rules.Forced || offenders.Empty() {
 		s.legal = e.appendSteps(s.legal, p)
 	}
@@ -290,10 +290,10 @@ func (s *State) CopyFrom(src env.State) {
 	s.game, s.engine, s.progress = from.game, from.engine, from.progress
 	s.legal = append(s.legal[:0], from.legal...)
 	s.history = append(s.history[:0], from.history...)
-	if from.drawing == nil {
-		s.drawing = nil
+	if from.sample == nil {
+		s.sample = nil
 	} else {
-		s.copyDrawing(from.drawing)
+		s.copySample(from.sample)
 	}
 }
 
@@ -304,7 +304,7 @@ func (s *State) shown() position {
 		if s.engine.Removal == rules.Instant {
 			p.remove(c.taken)
 		}
-		p.carry(c.from, c.at, c.rank)
+		p.movePiece(c.from, c.at, c.pieceType)
 	}
 	return p
 }
@@ -315,8 +315,8 @@ func (s *State) Hash() uint64 {
 	h := mix(s.position.hash(), uint64(s.mover)|uint64(s.phase)<<8)
 	if c := &s.capture; s.MidMove() {
 		h = mixSet(mixSet(mixSet(h, c.taken), c.twice), s.offenders)
-		flags := bit(c.owes) | bit(c.mayEnd)<<1 | bit(c.goesOn)<<2
-		h = mix(h, uint64(c.from)|uint64(c.at)<<8|uint64(c.rank)<<16|uint64(c.last)<<24|uint64(flags)<<32)
+		flags := bit(c.mustTake) | bit(c.mayEnd)<<1 | bit(c.goesOn)<<2
+		h = mix(h, uint64(c.from)|uint64(c.at)<<8|uint64(c.pieceType)<<16|uint64(c.last)<<24|uint64(flags)<<32)
 	}
 	return h
 }

@@ -18,7 +18,7 @@ type outcome struct {
 
 // lister lists the whole moves of a position, each by the first path found.
 type lister struct {
-	search
+	captureSearch
 	outcomes []outcome
 	// paths holds the actions of each outcome, if keepPaths is set.
 	paths     [][]env.Action
@@ -27,7 +27,7 @@ type lister struct {
 	path      []env.Action
 	steps     []env.Action
 	offenders board.Set
-	// Like search.memo, these tables serve only the few searches that grow large.
+	// Like captureSearch.memo, these tables serve only the few searches that grow large.
 	visited map[capture]struct{}
 	known   map[outcome]struct{}
 }
@@ -146,7 +146,7 @@ func (l *lister) isNew(o *outcome) bool {
 
 func (s *State) betweenMoves() error {
 	switch {
-	case s.phase == drawingRules:
+	case s.phase == samplingRules:
 		return input.Errorf("rules=random has no moves until its rules are drawn; name one rule set")
 	case s.result == pastWorkLimit:
 		return errWorkLimit

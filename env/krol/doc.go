@@ -9,6 +9,6 @@
 //   - Under throw=odds the throw is action 0. Under throw=aim it is 16 times
 //     the index of its angle, plus the index of its speed.
 //   - Observations list the observer first, then the seats after it.
-//   - A seat is paid as soon as its place is settled. A state keeps nothing
+//   - A seat is paid as soon as its place is decided. A state keeps nothing
 //     that its future does not depend on, such as the places already paid.
 package krol

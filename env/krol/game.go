@@ -96,15 +96,15 @@ func (c *court) describe() []string {
 // hardest returns the least chance that any seat moves on from spot i.
 func (c *court) hardest(i int) float64 {
 	const floor = 1e-6 // keeps estimates finite
-	least := 1.0
+	lowest := 1.0
 	for seat := range c.Players {
 		chance := c.Chance(seat, c.spots[i])
 		if c.Mirror {
 			chance = 1 - chance
 		}
-		least = min(least, chance)
+		lowest = min(lowest, chance)
 	}
-	return max(least, floor)
+	return max(lowest, floor)
 }
 
 func (c *court) spotName(i uint8) string {
@@ -119,8 +119,8 @@ func (c *court) spotPlane() env.Plane {
 	return plane("spot", c.Players*len(c.spots), 1, "Each seat's spot, one-hot.")
 }
 
-func plane(name string, size int, most uint8, help string) env.Plane {
-	return env.Plane{Name: name, Shape: []int{size}, Max: most, Help: help}
+func plane(name string, size int, maxValue uint8, help string) env.Plane {
+	return env.Plane{Name: name, Shape: []int{size}, Max: maxValue, Help: help}
 }
 
 const addAiming = "throw=aim"

@@ -227,9 +227,9 @@ func (s *ladderState) nextTurn() {
 	s.waiting &^= race.Only(int(s.ladder[s.thrower].seat))
 }
 
-func (s *ladderState) AddRewards(dst []float64) { s.paid.AddTo(dst, s.game.Players) }
-func (s *ladderState) CopyFrom(src env.State)   { *s = *src.(*ladderState) }
-func (s *ladderState) Habitual() env.Action     { return s.table().Textbook }
+func (s *ladderState) AddRewards(dst []float64)   { s.paid.AddTo(dst, s.game.Players) }
+func (s *ladderState) CopyFrom(src env.State)     { *s = *src.(*ladderState) }
+func (s *ladderState) ScriptedAction() env.Action { return s.table().Textbook }
 
 func (s *ladderState) Clone() env.State {
 	clone := *s

@@ -70,11 +70,11 @@ func (g *ladderGame) Size() (float64, string) {
 	}
 	// For m players below the king: who stands in which order, on which spots,
 	// who throws, who waits, and whether the king holds the ball.
-	states, orders, spreads := 0.0, float64(g.Players), 1.0
+	states, orders, placements := 0.0, float64(g.Players), 1.0
 	for m := 1; m < g.Players; m++ {
 		orders *= float64(g.Players - m)
-		spreads *= float64(len(g.spots)+m-1) / float64(m)
-		states += orders * spreads * float64(m<<m)
+		placements *= float64(len(g.spots)+m-1) / float64(m)
+		states += orders * placements * float64(m<<m)
 	}
 	return states, advice
 }

@@ -249,7 +249,7 @@ func (r *nameReader) fail(at int, format string, args ...any) error {
 	return input.Errorf("the name %s, %s: %s%s", input.Quote(r.typed), place, fmt.Sprintf(format, args...), r.hint())
 }
 
-// hint offers the words that are one slip away from the name's start.
+// hint offers the words that are one typo away from the name's start.
 func (r *nameReader) hint() string {
 	start, _, _ := strings.Cut(r.text, " ")
 	var near []string

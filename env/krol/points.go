@@ -10,8 +10,8 @@ import (
 	"github.com/gry/gry/env/internal/throws"
 )
 
-// worth holds the points for a hit from each spot: i to the power i.
-var worth = [maxPointsSpots]int64{1, 4, 27, 256, 3125, 46656, 823543, 16777216}
+// spotPoints holds the points for a hit from each spot: i to the power i.
+var spotPoints = [maxPointsSpots]int64{1, 4, 27, 256, 3125, 46656, 823543, 16777216}
 
 // pointsGame is rule set 3, punkciki-śmieciki. Its actions are the throws for
 // points, and then the same throws to move.
@@ -30,9 +30,9 @@ func newPointsGame(c court) *pointsGame {
 	g := &pointsGame{court: c, start: race.New(race.Rules{}, c.Players), last: uint8(len(c.spots) - 1)}
 	g.raceBits, g.spotBits = uint8(g.start.KeyBits()), uint8(bits.Len8(g.last))
 	g.seatBits = g.spotBits + uint8(bits.Len(uint(g.target-1)))
-	highest := int64(g.target) + worth[g.last]
+	highest := int64(g.target) + spotPoints[g.last]
 	if g.Fair {
-		highest += 100 * worth[g.last]
+		highest += 100 * spotPoints[g.last]
 	}
 	g.scoreBytes = (bits.Len64(uint64(highest)) + 7) / 8
 	for need := range int64(min(g.target, 1<<14)) {
@@ -49,7 +49,7 @@ func (g *pointsGame) usualLength() (usual length) {
 		usual.throws += (1 + p) / (p * p)
 		usual.turns += 1/(p*p) - 1
 	}
-	hits, p := math.Ceil(float64(g.target)/float64(worth[g.last])), g.hardest(int(g.last))
+	hits, p := math.Ceil(float64(g.target)/float64(spotPoints[g.last])), g.hardest(int(g.last))
 	return length{usual.throws + hits/p, usual.turns + hits*(1/p-1)}
 }
 
@@ -68,12 +68,12 @@ func (g *pointsGame) Size() (float64, string) {
 		return math.Inf(1), advice
 	}
 	var waiting, justScored float64
-	least := int64(0) // the lowest score on the spot
+	lowest := int64(0) // the lowest score on the spot
 	for i := range g.last + 1 {
-		waiting += float64(max(int64(g.target)-least, 0))
-		least += worth[i]
+		waiting += float64(max(int64(g.target)-lowest, 0))
+		lowest += spotPoints[i]
 		if i < g.last {
-			justScored += float64(max(int64(g.target)-least, 0))
+			justScored += float64(max(int64(g.target)-lowest, 0))
 		}
 	}
 	return g.start.Size(waiting+justScored, waiting), advice
@@ -140,7 +140,7 @@ func (s *pointsState) Apply(a env.Action) {
 }
 
 func (s *pointsState) score(seat int) {
-	s.scores[seat] += worth[s.spots[seat]]
+	s.scores[seat] += spotPoints[s.spots[seat]]
 	if s.scores[seat] >= int64(s.game.target) && !s.game.Fair {
 		s.race.Finish()
 	} else if s.spots[seat] < s.game.last {
@@ -173,8 +173,8 @@ func (s *pointsState) Clone() env.State {
 	return &clone
 }
 
-// Habitual moves on whenever it may.
-func (s *pointsState) Habitual() env.Action {
+// ScriptedAction moves on whenever it may.
+func (s *pointsState) ScriptedAction() env.Action {
 	seat := s.race.Turn()
 	throw := s.game.tables[seat][s.spots[seat]].Textbook
 	if s.phase == mayMove {

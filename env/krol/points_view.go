@@ -11,7 +11,7 @@ import (
 
 func (g *pointsGame) Describe() []string {
 	lines := append(g.describe(),
-		fmt.Sprintf("Everyone starts on the first spot. A hit for points is worth %v, by spot.", worth[:len(g.spots)]),
+		fmt.Sprintf("Everyone starts on the first spot. A hit for points is worth %v, by spot.", spotPoints[:len(g.spots)]),
 		"Straight after scoring, a player may instead throw to move to the next spot. A hit keeps the turn, and a miss passes it.")
 	switch {
 	case g.Players == 1:
@@ -46,7 +46,7 @@ func (s *pointsState) Observe(observer int, dst []byte) {
 	if s.phase == mayMove {
 		dst[0] = 1
 	}
-	goal, most := int64(g.target), int64(1)<<(8*width&63)-1
+	goal, maxValue := int64(g.target), int64(1)<<(8*width&63)-1
 	if g.Fair && s.highest() >= goal {
 		goal = s.highest() + 1
 	}
@@ -54,7 +54,7 @@ func (s *pointsState) Observe(observer int, dst []byte) {
 	for seat, score := range s.scores[:n] {
 		at := race.Offset(seat, observer, n)
 		dst[1+at*spots+int(s.spots[seat])] = 1
-		for i, rest := scoresAt+at*width, min(score, most); rest != 0; i, rest = i+1, rest>>8 {
+		for i, rest := scoresAt+at*width, min(score, maxValue); rest != 0; i, rest = i+1, rest>>8 {
 			dst[i] = byte(rest)
 		}
 		var view needView
@@ -79,7 +79,7 @@ type needView struct {
 }
 
 func (g *pointsGame) viewNeed(need int64) needView {
-	long, short := worth[g.last], worth[max(g.last, 1)-1]
+	long, short := spotPoints[g.last], spotPoints[max(g.last, 1)-1]
 	whole, part := (need-1)/long, (need-1)%long
 	return needView{
 		share: uint8(min(need*255/int64(g.target), 255)), points: uint8(min(need, 255)), lastHit: uint8((part + 1) * 255 / long),

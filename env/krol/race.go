@@ -126,7 +126,7 @@ func (s *raceState) Clone() env.State {
 	return &clone
 }
 
-func (s *raceState) Habitual() env.Action {
+func (s *raceState) ScriptedAction() env.Action {
 	seat := s.race.Turn()
 	return s.game.tables[seat][s.spots[seat]].Textbook
 }

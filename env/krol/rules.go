@@ -38,13 +38,13 @@ func defaults(ruleSet int) *rules {
 }
 
 func (r *rules) options() option.Set {
-	fewestPlayers := 1
+	minPlayers := 1
 	var own option.Set
 	switch r.ruleSet {
 	case 1:
 		own = r.Rules.Options()
 	case 2:
-		fewestPlayers = 2
+		minPlayers = 2
 		own = option.Set{
 			option.Number("catch", "The chance that the king catches a missed ball.", &r.catch, 0, 1),
 			option.Number("rebound", "The chance that the king scores with a caught ball.", &r.Rebound, 0, 1),
@@ -57,7 +57,7 @@ func (r *rules) options() option.Set {
 		}
 	}
 	return slices.Concat(
-		r.Settings.Options(fewestPlayers, throws.Krol, throws.Krol2, throws.Bruk, throws.Bruk2),
+		r.Settings.Options(minPlayers, throws.Krol, throws.Krol2, throws.Bruk, throws.Bruk2),
 		option.Set{option.Int("layout", "Words and bare letters use krol and bruk (1), or krol2 and bruk2 (2).", &r.layout, 1, 2)},
 		own,
 		option.Set{option.MaxSteps(&r.maxSteps)})

@@ -114,7 +114,7 @@ func (s *pointsState) Scene(int) any {
 	picture := s.game.emptyScene()
 	picture.Target = s.game.target
 	for i := range picture.Spots {
-		picture.Spots[i].Worth = worth[i]
+		picture.Spots[i].Worth = spotPoints[i]
 	}
 	for seat, score := range s.scores[:s.game.Players] {
 		picture.stand(seat, s.spots[seat])

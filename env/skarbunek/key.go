@@ -11,7 +11,7 @@ type keyFields struct{ stop, health, mana, throw, monsterHealth, monsterMana uin
 const phaseBits = 3
 
 func (g *game) keyFields() keyFields {
-	width := func(most int) uint8 { return uint8(bits.Len(uint(most))) }
+	width := func(maxValue int) uint8 { return uint8(bits.Len(uint(maxValue))) }
 	return keyFields{
 		width(len(g.stops) - 1), width(int(g.hero.Health) - 1), width(int(g.hero.Mana)),
 		width(g.longestTask - 1), width(g.monsterHealth), width(g.monsterMana),

@@ -10,8 +10,8 @@ const maxBlows = 6
 
 func (g *game) planes() []env.Plane {
 	n, health, mana := g.Players, int(g.hero.Health), int(g.hero.Mana)
-	plane := func(name string, size, most int, help string) env.Plane {
-		return env.Plane{Name: name, Shape: []int{size}, Max: uint8(max(most, 1)), Help: help}
+	plane := func(name string, size, maxValue int, help string) env.Plane {
+		return env.Plane{Name: name, Shape: []int{size}, Max: uint8(max(maxValue, 1)), Help: help}
 	}
 	return append(g.start.Planes(),
 		plane("stop", n*len(g.stops), 1, "The stop that each character heads for or fights at, one-hot."),

@@ -2,8 +2,8 @@ package skarbunek
 
 import "github.com/gry/gry/env"
 
-// Habitual is the play of a sensible person who does no sums.
-func (s *state) Habitual() env.Action {
+// ScriptedAction is the play of a sensible person who does no sums.
+func (s *state) ScriptedAction() env.Action {
 	g := s.game
 	hero, at := s.mover()
 	switch {

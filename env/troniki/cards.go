@@ -48,11 +48,11 @@ func (c cards) join(separator string) string {
 
 // playable allows at least one card, and at most two plus the Cz marks among them.
 func (c cards) playable() bool {
-	most := 2
+	limit := 2
 	for _, number := range c.numbers() {
-		most += faces[number-1].marks
+		limit += faces[number-1].marks
 	}
-	return c != 0 && c.count() <= most
+	return c != 0 && c.count() <= limit
 }
 
 // score is the sum of the strengths times the product of the tactics.

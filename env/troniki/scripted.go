@@ -6,12 +6,12 @@ import (
 	"github.com/gry/gry/env"
 )
 
-// byWorth lists the cards from the one that a player misses least.
-var byWorth = [deckSize]int{12, 11, 9, 10, 8, 5, 7, 6, 4, 2, 3, 1}
+// byValue lists the cards from the one that a player misses least.
+var byValue = [deckSize]int{12, 11, 9, 10, 8, 5, 7, 6, 4, 2, 3, 1}
 
 func (g *game) Scripted() env.Agent { return scripted{g} }
 
-// scripted weighs its best play against the best that it expects of any rival,
+// scripted weighs its best play against the best that it expects of any opponent,
 // and mixes two plans when it is behind. It uses only the observation.
 type scripted struct{ *game }
 
@@ -32,23 +32,23 @@ func (s scripted) Act(batch []*env.Decision) error {
 // plan returns two actions, and how often to take the first.
 func (s scripted) plan(observation []byte) (first, second env.Action, share float32) {
 	hand := readCards(observation[handAt:])
-	threat, rivals := s.threat(observation)
+	threat, opponents := s.threat(observation)
 	strongest := s.strongest[hand]
 	ahead := s.ranks[strongest] > threat
 	if hand&king != 0 {
-		// Whatever is played with the king comes back, along with the rivals' plays.
+		// Whatever is played with the king comes back, along with the opponents' plays.
 		crowned := s.strongestWithKing(hand)
-		if ahead && rivals == 1 && s.ranks[crowned] < threat {
+		if ahead && opponents == 1 && s.ranks[crowned] < threat {
 			return strongest, strongest, 1
 		}
 		return crowned, crowned, 1
 	}
 	if ahead {
-		// A rival's king would take the whole play, so risk no more than it takes to win.
+		// An opponent's king would take the whole play, so risk no more than it takes to win.
 		enough := s.weakestAbove(hand, threat)
 		return enough, enough, 1
 	}
-	// Rivals may hold back, so a strong play is mostly worth a try. One card
+	// Opponents may hold back, so a strong play is mostly worth a try. One card
 	// stays in hand: going out a round later earns more.
 	reserve := s.plays[cheapest(hand)]
 	if hand == reserve {
@@ -60,37 +60,37 @@ func (s scripted) plan(observation []byte) (first, second env.Action, share floa
 	return strongest, cheapest(hand), 0.75
 }
 
-// threat returns the highest rank that a rival could play, and how many are
+// threat returns the highest rank that an opponent could play, and how many are
 // left. It takes unseen cards to be middling, but in a crowd someone has the best.
-func (s scripted) threat(observation []byte) (rank int32, rivals int) {
+func (s scripted) threat(observation []byte) (rank int32, opponents int) {
 	unseen := deck &^ readCards(observation[handAt:])
 	var known [maxSeats]cards
 	var hidden [maxSeats]int
-	for rival := range s.players - 1 {
-		known[rival] = readCards(observation[knownAt+rival*deckSize:])
-		size := slices.Index(observation[sizesAt(s.players)+(rival+1)*sizeBytes:], 1)
-		hidden[rival], unseen, rivals = size-known[rival].count(), unseen&^known[rival], rivals+min(size, 1)
+	for opponent := range s.players - 1 {
+		known[opponent] = readCards(observation[knownAt+opponent*deckSize:])
+		size := slices.Index(observation[sizesAt(s.players)+(opponent+1)*sizeBytes:], 1)
+		hidden[opponent], unseen, opponents = size-known[opponent].count(), unseen&^known[opponent], opponents+min(size, 1)
 	}
 	pile := make([]cards, 0, deckSize)
-	for _, number := range byWorth {
+	for _, number := range byValue {
 		if unseen&card(number) != 0 {
 			pile = append(pile, card(number))
 		}
 	}
-	for rival, hand := range known {
+	for opponent, hand := range known {
 		const crowd = 3
-		worse := len(pile) - hidden[rival]
-		if rivals < crowd {
+		worse := len(pile) - hidden[opponent]
+		if opponents < crowd {
 			worse /= 2
 		}
-		for _, guess := range pile[worse:][:hidden[rival]] {
+		for _, guess := range pile[worse:][:hidden[opponent]] {
 			hand |= guess
 		}
 		if hand != 0 {
 			rank = max(rank, s.ranks[s.strongest[hand]])
 		}
 	}
-	return rank, rivals
+	return rank, opponents
 }
 
 func (s scripted) strongestWithKing(hand cards) env.Action {
@@ -116,6 +116,6 @@ func (s scripted) weakestAbove(hand cards, threat int32) env.Action {
 
 // cheapest plays the least useful card alone.
 func cheapest(hand cards) env.Action {
-	at := slices.IndexFunc(byWorth[:], func(number int) bool { return hand&card(number) != 0 })
-	return env.Action(byWorth[at] - 1)
+	at := slices.IndexFunc(byValue[:], func(number int) bool { return hand&card(number) != 0 })
+	return env.Action(byValue[at] - 1)
 }

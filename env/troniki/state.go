@@ -26,7 +26,7 @@ func (g *game) NewState() env.State {
 	s.finishDeal()
 	if g.players == 2 {
 		s.shown = deck
-		return &duel{*s}
+		return &twoSeatState{*s}
 	}
 	return s
 }
@@ -166,9 +166,9 @@ func (s *state) AddRewards(dst []float64) {
 	}
 	for seat, hand := range s.hands[:players] {
 		if s.left>>seat&1 != 0 {
-			dst[seat] += places.Worth(holders, cards(s.left).count(), players)
+			dst[seat] += places.Return(holders, cards(s.left).count(), players)
 		} else if hand != 0 && holders == 1 {
-			dst[seat] += places.Worth(0, 1, players)
+			dst[seat] += places.Return(0, 1, players)
 		}
 	}
 }
@@ -187,16 +187,16 @@ func (s *state) Clone() env.State { c := *s; return &c }
 
 func (s *state) CopyFrom(src env.State) { *s = *src.(*state) }
 
-// duel is the state of a game of two seats, in which one hand tells all.
-type duel struct{ state }
+// twoSeatState is the state of a game of two seats, in which one hand tells all.
+type twoSeatState struct{ state }
 
-func (d *duel) Key() uint64 { return uint64(d.hands[0]) }
+func (d *twoSeatState) Key() uint64 { return uint64(d.hands[0]) }
 
-func (d *duel) SetKey(key uint64) {
+func (d *twoSeatState) SetKey(key uint64) {
 	d.state = state{game: d.game, shown: deck}
 	d.hands[0], d.hands[1] = cards(key), deck&^cards(key)
 }
 
-func (d *duel) Clone() env.State { c := *d; return &c }
+func (d *twoSeatState) Clone() env.State { c := *d; return &c }
 
-func (d *duel) CopyFrom(src env.State) { *d = *src.(*duel) }
+func (d *twoSeatState) CopyFrom(src env.State) { *d = *src.(*twoSeatState) }

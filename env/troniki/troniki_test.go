@@ -112,7 +112,7 @@ func TestTheDealIsEven(t *testing.T) {
 	var deal func(s env.State, p float64)
 	deal = func(s env.State, p float64) {
 		if s.Turn() != env.Chance {
-			chances[s.(*duel).hands[0]] += p
+			chances[s.(*twoSeatState).hands[0]] += p
 		}
 		for _, outcome := range s.Outcomes(nil) {
 			next := s.Clone()

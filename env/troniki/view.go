@@ -139,7 +139,7 @@ func (s *state) Resample(seat int, r *rand.Rand) env.State {
 	return &twin
 }
 
-func (d *duel) Resample(seat int, r *rand.Rand) env.State {
+func (d *twoSeatState) Resample(seat int, r *rand.Rand) env.State {
 	twin := *d
 	twin.redraw(seat, r)
 	return &twin

@@ -64,7 +64,7 @@ func view(game env.Game, state env.State) []any {
 
 // Returns plays episodes with an agent for each seat, and returns the mean
 // return of seat 0 and its standard error. No episode may be truncated.
-func Returns(t testing.TB, game env.Game, episodes int, seats ...env.Agent) (mean, spread float64) {
+func Returns(t testing.TB, game env.Game, episodes int, seats ...env.Agent) (mean, standardError float64) {
 	t.Helper()
 	e, batch := env.New(game), make([]*env.Decision, 1)
 	var sum, squares float64

@@ -25,9 +25,9 @@ func (s Seats) Count() int { return bits.OnesCount8(uint8(s)) }
 
 func (s Seats) lowest() int { return bits.TrailingZeros8(uint8(s)) }
 
-// Payout holds what one action or outcome settled. The zero value pays nothing.
+// Payout holds what one action or outcome decided. The zero value pays nothing.
 type Payout struct {
-	// One action settles at most a quitter, the round's finishers and the rest.
+	// One action places at most a quitter, the round's finishers and the rest.
 	awards [3]struct {
 		seats Seats
 		first uint8
@@ -50,9 +50,9 @@ func (p *Payout) AddTo(dst []float64, players int) {
 		dst[0] += float64(p.solo)
 	}
 	for _, award := range p.awards[:p.count] {
-		worth := places.Worth(int(award.first), award.seats.Count(), players)
+		reward := places.Return(int(award.first), award.seats.Count(), players)
 		for seats := award.seats; seats != 0; seats &= seats - 1 {
-			dst[seats.lowest()] += worth
+			dst[seats.lowest()] += reward
 		}
 	}
 }

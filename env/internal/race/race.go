@@ -135,7 +135,7 @@ func (r *Race) Finish() {
 	}
 	r.finished |= Only(r.Turn())
 	if !r.rules.Fair {
-		r.settle()
+		r.awardPlaces()
 	}
 	r.advance()
 }
@@ -145,7 +145,7 @@ func (r *Race) GiveUp() {
 	r.racing &^= Only(r.Turn())
 	r.paid.Award(Only(r.Turn()), int(r.taken)+(r.racing|r.finished).Count())
 	if r.finished == 0 {
-		r.settle()
+		r.awardPlaces()
 	}
 	r.advance()
 }
@@ -167,12 +167,12 @@ func (r *Race) advance() {
 	}
 	r.turn = int8(r.racing.lowest())
 	if r.finished != 0 {
-		r.settle()
+		r.awardPlaces()
 	}
 }
 
-// settle places the finishers, and everyone else if that ends the race.
-func (r *Race) settle() {
+// awardPlaces places the finishers, and everyone else if that ends the race.
+func (r *Race) awardPlaces() {
 	if r.rules.Mirror {
 		r.paid.Award(r.finished, int(r.taken)+r.racing.Count())
 	} else {

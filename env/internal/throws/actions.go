@@ -59,22 +59,22 @@ func (s *Settings) Name(a env.Action) string {
 	return fmt.Sprintf("throw at %.0f deg and %.1f m/s", gridAngle(int(a)/gridSide)/degree, gridSpeed(int(a)%gridSide))
 }
 
-// Habit is a state that knows what its game's scripted player does in it.
-type Habit interface {
-	// Habitual returns a legal action of the seat to act.
-	Habitual() env.Action
+// ScriptedState is a state that knows what its game's scripted player does in it.
+type ScriptedState interface {
+	// ScriptedAction returns a legal action of the seat to act.
+	ScriptedAction() env.Action
 }
 
-// Scripted is the agent that follows a state's Habit.
+// Scripted is the agent that plays a state's ScriptedAction.
 type Scripted struct{}
 
 func (Scripted) Act(batch []*env.Decision) error {
 	for _, d := range batch {
-		state, ok := d.State.(Habit)
+		state, ok := d.State.(ScriptedState)
 		if !ok {
 			return input.Errorf("this scripted player needs the state of a basketball game")
 		}
-		d.Action = state.Habitual()
+		d.Action = state.ScriptedAction()
 		d.Policy = append(d.Policy[:0], make([]float32, len(d.Legal))...)
 		d.Policy[slices.Index(d.Legal, d.Action)] = 1
 	}

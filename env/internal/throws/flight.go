@@ -19,8 +19,8 @@ const (
 	slowest, fastest     = 4.5, 9.5
 	angleStep, speedStep = (steepest - flattest) / (gridSide - 1), (fastest - slowest) / (gridSide - 1)
 
-	// A tremor is the standard deviation of the speed. That of the angle grows with it.
-	anglePerTremor = 10 * degree
+	// The noise is the standard deviation of the speed. That of the angle grows with it.
+	anglePerNoise = 10 * degree
 )
 
 func gridAngle(i int) float64 { return flattest + float64(i)*angleStep }
@@ -56,9 +56,9 @@ func hangTime(a int) float64 {
 	return (up + math.Sqrt(up*up+2*gravity*releaseHeight)) / gravity
 }
 
-// fillChances gives each throw of the grid its chance to score under tremor.
+// fillChances gives each throw of the grid its chance to score under noise.
 // It sums over the errors of angle; those of speed have a closed form.
-func fillChances(dst *[gridSize]float64, distance, tremor float64) {
+func fillChances(dst *[gridSize]float64, distance, noise float64) {
 	const nodes, reach = 16, 4.0 // on each side, out to so many deviations
 	clear(dst[:])
 	total := 0.0
@@ -67,9 +67,9 @@ func fillChances(dst *[gridSize]float64, distance, tremor float64) {
 		weight := math.Exp(-z * z / 2)
 		total += weight
 		for i := range gridSide {
-			low, high, ok := scoringSpeeds(distance, gridAngle(i)+z*tremor*anglePerTremor)
+			low, high, ok := scoringSpeeds(distance, gridAngle(i)+z*noise*anglePerNoise)
 			for j := 0; ok && j < gridSide; j++ {
-				from, to := (low-gridSpeed(j))/tremor, (high-gridSpeed(j))/tremor
+				from, to := (low-gridSpeed(j))/noise, (high-gridSpeed(j))/noise
 				if from < reach && to > -reach {
 					dst[i*gridSide+j] += weight * (math.Erf(to/math.Sqrt2) - math.Erf(from/math.Sqrt2)) / 2
 				}
@@ -82,7 +82,7 @@ func fillChances(dst *[gridSize]float64, distance, tremor float64) {
 	}
 }
 
-// textbookThrow aims as a coach teaches it, knowing nothing of the tremor: arc
+// textbookThrow aims as a coach teaches it, knowing nothing of the noise: arc
 // the ball so that it falls at 45° or more, through the hoop's centre. Of the
 // three flattest such angles it takes the one whose speed the grid has most nearly.
 func textbookThrow(distance float64) int {

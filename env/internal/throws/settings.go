@@ -39,9 +39,9 @@ func Defaults(style Style) Settings {
 }
 
 // Options declares players, throw, skill and the chances of the given layouts.
-func (s *Settings) Options(fewestPlayers int, offered ...Layout) option.Set {
+func (s *Settings) Options(minPlayers int, offered ...Layout) option.Set {
 	set := option.Set{
-		option.Int("players", "The number of seats.", &s.Players, fewestPlayers, env.MaxPlayers),
+		option.Int("players", "The number of seats.", &s.Players, minPlayers, env.MaxPlayers),
 		option.Choice("throw", "odds: a throw scores with its spot's chance. aim: the player picks its angle and speed.", &s.Style, "odds", "aim"),
 		option.Numbers("skill", "A number for each seat, which shifts its chances to score in log-odds.", &s.Skill, -10, 10),
 	}
@@ -125,6 +125,6 @@ func (s *Settings) Describe(spots []Spot) []string {
 // StepLimit returns a default max_steps for a game that sensible players end
 // in about the given number of steps.
 func StepLimit(steps float64) int {
-	const margin, unit, most = 30, 1000, 1_000_000
-	return unit * int(math.Ceil(min(max(margin*steps, unit), most)/unit))
+	const margin, unit, limit = 30, 1000, 1_000_000
+	return unit * int(math.Ceil(min(max(margin*steps, unit), limit)/unit))
 }

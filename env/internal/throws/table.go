@@ -41,21 +41,21 @@ func (s *Settings) Tables(spots []Spot) ([][]Table, error) {
 	return tables, nil
 }
 
-// calibrate bisects for the tremor at which the best throw scores with chance.
+// calibrate bisects for the noise at which the best throw scores with chance.
 func calibrate(distance, chance float64) Table {
 	var chances [gridSize]float64
-	steady, shaky := 0.002, 2.0
+	low, high := 0.002, 2.0
 	for range 24 {
-		tremor := math.Sqrt(steady * shaky)
-		fillChances(&chances, distance, tremor)
+		noise := math.Sqrt(low * high)
+		fillChances(&chances, distance, noise)
 		best := slices.Max(chances[:])
 		if math.Abs(best-chance) < 1e-4 {
 			break
 		}
 		if best > chance {
-			steady = tremor
+			low = noise
 		} else {
-			shaky = tremor
+			high = noise
 		}
 	}
 	return Table{Chances: chances[:], Textbook: env.Action(textbookThrow(distance))}

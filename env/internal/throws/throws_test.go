@@ -36,13 +36,13 @@ func TestSkillShiftsLogOdds(t *testing.T) {
 }
 
 func TestTheTableAgreesWithFlyingBalls(t *testing.T) {
-	const distance, tremor, balls = 3.5, 0.1, 20_000
+	const distance, noise, balls = 3.5, 0.1, 20_000
 	var chances [gridSize]float64
-	fillChances(&chances, distance, tremor)
+	fillChances(&chances, distance, noise)
 	a, random, scored := slices.Index(chances[:], slices.Max(chances[:])), seed.Rand(1, 0), 0.0
 	for range balls {
-		sin, cos := math.Sincos(gridAngle(a/gridSide) + random.NormFloat64()*tremor*anglePerTremor)
-		speed := gridSpeed(a%gridSide) + random.NormFloat64()*tremor
+		sin, cos := math.Sincos(gridAngle(a/gridSide) + random.NormFloat64()*noise*anglePerNoise)
+		speed := gridSpeed(a%gridSide) + random.NormFloat64()*noise
 		across, up := speed*cos, speed*sin
 		down := math.Sqrt(up*up - 2*gravity*rise)
 		if math.Abs(across*(up+down)/gravity-distance) < hoopRadius-ballRadius*math.Hypot(across, down)/down {

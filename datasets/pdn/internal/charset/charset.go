@@ -19,7 +19,7 @@ import (
 
 const (
 	window   = 32 << 10 // bytes that a guess may look ahead
-	lineSpan = 4 << 10  // bytes of a line that are judged at once
+	lineSpan = 4 << 10  // bytes of a line that are examined at once
 	bom      = '\ufeff'
 )
 
@@ -67,11 +67,11 @@ type Reader struct {
 	chosen Encoding
 	form   form
 	legacy *charmap.Charmap // the latest guess
-	// page decodes the next judged bytes; nil stands for UTF-8.
-	page   *charmap.Charmap
-	judged int
-	last   rune
-	err    error
+	// page decodes the next detected bytes; nil stands for UTF-8.
+	page     *charmap.Charmap
+	detected int
+	last     rune
+	err      error
 }
 
 // NewReader returns a reader of src. A byte-order mark overrules the encoding.
@@ -100,7 +100,7 @@ func (r *Reader) Next() (c rune, ok bool) {
 		}
 		c, size := r.decode(b)
 		_, _ = r.src.Discard(size)
-		r.judged -= size
+		r.detected -= size
 		previous := r.last
 		r.last = c
 		switch {
@@ -126,7 +126,7 @@ func (r *Reader) decode(b []byte) (c rune, size int) {
 		return rune(b[0]), 1
 	}
 	if form, size := markAt(b); size > 0 {
-		r.form, r.judged = form, 0
+		r.form, r.detected = form, 0
 		if size == 3 {
 			r.chosen.page = nil
 		}
@@ -139,8 +139,8 @@ func (r *Reader) decode(b []byte) (c rune, size int) {
 		}
 		return r.decodeWide(b)
 	}
-	if r.judged <= 0 {
-		r.judgeLine()
+	if r.detected <= 0 {
+		r.detectLine()
 		b = r.peek(4)
 	}
 	if r.page != nil {
@@ -182,8 +182,8 @@ func (r *Reader) decodeWide(b []byte) (c rune, size int) {
 	return utf8.RuneError, 2
 }
 
-// judgeLine settles the encoding of the rest of the line.
-func (r *Reader) judgeLine() {
+// detectLine picks the encoding of the rest of the line.
+func (r *Reader) detectLine() {
 	line := r.peek(lineSpan)
 	if end := bytes.IndexAny(line, "\r\n"); end >= 0 {
 		line = line[:end]
@@ -194,7 +194,7 @@ func (r *Reader) judgeLine() {
 		}
 		line = line[:end]
 	}
-	r.judged, r.page = len(line), r.chosen.page
+	r.detected, r.page = len(line), r.chosen.page
 	if r.page != nil || r.chosen.utf8 || utf8.Valid(line) {
 		return
 	}

@@ -47,9 +47,9 @@ type Geometry struct {
 	Width      int
 	Directions Directions
 	Last       Square
-	// Narrow says that every square lies in Set.Lo. Only then do Rays hold.
-	Narrow bool
-	Played Set
+	// OneWord says that every square lies in Set.Lo. Only then do Rays hold.
+	OneWord bool
+	Played  Set
 	// Shift is what a step adds to a square; Inner holds the squares that have that step.
 	Shift [8]int
 	Inner [8]Set
@@ -90,7 +90,7 @@ func Get(size int, directions Directions) *Geometry {
 func newGeometry(size int, directions Directions) *Geometry {
 	g := &Geometry{Width: size, Directions: directions}
 	g.Last = g.At(size-1, size-1)
-	g.Narrow = g.Last < 64
+	g.OneWord = g.Last < 64
 	for cell := range size * size {
 		row, column := cell/size, cell%size
 		if sq := g.At(row, column); sq != Off {
@@ -173,7 +173,7 @@ func (g *Geometry) Between(from, to Square) (action int32, ok bool) {
 	return 0, false
 }
 
-// Before returns the squares of a narrow board from which a step in direction d reaches word.
+// Before returns the squares of a one-word board from which a step in direction d reaches word.
 func (g *Geometry) Before(word uint64, d Direction) uint64 {
 	return bits.RotateLeft64(word, -g.Shift[d&7]) & g.Inner[d&7].Lo
 }
@@ -190,11 +190,11 @@ func (g *Geometry) WideBefore(s Set, d Direction) Set {
 	return s.And(g.Inner[d&7])
 }
 
-// TurnWord is Turn for a narrow board.
-func (g *Geometry) TurnWord(word uint64) uint64 { return bits.Reverse64(word) >> ((63 - g.Last) & 63) }
+// FlipWord is Flip for a one-word board.
+func (g *Geometry) FlipWord(word uint64) uint64 { return bits.Reverse64(word) >> ((63 - g.Last) & 63) }
 
-// Turn returns s as the other side sees it.
-func (g *Geometry) Turn(s Set) Set {
+// Flip returns s as the other side sees it.
+func (g *Geometry) Flip(s Set) Set {
 	t := Set{bits.Reverse64(s.Hi), bits.Reverse64(s.Mid), bits.Reverse64(s.Lo)}
 	n := 191 - uint(g.Last)
 	for ; n >= 64; n -= 64 {

@@ -33,10 +33,10 @@ func (r *Rules) Numeric() bool { return r.Lines == Diagonal && r.Nearest().Numer
 type speller struct{ want, spelt, trial Rules }
 
 func (s *speller) closest(cost func(changes, playChanges int) int) (best *Preset) {
-	least := 0
+	minCost := 0
 	for _, p := range Presets {
-		if c := cost(s.spell(p)); best == nil || c < least {
-			best, least = p, c
+		if c := cost(s.spell(p)); best == nil || c < minCost {
+			best, minCost = p, c
 		}
 	}
 	return best
@@ -68,13 +68,13 @@ func (s *speller) spell(p *Preset) (changes, playChanges int) {
 // Effective returns r with one standard value for each option that has no
 // effect beside the others.
 func (r Rules) Effective() Rules {
-	r.settleStart()
-	r.settleLaterJumps()
-	r.settleKings()
-	r.settleReversals()
-	r.settlePriority()
-	r.settleLastRow()
-	r.settleDuties()
+	r.normalizeStart()
+	r.normalizeLaterJumps()
+	r.normalizeKings()
+	r.normalizeReversals()
+	r.normalizePriority()
+	r.normalizeLastRow()
+	r.normalizeDuties()
 	if r.Blocked != BlockedCounts {
 		r.BlockedEqual, r.BlockedMore = EqualDraws, MoreDraws
 	}
@@ -84,7 +84,7 @@ func (r Rules) Effective() Rules {
 	return r
 }
 
-func (r *Rules) settleStart() {
+func (r *Rules) normalizeStart() {
 	if r.Lines != Diagonal {
 		r.Squares = Dark
 	}
@@ -96,7 +96,7 @@ func (r *Rules) settleStart() {
 	}
 }
 
-func (r *Rules) settleLaterJumps() {
+func (r *Rules) normalizeLaterJumps() {
 	if r.Continue != Never {
 		return
 	}
@@ -114,7 +114,7 @@ func (r *Rules) settleLaterJumps() {
 
 func (r *Rules) anyFarJump() bool { return r.KingsJumpFar() || r.Superking }
 
-func (r *Rules) settleKings() {
+func (r *Rules) normalizeKings() {
 	if !r.anyFarJump() {
 		r.Landing, r.LaterShort = Anywhere, false
 		// Jumps of two squares never land where a victim stood.
@@ -136,7 +136,7 @@ func (r *Rules) gainingReversal() bool {
 	return r.Removal == Instant && r.anyFarJump() && !r.LaterShort
 }
 
-func (r *Rules) settleReversals() {
+func (r *Rules) normalizeReversals() {
 	if r.Removal != Rejump {
 		r.IdleJumps = true
 	}
@@ -148,7 +148,7 @@ func (r *Rules) settleReversals() {
 	}
 }
 
-func (r *Rules) settlePriority() {
+func (r *Rules) normalizePriority() {
 	var kept Priority
 	for _, item := range r.Priority.Items() {
 		if item == Weight && r.KingWeight == 1 {
@@ -177,7 +177,7 @@ func (p *Priority) fixesTotals() bool {
 	return most && kings || most && weight || kings && weight
 }
 
-func (r *Rules) settleLastRow() {
+func (r *Rules) normalizeLastRow() {
 	if r.BackCapture == BackNever { // a man cannot leave the far row
 		switch {
 		case r.Lines == Diagonal && r.LastRow < CrownNow, r.LastRow == CrownAfter:
@@ -198,7 +198,7 @@ func (r *Rules) settleLastRow() {
 	}
 }
 
-func (r *Rules) settleDuties() {
+func (r *Rules) normalizeDuties() {
 	possible := KingBack | when(r.Lines != Diagonal, ManSide) | when(r.Group != Single, OverGroup)
 	first := possible | when(r.BackCapture == BackAlways, ManBack) | when(r.anyFarJump(), Long)
 	later := possible | when(r.BackCapture != BackNever, ManBack) | when(r.anyFarJump() && !r.LaterShort, Long) |

@@ -10,8 +10,8 @@ import (
 	"github.com/gry/gry/internal/seed"
 )
 
-// Lottery draws rule sets, one option at a time. It is immutable.
-type Lottery struct {
+// Sampler draws rule sets, one option at a time. It is immutable.
+type Sampler struct {
 	// Name is the canonical name of the game that draws.
 	Name  string
 	start Rules
@@ -28,12 +28,12 @@ type node struct {
 	values []Rules
 }
 
-// Lottery returns the lottery of a request with rules=random, given both spellings of its fen option.
-func (q *Request) Lottery(numericFEN, algebraicFEN string) (*Lottery, error) {
+// Sampler returns the sampler of a request with rules=random, given both spellings of its fen option.
+func (q *Request) Sampler(numericFEN, algebraicFEN string) (*Sampler, error) {
 	if q.Lines != Diagonal {
 		q.Squares = Dark
 	}
-	l := &Lottery{start: q.Rules, split: q.Split, numericFEN: numericFEN, algebraicFEN: algebraicFEN}
+	l := &Sampler{start: q.Rules, split: q.Split, numericFEN: numericFEN, algebraicFEN: algebraicFEN}
 	l.start.Source, l.start.Split, l.start.ObserveRules = Fixed, AllRules, false
 	l.start.MaxSteps, l.start.Pieces = defaults.MaxSteps, Discs
 	name := option.Name{Base: q.base.Name}
@@ -70,10 +70,10 @@ func newNode(o *setting, start Rules) node {
 }
 
 // canFill looks for a rule set in the split, without which drawing would never end.
-func (l *Lottery) canFill() bool {
+func (l *Sampler) canFill() bool {
 	const draws = 2000
 	random := seed.Rand(0, 0)
-	var d Drawing
+	var d Sample
 	var outcomes []env.Outcome
 	for range draws {
 		for l.Begin(&d); d.next < len(l.nodes); d.next++ {
@@ -87,7 +87,7 @@ func (l *Lottery) canFill() bool {
 	return false
 }
 
-func (l *Lottery) accepts(d *Drawing) bool {
+func (l *Sampler) accepts(d *Sample) bool {
 	if l.split == AllRules {
 		return true
 	}
@@ -98,7 +98,7 @@ func (l *Lottery) accepts(d *Drawing) bool {
 }
 
 // Variant returns the canonical name of a whole rule set.
-func (l *Lottery) Variant(d *Drawing) string {
+func (l *Sampler) Variant(d *Sample) string {
 	r := d.Rules
 	if r.FEN != "" {
 		r.FEN = l.algebraicFEN
@@ -118,21 +118,21 @@ func SplitOf(name string) Split {
 	return Train
 }
 
-// Drawing is a rule set as far as it has been drawn.
-type Drawing struct {
+// Sample is a rule set as far as it has been drawn.
+type Sample struct {
 	Rules Rules
 	next  int
 }
 
 // Begin starts d afresh.
-func (l *Lottery) Begin(d *Drawing) { d.Rules, d.next = l.start, 0 }
+func (l *Sampler) Begin(d *Sample) { d.Rules, d.next = l.start, 0 }
 
 // Done reports whether d is a whole rule set.
-func (l *Lottery) Done(d *Drawing) bool { return d.next == len(l.nodes) }
+func (l *Sampler) Done(d *Sample) bool { return d.next == len(l.nodes) }
 
 // Outcomes appends the values of the next option: the preset's half the time,
 // and the other valid ones equally often.
-func (l *Lottery) Outcomes(d *Drawing, dst []env.Outcome) []env.Outcome {
+func (l *Sampler) Outcomes(d *Sample, dst []env.Outcome) []env.Outcome {
 	n, mark := &l.nodes[d.next], len(dst)
 	for i := range n.values {
 		if n.valid(i, &d.Rules) {
@@ -158,13 +158,13 @@ func (n *node) valid(i int, sofar *Rules) bool {
 	return r.conflict() == nil
 }
 
-func (l *Lottery) take(d *Drawing, outcome env.Action) {
+func (l *Sampler) take(d *Sample, outcome env.Action) {
 	n := &l.nodes[d.next]
 	n.copy(&d.Rules, &n.values[outcome])
 }
 
-// Apply settles the next option. A whole rule set outside the split starts the drawing again.
-func (l *Lottery) Apply(d *Drawing, outcome env.Action) {
+// Apply sets the next option. A whole rule set outside the split is rejected, and sampling starts again.
+func (l *Sampler) Apply(d *Sample, outcome env.Action) {
 	l.take(d, outcome)
 	d.next++
 	if l.Done(d) && !l.accepts(d) {
@@ -173,7 +173,7 @@ func (l *Lottery) Apply(d *Drawing, outcome env.Action) {
 }
 
 // OutcomeName names an outcome of the next option, as key=value.
-func (l *Lottery) OutcomeName(d *Drawing, outcome env.Action) string {
+func (l *Sampler) OutcomeName(d *Sample, outcome env.Action) string {
 	n := &l.nodes[d.next]
 	if outcome < 0 || int(outcome) >= len(n.values) {
 		return n.key + "=?"
@@ -183,7 +183,7 @@ func (l *Lottery) OutcomeName(d *Drawing, outcome env.Action) string {
 }
 
 // Drawn returns the keys of the options that are drawn.
-func (l *Lottery) Drawn() []string {
+func (l *Sampler) Drawn() []string {
 	keys := make([]string, len(l.nodes))
 	for i, n := range l.nodes {
 		keys[i] = n.key

@@ -68,23 +68,23 @@ var settings = []setting{
 
 	choice("back_capture", play, "Whether men jump backward; later is from the second jump on.",
 		func(r *Rules) *BackCapture { return &r.BackCapture }, "no", "yes", "later"),
-	truth("back_move", play, "Men also step backward.", func(r *Rules) *bool { return &r.BackMove }),
-	truth("men_take_kings", play, "Men may jump over kings.", func(r *Rules) *bool { return &r.MenTakeKings }),
+	boolean("back_move", play, "Men also step backward.", func(r *Rules) *bool { return &r.BackMove }),
+	boolean("men_take_kings", play, "Men may jump over kings.", func(r *Rules) *bool { return &r.MenTakeKings }),
 	choice("removal", play, "Whether jumped pieces go at the move's end, go at once, or stay and may be jumped twice.",
 		func(r *Rules) *Removal { return &r.Removal }, "end", "instant", "rejump"),
 	choice("turn_back", play, "Whether a jump may go opposite to the one before.",
 		func(r *Rules) *TurnBack { return &r.TurnBack }, "yes", "no", "to-gain", "not-single"),
-	truth("idle_jumps", play, "A capture may end with a jump that takes nothing new.", func(r *Rules) *bool { return &r.IdleJumps }),
+	boolean("idle_jumps", play, "A capture may end with a jump that takes nothing new.", func(r *Rules) *bool { return &r.IdleJumps }),
 	choice("last_row", play, "What follows when a man jumps onto the far row.",
 		func(r *Rules) *LastRow { return &r.LastRow },
 		"pass", "choose", "crown-after", "crown-after-choose", "stop", "crown-now", "crown-now-choose"),
 
 	choice("king", play, "Whether kings go any distance, one square, or far in quiet moves or captures only.",
 		func(r *Rules) *King { return &r.King }, "flying", "short", "long-move", "long-capture"),
-	truth("superking", play, "A short king that returns to its own first row starts to fly.", func(r *Rules) *bool { return &r.Superking }),
+	boolean("superking", play, "A short king that returns to its own first row starts to fly.", func(r *Rules) *bool { return &r.Superking }),
 	choice("landing", play, "When a far-jumping king must land right behind its victim.",
 		func(r *Rules) *Landing { return &r.Landing }, "any", "adjacent", "adjacent-to-continue", "adjacent-to-end"),
-	truth("later_short", play, "Every jump after the first is short.", func(r *Rules) *bool { return &r.LaterShort }),
+	boolean("later_short", play, "Every jump after the first is short.", func(r *Rules) *bool { return &r.LaterShort }),
 	choice("group", play, "How many pieces standing in a row a king may pass over in one jump.",
 		func(r *Rules) *Group { return &r.Group }, "1", "2", "any"),
 	choice("group_kings", play, "Which kings a jumped group may hold.",
@@ -118,7 +118,7 @@ var settings = []setting{
 		func(r *Rules) *Source { return &r.Source }, "fixed", "random"),
 	choice("split", other, "Which rule sets rules=random draws; test holds one in ten, and train the rest.",
 		func(r *Rules) *Split { return &r.Split }, "all", "train", "test"),
-	truth("observe_rules", other, "Put the rules in the observation, as rules=random does.", func(r *Rules) *bool { return &r.ObserveRules }),
+	boolean("observe_rules", other, "Put the rules in the observation, as rules=random does.", func(r *Rules) *bool { return &r.ObserveRules }),
 	declare("max_steps", other, func(r *Rules) *int { return &r.MaxSteps }, func(_ string, r *Rules) option.Option {
 		return option.MaxSteps(&r.MaxSteps)
 	}),
@@ -152,7 +152,7 @@ func choice[T ~uint8](key string, role role, help string, field func(*Rules) *T,
 	return s
 }
 
-func truth(key string, role role, help string, field func(*Rules) *bool) setting {
+func boolean(key string, role role, help string, field func(*Rules) *bool) setting {
 	s := declare(key, role, field, func(key string, r *Rules) option.Option {
 		return option.Bool(key, help, field(r))
 	}, "false", "true")

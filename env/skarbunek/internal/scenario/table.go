@@ -93,19 +93,19 @@ func (t table) text(key string) string {
 	return strings.TrimSpace(value)
 }
 
-func (t table) number(key string, least, most, otherwise int) uint8 {
+func (t table) number(key string, low, high, otherwise int) uint8 {
 	value, given := field[int64](t, key, "a whole number")
 	switch {
 	case !given && otherwise == required:
 		t.fail(key, "%s is missing", key)
 	case !given:
 		return uint8(otherwise)
-	case value < int64(least) || value > int64(most):
-		t.fail(key, "%s must be from %d to %d, not %d", key, least, most, value)
+	case value < int64(low) || value > int64(high):
+		t.fail(key, "%s must be from %d to %d, not %d", key, low, high, value)
 	default:
 		return uint8(value)
 	}
-	return uint8(least)
+	return uint8(low)
 }
 
 // task reads a task, which is required if otherwise is empty. A single spot needs no quotes.

@@ -20,33 +20,33 @@ const (
 
 var errWorkLimit = input.Errorf("the position's captures pass the work limit of %d states for one move", WorkLimit)
 
-// worth is the best end that a capture can reach under the priorities.
-type worth struct {
+// captureValue is the best end that a capture can reach under the priorities.
+type captureValue struct {
 	// kingOrder has a bit for each piece in the order taken, from the top; kings are set.
 	kingOrder     uint64
 	pieces, kings uint8
 	reachable     bool
 }
 
-// search decides which jumps can be completed to a legal capture.
+// captureSearch decides which jumps can be completed to a legal capture.
 //
 // Every priority compares two captures with a common start by what follows
 // it. So a capture survives exactly if each of its jumps is among the best
 // from its state, and states can be searched apart from the paths to them.
-type search struct {
+type captureSearch struct {
 	*engine
 	position *position
 	edges    []edge // a stack
-	memo     map[capture]worth
+	memo     map[capture]captureValue
 	work     int
 }
 
-func (x *search) reset(e *engine, p *position) {
+func (x *captureSearch) reset(e *engine, p *position) {
 	x.engine, x.position, x.edges, x.work = e, p, x.edges[:0], 0
 	x.forget()
 }
 
-func (x *search) forget() {
+func (x *captureSearch) forget() {
 	if n := len(x.memo); n > keptMemo {
 		x.memo = nil
 	} else if n > 0 {
@@ -54,63 +54,66 @@ func (x *search) forget() {
 	}
 }
 
-func (x *search) exhausted() bool { return x.work > WorkLimit }
+func (x *captureSearch) exhausted() bool { return x.work > WorkLimit }
 
 // pushFirstJumps pushes the legal first jumps of the given pieces, and returns
 // those of them that have an obliging one.
-func (x *search) pushFirstJumps(pieces board.Set) (offenders board.Set) {
+func (x *captureSearch) pushFirstJumps(pieces board.Set) (offenders board.Set) {
 	mark := len(x.edges)
 	for from := range pieces.All {
 		if c := beginCapture(x.position, from); x.pushJumps(&c, x.Directions) {
 			offenders = offenders.With(from)
 		}
 	}
-	x.narrow(mark, true)
+	x.keepLegal(mark, true)
 	return offenders
 }
 
 // pushChoices pushes the legal ways on from c, stopping included.
-func (x *search) pushChoices(c *capture) {
+func (x *captureSearch) pushChoices(c *capture) {
 	mark := len(x.edges)
 	x.pushCandidates(c)
-	x.narrow(mark, false)
+	x.keepLegal(mark, false)
 	// The right to stop on the far row comes after the priorities.
-	if x.MayStopOnLastRow() && c.rank < king && x.Row[c.at] == x.farRow && !c.owes &&
+	if x.MayStopOnLastRow() && c.pieceType < king && x.Row[c.at] == x.farRow && !c.mustTake &&
 		(len(x.edges) == mark || x.edges[len(x.edges)-1].action != x.Stop) {
 		x.pushStop(c)
 	}
 }
 
 // pushCandidates pushes the jumps of c and, last, its stop if it may end.
-func (x *search) pushCandidates(c *capture) {
+func (x *captureSearch) pushCandidates(c *capture) {
 	obliged := x.pushJumps(c, x.Directions)
 	if c.mayEnd && (!obliged || x.Continue != rules.Must) {
 		x.pushStop(c)
 	}
 }
 
-func (x *search) pushStop(c *capture) {
+func (x *captureSearch) pushStop(c *capture) {
 	x.edges = append(x.edges, edge{})
 	e := &x.edges[len(x.edges)-1]
 	e.capture, e.action = *c, x.Stop
 }
 
-// narrow keeps, of the edges from mark on, those that lead to a legal end.
-func (x *search) narrow(mark int, first bool) {
+// keepLegal keeps, of the edges from mark on, those that lead to a legal end.
+func (x *captureSearch) keepLegal(mark int, first bool) {
 	if n := len(x.edges) - mark; n == 0 || n == 1 && x.edges[mark].mayEnd {
 		return
 	}
 	x.keepBest(mark, first)
 }
 
-// keepBest is narrow, and also works out the worth of each edge that it keeps.
-func (x *search) keepBest(mark int, first bool) {
+// keepBest is keepLegal, and also works out the value of each edge that it keeps.
+func (x *captureSearch) keepBest(mark int, first bool) {
 	kept := mark
 	for i := mark; i < len(x.edges); i++ {
-		var best worth
+		var best captureValue
 		if c := x.edges[i].capture; x.edges[i].action == x.Stop {
-			best = worth{pieces: c.count, kings: uint8(c.taken.And(x.position.kings).Count()), reachable: true}
-		} else if best = x.worthOf(&c); !best.reachable {
+			best = captureValue{pieces: c.count, kings: uint8(c.taken.And(x.position.kings).Count()), reachable: true}
+		} else {
+			best = x.valueOf(&c)
+		}
+		if !best.reachable {
 			continue
 		}
 		best.kingOrder |= x.edges[i].kingOrder
@@ -128,7 +131,7 @@ func (x *search) keepBest(mark int, first bool) {
 	}
 }
 
-func (x *search) applyPriority(item rules.Item, mark int, first bool) {
+func (x *captureSearch) applyPriority(item rules.Item, mark int, first bool) {
 	if item == rules.KingFirst && !first || item == rules.KingNext && first {
 		return
 	}
@@ -146,7 +149,7 @@ func (x *search) applyPriority(item rules.Item, mark int, first bool) {
 	x.edges = x.edges[:kept]
 }
 
-func (x *search) score(item rules.Item, e *edge) uint64 {
+func (x *captureSearch) score(item rules.Item, e *edge) uint64 {
 	switch item {
 	case rules.Most:
 		return uint64(e.best.pieces)
@@ -157,7 +160,7 @@ func (x *search) score(item rules.Item, e *edge) uint64 {
 	case rules.AnyKing:
 		return uint64(min(e.best.kings, 1))
 	case rules.WithKing:
-		return uint64(bit(e.rank >= king))
+		return uint64(bit(e.pieceType >= king))
 	case rules.EarlyKing:
 		return e.best.kingOrder
 	default: // KingFirst and KingNext
@@ -172,11 +175,11 @@ func bit(set bool) uint8 {
 	return 0
 }
 
-// worthOf returns the best end of c. Unless priorities weigh whole captures,
+// valueOf returns the best end of c. Unless priorities weigh whole captures,
 // it finds out only whether there is one.
-func (x *search) worthOf(c *capture) (best worth) {
+func (x *captureSearch) valueOf(c *capture) (best captureValue) {
 	if c.mayEnd && !x.weighsWholeCaptures {
-		return worth{reachable: true} // it ends here, or has an obliging jump
+		return captureValue{reachable: true} // it ends here, or has an obliging jump
 	}
 	remember := x.work >= workBeforeMemo
 	if remember {
@@ -186,19 +189,22 @@ func (x *search) worthOf(c *capture) (best worth) {
 	}
 	x.work++
 	if x.exhausted() {
-		return worth{}
+		return captureValue{}
 	}
 	mark := len(x.edges)
 	x.pushCandidates(c)
 	if !x.weighsWholeCaptures {
 		best.reachable = x.anyReachable(mark)
-	} else if x.keepBest(mark, false); len(x.edges) > mark {
-		best = x.edges[mark].best
+	} else {
+		x.keepBest(mark, false)
+		if len(x.edges) > mark {
+			best = x.edges[mark].best
+		}
 	}
 	x.edges = x.edges[:mark]
 	if remember {
 		if x.memo == nil {
-			x.memo = map[capture]worth{}
+			x.memo = map[capture]captureValue{}
 		}
 		x.memo[*c] = best
 	}
@@ -207,14 +213,14 @@ func (x *search) worthOf(c *capture) (best worth) {
 
 // anyReachable reports whether some edge from mark on leads to a legal end. A
 // jump that takes a piece always does: it can end, or is obliged to take another.
-func (x *search) anyReachable(mark int) bool {
+func (x *captureSearch) anyReachable(mark int) bool {
 	for i := mark; i < len(x.edges); i++ {
 		if x.edges[i].gains || x.edges[i].mayEnd {
 			return true
 		}
 	}
 	for i := mark; i < len(x.edges); i++ {
-		if c := x.edges[i].capture; x.worthOf(&c).reachable {
+		if c := x.edges[i].capture; x.valueOf(&c).reachable {
 			return true
 		}
 	}

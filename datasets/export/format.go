@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -19,57 +18,62 @@ type format struct {
 	extension string
 	// A file of a folder ends at the first new episode past either limit. 0 pieces is no limit.
 	fileBytes, filePieces int
-	newFile               func(io.Writer) tableFile
+	newFile               func(io.Writer) rowFile
 }
 
-// tableFile joins pieces, which hold encoded rows.
-type tableFile interface {
+// rowFile joins pieces, which hold encoded rows.
+type rowFile interface {
 	add(piece []byte) error
 	finish() error
 }
 
-// table takes the pieces of an export, in order.
-type table struct {
+// sink takes the pieces of an export, in order.
+type sink struct {
 	report subset.Report
 	put    func(split subset.Split, piece []byte, startsEpisode bool) error
 }
 
 // add takes a piece that continues an episode, unless count has episodes.
-func (t *table) add(split subset.Split, piece []byte, count subset.Count) error {
-	exporting.Count(&t.report, split, count)
-	return t.put(split, piece, count.Episodes > 0)
+func (s *sink) add(split subset.Split, piece []byte, count subset.Count) error {
+	exporting.Count(&s.report, split, count)
+	return s.put(split, piece, count.Episodes > 0)
 }
 
 // write stores what fill adds as one file or as a folder, by the name of out.
-func (f format) write(from *subset.Subset, out string, fill func(*table) error) (subset.Report, error) {
-	t := &table{}
-	fillChecked := func() error { return cmp.Or(fill(t), exporting.CheckFound(from.Filter, t.report)) }
+func (f format) write(from *subset.Subset, out string, fill func(*sink) error) (subset.Report, error) {
+	s := &sink{}
+	fillChecked := func() error {
+		if err := fill(s); err != nil {
+			return err
+		}
+		return exporting.CheckFound(from.Filter, s.report)
+	}
 	var err error
 	switch extension := strings.ToLower(filepath.Ext(out)); extension {
 	case f.extension:
 		if err = exporting.CheckOneSplit(from.Filter, out); err == nil {
-			err = f.writeFile(out, t, fillChecked)
+			err = f.writeFile(out, s, fillChecked)
 		}
 	case ".parquet", ".jsonl", ".json", ".gz", ".pdn":
 		err = input.Errorf("%s would be a folder of %s files; end the name in %[2]s for one file, or leave %s out", out, f.extension, extension)
 	default:
 		err = writeFolder(out, func(staging string) ([]byte, error) {
-			if err := f.writeParts(staging, t, fillChecked); err != nil {
+			if err := f.writeParts(staging, s, fillChecked); err != nil {
 				return nil, err
 			}
-			return f.card(from, t.report), nil
+			return f.card(from, s.report), nil
 		})
 	}
 	if err != nil {
 		return subset.Report{}, err
 	}
-	return t.report, nil
+	return s.report, nil
 }
 
-func (f format) writeFile(out string, t *table, fill func() error) error {
+func (f format) writeFile(out string, s *sink, fill func() error) error {
 	return safefile.WriteNew(out, func(w io.Writer) error {
 		file := f.newFile(w)
-		t.put = func(_ subset.Split, piece []byte, _ bool) error { return file.add(piece) }
+		s.put = func(_ subset.Split, piece []byte, _ bool) error { return file.add(piece) }
 		if err := fill(); err != nil {
 			return err
 		}
@@ -77,24 +81,27 @@ func (f format) writeFile(out string, t *table, fill func() error) error {
 	})
 }
 
-func (f format) writeParts(dir string, t *table, fill func() error) error {
+func (f format) writeParts(dir string, s *sink, fill func() error) error {
 	train, test := &parts{format: f, dir: dir, split: subset.Train}, &parts{format: f, dir: dir, split: subset.Test}
 	defer train.discard()
 	defer test.discard()
-	t.put = func(split subset.Split, piece []byte, startsEpisode bool) error {
+	s.put = func(split subset.Split, piece []byte, startsEpisode bool) error {
 		if split == subset.Test {
 			return test.add(piece, startsEpisode)
 		}
 		return train.add(piece, startsEpisode)
 	}
 	err := fill()
-	if err == nil && t.report.Episodes == 0 { // an empty file still gives the schema
+	if err == nil && s.report.Episodes == 0 { // an empty file still gives the schema
 		err = train.begin()
 	}
 	if err != nil {
 		return err
 	}
-	return cmp.Or(train.finish(), test.finish())
+	if err := train.finish(); err != nil {
+		return err
+	}
+	return test.finish()
 }
 
 // parts is the files of one split.
@@ -105,7 +112,7 @@ type parts struct {
 	count int
 
 	disk          *safefile.File // nil between files
-	file          tableFile
+	file          rowFile
 	bytes, pieces int
 }
 

@@ -8,15 +8,15 @@ import (
 	"github.com/gry/gry/env/draughts/internal/rules"
 )
 
-// This file is a short cut for the commonest actions: steps and short jumps
+// This file is a fast path for the commonest actions: steps and short jumps
 // that leave nothing to search, on a one-word board with four directions. It
 // works on bare words, and hands every other case to the general code.
 
-// quick holds what the short cut needs of the rules.
-type quick struct {
+// fastPath holds what it needs of the rules.
+type fastPath struct {
 	// steps and jumps are the first actions that are too long for it; 0 if the rules rule it out.
 	steps, jumps env.Action
-	lanes        [4]lane
+	directions   [4]directionMasks
 	played       uint64
 	farRow       uint64
 	// reaching is all ones if a king may do more than step and jump one square.
@@ -27,8 +27,8 @@ type quick struct {
 	paired bool
 }
 
-// lane is one direction. Each of its masks for men is all ones or 0.
-type lane struct {
+// directionMasks holds the masks of one direction. Each of those for men is all ones or 0.
+type directionMasks struct {
 	shift                         int
 	inner                         uint64
 	menStep, menJump, menJumpLate uint64
@@ -36,23 +36,25 @@ type lane struct {
 	actions [2]*[256]int16
 }
 
-// starts holds legal actions as the squares that they start from in each lane.
+// starts holds legal actions as the squares that they start from in each direction.
 type starts struct {
-	lanes [4]uint64
-	jumps uint8 // 1 for short jumps, 0 for steps
+	directions [4]uint64
+	jumps      uint8 // 1 for short jumps, 0 for steps
 }
 
-func (l *lane) before(word uint64) uint64 { return bits.RotateLeft64(word, l.shift) & l.inner }
+func (l *directionMasks) before(word uint64) uint64 {
+	return bits.RotateLeft64(word, l.shift) & l.inner
+}
 
 func allIf(condition bool) uint64 { return -uint64(bit(condition)) }
 
-func newQuick(e *engine) (q quick) {
-	if !e.Narrow || e.Lines == rules.BothLines || e.Superking || e.Capture == rules.Huffing {
+func newFastPath(e *engine) (q fastPath) {
+	if !e.OneWord || e.Lines == rules.BothLines || e.Superking || e.Capture == rules.Huffing {
 		return q
 	}
 	for i, ways := 0, e.Directions; ways != 0; i, ways = i+1, ways&(ways-1) {
 		d := lowest(ways)
-		q.lanes[i] = lane{
+		q.directions[i] = directionMasks{
 			shift: -e.Shift[d], inner: e.Inner[d].Lo,
 			menStep: allIf(e.manSteps>>d&1 != 0), menJump: allIf(e.manFirstJumps>>d&1 != 0), menJumpLate: allIf(e.manLaterJumps>>d&1 != 0),
 			actions: [2]*[256]int16{&e.Action[1][d], &e.Action[2][d]},
@@ -70,7 +72,7 @@ func newQuick(e *engine) (q quick) {
 	return q
 }
 
-// pairedActions lets one loop, and so one mispredicted branch, serve two lanes
+// pairedActions lets one loop, and so one mispredicted branch, serve two directions
 // of the 8×8 diagonal board. Forward moves start on its squares 0 to 31, and
 // backward ones on 4 to 35, so each pair fits in a word.
 var pairedActions = func() (table [2][2][256]int16) {
@@ -83,34 +85,34 @@ var pairedActions = func() (table [2][2][256]int16) {
 	return table
 }()
 
-func (q *quick) appendStarts(dst []env.Action, s *starts) []env.Action {
+func (q *fastPath) appendStarts(dst []env.Action, s *starts) []env.Action {
 	kind := s.jumps & 1
 	if q.paired {
-		dst = appendActions(dst, &pairedActions[kind][0], s.lanes[0]|s.lanes[1]<<32)
-		return appendActions(dst, &pairedActions[kind][1], s.lanes[2]>>4|s.lanes[3]>>4<<32)
+		dst = appendActions(dst, &pairedActions[kind][0], s.directions[0]|s.directions[1]<<32)
+		return appendActions(dst, &pairedActions[kind][1], s.directions[2]>>4|s.directions[3]>>4<<32)
 	}
-	dst = appendActions(dst, q.lanes[0].actions[kind], s.lanes[0])
-	dst = appendActions(dst, q.lanes[1].actions[kind], s.lanes[1])
-	dst = appendActions(dst, q.lanes[2].actions[kind], s.lanes[2])
-	return appendActions(dst, q.lanes[3].actions[kind], s.lanes[3])
+	dst = appendActions(dst, q.directions[0].actions[kind], s.directions[0])
+	dst = appendActions(dst, q.directions[1].actions[kind], s.directions[1])
+	dst = appendActions(dst, q.directions[2].actions[kind], s.directions[2])
+	return appendActions(dst, q.directions[3].actions[kind], s.directions[3])
 }
 
-func (s *State) quickStep(span board.Span) {
+func (s *State) fastStep(span board.Span) {
 	p := &s.position
 	from, to := uint64(1)<<(span.From&63), uint64(1)<<(span.To&63)
 	if p.kings.Lo&from != 0 {
 		s.countStep(false, false)
-		s.quickPass(p.own.Lo^from^to, p.enemy.Lo, p.kings.Lo^from^to, false)
+		s.fastPass(p.own.Lo^from^to, p.enemy.Lo, p.kings.Lo^from^to, false)
 		return
 	}
-	crowned := to & s.engine.quick.farRow
+	crowned := to & s.engine.fastPath.farRow
 	s.countStep(board.Forward>>(span.Direction&7)&1 != 0, crowned != 0)
-	s.quickPass(p.own.Lo^from^to, p.enemy.Lo, p.kings.Lo|crowned, crowned != 0)
+	s.fastPass(p.own.Lo^from^to, p.enemy.Lo, p.kings.Lo|crowned, crowned != 0)
 }
 
-// quickJump plays an action two squares long, unless it needs the general code.
-func (s *State) quickJump(span board.Span) bool {
-	e, q, p, c := s.engine, &s.engine.quick, &s.position, &s.capture
+// fastJump plays an action two squares long, unless it needs the general code.
+func (s *State) fastJump(span board.Span) bool {
+	e, q, p, c := s.engine, &s.engine.fastPath, &s.position, &s.capture
 	origin := span.From
 	if s.phase == capturing {
 		origin = c.from
@@ -118,34 +120,36 @@ func (s *State) quickJump(span board.Span) bool {
 	from, to := uint64(1)<<(origin&63), uint64(1)<<(span.To&63)
 	isKing := allIf(p.kings.Lo&from != 0)
 	crowned := to & q.farRow &^ isKing
-	if isKing&q.reaching != 0 || c.rank == newKing || crowned != 0 && e.LastRow == rules.CrownNow {
+	if isKing&q.reaching != 0 || c.pieceType == newKing || crowned != 0 && e.LastRow == rules.CrownNow {
 		return false
 	}
 	taken := c.taken.Lo | 1<<((span.From+span.To)/2&63)
-	prey, free := p.enemy.Lo&^taken, q.played&^(p.own.Lo|p.enemy.Lo)|from
+	capturable, free := p.enemy.Lo&^taken, q.played&^(p.own.Lo|p.enemy.Lo)|from
 	if e.Removal == rules.Instant {
 		free |= taken
 	}
 	if !e.MenTakeKings {
-		prey &^= p.kings.Lo &^ isKing
+		capturable &^= p.kings.Lo &^ isKing
 	}
 	jumper := to
 	if e.LastRow == rules.Stop {
 		jumper &^= crowned
 	}
-	later := func(l *lane) uint64 { return l.before(l.before(free)&prey) & jumper & (l.menJumpLate | isKing) }
-	j0, j1, j2, j3 := later(&q.lanes[0]), later(&q.lanes[1]), later(&q.lanes[2]), later(&q.lanes[3])
+	later := func(l *directionMasks) uint64 {
+		return l.before(l.before(free)&capturable) & jumper & (l.menJumpLate | isKing)
+	}
+	j0, j1, j2, j3 := later(&q.directions[0]), later(&q.directions[1]), later(&q.directions[2]), later(&q.directions[3])
 	if j0|j1|j2|j3 == 0 {
 		*c = capture{}
 		s.quietMoves, s.history = 0, s.history[:0]
-		s.quickPass(p.own.Lo&^from|to, p.enemy.Lo&^taken, p.kings.Lo&^(taken|from)|to&isKing|crowned, true)
+		s.fastPass(p.own.Lo&^from|to, p.enemy.Lo&^taken, p.kings.Lo&^(taken|from)|to&isKing|crowned, true)
 		return true
 	}
 	if !q.anyJumpLegal && j0&j1|j2&j3|(j0|j1)&(j2|j3) != 0 {
 		return false
 	}
 	*c = capture{
-		taken: board.Set{Lo: taken}, from: origin, at: span.To, rank: king & rank(isKing),
+		taken: board.Set{Lo: taken}, from: origin, at: span.To, pieceType: king & pieceType(isKing),
 		last: board.NoDirection, count: c.count + 1, mayEnd: true, goesOn: true,
 	}
 	if e.keepsDirection {
@@ -155,22 +159,22 @@ func (s *State) quickJump(span board.Span) bool {
 	return true
 }
 
-// quickPass is endMove, given the position after the move.
-func (s *State) quickPass(mover, other, kings uint64, newMaterial bool) {
-	e, q, p := s.engine, &s.engine.quick, &s.position
-	own, enemy, kings := e.TurnWord(other), e.TurnWord(mover), e.TurnWord(kings)
+// fastPass is endMove, given the position after the move.
+func (s *State) fastPass(mover, other, kings uint64, newMaterial bool) {
+	e, q, p := s.engine, &s.engine.fastPath, &s.position
+	own, enemy, kings := e.FlipWord(other), e.FlipWord(mover), e.FlipWord(kings)
 	p.own.Lo, p.enemy.Lo, p.kings.Lo = own, enemy, kings
 	s.mover = s.mover.Other()
 	if own&kings&q.reaching != 0 {
 		s.beginMove(newMaterial)
 		return
 	}
-	free, l0, l1, l2, l3 := q.played&^(own|enemy), &q.lanes[0], &q.lanes[1], &q.lanes[2], &q.lanes[3]
+	free, l0, l1, l2, l3 := q.played&^(own|enemy), &q.directions[0], &q.directions[1], &q.directions[2], &q.directions[3]
 	f0, f1, f2, f3 := l0.before(free), l1.before(free), l2.before(free), l3.before(free)
-	jumps := func(l *lane, f uint64) uint64 { return l.before(f&enemy) & own & (l.menJump | kings) }
+	jumps := func(l *directionMasks, f uint64) uint64 { return l.before(f&enemy) & own & (l.menJump | kings) }
 	m0, m1, m2, m3 := jumps(l0, f0), jumps(l1, f1), jumps(l2, f2), jumps(l3, f3)
 	if jumpers := m0 | m1 | m2 | m3; jumpers == 0 {
-		steps := func(l *lane, f uint64) uint64 { return f & own & (l.menStep | kings) }
+		steps := func(l *directionMasks, f uint64) uint64 { return f & own & (l.menStep | kings) }
 		m0, m1, m2, m3 = steps(l0, f0), steps(l1, f1), steps(l2, f2), steps(l3, f3)
 		s.starts.jumps = 0
 	} else if e.Capture == rules.Forced && e.OptionalFirst == 0 && (e.MenTakeKings || enemy&kings == 0) &&
@@ -183,7 +187,7 @@ func (s *State) quickPass(mover, other, kings uint64, newMaterial bool) {
 		s.beginMove(newMaterial)
 		return
 	}
-	s.starts.lanes[0], s.starts.lanes[1], s.starts.lanes[2], s.starts.lanes[3] = m0, m1, m2, m3
+	s.starts.directions[0], s.starts.directions[1], s.starts.directions[2], s.starts.directions[3] = m0, m1, m2, m3
 	s.phase, s.turn, s.legal, s.repeats = moving, s.seatOf(s.mover), s.legal[:0], 0
 	if (s.quietMoves != 0 || len(s.history) != 0 || e.Endgame != rules.NoEndgame) && s.drawnByRule(newMaterial) {
 		s.end(drawn)

@@ -17,14 +17,14 @@ type point struct{ row, file int }
 func (p point) plus(d point) point { return point{p.row + d.row, p.file + d.file} }
 func (p point) String() string     { return fmt.Sprintf("%c%d", 'a'+p.file, p.row+1) }
 
-type plainPiece struct {
+type naivePiece struct {
 	side        rules.Color
 	king, super bool
 }
 
-type plainBoard map[point]plainPiece
+type naiveBoard map[point]naivePiece
 
-func (b plainBoard) fen(mover rules.Color) string {
+func (b naiveBoard) fen(mover rules.Color) string {
 	var lists [2][]string
 	for at, piece := range b {
 		prefix := ""
@@ -40,48 +40,48 @@ func (b plainBoard) fen(mover rules.Color) string {
 	return fmt.Sprintf("%c:W%s:B%s", "BW"[mover], strings.Join(lists[rules.White], ","), strings.Join(lists[rules.Black], ","))
 }
 
-type plainJump struct {
+type naiveJump struct {
 	direction, to point
 	over, taken   []point
 	reversal      bool
 }
 
-type plainCapture struct {
+type naiveCapture struct {
 	from  point
-	jumps []plainJump
+	jumps []naiveJump
 }
 
-// plainMove is one path: its squares and huffing choice as text, and the board after it.
-type plainMove struct {
+// naiveMove is one path: its squares and huffing choice as text, and the board after it.
+type naiveMove struct {
 	text  string
 	from  point
-	after plainBoard
+	after naiveBoard
 }
 
-type plain struct {
+type naive struct {
 	rules.Rules
-	board plainBoard
+	board naiveBoard
 	mover rules.Color
 	// budget is how many more paths may be tried. The result is void if it runs out.
 	budget int
 }
 
-func (g *plain) onBoard(p point) bool {
+func (g *naive) onBoard(p point) bool {
 	return p.row >= 0 && p.row < g.Side() && p.file >= 0 && p.file < g.Side()
 }
 
 // depth counts rows from the mover's first.
-func (g *plain) depth(p point) int {
+func (g *naive) depth(p point) int {
 	if g.mover == rules.White {
 		return p.row
 	}
 	return g.Side() - 1 - p.row
 }
 
-func (g *plain) onFarRow(p point) bool { return g.depth(p) == g.Side()-1 }
-func (g *plain) backward(d point) bool { return g.depth(d) < g.depth(point{}) }
+func (g *naive) onFarRow(p point) bool { return g.depth(p) == g.Side()-1 }
+func (g *naive) backward(d point) bool { return g.depth(d) < g.depth(point{}) }
 
-func (g *plain) directions() (all []point) {
+func (g *naive) directions() (all []point) {
 	if g.Lines != rules.Straight {
 		all = append(all, point{1, 1}, point{1, -1}, point{-1, 1}, point{-1, -1})
 	}
@@ -91,25 +91,25 @@ func (g *plain) directions() (all []point) {
 	return all
 }
 
-func (c plainCapture) at() point {
+func (c naiveCapture) at() point {
 	if len(c.jumps) == 0 {
 		return c.from
 	}
 	return c.jumps[len(c.jumps)-1].to
 }
 
-func (c plainCapture) then(j plainJump) plainCapture {
-	return plainCapture{c.from, append(slices.Clip(c.jumps), j)}
+func (c naiveCapture) then(j naiveJump) naiveCapture {
+	return naiveCapture{c.from, append(slices.Clip(c.jumps), j)}
 }
 
-func (c plainCapture) taken() (all []point) {
+func (c naiveCapture) taken() (all []point) {
 	for _, j := range c.jumps {
 		all = append(all, j.taken...)
 	}
 	return all
 }
 
-func (c plainCapture) timesOver(p point) (n int) {
+func (c naiveCapture) timesOver(p point) (n int) {
 	for _, j := range c.jumps {
 		if slices.Contains(j.over, p) {
 			n++
@@ -118,20 +118,20 @@ func (c plainCapture) timesOver(p point) (n int) {
 	return n
 }
 
-func (g *plain) touchedFarRow(c plainCapture) bool {
-	return slices.ContainsFunc(c.jumps, func(j plainJump) bool { return g.onFarRow(j.to) })
+func (g *naive) touchedFarRow(c naiveCapture) bool {
+	return slices.ContainsFunc(c.jumps, func(j naiveJump) bool { return g.onFarRow(j.to) })
 }
 
-func (g *plain) jumpsAsKing(c plainCapture) bool {
+func (g *naive) jumpsAsKing(c naiveCapture) bool {
 	return g.board[c.from].king || (g.LastRow == rules.CrownNow || g.LastRow == rules.CrownNowChoose) && g.touchedFarRow(c)
 }
 
-func (g *plain) empty(c plainCapture, p point) bool {
+func (g *naive) empty(c naiveCapture, p point) bool {
 	_, occupied := g.board[p]
 	return g.onBoard(p) && (!occupied || p == c.from || g.Removal == rules.Instant && c.timesOver(p) > 0)
 }
 
-func (g *plain) kingsAmong(points []point) (n int) {
+func (g *naive) kingsAmong(points []point) (n int) {
 	for _, p := range points {
 		if g.board[p].king {
 			n++
@@ -140,7 +140,7 @@ func (g *plain) kingsAmong(points []point) (n int) {
 	return n
 }
 
-func (g *plain) mayPassOver(c plainCapture, over []point) bool {
+func (g *naive) mayPassOver(c naiveCapture, over []point) bool {
 	for _, p := range over {
 		if n := c.timesOver(p); g.board[p].side == g.mover || n > 1 || n == 1 && g.Removal != rules.Rejump {
 			return false
@@ -165,9 +165,9 @@ func (g *plain) mayPassOver(c plainCapture, over []point) bool {
 }
 
 // jumpIn returns the jump that c has in direction d, once for each landing square, nearest first.
-func (g *plain) jumpIn(c plainCapture, d point) (landings []plainJump, obliges bool) {
+func (g *naive) jumpIn(c naiveCapture, d point) (landings []naiveJump, obliges bool) {
 	later, isKing := len(c.jumps) > 0, g.jumpsAsKing(c)
-	j := plainJump{direction: d, reversal: later && c.jumps[len(c.jumps)-1].direction.plus(d) == point{}}
+	j := naiveJump{direction: d, reversal: later && c.jumps[len(c.jumps)-1].direction.plus(d) == point{}}
 	switch {
 	case later && g.Continue == rules.Never,
 		later && !isKing && g.LastRow == rules.Stop && g.onFarRow(c.at()),
@@ -204,7 +204,7 @@ func (g *plain) jumpIn(c plainCapture, d point) (landings []plainJump, obliges b
 	return landings, landings != nil && len(j.taken) > 0 && !excused
 }
 
-func (g *plain) obliged(c plainCapture) bool {
+func (g *naive) obliged(c naiveCapture) bool {
 	return slices.ContainsFunc(g.directions(), func(d point) bool {
 		_, obliges := g.jumpIn(c, d)
 		return obliges
@@ -212,9 +212,9 @@ func (g *plain) obliged(c plainCapture) bool {
 }
 
 // turnsAllowEnd reports whether turn_back and idle_jumps let a capture end as c does.
-func (g *plain) turnsAllowEnd(c plainCapture) bool {
+func (g *naive) turnsAllowEnd(c naiveCapture) bool {
 	for i, j := range c.jumps {
-		gains := len(plainCapture{jumps: c.jumps[i:]}.taken()) > 0
+		gains := len(naiveCapture{jumps: c.jumps[i:]}.taken()) > 0
 		if j.reversal && (g.TurnBack == rules.TurnToGain && !gains || g.TurnBack == rules.TurnNotOnce && len(c.taken()) == 1) {
 			return false
 		}
@@ -222,7 +222,7 @@ func (g *plain) turnsAllowEnd(c plainCapture) bool {
 	return g.IdleJumps || len(c.jumps[len(c.jumps)-1].taken) > 0
 }
 
-func (g *plain) completions(c plainCapture) (all []plainCapture) {
+func (g *naive) completions(c naiveCapture) (all []naiveCapture) {
 	for _, d := range g.directions() {
 		landings, _ := g.jumpIn(c, d)
 		g.budget -= len(landings)
@@ -250,7 +250,7 @@ func (g *plain) completions(c plainCapture) (all []plainCapture) {
 	return all
 }
 
-func (c plainCapture) text() string {
+func (c naiveCapture) text() string {
 	text := c.from.String()
 	for _, j := range c.jumps {
 		text += "x" + j.to.String()
@@ -259,7 +259,7 @@ func (c plainCapture) text() string {
 }
 
 // merit is compared item by item, and more is better.
-func (g *plain) merit(item rules.Item, c plainCapture) []float64 {
+func (g *naive) merit(item rules.Item, c naiveCapture) []float64 {
 	taken := c.taken()
 	kings := g.kingsAmong(taken)
 	switch item {
@@ -283,22 +283,22 @@ func (g *plain) merit(item rules.Item, c plainCapture) []float64 {
 	return order
 }
 
-func (g *plain) keepBest(item rules.Item, captures []plainCapture) []plainCapture {
+func (g *naive) keepBest(item rules.Item, captures []naiveCapture) []naiveCapture {
 	if item != rules.KingNext {
-		best := g.merit(item, slices.MaxFunc(captures, func(a, b plainCapture) int { return slices.Compare(g.merit(item, a), g.merit(item, b)) }))
-		return slices.DeleteFunc(captures, func(c plainCapture) bool { return !slices.Equal(g.merit(item, c), best) })
+		best := g.merit(item, slices.MaxFunc(captures, func(a, b naiveCapture) int { return slices.Compare(g.merit(item, a), g.merit(item, b)) }))
+		return slices.DeleteFunc(captures, func(c naiveCapture) bool { return !slices.Equal(g.merit(item, c), best) })
 	}
 	kingFollows := map[string]bool{}
 	for _, c := range captures {
 		for i := 1; i < len(c.jumps); i++ {
 			if g.kingsAmong(c.jumps[i].taken) > 0 {
-				kingFollows[plainCapture{c.from, c.jumps[:i]}.text()] = true
+				kingFollows[naiveCapture{c.from, c.jumps[:i]}.text()] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(captures, func(c plainCapture) bool {
+	return slices.DeleteFunc(captures, func(c naiveCapture) bool {
 		for i := 1; i < len(c.jumps); i++ {
-			if g.kingsAmong(c.jumps[i].taken) == 0 && kingFollows[plainCapture{c.from, c.jumps[:i]}.text()] {
+			if g.kingsAmong(c.jumps[i].taken) == 0 && kingFollows[naiveCapture{c.from, c.jumps[:i]}.text()] {
 				return true
 			}
 		}
@@ -306,13 +306,13 @@ func (g *plain) keepBest(item rules.Item, captures []plainCapture) []plainCaptur
 	})
 }
 
-func (g *plain) cutOff(captures []plainCapture) (cut []plainCapture) {
+func (g *naive) cutOff(captures []naiveCapture) (cut []naiveCapture) {
 	if g.LastRow != rules.Choose && g.LastRow != rules.CrownAfterChoose && g.LastRow != rules.CrownNowChoose {
 		return nil
 	}
 	for _, c := range captures {
 		for i, j := range c.jumps {
-			if part := (plainCapture{c.from, c.jumps[:i+1]}); !g.board[c.from].king && g.onFarRow(j.to) && g.turnsAllowEnd(part) {
+			if part := (naiveCapture{c.from, c.jumps[:i+1]}); !g.board[c.from].king && g.onFarRow(j.to) && g.turnsAllowEnd(part) {
 				cut = append(cut, part)
 			}
 		}
@@ -320,7 +320,7 @@ func (g *plain) cutOff(captures []plainCapture) (cut []plainCapture) {
 	return cut
 }
 
-func (g *plain) moved(from, to point, crowned bool, gone []point) plainBoard {
+func (g *naive) moved(from, to point, crowned bool, gone []point) naiveBoard {
 	after, piece := maps.Clone(g.board), g.board[from]
 	piece.super = piece.super || g.Superking && piece.king && g.depth(to) == 0
 	piece.king = piece.king || crowned || g.onFarRow(to)
@@ -331,22 +331,22 @@ func (g *plain) moved(from, to point, crowned bool, gone []point) plainBoard {
 	return after
 }
 
-func (g *plain) quietMoves(from point, offenders []point) (moves []plainMove) {
+func (g *naive) quietMoves(from point, offenders []point) (moves []naiveMove) {
 	piece := g.board[from]
 	far := piece.super || piece.king && (g.King == rules.Flying || g.King == rules.LongMove)
 	for _, d := range g.directions() {
 		if !piece.king && g.backward(d) && !g.BackMove {
 			continue
 		}
-		for to := from.plus(d); g.empty(plainCapture{from: from}, to) && (far || to == from.plus(d)); to = to.plus(d) {
-			move := plainMove{from.String() + "-" + to.String(), from, g.moved(from, to, false, nil)}
+		for to := from.plus(d); g.empty(naiveCapture{from: from}, to) && (far || to == from.plus(d)); to = to.plus(d) {
+			move := naiveMove{from.String() + "-" + to.String(), from, g.moved(from, to, false, nil)}
 			chosen := len(offenders) > 1 && (g.Huff == rules.HuffOwnChoice || g.Huff == rules.HuffOpponentChoice)
 			for _, p := range offenders {
 				if p == from {
 					p = to
 				}
 				if chosen {
-					moves = append(moves, plainMove{move.text + "~" + p.String(), from, maps.Clone(move.after)})
+					moves = append(moves, naiveMove{move.text + "~" + p.String(), from, maps.Clone(move.after)})
 					delete(moves[len(moves)-1].after, p)
 				} else {
 					delete(move.after, p)
@@ -360,13 +360,13 @@ func (g *plain) quietMoves(from point, offenders []point) (moves []plainMove) {
 	return moves
 }
 
-func (g *plain) moves() (moves []plainMove) {
+func (g *naive) moves() (moves []naiveMove) {
 	var own, offenders []point
-	var captures []plainCapture
+	var captures []naiveCapture
 	for p, piece := range g.board {
 		if piece.side == g.mover {
-			own, captures = append(own, p), append(captures, g.completions(plainCapture{from: p})...)
-			if g.obliged(plainCapture{from: p}) {
+			own, captures = append(own, p), append(captures, g.completions(naiveCapture{from: p})...)
+			if g.obliged(naiveCapture{from: p}) {
 				offenders = append(offenders, p)
 			}
 		}
@@ -389,7 +389,7 @@ func (g *plain) moves() (moves []plainMove) {
 			gone = append(gone, offenders...)
 		}
 		crowned := g.jumpsAsKing(c) || (g.LastRow == rules.CrownAfter || g.LastRow == rules.CrownAfterChoose) && g.touchedFarRow(c)
-		moves = append(moves, plainMove{c.text(), c.from, g.moved(c.from, c.at(), crowned, gone)})
+		moves = append(moves, naiveMove{c.text(), c.from, g.moved(c.from, c.at(), crowned, gone)})
 	}
 	for _, from := range own {
 		if quiet {

@@ -14,33 +14,33 @@ import (
 	"github.com/gry/gry/internal/threads"
 )
 
-// table is the variant that a server plays, and who plays it.
-type table struct {
-	game, endless *draughts.Game // with and without the draw rules
-	// standIn moves at once where agent has run out of time.
-	agent, standIn env.Agent
+// variantPlayer is the variant that a server plays, and who plays it.
+type variantPlayer struct {
+	game, noDraws *draughts.Game // with and without the draw rules
+	// fallback moves at once where agent has run out of time.
+	agent, fallback env.Agent
 }
 
-func newTable(game *draughts.Game, agent env.Agent) (t table, err error) {
-	t.game, t.agent = game, agent
-	if t.endless, err = game.WithoutDrawRules(); err == nil {
-		t.standIn, err = agents.Scripted(game)
+func newVariantPlayer(game *draughts.Game, agent env.Agent) (p variantPlayer, err error) {
+	p.game, p.agent = game, agent
+	if p.noDraws, err = game.WithoutDrawRules(); err == nil {
+		p.fallback, err = agents.Scripted(game)
 	}
-	return t, err
+	return p, err
 }
 
 // setUp returns the state that a pos line gives. Without pos=, the moves are played from the start.
-func (t table) setUp(m message) (state *draughts.State, err error) {
+func (p variantPlayer) setUp(m message) (state *draughts.State, err error) {
 	if m.fault != nil {
 		return nil, m.fault
 	}
-	fen := startOf(t.game).FEN()
+	fen := startOf(p.game).FEN()
 	if m.has("pos") {
-		if fen, err = positionFEN(t.game, m.args["pos"]); err != nil {
+		if fen, err = positionFEN(p.game, m.args["pos"]); err != nil {
 			return nil, err
 		}
 	}
-	if state, err = t.resume(fen); err != nil {
+	if state, err = p.resume(fen); err != nil {
 		return nil, err
 	}
 	for text := range strings.FieldsSeq(m.args["moves"]) {
@@ -50,7 +50,7 @@ func (t table) setUp(m message) (state *draughts.State, err error) {
 		}
 		state = after(state, move)
 		if state.Result() == "draw" {
-			if state, err = t.resume(move.FEN); err != nil {
+			if state, err = p.resume(move.FEN); err != nil {
 				return nil, err
 			}
 		}
@@ -60,10 +60,10 @@ func (t table) setUp(m message) (state *draughts.State, err error) {
 
 // resume starts the draw counters afresh at fen. The GUI is the referee, and
 // may play on where our rules have drawn the game.
-func (t table) resume(fen string) (*draughts.State, error) {
-	state, err := t.game.StateAt(fen)
+func (p variantPlayer) resume(fen string) (*draughts.State, error) {
+	state, err := p.game.StateAt(fen)
 	if err == nil && state.Turn() == env.Nobody {
-		state, err = t.endless.StateAt(fen)
+		state, err = p.noDraws.StateAt(fen)
 	}
 	if err != nil {
 		return nil, err
@@ -78,10 +78,10 @@ type answer struct {
 }
 
 // ask has an agent act until it has made a whole move.
-func (t table) ask(ctx context.Context, agent env.Agent, start *draughts.State, random *rand.Rand) answer {
+func (p variantPlayer) ask(ctx context.Context, agent env.Agent, start *draughts.State, random *rand.Rand) answer {
 	state := start.Clone().(*draughts.State)
 	d := &env.Decision{Context: ctx, Seat: state.Turn(), State: state, Rand: random}
-	d.Observation = make([]byte, t.game.Spec().ObservationSize())
+	d.Observation = make([]byte, p.game.Spec().ObservationSize())
 	var move draughts.Move
 	for len(move.Actions) == 0 || state.MidMove() {
 		if state.Turn() == env.Nobody {

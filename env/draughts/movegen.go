@@ -9,7 +9,7 @@ import (
 )
 
 // This file finds quiet moves, and the pieces that may have a jump, by shifting
-// whole boards. Boards that fit in one word have twins that work on it alone.
+// whole boards. Boards that fit in one word have versions that work on it alone.
 
 func lowest(directions board.Directions) board.Direction {
 	return board.Direction(bits.TrailingZeros8(directions)) & 7
@@ -24,7 +24,7 @@ func appendActions(dst []env.Action, actions *[256]int16, starts uint64) []env.A
 
 // appendSteps appends the quiet moves in ascending order.
 func (e *engine) appendSteps(dst []env.Action, p *position) []env.Action {
-	if !e.Narrow {
+	if !e.OneWord {
 		return e.appendWideSteps(dst, p)
 	}
 	free := e.Played.Lo &^ (p.own.Lo | p.enemy.Lo)
@@ -106,7 +106,7 @@ func (e *engine) wideJumpers(p *position) board.Set {
 
 // jumpers returns every piece that has a first jump, and perhaps some that have none.
 func (e *engine) jumpers(p *position) (pieces board.Set) {
-	if !e.Narrow {
+	if !e.OneWord {
 		return e.wideJumpers(p)
 	}
 	free := e.Played.Lo &^ (p.own.Lo | p.enemy.Lo)
@@ -120,21 +120,21 @@ func (e *engine) jumpers(p *position) (pieces board.Set) {
 		reaching = p.own.Lo & p.kings.Lo
 	}
 	for reaching &^= pieces.Lo; reaching != 0; reaching &= reaching - 1 {
-		if sq := board.Square(bits.TrailingZeros64(reaching)); e.facingPrey(sq, free, p.enemy.Lo) != 0 {
+		if sq := board.Square(bits.TrailingZeros64(reaching)); e.jumpDirections(sq, free, p.enemy.Lo) != 0 {
 			pieces.Lo |= 1 << sq
 		}
 	}
 	return pieces
 }
 
-// facingPrey returns the directions in which, seen from a square of a narrow
-// board, the nearest piece is prey with room behind it. Every jump lies in one
+// jumpDirections returns the directions in which, seen from a square of a one-word
+// board, the nearest piece is capturable, with room behind it. Every jump lies in one
 // of them, and finding them takes no branch that depends on the position.
-func (e *engine) facingPrey(sq board.Square, free, prey uint64) (facing board.Directions) {
-	room, rays := free|prey&allIf(e.Group != rules.Single), &e.Rays[sq&63]
+func (e *engine) jumpDirections(sq board.Square, free, capturable uint64) (facing board.Directions) {
+	room, rays := free|capturable&allIf(e.Group != rules.Single), &e.Rays[sq&63]
 	for ways := e.Directions; ways != 0; ways &= ways - 1 {
 		d := lowest(ways)
-		pieces, targets := rays[d]&^free, prey&e.Before(room, d)
+		pieces, targets := rays[d]&^free, capturable&e.Before(room, d)
 		if e.Shift[d] > 0 {
 			pieces &= -pieces
 		}
