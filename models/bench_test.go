@@ -13,7 +13,7 @@ import (
 type workload struct {
 	name           string
 	config         Config
-	nonZero, legal float64 // the share of bytes and of actions
+	nonZero, legal float64 // the fraction of bytes and of actions
 }
 
 func mlp(inputs, actions, values int, hidden ...int) Config {
@@ -35,7 +35,6 @@ var workloads = []workload{
 	{"resnet10x10", resnet(10, 10, 32, 3), 0.05, 0.05},
 	{"checkers256", mlp(400, 313, 2, 256, 256), 20.0 / 400, 4.0 / 313},
 	{"checkers128", mlp(400, 313, 2, 128, 128), 20.0 / 400, 4.0 / 313},
-	{"checkers512", mlp(400, 313, 2, 512, 256, 128), 20.0 / 400, 4.0 / 313},
 	{"wide", mlp(64, 1487, 2, 128, 128), 1, 1},
 }
 
@@ -72,18 +71,18 @@ func imitation(b *Batch, values int) Loss {
 			targets = append(targets, r.Float32()*2-1)
 		}
 	}
-	share := 1 / float32(b.Len())
+	weight := 1 / float32(b.Len())
 	return func(from, to int, out, grad *Output) (loss float64) {
 		for _, at := range chosen[from:to] {
 			loss -= float64(out.LogProbs[at])
-			grad.LogProbs[at] -= share
+			grad.LogProbs[at] -= weight
 		}
 		for i := from * values; i < to*values; i++ {
 			miss := out.Values[i] - targets[i]
 			loss += float64(miss) * float64(miss)
-			grad.Values[i] += 2 * miss * share
+			grad.Values[i] += 2 * miss * weight
 		}
-		return loss * float64(share)
+		return loss * float64(weight)
 	}
 }
 
@@ -124,6 +123,31 @@ func BenchmarkStep(b *testing.B) {
 				loss := imitation(batch, w.config.Values)
 				measure(b, size.rows, func(int) error {
 					_, err := trainer.Step(batch, loss, 1e-5)
+					return err
+				})
+			})
+		}
+	}
+}
+
+// BenchmarkStepByThreads has the default networks for checkers.
+func BenchmarkStepByThreads(b *testing.B) {
+	const rows = 512
+	for _, w := range []workload{
+		{"ppo", mlp(393, 313, 2, 128, 128), 15.0 / 393, 4.0 / 313},
+		{"alphazero", mlp(393, 313, 2, 512, 256, 128), 15.0 / 393, 4.0 / 313},
+	} {
+		// Rows vary, or the branch predictor would learn them.
+		batches, losses := make([]*Batch, 8), make([]Loss, 8)
+		for i := range batches {
+			batches[i] = w.batch(rows, uint64(i))
+			losses[i] = imitation(batches[i], w.config.Values)
+		}
+		for threads := 1; threads <= 64; threads *= 2 {
+			b.Run(fmt.Sprintf("%s/threads=%d", w.name, threads), func(b *testing.B) {
+				trainer := newTrainer(b, newNetwork(b, w.config), TrainerConfig{Threads: threads, MaxGradNorm: 1})
+				measure(b, rows, func(i int) error {
+					_, err := trainer.Step(batches[i%len(batches)], losses[i%len(batches)], 1e-5)
 					return err
 				})
 			})

@@ -165,7 +165,8 @@ func decode(s sections) (*Checkpoint, error) {
 	for _, tensor := range c.tensors() {
 		for row := range n.realRows(tensor) {
 			for i := range row {
-				if row[i] = math.Float32frombits(binary.LittleEndian.Uint32(s.numbers[4*i:])); !finite(row[i]) {
+				row[i] = math.Float32frombits(binary.LittleEndian.Uint32(s.numbers[4*i:]))
+				if !finite(row[i]) {
 					return nil, errNotFiniteWeight
 				}
 			}

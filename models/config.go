@@ -56,13 +56,14 @@ func (c Config) validate() error {
 		if in.size() == 0 || in.Max == 0 {
 			return input.Errorf("the network's input %d needs positive sizes and a positive maximum", i)
 		}
-		if bytes += in.size(); bytes > maxObservation {
+		bytes += in.size()
+		if bytes > maxObservation {
 			return input.Errorf("a network takes observations of at most %d bytes", maxObservation)
 		}
 	}
 	type limit struct {
-		what      string
-		got, most int
+		what     string
+		got, max int
 	}
 	limits := []limit{
 		{"observation bytes", bytes, maxObservation},
@@ -81,11 +82,12 @@ func (c Config) validate() error {
 			limit{"blocks beside its channels", c.Blocks, maxBlocks})
 	}
 	for _, l := range limits {
-		if l.got < 1 || l.got > l.most {
-			return input.Errorf("a network has 1 to %d %s, not %d", l.most, l.what, l.got)
+		if l.got < 1 || l.got > l.max {
+			return input.Errorf("a network has 1 to %d %s, not %d", l.max, l.what, l.got)
 		}
 	}
-	if count := c.parameters(); count > maxParameters {
+	count := c.parameters()
+	if count > maxParameters {
 		return input.Errorf("a network has at most %d parameters, not %d", maxParameters, count)
 	}
 	return nil

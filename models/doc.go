@@ -11,7 +11,8 @@
 //
 // A Trainer runs on gorgonia's graph and gradients, and Network.Evaluate on the
 // same kernels directly. With one kind of Kernels, a row's output has the same
-// bits in both, at every batch length and position.
+// bits in both, at every batch length and position, and a training step has
+// the same bits on any number of threads.
 //
 // Any number of goroutines may read a network at once (Evaluate, Clone, Save),
 // but not while a Trainer steps it: act on a Clone.

@@ -46,9 +46,9 @@ func New(cfg Config, seed uint64) (*Network, error) {
 	}
 	n := blank(cfg.clone())
 	random := rand.New(rand.NewPCG(seed, 0x6d6f64656c73))
-	for row, spread := range n.realRows(n.params) {
-		for i := 0; i < len(row) && spread > 0; i++ {
-			row[i] = float32(random.NormFloat64() * spread)
+	for row, stdDev := range n.realRows(n.params) {
+		for i := 0; i < len(row) && stdDev > 0; i++ {
+			row[i] = float32(random.NormFloat64() * stdDev)
 		}
 	}
 	return n, nil
@@ -57,7 +57,8 @@ func New(cfg Config, seed uint64) (*Network, error) {
 // blank returns a network of zeros for a valid config.
 func blank(cfg Config) *Network {
 	a := &architecture{config: cfg, observationSize: cfg.observationSize(), chain: cfg.chain()}
-	if a.chunkRows = layers.ChunkRows; cfg.isResnet() {
+	a.chunkRows = layers.ChunkRows
+	if cfg.isResnet() {
 		a.chunkRows = resnetChunkRows
 	}
 	a.heads = a.chain[len(a.chain)-1].(layers.Heads)
@@ -80,13 +81,13 @@ func (a *architecture) zeros() (params [][]float32) {
 }
 
 // realRows yields params without their padding, a row at a time, each with the
-// spread of its initial values.
+// standard deviation of its initial values.
 func (a *architecture) realRows(params [][]float32) func(yield func([]float32, float64) bool) {
 	return func(yield func([]float32, float64) bool) {
 		for i, layer := range a.chain {
 			for _, block := range layer.Blocks(params[i]) {
 				for row := range block.Rows {
-					if !yield(block.Row(row), block.Spread) {
+					if !yield(block.Row(row), block.StdDev) {
 						return
 					}
 				}
@@ -148,7 +149,8 @@ func (n *Network) Evaluate(b *Batch, out *Output) error {
 
 // transposedHeads fills the cache. Goroutines that race to do so store equal copies.
 func (n *Network) transposedHeads() kernel.Matrix {
-	if cached := n.transposed.Load(); cached != nil {
+	cached := n.transposed.Load()
+	if cached != nil {
 		return *cached
 	}
 	fresh := n.heads.Transposed(n.params[len(n.params)-1])

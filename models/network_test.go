@@ -30,13 +30,13 @@ func densities(cfg Config) []workload {
 // shaken returns a network with biases, and heads that are not small.
 func shaken(t *testing.T, cfg Config) *Network {
 	n, r := newNetwork(t, cfg), rand.New(rand.NewPCG(5, 5))
-	spread := 0.2
+	stdDev := 0.2
 	if cfg.isResnet() {
-		spread = 0.05 // or each of its many layers would multiply the outputs
+		stdDev = 0.05 // or each of its many layers would multiply the outputs
 	}
 	for row := range n.realRows(n.params) {
 		for i := range row {
-			row[i] += float32(r.NormFloat64() * spread)
+			row[i] += float32(r.NormFloat64() * stdDev)
 		}
 	}
 	return n

@@ -23,7 +23,8 @@ func (in Input) isBoard() bool { return len(in.Shape) == 2 }
 func (c Config) board() (board layers.Board, planes int) {
 	for _, in := range c.Inputs {
 		if in.isBoard() {
-			if planes++; planes == 1 {
+			planes++
+			if planes == 1 {
 				board = layers.Board{Rows: in.Shape[0], Cols: in.Shape[1]}
 			}
 		}

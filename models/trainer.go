@@ -21,12 +21,12 @@ const (
 // ErrNotFinite is Step's error for a loss or gradient that is infinite or NaN.
 var ErrNotFinite = graph.ErrNotFinite
 
-// Loss returns the share of the loss that rows [from, to) of a batch make, and
+// Loss returns the part of the loss that rows [from, to) of a batch make, and
 // writes its gradient for those rows to grad, where they are zero. Both out
 // and grad are indexed like the whole batch, but only those rows may be used.
 // A step calls it for short disjoint ranges that cover the batch, in any order,
 // from up to Threads goroutines at once. The ranges depend only on the batch's
-// length. Shares are summed: divide by the batch's length for a mean.
+// length. The parts are summed: divide by the batch's length for a mean.
 type Loss func(from, to int, out, grad *Output) float64
 
 // TrainerConfig holds a trainer's options. The zero value is plain Adam on one thread.

@@ -83,7 +83,8 @@ func (p *Pool) help() {
 	defer func() {
 		p.helpers.Add(-1)
 		// A loop that began just now counted on this helper.
-		if next := p.current.Load(); next != l && p.addHelper(next.maxHelpers) {
+		next := p.current.Load()
+		if next != l && p.addHelper(next.maxHelpers) {
 			go p.help()
 		}
 	}()
@@ -149,7 +150,8 @@ func (l *loop) wait() {
 		l.parked.Store(true)
 		<-l.done
 	}
-	if failure := l.failure.Load(); failure != nil {
+	failure := l.failure.Load()
+	if failure != nil {
 		panic(failure)
 	}
 }

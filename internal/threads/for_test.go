@@ -99,7 +99,8 @@ func TestTheCallersPanicWaitsForRunningTasks(t *testing.T) {
 // BenchmarkBarrier times a loop in which each of two threads has one empty task.
 func BenchmarkBarrier(b *testing.B) {
 	var pool Pool
-	if pool.SetThreads(2); pool.Threads() < 2 {
+	pool.SetThreads(2)
+	if pool.Threads() < 2 {
 		b.Skip("helpers need a second core")
 	}
 	for _, reused := range []bool{true, false} {

@@ -44,7 +44,8 @@ func (a *Adam) Step(pool *threads.Pool, params, grads [][]float32, squares float
 	pool.For(divideUp(count, size), func(task int) {
 		start := task * size
 		for i, layer := range params {
-			if from, to := max(start, 0), min(start+size, len(layer)); from < to {
+			from, to := max(start, 0), min(start+size, len(layer))
+			if from < to {
 				kernel.Adam(layer[from:to], grads[i][from:to], a.Mean[i][from:to], a.Square[i][from:to], &step)
 			}
 			start -= len(layer)
@@ -61,7 +62,8 @@ func (a *Adam) factors(rate float32, gradNorm float64) kernel.AdamStep {
 		GradScale: 1, Beta1: beta1, Beta2: beta2, Keep: 1 - rate*a.WeightDecay,
 		Rate: float32(float64(rate) * second / first), Epsilon: epsilon * float32(second),
 	}
-	if limit := float64(a.MaxGradNorm); limit > 0 && gradNorm > limit {
+	limit := float64(a.MaxGradNorm)
+	if limit > 0 && gradNorm > limit {
 		step.GradScale = float32(limit / gradNorm)
 	}
 	return step

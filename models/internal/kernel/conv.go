@@ -82,7 +82,7 @@ type convolution struct {
 // axis is a line of count squares, each so many boards and squares after the last.
 type axis struct{ count, boards, squares int }
 
-// fill is the share of its tiles' rows that the axis uses.
+// fill is the fraction of its tiles' rows that the axis uses.
 func (a axis) fill() float32 {
 	return float32(a.count) / float32((a.count+TileRows-1)/TileRows*TileRows)
 }
@@ -139,7 +139,8 @@ func (c Conv) AddWeightGrad(count int, grad []float32, from, to int, x, dz Board
 			width = tileWidth(active, c.Out-j)
 			for tapRow := range c.Size {
 				down := tapRow - reach
-				if t.runs = c.Rows - max(down, -down); t.runs <= 0 {
+				t.runs = c.Rows - max(down, -down)
+				if t.runs <= 0 {
 					continue
 				}
 				first := (tapRow*c.Size + taps.first) * c.In

@@ -18,10 +18,6 @@ func sumRows(dst, start, m []float32, stride int, index []int32, scale []float32
 	sumRowsPortable(dst, start, m, stride, index, scale, floor)
 }
 
-func addToRows(m []float32, stride int, index []int32, scale, x []float32) {
-	addToRowsPortable(m, stride, index, scale, x)
-}
-
 func dotRows(dst, m []float32, stride int, index []int32, x []float32) {
 	dotRowsPortable(dst, m, stride, index, x)
 }
@@ -29,8 +25,6 @@ func dotRows(dst, m []float32, stride int, index []int32, x []float32) {
 func widen(dst []float32, x []byte, scale []float32) { widenPortable(dst, x, scale) }
 
 func gate(dst, dy, y []float32) { gatePortable(dst, dy, y) }
-
-func add(dst, x []float32) { addPortable(dst, x) }
 
 func sumSquares(x []float32) float64 { return sumSquaresPortable(x) }
 

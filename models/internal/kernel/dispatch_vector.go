@@ -28,14 +28,6 @@ func sumRows(dst, start, m []float32, stride int, index []int32, scale []float32
 	}
 }
 
-func addToRows(m []float32, stride int, index []int32, scale, x []float32) {
-	if active == portable {
-		addToRowsPortable(m, stride, index, scale, x)
-	} else {
-		addToRowsVector(m, stride, index, scale, x)
-	}
-}
-
 func dotRows(dst, m []float32, stride int, index []int32, x []float32) {
 	if active == portable {
 		dotRowsPortable(dst, m, stride, index, x)
@@ -57,14 +49,6 @@ func gate(dst, dy, y []float32) {
 		gatePortable(dst, dy, y)
 	} else {
 		gateVector(dst, dy, y)
-	}
-}
-
-func add(dst, x []float32) {
-	if active == portable {
-		addPortable(dst, x)
-	} else {
-		addVector(dst, x)
 	}
 }
 
@@ -130,9 +114,6 @@ func copyStripVector(dst []float32, dstRow int, src []float32, srcRow, n int)
 func sumRowsVector(dst, start, m []float32, stride int, index []int32, scale []float32, floor Floor)
 
 //go:noescape
-func addToRowsVector(m []float32, stride int, index []int32, scale, x []float32)
-
-//go:noescape
 func dotRowsVector(dst, m []float32, stride int, index []int32, x []float32)
 
 //go:noescape
@@ -140,9 +121,6 @@ func widenVector(dst []float32, x []byte, scale []float32)
 
 //go:noescape
 func gateVector(dst, dy, y []float32)
-
-//go:noescape
-func addVector(dst, x []float32)
 
 //go:noescape
 func sumSquaresVector(x []float32) float64

@@ -172,11 +172,6 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 			SumRows(x[:n], noise(r, n), new(noisy(r, 7, n)), indices(r), noise(r, 12), ReLU)
 			return x
 		},
-		"AddToRows": func(r *rand.Rand, x []float32, n int) []float32 {
-			m := noisy(r, 7, n)
-			AddToRows(&m, indices(r), noise(r, 12), x[:n])
-			return m.Data
-		},
 		"DotRows": func(r *rand.Rand, x []float32, n int) []float32 {
 			DotRows(x, new(noisy(r, 7, n)), indices(r), noise(r, n))
 			return x
@@ -193,10 +188,6 @@ func TestRoutinesMatchTheirPortableTwins(t *testing.T) {
 		},
 		"Gate": func(r *rand.Rand, x []float32, n int) []float32 {
 			Gate(x[:n], noise(r, n), append([]float32{0, nan}, noise(r, n)...))
-			return x
-		},
-		"Add": func(r *rand.Rand, x []float32, n int) []float32 {
-			Add(x[:n], noise(r, n))
 			return x
 		},
 		"SumSquares": func(_ *rand.Rand, x []float32, n int) []float32 {
@@ -280,7 +271,7 @@ func TestExpIsAccurateAndNeverDenormal(t *testing.T) {
 		got := make([]float32, Pad(len(x)))
 		Exp(got, x, 0)
 		for i, v := range x {
-			if v < leastExponent {
+			if v < minExponent {
 				require.Zero(t, got[i])
 			} else {
 				require.InEpsilon(t, math.Exp(float64(v)), got[i], 4e-7)

@@ -70,12 +70,6 @@ func sumRowsPortable(dst, start, m []float32, stride int, index []int32, scale [
 	raise(dst, floor)
 }
 
-func addToRowsPortable(m []float32, stride int, index []int32, scale, x []float32) {
-	for i, row := range index {
-		addScaled(m[int(row)*stride:][:len(x)], scale[i], x)
-	}
-}
-
 func dotRowsPortable(dst, m []float32, stride int, index []int32, x []float32) {
 	for i, row := range index {
 		var even, odd float32
@@ -100,12 +94,6 @@ func gatePortable(dst, dy, y []float32) {
 			d = 0
 		}
 		dst[i] = d
-	}
-}
-
-func addPortable(dst, x []float32) {
-	for i, v := range x {
-		dst[i] += v
 	}
 }
 
@@ -148,7 +136,8 @@ func subtractScaledPortable(dst, x []float32, scale float32) {
 func expPortable(x []float32, shift float32) float32 {
 	var sum float64
 	for i, v := range x {
-		if v -= shift; v < leastExponent {
+		v -= shift
+		if v < minExponent {
 			x[i] = 0
 		} else {
 			x[i] = float32(math.Exp(float64(v)))
@@ -168,8 +157,8 @@ func adamPortable(weight, grad, mean, square []float32, s *AdamStep) {
 	}
 }
 
-func flush(x, least float32) float32 {
-	if math.Float32frombits(math.Float32bits(x)&^(1<<31)) < least {
+func flush(x, limit float32) float32 {
+	if math.Float32frombits(math.Float32bits(x)&^(1<<31)) < limit {
 		return 0
 	}
 	return x

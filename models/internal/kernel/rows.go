@@ -12,12 +12,6 @@ func SumRows(dst, start []float32, m *Matrix, index []int32, scale []float32, fl
 	sumRows(dst, start[:len(dst)], m.Data, m.RowStep, index, scale[:len(index)], floor)
 }
 
-// AddToRows adds scale[i]·x to m[index[i]], for each i.
-func AddToRows(m *Matrix, index []int32, scale, x []float32) {
-	m.mustHaveRows(len(x))
-	addToRows(m.Data, m.RowStep, index, scale[:len(index)], x)
-}
-
 // DotRows sets dst[i] to the dot product of x and m[index[i]].
 func DotRows(dst []float32, m *Matrix, index []int32, x []float32) {
 	m.mustHaveRows(len(x))

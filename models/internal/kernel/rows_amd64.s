@@ -4,7 +4,7 @@
 #define NARROW(op) op(0, Y0); op(32, Y1)
 #define WIDE(op) NARROW(op); op(64, Y2); op(96, Y3); op(128, Y4); op(160, Y5); op(192, Y6); op(224, Y7)
 
-// ROW points BX at the block in row index[AX], and spreads scale[AX] over Y8.
+// ROW points BX at the block in row index[AX], and broadcasts scale[AX] over Y8.
 // SI is the block in row 0, DX the stride, R8 index and R9 scale.
 #define ROW \
 	MOVLQSX      (R8)(AX*4), BX; \
@@ -27,7 +27,6 @@ test:             \
 #define LOAD(at, r) VMOVUPS at(R11), r
 #define GATHER(at, r) VFMADD231PS at(BX), Y8, r
 #define STORE(at, r) VMAXPS r, Y9, r; VMOVUPS r, at(DI)
-#define SCATTER(at, r) VMOVUPS at(BX), Y9; VFMADD231PS r, Y8, Y9; VMOVUPS Y9, at(BX)
 #define ADVANCE(n) ADDQ $(4*n), DI; ADDQ $(4*n), SI; ADDQ $(4*n), R11; SUBQ $n, CX
 
 // func sumRowsVector(dst, start, m []float32, stride int, index []int32, scale []float32, floor Floor)
@@ -57,36 +56,6 @@ narrow:
 	NARROW(LOAD)
 	EACH_ROW(NARROW, GATHER, narrowRow, narrowTest)
 	NARROW(STORE)
-	ADVANCE(16)
-	JMP  narrow
-
-done:
-	VZEROUPPER
-	RET
-
-// func addToRowsVector(m []float32, stride int, index []int32, scale, x []float32)
-TEXT ·addToRowsVector(SB), NOSPLIT, $0-104
-	MOVQ m_base+0(FP), SI
-	MOVQ stride+24(FP), DX
-	MOVQ index_base+32(FP), R8
-	MOVQ index_len+40(FP), R10
-	MOVQ scale_base+56(FP), R9
-	MOVQ x_base+80(FP), R11
-	MOVQ x_len+88(FP), CX
-
-wide:
-	CMPQ CX, $64
-	JLT  narrow
-	WIDE(LOAD)
-	EACH_ROW(WIDE, SCATTER, wideRow, wideTest)
-	ADVANCE(64)
-	JMP  wide
-
-narrow:
-	CMPQ CX, $16
-	JLT  done
-	NARROW(LOAD)
-	EACH_ROW(NARROW, SCATTER, narrowRow, narrowTest)
 	ADVANCE(16)
 	JMP  narrow
 

@@ -24,7 +24,6 @@ test:                       \
 #define LOAD(r, a, b, c, d) VLD1.P 64(R2), [a.S4, b.S4, c.S4, d.S4]
 #define GATHER(r, a, b, c, d) VLD1.P 64(R9), BLOCK16; FOUR(VEC_ADD_SCALED, 28, 16, r)
 #define STORE(r, a, b, c, d) FOUR(VEC_MAX, 29, r, r); VST1.P [a.S4, b.S4, c.S4, d.S4], 64(R1)
-#define SCATTER(r, a, b, c, d) VLD1 (R9), BLOCK16; FOUR(VEC_ADD_SCALED, 28, r, 16); VST1.P BLOCK16, 64(R9)
 #define ADVANCE(n) ADD $(4*n), R3; SUB $n, R0
 
 // func sumRowsVector(dst, start, m []float32, stride int, index []int32, scale []float32, floor Floor)
@@ -56,36 +55,6 @@ narrow:
 	NARROW(LOAD)
 	EACH_ROW(NARROW, GATHER, narrowRow, narrowTest)
 	NARROW(STORE)
-	ADVANCE(16)
-	B   narrow
-
-done:
-	RET
-
-// func addToRowsVector(m []float32, stride int, index []int32, scale, x []float32)
-TEXT ·addToRowsVector(SB), NOSPLIT, $0-104
-	MOVD m_base+0(FP), R3
-	MOVD stride+24(FP), R4
-	MOVD index_base+32(FP), R5
-	MOVD index_len+40(FP), R6
-	MOVD scale_base+56(FP), R7
-	MOVD x_base+80(FP), R2
-	MOVD x_len+88(FP), R0
-	LSL  $2, R4
-
-wide:
-	CMP $64, R0
-	BLT narrow
-	WIDE(LOAD)
-	EACH_ROW(WIDE, SCATTER, wideRow, wideTest)
-	ADVANCE(64)
-	B   wide
-
-narrow:
-	CMP $16, R0
-	BLT done
-	NARROW(LOAD)
-	EACH_ROW(NARROW, SCATTER, narrowRow, narrowTest)
 	ADVANCE(16)
 	B   narrow
 

@@ -8,7 +8,7 @@ const (
 	sparseDepth, sparseWidth, sparseRows = 128, 4 * Lanes, 256
 )
 
-// maxDensity is the share of a's elements that may be non-zero, for sums of
+// maxDensity is the fraction of a's elements that may be non-zero, for sums of
 // b's rows to beat tiles.
 var maxDensity = [...]float32{portable: 0.5, neon: 0.15, avx2: 0.45, avx512: 0.15}
 

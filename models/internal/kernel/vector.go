@@ -6,8 +6,8 @@ const (
 	// tiny is the size below which Adam rounds to zero. Without it the moments
 	// of a rarely used weight decay into denormals, which are slow on many CPUs.
 	tiny = 1e-15
-	// leastExponent keeps denormals out of the gradients in the same way.
-	leastExponent = -50
+	// minExponent keeps denormals out of the gradients in the same way.
+	minExponent = -50
 )
 
 // Widen sets dst[i] to x[i]·scale[i], for any length of x.
@@ -19,9 +19,6 @@ func Widen(dst []float32, x []byte, scale []float32) {
 
 // Gate is ReLU's gradient: dst is dy where y is positive, and zero elsewhere.
 func Gate(dst, dy, y []float32) { gate(padded(dst), dy[:len(dst)], y[:len(dst)]) }
-
-// Add adds x to dst.
-func Add(dst, x []float32) { add(padded(dst), x[:len(dst)]) }
 
 // SumSquares returns Σ x².
 func SumSquares(x []float32) float64 { return sumSquares(padded(x)) }

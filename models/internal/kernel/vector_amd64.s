@@ -47,19 +47,6 @@ TEXT ·gateVector(SB), NOSPLIT, $0-72
 	VZEROUPPER
 	RET
 
-// func addVector(dst, x []float32)
-TEXT ·addVector(SB), NOSPLIT, $0-48
-	MOVQ dst_base+0(FP), DI
-	MOVQ dst_len+8(FP), CX
-	MOVQ x_base+24(FP), SI
-	FOR
-	VMOVUPS (DI)(AX*4), Y0
-	VADDPS  (SI)(AX*4), Y0, Y0
-	VMOVUPS Y0, (DI)(AX*4)
-	END(8)
-	VZEROUPPER
-	RET
-
 #define SQUARE(at, sum) VCVTPS2PD at(SI)(AX*4), Y4; VFMADD231PD Y4, Y4, sum
 
 // func sumSquaresVector(x []float32) float64
@@ -162,7 +149,7 @@ TEXT ·expVector(SB), NOSPLIT, $0-36
 	FOR
 	VMOVUPS      (SI)(AX*4), Y0
 	VSUBPS       Y15, Y0, Y0
-	VCMPPS       $0x15, Y13, Y0, Y3 // not x < leastExponent
+	VCMPPS       $0x15, Y13, Y0, Y3 // not x < minExponent
 	VMAXPS       Y0, Y13, Y0
 	VMULPS       Y12, Y0, Y1
 	VCVTPS2DQ    Y1, Y1             // n
@@ -187,8 +174,8 @@ TEXT ·expVector(SB), NOSPLIT, $0-36
 	VZEROUPPER
 	RET
 
-// FLUSH zeroes the lanes of r whose size is below least.
-#define FLUSH(r, least) VANDPS Y5, r, Y4; VCMPPS $0x15, least, Y4, Y4; VANDPS Y4, r, r
+// FLUSH zeroes the lanes of r whose size is below limit.
+#define FLUSH(r, limit) VANDPS Y5, r, Y4; VCMPPS $0x15, limit, Y4, Y4; VANDPS Y4, r, r
 
 // func adamVector(weight, grad, mean, square []float32, s *AdamStep)
 TEXT ·adamVector(SB), NOSPLIT, $0-104

@@ -4,7 +4,7 @@
 #include "neon_arm64.h"
 
 #define CONSTANT(i, v) MOVD $constants<>+(4*i)(SB), R9; VLD1R (R9), [v.S4]
-#define SPREAD(from, v) MOVWU from, R9; VDUP R9, v.S4
+#define BROADCAST(from, v) MOVWU from, R9; VDUP R9, v.S4
 
 // func widenVector(dst []float32, x []byte, scale []float32)
 TEXT ·widenVector(SB), NOSPLIT, $0-72
@@ -42,19 +42,6 @@ TEXT ·gateVector(SB), NOSPLIT, $0-72
 	END(16)
 	RET
 
-// func addVector(dst, x []float32)
-TEXT ·addVector(SB), NOSPLIT, $0-48
-	MOVD dst_base+0(FP), R1
-	MOVD dst_len+8(FP), R0
-	MOVD x_base+24(FP), R2
-	FOR
-	VLD1   (R1), BLOCK0
-	VLD1.P 64(R2), BLOCK4
-	VEC_ADD(4, 0, 0); VEC_ADD(5, 1, 1); VEC_ADD(6, 2, 2); VEC_ADD(7, 3, 3)
-	VST1.P BLOCK0, 64(R1)
-	END(16)
-	RET
-
 #define SQUARE(r, low, high) \
 	VEC_LOW_TO64(r, 6);         \
 	VEC_HIGH_TO64(r, 7);        \
@@ -82,7 +69,7 @@ TEXT ·sumSquaresVector(SB), NOSPLIT, $0-32
 TEXT ·largestVector(SB), NOSPLIT, $0-36
 	MOVD x_base+0(FP), R1
 	MOVD x_len+8(FP), R0
-	SPREAD(top+24(FP), V0)
+	BROADCAST(top+24(FP), V0)
 	FOR
 	VLD1.P 32(R1), [V1.S4, V2.S4]
 	VEC_MAX(2, 1, 1)
@@ -110,8 +97,8 @@ TEXT ·totalVector(SB), NOSPLIT, $0-28
 TEXT ·subtractVector(SB), NOSPLIT, $0-32
 	MOVD x_base+0(FP), R1
 	MOVD x_len+8(FP), R0
-	SPREAD(first+24(FP), V1)
-	SPREAD(second+28(FP), V2)
+	BROADCAST(first+24(FP), V1)
+	BROADCAST(second+28(FP), V2)
 	FOR
 	VLD1   (R1), [V0.S4]
 	VEC_SUB(1, 0, 0)
@@ -125,7 +112,7 @@ TEXT ·subtractScaledVector(SB), NOSPLIT, $0-52
 	MOVD dst_base+0(FP), R1
 	MOVD x_base+24(FP), R2
 	MOVD x_len+32(FP), R0
-	SPREAD(scale+48(FP), V2)
+	BROADCAST(scale+48(FP), V2)
 	FOR
 	VLD1.P 16(R2), [V0.S4]
 	VLD1   (R1), [V1.S4]
@@ -143,7 +130,7 @@ TEXT ·subtractScaledVector(SB), NOSPLIT, $0-52
 TEXT ·expVector(SB), NOSPLIT, $0-36
 	MOVD x_base+0(FP), R1
 	MOVD x_len+8(FP), R0
-	SPREAD(shift+24(FP), V15)
+	BROADCAST(shift+24(FP), V15)
 	CONSTANT(0, V14)
 	CONSTANT(4, V16)
 	CONSTANT(5, V17)
@@ -158,7 +145,7 @@ TEXT ·expVector(SB), NOSPLIT, $0-36
 	FOR
 	VLD1   (R1), [V0.S4]
 	VEC_SUB(15, 0, 0)
-	VEC_GREATER(0, 16, 3)       // x < leastExponent
+	VEC_GREATER(0, 16, 3)       // x < minExponent
 	VEC_MAX(16, 0, 0)
 	VEC_MUL(17, 0, 1)
 	VEC_TO_NEAREST_INT(1, 1)    // n
@@ -181,8 +168,8 @@ TEXT ·expVector(SB), NOSPLIT, $0-36
 	FMOVS F5, ret+32(FP)
 	RET
 
-// FLUSH zeroes the lanes of r whose size is below least.
-#define FLUSH(r, least) VEC_LARGER(r, least, 4); VEC_CLEAR(4, r, r)
+// FLUSH zeroes the lanes of r whose size is below limit.
+#define FLUSH(r, limit) VEC_LARGER(r, limit, 4); VEC_CLEAR(4, r, r)
 
 // func adamVector(weight, grad, mean, square []float32, s *AdamStep)
 TEXT ·adamVector(SB), NOSPLIT, $0-104
@@ -192,12 +179,12 @@ TEXT ·adamVector(SB), NOSPLIT, $0-104
 	MOVD mean_base+48(FP), R3
 	MOVD square_base+72(FP), R4
 	MOVD s+96(FP), R5
-	SPREAD(AdamStep_GradScale(R5), V15)
-	SPREAD(AdamStep_Beta1(R5), V14)
-	SPREAD(AdamStep_Beta2(R5), V13)
-	SPREAD(AdamStep_Keep(R5), V12)
-	SPREAD(AdamStep_Rate(R5), V11)
-	SPREAD(AdamStep_Epsilon(R5), V10)
+	BROADCAST(AdamStep_GradScale(R5), V15)
+	BROADCAST(AdamStep_Beta1(R5), V14)
+	BROADCAST(AdamStep_Beta2(R5), V13)
+	BROADCAST(AdamStep_Keep(R5), V12)
+	BROADCAST(AdamStep_Rate(R5), V11)
+	BROADCAST(AdamStep_Epsilon(R5), V10)
 	CONSTANT(0, V0)
 	VEC_SUB(14, 0, 9)
 	VEC_SUB(13, 0, 8)

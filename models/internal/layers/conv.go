@@ -22,9 +22,9 @@ func boards(m kernel.Matrix, at, channels int) kernel.Boards {
 func everywhere(channels []float32) kernel.Boards { return kernel.Boards{Data: channels} }
 
 // taps locates a convolution's real weights: a matrix of in × out for each tap.
-func taps(conv kernel.Conv, weights []float32, in, out int, spread float64) (blocks []Block) {
+func taps(conv kernel.Conv, weights []float32, in, out int, stdDev float64) (blocks []Block) {
 	for at := 0; at < conv.Weights(); at += conv.In * conv.Out {
-		blocks = append(blocks, Block{Matrix: kernel.View(weights[at:], in, out, conv.Out), Spread: spread})
+		blocks = append(blocks, Block{Matrix: kernel.View(weights[at:], in, out, conv.Out), StdDev: stdDev})
 	}
 	return blocks
 }
@@ -33,8 +33,8 @@ func biasBlock(bias []float32, n int) Block {
 	return Block{Matrix: kernel.View(bias, 1, n, kernel.Pad(n))}
 }
 
-// keepSpread is the spread of weights under which a ReLU layer keeps its input's size.
-func keepSpread(inputs int) float64 { return math.Sqrt(2 / float64(inputs)) }
+// heStdDev is He initialisation, under which a ReLU layer keeps its input's size.
+func heStdDev(inputs int) float64 { return math.Sqrt(2 / float64(inputs)) }
 
 // addSquares adds every square of one board to sum.
 func addSquares(sum []float32, conv kernel.Conv, board []float32) {

@@ -38,8 +38,8 @@ func (l Heads) Blocks(params []float32) []Block {
 	_, bias := l.split(params)
 	stride, unit := kernel.Pad(l.In), 1/math.Sqrt(float64(l.In))
 	return []Block{
-		{Matrix: kernel.View(params, l.Actions, l.In, stride), Spread: policyGain * unit},
-		{Matrix: kernel.View(params[l.Actions*stride:], l.Values, l.In, stride), Spread: valueGain * unit},
+		{Matrix: kernel.View(params, l.Actions, l.In, stride), StdDev: policyGain * unit},
+		{Matrix: kernel.View(params[l.Actions*stride:], l.Values, l.In, stride), StdDev: valueGain * unit},
 		biasBlock(bias, l.Actions+l.Values),
 	}
 }
@@ -220,7 +220,8 @@ func (l Heads) AddParamGrad(g Group, t Tile, x, _, dz kernel.Matrix, grad []floa
 		if from < to {
 			kernel.MatMulAdd(weights.Slice(from, to), own.T().Slice(from, to), g.Of(c, x))
 		}
-		if width := kernel.Pad(endBias - firstBias); width > 0 {
+		if firstBias < endBias {
+			width := kernel.Pad(endBias - firstBias)
 			addRows(bias[firstBias:][:width], kernel.View(own.Data[firstBias:], own.Rows, width, own.RowStep))
 		}
 	}

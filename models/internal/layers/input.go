@@ -6,9 +6,15 @@ import (
 	"github.com/gry/gry/models/internal/kernel"
 )
 
-// sparseInputs is how many bytes a chunk needs for each non-zero one, for a
-// sum of weight rows to beat a matrix product. Both give the same bits.
-const sparseInputs = 4
+const (
+	// sparseInputs is how many bytes a chunk needs for each non-zero one, for a
+	// sum of weight rows to beat a matrix product. Both give the same bits.
+	sparseInputs = 4
+	// sampleRows of a chunk stand for all of it.
+	sampleRows = 16
+)
+
+func mostlyZero(x []byte) bool { return (len(x)-bytes.Count(x, []byte{0}))*sparseInputs <= len(x) }
 
 // Input is a Linear whose x is the chunk's observations, each byte times its
 // Scale. It ignores the x that it is given, and has no use for InputGrad.
@@ -26,8 +32,7 @@ type inputScratch struct {
 
 func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 	s := &c.input
-	nonZero := len(c.Observations) - bytes.Count(c.Observations, []byte{0})
-	s.isSparse = y.Rows <= fewRows || nonZero*sparseInputs <= len(c.Observations)
+	s.isSparse = y.Rows <= fewRows || mostlyZero(c.Observations[:min(y.Rows, sampleRows)*l.In])
 	if !s.isSparse {
 		x := shaped(&s.dense, y.Rows, kernel.Pad(l.In))
 		for row := range x.Rows {
@@ -37,10 +42,11 @@ func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 		return
 	}
 	x := &s.rows
-	x.reset(y.Rows, nonZero+l.In) // the last row needs room to be whole
+	x.reset(y.Rows, 0)
 	weights, bias := l.split(params)
 	for row := range y.Rows {
 		from := int(x.starts[row])
+		x.grow(from + l.In)
 		to := from + kernel.NonZeroBytes(x.index[from:], x.values[from:], c.Observations[row*l.In:][:l.In], l.Scale)
 		x.starts[row+1] = int32(to)
 		kernel.SumRows(y.Row(row), bias, &weights, x.index[from:to], x.values[from:to], kernel.ReLU)
@@ -49,8 +55,8 @@ func (l Input) Forward(c *Chunk, params []float32, _, y kernel.Matrix) {
 
 func (l Input) Delta(c *Chunk, _ []float32, y, dz kernel.Matrix) {
 	gateRows(y, dz)
-	if s := &c.input; s.isSparse {
-		s.columns.transpose(&s.rows, y.Rows, l.In)
+	if c.input.isSparse {
+		c.input.columns.transpose(&c.input.rows, y.Rows, l.In)
 	}
 }
 
@@ -58,7 +64,8 @@ func (l Input) AddParamGrad(g Group, t Tile, _, _, dz kernel.Matrix, grad []floa
 	weights, _ := l.split(grad)
 	from, to := t.rows(0, l.In, l.Width())
 	for _, c := range g {
-		if s := &c.input; s.isSparse {
+		s := &c.input
+		if s.isSparse {
 			s.columns.addProduct(weights, g.Of(c, dz), from, to)
 		} else if from < to {
 			kernel.MatMulAdd(weights.Slice(from, to), s.dense.Top(c.Rows()).T().Slice(from, to), g.Of(c, dz))

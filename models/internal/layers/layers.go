@@ -48,8 +48,8 @@ type Layer interface {
 // Block is a matrix of parameters without its padding.
 type Block struct {
 	kernel.Matrix
-	// Spread is the standard deviation of the initial values.
-	Spread float64
+	// StdDev is the standard deviation of the initial values.
+	StdDev float64
 }
 
 // Chunk is up to ChunkRows rows of a checked batch, and scratch space for them.

@@ -18,7 +18,7 @@ func (l Linear) split(params []float32) (weights kernel.Matrix, bias []float32) 
 func (l Linear) Blocks(params []float32) []Block {
 	_, bias := l.split(params)
 	return []Block{
-		{Matrix: kernel.View(params, l.In, l.Out, l.Width()), Spread: keepSpread(l.In)},
+		{Matrix: kernel.View(params, l.In, l.Out, l.Width()), StdDev: heStdDev(l.In)},
 		biasBlock(bias, l.Out),
 	}
 }
@@ -36,14 +36,16 @@ func (l Linear) Tiles() []Tile {
 
 func (l Linear) AddParamGrad(_ Group, t Tile, x, _, dz kernel.Matrix, grad []float32) {
 	weights, _ := l.split(grad)
-	if from, to := t.rows(0, l.In, l.Width()); from < to {
+	from, to := t.rows(0, l.In, l.Width())
+	if from < to {
 		kernel.MatMulAdd(weights.Slice(from, to), x.T().Slice(from, to), dz)
 	}
 	l.addBiasGrad(t, dz, grad)
 }
 
 func (l Linear) addBiasGrad(t Tile, dz kernel.Matrix, grad []float32) {
-	if _, bias := l.split(grad); t.holds(len(grad) - len(bias)) {
+	_, bias := l.split(grad)
+	if t.holds(len(grad) - len(bias)) {
 		addRows(bias, dz)
 	}
 }

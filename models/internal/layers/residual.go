@@ -45,9 +45,9 @@ func (l Residual) inner(m kernel.Matrix) kernel.Boards {
 
 func (l Residual) Blocks(params []float32) []Block {
 	first, bias, second := l.split(params)
-	n, spread := l.Channels, keepSpread(9*l.Channels)
-	blocks := append(taps(l.conv(), first, n, n, spread), biasBlock(bias, n))
-	return append(blocks, taps(l.conv(), second, n, n, branchGain*spread)...)
+	n, stdDev := l.Channels, heStdDev(9*l.Channels)
+	blocks := append(taps(l.conv(), first, n, n, stdDev), biasBlock(bias, n))
+	return append(blocks, taps(l.conv(), second, n, n, branchGain*stdDev)...)
 }
 
 func (l Residual) Forward(_ *Chunk, params []float32, x, y kernel.Matrix) {

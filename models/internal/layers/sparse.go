@@ -16,6 +16,13 @@ func (s *sparse) reset(rows, entries int) {
 	sized(&s.values, entries)
 }
 
+// grow makes room for so many entries, and keeps those that it has.
+func (s *sparse) grow(entries int) {
+	if len(s.index) < entries {
+		s.index, s.values = append(s.index, make([]int32, entries)...), append(s.values, make([]float32, entries)...)
+	}
+}
+
 func (s *sparse) row(i int) (index []int32, values []float32) {
 	from, to := s.starts[i], s.starts[i+1]
 	return s.index[from:to], s.values[from:to]

@@ -37,9 +37,9 @@ func (l Stem) split(params []float32) (filter []float32, weights kernel.Matrix, 
 func (l Stem) Blocks(params []float32) []Block {
 	filter, weights, bias := l.split(params)
 	weights.Cols = l.Channels
-	spread := keepSpread(9*len(l.Planes) + len(l.Features))
-	blocks := taps(l.conv(), filter, len(l.Planes), l.Channels, spread)
-	return append(blocks, Block{Matrix: weights, Spread: spread}, biasBlock(bias, l.Channels))
+	stdDev := heStdDev(9*len(l.Planes) + len(l.Features))
+	blocks := taps(l.conv(), filter, len(l.Planes), l.Channels, stdDev)
+	return append(blocks, Block{Matrix: weights, StdDev: stdDev}, biasBlock(bias, l.Channels))
 }
 
 func (l Stem) features(inputs kernel.Matrix) kernel.Matrix {
