@@ -45,6 +45,9 @@ func (b *Batch) check(observationSize, actions int) error {
 		return fmt.Errorf("the batch has %d observation bytes for %d rows of %d",
 			len(b.Observations), b.Len(), observationSize)
 	}
+	if b.validActions(actions) {
+		return nil
+	}
 	from := 0
 	for row, end := range b.Ends {
 		to := int(end)
@@ -67,6 +70,28 @@ func (b *Batch) check(observationSize, actions int) error {
 		return fmt.Errorf("the batch has %d legal actions after its last row", len(b.Legal)-from)
 	}
 	return nil
+}
+
+// validActions is check's quick test, with no loop over a row, whose length the
+// CPU could not predict. The actions may fail to ascend only where a row ends.
+func (b *Batch) validActions(actions int) bool {
+	descent := func(before, after int32) int { return int(uint32(after-before-1) >> 31) }
+	descents, last, highest := 0, int32(-1), uint32(0)
+	for _, action := range b.Legal {
+		descents, last, highest = descents+descent(last, action), action, max(highest, uint32(action))
+	}
+	from := 0
+	for _, end := range b.Ends {
+		to := int(end)
+		if to <= from || to > len(b.Legal) {
+			return false
+		}
+		if from > 0 {
+			descents -= descent(b.Legal[from-1], b.Legal[from])
+		}
+		from = to
+	}
+	return descents == 0 && highest < uint32(actions) && from == len(b.Legal)
 }
 
 // whole sees the batch as one chunk, to take windows of.
