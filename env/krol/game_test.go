@@ -68,9 +68,9 @@ func TestScriptedBeatsRandom(t *testing.T) {
 	for _, name := range []string{"król", "bruk", "kruk", "knur", "król 2", "bruk 2", "kruk 2", "knur 2", "król 3", "król 3:throw=aim"} {
 		game := open(t, name)
 		scripted := game.(env.Coach).Scripted()
-		ahead, spread := playtest.Returns(t, game, 600, scripted, agents.Random())
+		ahead, standardError := playtest.Returns(t, game, 600, scripted, agents.Random())
 		behind, otherSpread := playtest.Returns(t, game, 600, agents.Random(), scripted)
-		assert.Greater(t, ahead-behind, 2*(spread+otherSpread), name)
+		assert.Greater(t, ahead-behind, 2*(standardError+otherSpread), name)
 	}
 }
 

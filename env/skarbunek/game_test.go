@@ -125,8 +125,8 @@ func TestScriptedIsBetweenRandomAndOptimal(t *testing.T) {
 func TestScriptedBeatsRandom(t *testing.T) {
 	for _, name := range []string{"skarbunek", "skarbunek:throw=aim", "skarbunek-kruk", "skarbunek-kurk"} {
 		game := open(t, name)
-		mean, spread := playtest.Returns(t, game, 100, agents.Random(), game.(env.Coach).Scripted())
-		assert.Less(t, mean, -3*spread, name)
+		mean, standardError := playtest.Returns(t, game, 100, agents.Random(), game.(env.Coach).Scripted())
+		assert.Less(t, mean, -3*standardError, name)
 	}
 }
 

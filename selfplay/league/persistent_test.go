@@ -222,9 +222,9 @@ func TestAnotherLeagueOrADamagedOneIsRefusedUnchanged(t *testing.T) {
 
 func TestOneFolderTakesOneCommandAtATime(t *testing.T) {
 	cfg := race(2, 2, t.TempDir(), "leap random")
-	rival := cfg
+	second := cfg
 	var refusal error
-	cfg.Progress = func(int, int) { _, refusal = league.Run(t.Context(), rival) }
+	cfg.Progress = func(int, int) { _, refusal = league.Run(t.Context(), second) }
 	play(t, cfg)
 	assert.ErrorContains(t, refusal, "in use by a running command")
 }
