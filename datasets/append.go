@@ -38,7 +38,7 @@ func (w *Writer) reopen(keep int) error {
 	if err != nil {
 		return err
 	}
-	if err := r.Header().admits(w.Header()); err != nil {
+	if err := r.Header().checkContinuation(w.Header()); err != nil {
 		return input.Errorf("cannot add to %s: %w", w.dir, err)
 	}
 	if err := r.checkFirst(keep); err != nil {
@@ -86,8 +86,8 @@ func (r *Reader) checkFirst(episodes int) error {
 	return nil
 }
 
-// admits says why the episodes of another run cannot follow those of h's.
-func (h Header) admits(other Header) error {
+// checkContinuation says why the episodes of another run cannot follow those of h's.
+func (h Header) checkContinuation(other Header) error {
 	identified := len(h.AgentIDs) > 0 && len(other.AgentIDs) > 0
 	sameNames := slices.Equal(h.Agents, other.Agents)
 	switch {

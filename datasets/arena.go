@@ -2,9 +2,9 @@ package datasets
 
 import "github.com/gry/gry/env"
 
-// reusable is an episode with the memory behind its slices, which serves one
-// episode after another.
-type reusable struct {
+// episodeBuffer is an episode with the memory behind its slices, which serves
+// one episode after another.
+type episodeBuffer struct {
 	Episode
 	bytes   arena[byte]
 	actions arena[env.Action]
@@ -12,31 +12,58 @@ type reusable struct {
 	singles arena[float32]
 }
 
-func (r *reusable) reset() {
-	r.Episode = Episode{
-		Agents: r.Agents[:0], Steps: r.Steps[:0], FinalObservations: r.FinalObservations[:0], Tags: r.Tags[:0],
+func (b *episodeBuffer) reset() {
+	b.Episode = Episode{
+		Agents: b.Agents[:0], Steps: b.Steps[:0], FinalObservations: b.FinalObservations[:0], Tags: b.Tags[:0],
 	}
-	r.bytes.used, r.actions.used, r.doubles.used, r.singles.used = 0, 0, 0, 0
+	b.bytes.reset()
+	b.actions.reset()
+	b.doubles.reset()
+	b.singles.reset()
 }
 
-// arena hands out slices of one array.
-type arena[T any] struct {
-	array []T
-	used  int
+// size is about the bytes that the buffer holds.
+func (b *episodeBuffer) size() int {
+	return stepBytes*cap(b.Steps) + b.bytes.items + 4*b.actions.items + 8*b.doubles.items + 4*b.singles.items
 }
+
+// maxPage is the number of items at which an arena's pages stop doubling.
+const maxPage = 1 << 18
+
+// arena hands out slices of pages that never move, so it holds little more than was taken.
+type arena[T any] struct {
+	pages [][]T
+	items int // in all pages
+	next  int // the first page not yet begun
+	free  []T // the rest of the page before it
+}
+
+func (a *arena[T]) reset() { a.next, a.free = 0, nil }
 
 // take returns n items that may hold anything.
 func (a *arena[T]) take(n int) []T {
 	if n == 0 {
 		return nil
 	}
-	if a.used+n > len(a.array) {
-		// Slices already handed out keep the old array. used carries over, so
-		// that the new one has room for a whole episode like this.
-		a.array = make([]T, (a.used+n)*3/2+64)
+	if n > len(a.free) {
+		a.beginPage(n)
 	}
-	a.used += n
-	return a.array[a.used-n : a.used : a.used]
+	taken := a.free[:n:n]
+	a.free = a.free[n:]
+	return taken
+}
+
+func (a *arena[T]) beginPage(n int) {
+	if a.next == len(a.pages) {
+		a.pages = append(a.pages, nil)
+	}
+	page := &a.pages[a.next]
+	if len(*page) < n {
+		a.items -= len(*page)
+		*page = make([]T, max(n, min(a.items+16, maxPage)))
+		a.items += len(*page)
+	}
+	a.next, a.free = a.next+1, *page
 }
 
 func (a *arena[T]) copyOf(items []T) []T {

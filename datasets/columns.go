@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 )
 
 // A block stores like with like, because each column then compresses to about
@@ -38,22 +39,36 @@ const (
 
 	policyBits    = 0b11 << 6
 	policyUniform = 1 << 6
-	policyCertain = 2 << 6 // 1 for the action taken
+	policyOneHot  = 2 << 6 // 1 for the action taken
 	policyStored  = 3 << 6
 )
 
-var errEpisodeTooLarge = fmt.Errorf("it is over the limit of %d MiB in memory or %d MiB encoded",
+// ErrEpisodeTooLarge refuses an episode that is past the limits of the format.
+var ErrEpisodeTooLarge = input.Errorf("the episode is over the limit of %d MiB in memory or %d MiB encoded",
 	maxDecodedEpisode>>20, maxEncodedEpisode>>20)
+
+// previous holds the observations that the next ones are stored as changes to.
+type previous struct {
+	blank []byte                 // an observation of zeros
+	seen  [env.MaxPlayers][]byte // by seat
+}
+
+func (p *previous) forgetObservations() {
+	for seat := range p.seen {
+		p.seen[seat] = p.blank
+	}
+}
 
 // columns holds encoded episodes before compression.
 type columns struct {
 	spaces
-	data  [columnCount][]byte
-	blank []byte                 // an observation of zeros
-	seen  [env.MaxPlayers][]byte // each seat's previous observation
+	previous
+	data [columnCount][]byte
 }
 
-func newColumns(s spaces) *columns { return &columns{spaces: s, blank: make([]byte, s.observation)} }
+func newColumns(s spaces) *columns {
+	return &columns{spaces: s, previous: previous{blank: make([]byte, s.observation)}}
+}
 
 func (c *columns) size() int {
 	size := 0
@@ -63,27 +78,47 @@ func (c *columns) size() int {
 	return size
 }
 
-func (c *columns) reset() {
+func (c *columns) capacity() int {
+	size := 0
+	for _, column := range c.data {
+		size += cap(column)
+	}
+	return size
+}
+
+// reset empties the columns, and frees their memory if it is more than keep bytes.
+func (c *columns) reset(keep int) {
+	if c.capacity() > keep {
+		clear(c.data[:])
+	}
 	for i := range c.data {
 		c.data[i] = c.data[i][:0]
 	}
 }
 
-// add appends e, or nothing if e does not fit the spaces.
-func (c *columns) add(e *Episode) error {
-	if err := c.check(e); err != nil {
+// add appends e, or nothing if e does not fit the spaces. Unless log is nil,
+// it holds the steps, and e has none.
+func (c *columns) add(e *Episode, log *stepLog) error {
+	if err := c.check(e, log); err != nil {
 		return err
 	}
 	before, sizeBefore := c.data, c.size()
-	c.putEpisode(e)
+	c.putEpisode(e, log)
 	if c.size()-sizeBefore > maxEncodedEpisode {
 		c.data = before
-		return errEpisodeTooLarge
+		return ErrEpisodeTooLarge
 	}
 	return nil
 }
 
-func (s spaces) check(e *Episode) error {
+func (s spaces) check(e *Episode, log *stepLog) error {
+	steps, cost := len(e.Steps), len(e.Steps)*s.stepCost()
+	if log != nil {
+		if log.spaces != s {
+			return errors.New("it is of a game with other seats, actions or observations")
+		}
+		steps, cost = log.count, log.cost
+	}
 	wrongSize := func(observation []byte) bool { return len(observation) != s.observation }
 	switch {
 	case !e.End.valid():
@@ -96,10 +131,10 @@ func (s spaces) check(e *Episode) error {
 		return fmt.Errorf("it needs a final observation of %d bytes for each seat", s.observation)
 	case e.FinalSeat < env.Nobody || e.FinalSeat >= s.players:
 		return fmt.Errorf("its final seat is %d", e.FinalSeat)
-	case e.Opening < 0 || e.Opening > len(e.Steps):
-		return fmt.Errorf("it has %d opening steps among %d", e.Opening, len(e.Steps))
+	case e.Opening < 0 || e.Opening > steps:
+		return fmt.Errorf("it has %d opening steps among %d", e.Opening, steps)
 	}
-	cost := len(e.Steps)*s.stepCost() + len(e.Tags)*tagCost + len(e.Chance)*actionCost
+	cost += len(e.Tags)*tagCost + len(e.Chance)*actionCost
 	for i := range e.Steps {
 		step := &e.Steps[i]
 		if err := s.checkStep(step); err != nil {
@@ -108,21 +143,28 @@ func (s spaces) check(e *Episode) error {
 		cost += (len(step.Legal) + len(step.Chance)) * actionCost
 	}
 	if cost > maxDecodedEpisode {
-		return errEpisodeTooLarge
+		return ErrEpisodeTooLarge
+	}
+	return nil
+}
+
+func (s spaces) checkLegal(legal []env.Action) error {
+	last := env.Action(-1)
+	for _, a := range legal {
+		if a <= last || int(a) >= s.actions {
+			return fmt.Errorf("the legal actions do not ascend from 0 to below %d", s.actions)
+		}
+		last = a
 	}
 	return nil
 }
 
 func (s spaces) checkStep(step *Step) error {
-	previous, found := env.Action(-1), false
-	for _, a := range step.Legal {
-		if a <= previous || int(a) >= s.actions {
-			return fmt.Errorf("the legal actions do not ascend from 0 to below %d", s.actions)
-		}
-		previous, found = a, found || a == step.Action
+	if err := s.checkLegal(step.Legal); err != nil {
+		return err
 	}
 	switch {
-	case !found:
+	case !slices.Contains(step.Legal, step.Action):
 		return fmt.Errorf("action %d is not among the legal ones", step.Action)
 	case step.Seat < 0 || step.Seat >= s.players:
 		return fmt.Errorf("there is no seat %d", step.Seat)
@@ -134,9 +176,13 @@ func (s spaces) checkStep(step *Step) error {
 	return checkAnswer(len(step.Policy), len(step.Values), len(step.Legal), s.players)
 }
 
-func (c *columns) putEpisode(e *Episode) {
+func (c *columns) putEpisode(e *Episode, log *stepLog) {
+	steps := len(e.Steps)
+	if log != nil {
+		steps = log.count
+	}
 	c.data[colEpisode] = binary.LittleEndian.AppendUint64(c.data[colEpisode], e.Seed)
-	for _, n := range [...]int{len(e.Steps), e.Opening, int(e.End), e.FinalSeat - env.Nobody, len(e.Agents), len(e.Tags)} {
+	for _, n := range [...]int{steps, e.Opening, int(e.End), e.FinalSeat - env.Nobody, len(e.Agents), len(e.Tags)} {
 		c.putNumber(colEpisode, n)
 	}
 	c.putTexts(e.Rules, e.Start, e.Reason)
@@ -146,11 +192,15 @@ func (c *columns) putEpisode(e *Episode) {
 	}
 	c.putDoubles(colEpisode, e.Returns)
 	c.putChance(e.Chance)
-	for seat := range c.seen {
-		c.seen[seat] = c.blank
-	}
+	c.forgetObservations()
 	for i := range e.Steps {
 		c.putStep(&e.Steps[i])
+	}
+	if log != nil {
+		for i := range c.data {
+			c.data[i] = log.appendColumn(c.data[i], i)
+		}
+		c.seen = log.seen
 	}
 	for seat, observation := range e.FinalObservations {
 		c.putObservation(seat, observation)
@@ -194,14 +244,14 @@ func policyKind(policy []float32, choice int) byte {
 		return 0
 	}
 	share := 1 / float32(len(policy))
-	uniform, certain := true, policy[choice] == 1
+	uniform, oneHot := true, policy[choice] == 1
 	for i, p := range policy {
 		uniform = uniform && p == share
-		certain = certain && (p == 0 || i == choice)
+		oneHot = oneHot && (p == 0 || i == choice)
 	}
 	switch {
-	case certain && len(policy) > 1:
-		return policyCertain
+	case oneHot && len(policy) > 1:
+		return policyOneHot
 	case uniform:
 		return policyUniform
 	default:

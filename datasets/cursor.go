@@ -17,24 +17,24 @@ func (c *cursor) rest() []byte { return c.data[c.at:] }
 
 func (c *cursor) left() int { return len(c.data) - c.at }
 
-// number reads a varint from 0 to most.
-func (c *cursor) number(most int) int {
+// number reads a varint from 0 to limit.
+func (c *cursor) number(limit int) int {
 	if c.at < len(c.data) {
-		if n := int(c.data[c.at]); n < 0x80 && n <= most {
+		if n := int(c.data[c.at]); n < 0x80 && n <= limit {
 			c.at++
 			return n
 		}
 	}
-	if most < 0 {
+	if limit < 0 {
 		c.failed = true
 		return 0
 	}
-	return int(c.varint(uint64(most)))
+	return int(c.varint(uint64(limit)))
 }
 
-func (c *cursor) varint(most uint64) uint64 {
+func (c *cursor) varint(limit uint64) uint64 {
 	n, size := binary.Uvarint(c.rest())
-	if size <= 0 || n > most {
+	if size <= 0 || n > limit {
 		c.failed = true
 		return 0
 	}

@@ -163,7 +163,7 @@ func decodeAll(t *testing.T, d *decoder, payload []byte) error {
 		if err != nil {
 			return err
 		}
-		require.NoError(t, d.check(e))
+		require.NoError(t, d.check(e, nil))
 	}
 	return nil
 }
@@ -193,7 +193,7 @@ func TestDeclaredSizesDriveNoAllocation(t *testing.T) {
 	for name, payload := range map[string][]byte{
 		"a terabyte":          sized(1<<40, nil),
 		"the largest allowed": sized(maxBlockBytes, nil),
-		"a zstd bomb":         sized(10, bytes.Repeat(encoder.zstd.EncodeAll(make([]byte, 1<<20), nil), 1000)),
+		"a zstd bomb":         sized(10, bytes.Repeat(compressors.Get().(*compressor).appendFrame(nil, make([]byte, 1<<20)), 1000)),
 		"endless steps":       lastPayload(t, encoder),
 	} {
 		d, err := newDecoder(s)

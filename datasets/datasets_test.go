@@ -44,7 +44,7 @@ func create(t *testing.T, header Header) (w *Writer, tick func()) {
 	t.Cleanup(func() { _ = w.Close() })
 	now := w.began
 	w.now = func() time.Time { return now }
-	return w, func() { now = now.Add(2 * longestShard) }
+	return w, func() { now = now.Add(2 * maxShardTime) }
 }
 
 func store(t *testing.T, header Header, episodes []*Episode, perShard int) (dir string) {

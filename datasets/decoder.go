@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -16,23 +17,22 @@ import (
 // decoder unpacks blocks, and trusts nothing in them. It is the mirror of columns.
 type decoder struct {
 	spaces
+	previous
 	zstd    *zstd.Decoder
 	raw     bytes.Buffer
 	columns [columnCount]cursor
 	left    span // the episodes still to come from this block
 
-	episode reusable
+	episode episodeBuffer
 	budget  int // what the episode may still take of maxDecodedEpisode
 	failed  bool
-	blank   []byte
-	seen    [env.MaxPlayers][]byte
 }
 
 func newDecoder(s spaces) (*decoder, error) {
 	// With a concurrency of 1 it starts no goroutine, so it needs no Close.
 	decompressor, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1),
 		zstd.WithDecoderMaxWindow(zstdWindow), zstd.WithDecoderMaxMemory(maxBlockBytes))
-	return &decoder{spaces: s, zstd: decompressor, blank: make([]byte, s.observation)}, err
+	return &decoder{spaces: s, zstd: decompressor, previous: previous{blank: make([]byte, s.observation)}}, err
 }
 
 // episodes yields those of a block's payload, or ends with an error.
@@ -127,15 +127,19 @@ func (d *decoder) readEpisode() {
 	}
 	e.Returns = c.doubles(e.doubles.take(d.players))
 	e.Chance = d.readChance()
-	for seat := range d.seen {
-		d.seen[seat] = d.blank
-	}
-	for i := 0; i < steps && !d.failed; i++ {
-		e.Steps = append(e.Steps, Step{})
-		d.readStep(&e.Steps[i])
-	}
+	d.forgetObservations()
+	d.readSteps(steps)
 	for seat := range d.players {
 		e.FinalObservations = append(e.FinalObservations, d.readObservation(seat))
+	}
+}
+
+func (d *decoder) readSteps(count int) {
+	e := &d.episode
+	e.Steps = slices.Grow(e.Steps, count)
+	for i := 0; i < count && !d.failed; i++ {
+		e.Steps = append(e.Steps, Step{})
+		d.readStep(&e.Steps[len(e.Steps)-1])
 	}
 }
 
@@ -152,7 +156,8 @@ func (d *decoder) readStep(s *Step) {
 	if flags&hasChance != 0 {
 		s.Chance = d.readChance()
 	}
-	if s.Rewards = e.doubles.take(d.players); flags&hasRewards != 0 {
+	s.Rewards = e.doubles.take(d.players)
+	if flags&hasRewards != 0 {
 		d.columns[colRewards].doubles(s.Rewards)
 	} else {
 		clear(s.Rewards)
@@ -180,7 +185,8 @@ func (d *decoder) readObservation(seat int) []byte {
 	d.seen[seat] = observation
 	gaps, at := &d.columns[colChangeGap], 0
 	for _, change := range d.columns[colChangeBits].bytes(d.columns[colChangeCount].number(len(observation))) {
-		if at += gaps.number(len(observation) - 1 - at); gaps.failed {
+		at += gaps.number(len(observation) - 1 - at)
+		if gaps.failed {
 			d.failed = true
 			break
 		}
@@ -201,7 +207,7 @@ func (d *decoder) readPolicy(kind byte, legal, choice int) []float32 {
 		for i := range policy {
 			policy[i] = share
 		}
-	case policyCertain:
+	case policyOneHot:
 		clear(policy)
 		policy[choice] = 1
 	default:

@@ -1,10 +1,12 @@
 package datasets
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -16,6 +18,8 @@ const (
 	blockTarget   = 1 << 20
 	maxBlockBytes = blockTarget + maxEncodedEpisode
 	zstdWindow    = 1 << 20
+	// maxIdleEncoder is the most memory that is kept from one block for the next.
+	maxIdleEncoder = 2 * blockTarget
 )
 
 // Block holds consecutive episodes, compressed and checksummed, exactly as a
@@ -25,9 +29,7 @@ type Block []byte
 // Encoder packs consecutive episodes into blocks.
 type Encoder struct {
 	columns *columns
-	zstd    *zstd.Encoder
 	open    span // the episodes in columns
-	scratch []byte
 	blocks  []Block
 }
 
@@ -36,33 +38,52 @@ func NewEncoder(header Header) (*Encoder, error) {
 	if err := header.check(); err != nil {
 		return nil, input.Errorf("cannot record %s: %w", header.Game.Name, err)
 	}
-	compressor, err := zstd.NewWriter(nil,
-		zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstdWindow), zstd.WithEncoderCRC(false),
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true))
-	if err != nil {
-		return nil, err
-	}
-	return &Encoder{columns: newColumns(header.spaces()), zstd: compressor}, nil
+	return &Encoder{columns: newColumns(header.spaces())}, nil
 }
 
 // Add packs an episode. Its Index must follow that of the last one added since
 // Flush. An episode that is refused leaves no trace.
-func (c *Encoder) Add(e *Episode) error {
+func (c *Encoder) Add(e *Episode) error { return c.add(e, nil) }
+
+// AddRecorded is Add for a recorder's episode, but never decodes its steps.
+// annotate gets the episode without Steps, to set Index and whatever else the
+// caller of [Recorder.Episode] would.
+func (c *Encoder) AddRecorded(r *Recorder, annotate func(*Episode)) error {
+	e := r.withEnd()
+	decoded := e.Steps
+	defer func() { e.Steps = decoded }()
+	e.Steps = nil
+	annotate(e)
+	return c.add(e, &r.log)
+}
+
+func (c *Encoder) add(e *Episode, log *stepLog) error {
 	if c.open.episodes == 0 && len(c.blocks) == 0 {
 		c.open.first = max(e.Index, 0)
 	}
 	if e.Index != c.open.end() {
 		return fmt.Errorf("episode %d came where episode %d was due", e.Index, c.open.end())
 	}
-	if err := c.columns.add(e); err != nil {
+	if err := c.columns.add(e, log); err != nil {
 		return input.Errorf("cannot store episode %d: %w", e.Index, err)
 	}
 	c.open.episodes++
 	c.open.steps += len(e.Steps)
+	if log != nil {
+		c.open.steps += log.count
+	}
 	if c.columns.size() >= blockTarget {
 		c.cut()
 	}
 	return nil
+}
+
+// Size returns the bytes of the blocks that are complete, and wait for Flush.
+func (c *Encoder) Size() (size int) {
+	for _, block := range c.blocks {
+		size += len(block)
+	}
+	return size
 }
 
 // Flush returns the blocks of all the episodes added since the last Flush.
@@ -76,19 +97,48 @@ func (c *Encoder) Flush() []Block {
 	return blocks
 }
 
+// compressor takes megabytes, and an Encoder needs one only while it cuts a block.
+type compressor struct {
+	*zstd.Encoder
+	payload []byte
+}
+
+var compressors = sync.Pool{New: func() any {
+	encoder, _ := zstd.NewWriter(nil, // which fails only on a bad option
+		zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstdWindow), zstd.WithEncoderCRC(false),
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true))
+	return &compressor{Encoder: encoder}
+}}
+
+// appendFrame appends a zstd frame of data. EncodeAll would use a channel, which
+// a pooled value cannot take in and out of a testing/synctest bubble.
+func (z *compressor) appendFrame(dst, data []byte) []byte {
+	frame := bytes.NewBuffer(dst)
+	z.ResetContentSize(frame, int64(len(data)))
+	_, _ = z.Write(data) // writing to memory cannot fail
+	_ = z.Close()
+	z.Reset(nil)
+	return frame.Bytes()
+}
+
 func (c *Encoder) cut() {
-	payload := c.open.append(c.scratch[:0])
+	z := compressors.Get().(*compressor)
+	defer compressors.Put(z)
+	payload := c.open.append(z.payload[:0])
 	for _, column := range c.columns.data {
 		payload = binary.AppendUvarint(payload, uint64(len(column)))
 	}
 	for _, column := range c.columns.data {
 		if len(column) > 0 { // a zstd frame each, so that each gets its own codes
-			payload = c.zstd.EncodeAll(column, payload)
+			payload = z.appendFrame(payload, column)
 		}
 	}
 	c.blocks = append(c.blocks, newFrame(frameBlock, payload))
-	c.scratch, c.open = payload, span{first: c.open.end()}
-	c.columns.reset()
+	if cap(payload) <= maxIdleEncoder {
+		z.payload = payload
+	}
+	c.open = span{first: c.open.end()}
+	c.columns.reset(maxIdleEncoder)
 }
 
 // span counts a run of consecutive episodes.
@@ -105,9 +155,9 @@ func (s span) append(dst []byte) []byte {
 
 // cutSpan splits a payload into its leading span and the rest.
 func cutSpan(payload []byte) (span, []byte, error) {
-	const most = math.MaxInt / 4
+	const limit = math.MaxInt / 4
 	c := cursor{data: payload}
-	s := span{c.number(most), c.number(most), c.number(most)}
+	s := span{c.number(limit), c.number(limit), c.number(limit)}
 	if c.failed {
 		return s, nil, errors.New("its counts are malformed")
 	}

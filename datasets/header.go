@@ -65,7 +65,8 @@ func (h Header) check() error {
 			}
 			size *= n
 		}
-		if room -= size; room < 0 {
+		room -= size
+		if room < 0 {
 			return fmt.Errorf("an observation has over %d bytes", maxObservationSize)
 		}
 	}
@@ -79,8 +80,9 @@ func (h Header) spaces() spaces { return spaces{h.Players, h.Actions, h.Observat
 
 // What the parts of an episode count towards maxDecodedEpisode, in bytes.
 const (
-	actionCost = 8 // with its probability
+	stepBytes  = 160 // a Step itself
+	actionCost = 8   // with its probability
 	tagCost    = 32
 )
 
-func (s spaces) stepCost() int { return 160 + s.observation + 12*s.players }
+func (s spaces) stepCost() int { return stepBytes + s.observation + 12*s.players }

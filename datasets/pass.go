@@ -16,8 +16,8 @@ type pass struct {
 	stopped bool
 	intact  bool // nothing was skipped so far, so read.Episodes is the episode due
 
-	sound      []int // the shards that were read without an error
-	soundTotal Summary
+	valid      []int // the shards that were read without an error
+	validTotal Summary
 }
 
 // newPass returns a pass that only checks and counts the blocks.
@@ -49,7 +49,7 @@ func (p *pass) run() {
 		if err := p.readShard(number); err != nil {
 			p.report(err)
 		} else {
-			p.addSound(number, before)
+			p.addValid(number, before)
 		}
 		due = number + 1
 	}
@@ -59,12 +59,12 @@ func (p *pass) run() {
 	}
 }
 
-func (p *pass) addSound(number int, before Summary) {
-	p.sound = append(p.sound, number)
-	p.soundTotal.Shards++
-	p.soundTotal.Episodes += p.read.Episodes - before.Episodes
-	p.soundTotal.Steps += p.read.Steps - before.Steps
-	p.soundTotal.Bytes += p.read.Bytes - before.Bytes
+func (p *pass) addValid(number int, before Summary) {
+	p.valid = append(p.valid, number)
+	p.validTotal.Shards++
+	p.validTotal.Episodes += p.read.Episodes - before.Episodes
+	p.validTotal.Steps += p.read.Steps - before.Steps
+	p.validTotal.Bytes += p.read.Bytes - before.Bytes
 }
 
 func (p *pass) report(err error) {

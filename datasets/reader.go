@@ -143,7 +143,8 @@ func (r *Reader) Episodes() iter.Seq2[*Episode, error] {
 				}
 				r.read.Episodes++
 				r.read.Steps += len(e.Steps)
-				if p.stopped = !yield(e, nil); p.stopped {
+				p.stopped = !yield(e, nil)
+				if p.stopped {
 					break
 				}
 			}

@@ -7,19 +7,38 @@ import (
 	"github.com/gry/gry/env"
 )
 
+// maxIdleRecorder is the most bytes of a recorder's steps, encoded or decoded,
+// whose memory serves the next episode.
+const maxIdleRecorder = 256 << 10
+
 // Recorder steps an environment and notes all that happens. Call Reset, then
-// Step for each action, then Episode.
+// Step for each action, then Episode or [Encoder.AddRecorded]. Until Episode is
+// called, it holds the steps encoded.
 type Recorder struct {
-	game            env.Game
-	env             *env.Env
-	start           string
-	observationSize int
-	episode         reusable
+	game  env.Game
+	env   *env.Env
+	start string
+
+	log stepLog
+	// observations holds each seat's last one for the log, and then a spare.
+	observations [][]byte
+	legal        []env.Action
+
+	// decoder holds the episode, with the first decoded steps of the log.
+	decoder decoder
+	decoded int
 }
 
 // NewRecorder returns a recorder for game.
 func NewRecorder(game env.Game) *Recorder {
-	return &Recorder{game: game, env: env.New(game), observationSize: game.Spec().ObservationSize()}
+	s := NewHeader(game, nil, 0).spaces()
+	r := &Recorder{game: game, env: env.New(game), log: stepLog{columns: newColumns(s)}}
+	r.decoder.spaces, r.decoder.blank = s, r.log.blank
+	r.log.reset()
+	for range s.players + 1 {
+		r.observations = append(r.observations, make([]byte, s.observation))
+	}
+	return r
 }
 
 // StartAt makes the episodes from the next Reset on start at a position of an
@@ -43,39 +62,57 @@ func (r *Recorder) Env() *env.Env { return r.env }
 // Reset starts an episode.
 func (r *Recorder) Reset(episodeSeed uint64) {
 	r.env.Reset(episodeSeed)
-	e := &r.episode
+	r.log.reset()
+	e := &r.decoder.episode
+	if e.size() > maxIdleRecorder {
+		r.decoder = decoder{spaces: r.log.spaces, previous: previous{blank: r.log.blank}}
+	}
 	e.reset()
 	e.Seed, e.Start, e.Chance = episodeSeed, r.start, e.actions.copyOf(r.env.Drawn())
+	r.decoded = 0
 }
 
 // Step plays the answer in d, the environment's present Decision. After an
-// error, the environment and the episode's steps are as they were.
+// error, the environment and the episode's steps are as they were. The error is
+// [ErrEpisodeTooLarge] once no dataset could hold the episode.
 func (r *Recorder) Step(d *env.Decision) error {
 	if d == nil {
 		return env.ErrEpisodeOver
 	}
-	if err := checkAnswer(len(d.Policy), len(d.Values), len(r.env.Legal()), len(r.env.Returns())); err != nil {
+	// The legal actions and observation are not from d, which the agent may have overwritten.
+	if err := r.noteLegal(); err != nil {
 		return err
 	}
-	e := &r.episode
-	seat, legal := r.env.Seat(), e.actions.copyOf(r.env.Legal())
-	observation := e.bytes.take(r.observationSize)
-	r.env.Observe(seat, observation) // not from d, which the agent may have scribbled on
+	if err := checkAnswer(len(d.Policy), len(d.Values), len(r.legal), r.log.players); err != nil {
+		return err
+	}
+	if !r.log.hasRoom(len(r.legal)) {
+		return ErrEpisodeTooLarge
+	}
+	seat, spare := r.env.Seat(), &r.observations[r.log.players]
+	r.env.Observe(seat, *spare)
 	result, err := r.env.Step(d.Action)
 	if err != nil {
 		return err
 	}
-	e.Steps = append(e.Steps, Step{
-		Seat:        seat,
-		Observation: observation,
-		Legal:       legal,
-		Action:      d.Action,
-		Chance:      e.actions.copyOf(r.env.Drawn()),
-		Rewards:     e.doubles.copyOf(result.Rewards),
-		Policy:      e.singles.copyOf(d.Policy),
-		Values:      e.singles.copyOf(d.Values),
+	r.log.put(&Step{
+		Seat: seat, Observation: *spare, Legal: r.legal, Action: d.Action,
+		Chance: r.env.Drawn(), Rewards: result.Rewards, Policy: d.Policy, Values: d.Values,
 	})
+	r.observations[seat], *spare = *spare, r.observations[seat]
 	return nil
+}
+
+// noteLegal copies the legal actions, which the environment's next step overwrites.
+func (r *Recorder) noteLegal() error {
+	r.legal = append(r.legal[:0], r.env.Legal()...)
+	return r.log.checkLegal(r.legal)
+}
+
+// Size returns about how many bytes of memory the episode so far takes.
+func (r *Recorder) Size() int {
+	const repeatBytes = 12
+	return r.log.capacity() + repeatBytes*cap(r.log.repeats) + r.decoder.episode.size()
 }
 
 func checkAnswer(policy, values, legal, players int) error {
@@ -88,16 +125,34 @@ func checkAnswer(policy, values, legal, players int) error {
 	return nil
 }
 
+// Steps returns a copy of the steps so far. Unlike Episode, it leaves the recorder as small as it was.
+func (r *Recorder) Steps() []Step {
+	log, columns := r.log, *r.log.columns
+	log.columns = &columns
+	log.expand()
+	d := &decoder{spaces: log.spaces, previous: previous{blank: log.blank}}
+	log.decode(d, 0)
+	return d.episode.Steps
+}
+
 // Episode returns the episode so far, valid until the next Reset. It ends as
 // Unfinished unless the environment is done. The caller adds Agents, Opening
 // and Tags, and declares a result by setting End, Reason and Returns.
 func (r *Recorder) Episode() *Episode {
-	e := &r.episode
+	r.log.expand()
+	r.log.decode(&r.decoder, r.decoded)
+	r.decoded = r.log.count
+	return r.withEnd()
+}
+
+// withEnd returns the episode with all but its Steps up to date.
+func (r *Recorder) withEnd() *Episode {
+	e := &r.decoder.episode
 	e.End, e.Reason, e.Rules = endOf(r.env), r.env.Truncation(), variantOf(r.env)
 	e.Returns, e.FinalSeat = e.doubles.copyOf(r.env.Returns()), r.env.Seat()
 	e.FinalObservations = e.FinalObservations[:0]
 	for seat := range e.Returns {
-		observation := e.bytes.take(r.observationSize)
+		observation := e.bytes.take(r.log.observation)
 		r.env.Observe(seat, observation)
 		e.FinalObservations = append(e.FinalObservations, observation)
 	}

@@ -19,9 +19,9 @@ func Salvage(dir string) (r *Reader, damage []error, err error) {
 		return true
 	})
 	p.run()
-	if len(p.sound) == 0 && len(damage) > 0 {
+	if len(p.valid) == 0 && len(damage) > 0 {
 		return nil, nil, errors.Join(damage...)
 	}
-	r.shards, r.read, r.gaps = p.sound, p.soundTotal, len(damage) > 0
+	r.shards, r.read, r.gaps = p.valid, p.validTotal, len(damage) > 0
 	return r, damage, nil
 }

@@ -21,10 +21,12 @@ func (r *Reader) Episode(index int) (*Episode, error) {
 	for _, number := range slices.Backward(r.shards[:past]) {
 		end := 0
 		for chunk, err := range r.only(number).Chunks() {
-			if damage = cmp.Or(damage, err); err != nil {
+			if err != nil {
+				damage = cmp.Or(damage, err)
 				break
 			}
-			if end = chunk.First + chunk.Episodes; index >= chunk.First && index < end {
+			end = chunk.First + chunk.Episodes
+			if index >= chunk.First && index < end {
 				return decoder.find(chunk, index)
 			}
 		}

@@ -26,14 +26,14 @@ type Statistics struct {
 	ByAgent []Standing `json:"by_agent"`
 }
 
-// Spread describes some numbers. It is all 0 if there are none.
+// Spread is the minimum, mean and maximum of some numbers. It is all 0 if there are none.
 type Spread struct {
 	Min  float64 `json:"min"`
 	Mean float64 `json:"mean"`
 	Max  float64 `json:"max"`
 }
 
-// Standing is how a seat or an agent fared.
+// Standing holds the results and returns of a seat or an agent.
 type Standing struct {
 	Agent string `json:"agent,omitempty"`
 	// Games counts an agent once for each seat that it took.
@@ -45,7 +45,8 @@ type Standing struct {
 	Return    Spread `json:"return"`
 }
 
-// Survey reads the dataset in dir. progress, if not nil, is called with the share read.
+// Survey computes the statistics of the dataset in dir. progress, if not nil, is
+// called with the share read.
 func Survey(ctx context.Context, dir string, progress func(done float64)) (Statistics, error) {
 	reader, damage, err := Salvage(dir)
 	if err != nil {
@@ -72,7 +73,8 @@ func Survey(ctx context.Context, dir string, progress func(done float64)) (Stati
 			}
 			agents[name].add(e, seat)
 		}
-		if read++; progress != nil {
+		read++
+		if progress != nil {
 			progress(float64(read) / float64(s.Episodes))
 		}
 	}
@@ -117,7 +119,8 @@ func (s *Standing) add(e *Episode, seat int) {
 func lowerMedian(counts map[int]int, total int) int {
 	below := 0
 	for _, value := range slices.Sorted(maps.Keys(counts)) {
-		if below += counts[value]; 2*below >= total {
+		below += counts[value]
+		if 2*below >= total {
 			return value
 		}
 	}

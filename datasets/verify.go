@@ -19,7 +19,7 @@ import (
 
 // Verify checks every checksum of a dataset, and replays every episode in the
 // game that rebuild makes of its header. Its error has a line for each shard
-// that is damaged, missing or untrue to the rules. An unfinished dataset
+// that is damaged, missing or contradicts the rules. An unfinished dataset
 // passes, and its Summary says so.
 func Verify(ctx context.Context, dir string, rebuild func(env.Identity) (env.Game, error)) (Summary, error) {
 	reader, manifestErr := open(dir)
@@ -31,17 +31,17 @@ func Verify(ctx context.Context, dir string, rebuild func(env.Identity) (env.Gam
 		return Summary{}, errors.Join(manifestErr, err)
 	}
 	replay, digest := newReplayer(game), newDigest(reader.Header())
-	problems, untrue := []error{manifestErr}, ""
+	problems, failedShard := []error{manifestErr}, ""
 	for e, err := range reader.Episodes() {
 		switch {
 		case ctx.Err() != nil:
 			return reader.Summary(), ctx.Err()
 		case err != nil:
 			problems = append(problems, err)
-		case reader.current != untrue: // one line is enough for a shard
+		case reader.current != failedShard: // one line is enough for a shard
 			if err := replay.episode(e); err != nil {
-				untrue = reader.current
-				problems = append(problems, input.Errorf("%s: episode %d does not replay: %w", untrue, e.Index, err))
+				failedShard = reader.current
+				problems = append(problems, input.Errorf("%s: episode %d does not replay: %w", failedShard, e.Index, err))
 			}
 			digest.add(e)
 		}
@@ -74,7 +74,7 @@ func rebuildGame(dir string, header Header, rebuild func(env.Identity) (env.Game
 type digest struct {
 	hash    hash.Hash
 	columns *columns
-	record  []byte
+	length  [binary.MaxVarintLen64]byte
 }
 
 func newDigest(header Header) *digest {
@@ -84,13 +84,12 @@ func newDigest(header Header) *digest {
 }
 
 func (d *digest) add(e *Episode) {
-	d.columns.reset()
-	d.columns.putEpisode(e)
-	d.record = d.record[:0]
+	d.columns.reset(maxIdleEncoder)
+	d.columns.putEpisode(e, nil)
 	for _, column := range d.columns.data {
-		d.record = append(binary.AppendUvarint(d.record, uint64(len(column))), column...)
+		d.hash.Write(binary.AppendUvarint(d.length[:0], uint64(len(column))))
+		d.hash.Write(column)
 	}
-	d.hash.Write(d.record)
 }
 
 // replayer plays episodes again from their seeds and actions.
@@ -131,7 +130,7 @@ func (r *replayer) step(s *Step) error {
 		return errors.New("the game was already over")
 	case s.Seat != r.env.Seat():
 		return fmt.Errorf("seat %d was to act, not seat %d", r.env.Seat(), s.Seat)
-	case !r.sees(s.Seat, s.Observation):
+	case !r.observes(s.Seat, s.Observation):
 		return errors.New("the observation differs")
 	case !slices.Equal(s.Legal, r.env.Legal()):
 		return errors.New("the legal actions differ")
@@ -163,14 +162,14 @@ func (r *replayer) end(e *Episode) error {
 		return fmt.Errorf("the rules drawn are %q, not %s", variantOf(r.env), input.Quote(e.Rules))
 	}
 	for seat, observation := range e.FinalObservations {
-		if !r.sees(seat, observation) {
+		if !r.observes(seat, observation) {
 			return fmt.Errorf("the final observation of seat %d differs", seat)
 		}
 	}
 	return nil
 }
 
-func (r *replayer) sees(seat int, observation []byte) bool {
+func (r *replayer) observes(seat int, observation []byte) bool {
 	r.env.Observe(seat, r.observation)
 	return bytes.Equal(r.observation, observation)
 }

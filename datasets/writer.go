@@ -17,9 +17,9 @@ import (
 // A shard is finished at shardTarget bytes, or once it holds a twentieth of the
 // run's time so far, within these bounds. That is the most that a crash loses.
 const (
-	shardTarget   = 64 << 20
-	shortestShard = time.Second
-	longestShard  = time.Minute
+	shardTarget  = 64 << 20
+	minShardTime = time.Second
+	maxShardTime = time.Minute
 )
 
 var errClosed = errors.New("the dataset is closed")
@@ -116,7 +116,7 @@ func (w *Writer) WriteBlocks(blocks ...Block) error {
 		w.err = w.flush()
 	}
 	for i := 0; i < len(blocks) && w.err == nil; i++ {
-		counts, err := blocks[i].span()
+		counts, _, err := blocks[i].open()
 		if err != nil {
 			return err
 		}
@@ -127,17 +127,6 @@ func (w *Writer) WriteBlocks(blocks ...Block) error {
 		w.err = w.store(blocks[i], counts)
 	}
 	return w.err
-}
-
-func (b Block) span() (counts span, err error) {
-	kind, payload, err := openFrame(b)
-	if err == nil {
-		counts, _, err = cutSpan(payload)
-	}
-	if err != nil || kind != frameBlock || counts.episodes == 0 {
-		return span{}, input.Errorf("a block of episodes is damaged")
-	}
-	return counts, nil
 }
 
 // Summary counts what is safely on disk. It has no Digest.
@@ -205,7 +194,7 @@ func (w *Writer) release() {
 
 func (w *Writer) flush() error {
 	for _, block := range w.encoder.Flush() {
-		counts, err := block.span()
+		counts, _, err := block.open()
 		if err == nil {
 			err = w.store(block, counts)
 		}
@@ -235,7 +224,7 @@ func (w *Writer) store(block Block, counts span) error {
 
 func (w *Writer) shardIsOld() bool {
 	now := w.now()
-	return now.Sub(w.lastCommit) >= min(max(now.Sub(w.began)/20, shortestShard), longestShard)
+	return now.Sub(w.lastCommit) >= min(max(now.Sub(w.began)/20, minShardTime), maxShardTime)
 }
 
 func (w *Writer) beginShard() error {

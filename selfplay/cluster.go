@@ -28,9 +28,9 @@ func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, fir
 		return err
 	}
 	defer run.End()
-	pace := newPacer(first, cfg.Episodes, run.Threads, header.ObservationSize())
-	return recordjob.Stream(ctx, run, header.Players, pace.jobs, func(_ recordjob.Job, h recordjob.Result) error {
-		pace.observe(h)
-		return consume(h)
+	sizer := newJobSizer(first, cfg.Episodes, run.Threads)
+	return recordjob.Stream(ctx, run, header.Players, sizer.jobs, func(_ recordjob.Job, r recordjob.Result) error {
+		sizer.observe(r)
+		return consume(r)
 	})
 }

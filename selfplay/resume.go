@@ -12,7 +12,7 @@ import (
 
 // recorded sums up what the dataset already holds. It refuses the games of a
 // league, a trainer or an import, whose header may well be the same.
-func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer) (t tally, err error) {
+func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer) (t totals, err error) {
 	held, names := writer.Summary().Episodes, writer.Header().Agents
 	if held > cfg.Episodes {
 		return t, input.Errorf("%s already holds %d episodes, which is more than %d; ask for the total that it is to hold", cfg.Out, held, cfg.Episodes)

@@ -90,12 +90,12 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 		play = cfg.playOnCluster
 	}
 	written, saved := before, before // a failed write loses the difference
-	err = play(ctx, header, before.episodes, func(h recordjob.Result) error {
-		err := writer.WriteBlocks(h.Blocks...)
+	err = play(ctx, header, before.episodes, func(r recordjob.Result) error {
+		err := writer.WriteBlocks(r.Blocks...)
 		if onDisk := writer.Summary().Episodes - written.episodes; onDisk > 0 {
-			saved = written.plus(h.Outcomes[:onDisk])
+			saved = written.plus(r.Outcomes[:onDisk])
 		}
-		written = written.plus(h.Outcomes)
+		written = written.plus(r.Outcomes)
 		if err == nil && cfg.Progress != nil {
 			cfg.Progress(written.episodes, written.steps)
 		}
@@ -149,14 +149,14 @@ func (cfg Config) playHere(ctx context.Context, header datasets.Header, first in
 		agents[i] = player.Agent
 	}
 	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes-first))
-	pace := newPacer(first, cfg.Episodes, func() int { return workers }, header.ObservationSize())
+	sizer := newJobSizer(first, cfg.Episodes, func() int { return workers })
 	newWorker := func() func(context.Context, recordjob.Job) (recordjob.Result, error) {
 		w := recordjob.NewWorker(cfg.Game, header, agents)
 		return func(ctx context.Context, job recordjob.Job) (recordjob.Result, error) {
-			h, err := w.Play(ctx, job)
-			pace.observe(h)
-			return h, err
+			r, err := w.Play(ctx, job)
+			sizer.observe(r)
+			return r, err
 		}
 	}
-	return actor.Stream(ctx, pace.jobs, workers, newWorker, func(_ recordjob.Job, h recordjob.Result) error { return consume(h) })
+	return actor.Stream(ctx, sizer.jobs, workers, newWorker, func(_ recordjob.Job, r recordjob.Result) error { return consume(r) })
 }

@@ -41,6 +41,11 @@ func (l *Loop) fault(agent int, s *Slot, err error) *Fault {
 	return f
 }
 
+// cannotRecord is the error of an episode that is too large, which is no agent's fault.
+func cannotRecord(s *Slot, err error) error {
+	return fmt.Errorf("cannot store episode %d after %d steps: %w; lower the game's max_steps", s.Episode, s.Env.Steps(), err)
+}
+
 // locateFault finds the game at fault in a failed batch, by asking about each alone.
 func (l *Loop) locateFault(ctx context.Context, driver Driver, agent int, batch []*Slot, err error) error {
 	for i := 0; i < len(batch) && len(batch) > 1 && ctx.Err() == nil; i++ {

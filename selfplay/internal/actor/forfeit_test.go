@@ -25,13 +25,13 @@ func TestAForfeitLosesOneGameAndIsRecorded(t *testing.T) {
 	writer, err := datasets.Create(dir, datasets.NewHeader(game, nil, 0))
 	require.NoError(t, err)
 	all := append(matches(2, 0, 0, 1, 0), matches(1, 0, 0, 0, 0)...)
-	outcomes, err := New(game, []env.Agent{firstLegal, quitter}).Play(t.Context(), all, func(i int, e *datasets.Episode) error {
+	outcomes, episodes := record(t, New(game, []env.Agent{firstLegal, quitter}), all)
+	for i, e := range episodes {
 		if i < 2 {
 			assert.Equal(t, []any{datasets.Forfeited, "it died", []float64{0.5, -1, 0.5}}, []any{e.End, e.Reason, e.Returns})
 		}
-		return writer.Write(e)
-	})
-	require.NoError(t, err)
+		require.NoError(t, writer.Write(e))
+	}
 	assert.Equal(t, &Forfeit{1, "it died"}, outcomes[0].Forfeit)
 	assert.Equal(t, []float64{0.5, -1, 0.5}, outcomes[0].Returns)
 	assert.Nil(t, outcomes[2].Forfeit)

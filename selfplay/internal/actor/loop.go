@@ -5,8 +5,10 @@ package actor
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/threads"
 )
@@ -90,7 +92,9 @@ func (l *Loop) step(ctx context.Context, driver Driver, agent int, batch []*Slot
 	}
 	for i, s := range batch {
 		driver.Answered(s, decisions[i])
-		if err := s.Step(decisions[i]); err != nil {
+		if err := s.Step(decisions[i]); errors.Is(err, datasets.ErrEpisodeTooLarge) {
+			return cannotRecord(s, err)
+		} else if err != nil {
 			return l.fault(agent, s, err)
 		}
 		if err := driver.Stepped(s); err != nil {

@@ -26,13 +26,17 @@ func Ordered[T any](ctx context.Context, jobs, workers int,
 }
 
 type task[J, T any] struct {
-	job    J
-	result T
-	err    error
-	done   chan struct{}
+	job J
+	// ctx holds the job's part of the Budget, until release.
+	ctx     context.Context
+	release func()
+	result  T
+	err     error
+	done    chan struct{}
 }
 
-// Stream is Ordered for jobs that are made as the work goes on, on a goroutine of their own.
+// Stream is Ordered for jobs that are made as the work goes on, on a goroutine
+// of their own. The jobs share a [Budget].
 func Stream[J, T any](ctx context.Context, jobs iter.Seq[J], workers int,
 	newWorker func() func(ctx context.Context, job J) (T, error), consume func(job J, result T) error,
 ) error {
@@ -51,12 +55,14 @@ func StreamAhead[J, T any](ctx context.Context, jobs iter.Seq[J], workers, ahead
 
 	workers = threads.Count(workers)
 	todo, inOrder := make(chan *task[J, T]), make(chan *task[J, T], ahead*workers)
+	budget := NewBudget(workers)
 	var interruption error // read only after inOrder is closed
 	running.Go(func() {
 		defer close(inOrder)
 		defer close(todo)
 		for job := range jobs {
 			t := &task[J, T]{job: job, done: make(chan struct{})}
+			t.ctx, t.release = budget.Open(ctx)
 			select {
 			case inOrder <- t:
 				todo <- t // workers drain todo even after a cancellation
@@ -70,12 +76,14 @@ func StreamAhead[J, T any](ctx context.Context, jobs iter.Seq[J], workers, ahead
 		running.Go(func() { work(ctx, todo, newWorker) })
 	}
 	for t := range inOrder {
-		if <-t.done; t.err != nil {
+		<-t.done
+		if t.err != nil {
 			return t.err
 		}
 		if err := consume(t.job, t.result); err != nil {
 			return err
 		}
+		t.release()
 	}
 	return interruption
 }
@@ -92,7 +100,7 @@ func work[J, T any](ctx context.Context, todo <-chan *task[J, T], newWorker func
 				if do == nil {
 					do = newWorker()
 				}
-				t.result, err = do(ctx, t.job)
+				t.result, err = do(t.ctx, t.job)
 				return err
 			})
 		}

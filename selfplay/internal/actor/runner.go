@@ -16,9 +16,18 @@ import (
 const (
 	narrow = 8
 	wide   = maxBatch
-	// backlog, times that number, bounds the games that are going or wait for their turn to be recorded.
+	// backlog, times that number, bounds the games that are going or wait for their turn to be encoded.
 	backlog = 3
 	window  = backlog * wide
+)
+
+const (
+	// A runner that records consults the budget when it has no game going, and
+	// after so many steps, or as many as could take so many bytes.
+	stepsBetweenCharges = 512
+	bytesBetweenCharges = 1 << 20
+	// maxIdleSlot is the most that a recorder may hold for its slot to be kept for another game.
+	maxIdleSlot = 16 << 10
 )
 
 // Runner plays a list of matches on a Loop. Each thread needs its own. The
@@ -29,34 +38,55 @@ type Runner struct {
 	// as the Index of its episode.
 	First int
 
-	game env.Game
-	free []*Slot
+	game        env.Game
+	free        []*Slot
+	chargeEvery int // in steps
 
 	// These belong to one Play. A slot's Index is that of its match.
 	matches  []Match
 	outcomes []Outcome
-	record   func(int, *datasets.Episode) error
 	started  int
 	going    int
-	recorded int
-	ended    [window]*Slot // by match, modulo window
+
+	// These belong to a Play that records.
+	encoder  *datasets.Encoder
+	account  *account
+	permit   permit
+	steps    int           // since the last charge
+	encoded  int           // the matches that the encoder has
+	inFlight [window]*Slot // the later ones that have started, by match, modulo window
+	paused   []*Slot       // those that the permit holds back
+
+	// episodeSize is a running mean of what recorded episodes take at their end.
+	episodeSize int
 }
 
 // New returns a runner for matches of game between agents.
 func New(game env.Game, agents []env.Agent) *Runner {
-	r := &Runner{game: game}
+	spec := game.Spec()
+	maxStepBytes := 2*spec.ObservationSize() + 5*spec.Actions + 1
+	r := &Runner{game: game, chargeEvery: min(stepsBetweenCharges, bytesBetweenCharges/maxStepBytes)}
 	r.SetAgents(agents)
 	return r
 }
 
-// Play plays the matches. Unless record is nil, it is called for each match in
-// order, with an episode that it may change but not keep. An agent's error,
-// panic or illegal action gives a *Fault.
-func (r *Runner) Play(ctx context.Context, matches []Match, record func(i int, e *datasets.Episode) error) ([]Outcome, error) {
-	if err := r.prepare(matches, record); err != nil {
+// Play plays the matches. Unless encoder is nil, it gets their episodes in
+// order, and what they take is charged to the job of a [Budget] in ctx. An
+// agent's error, panic or illegal action gives a *Fault.
+func (r *Runner) Play(ctx context.Context, matches []Match, encoder *datasets.Encoder) ([]Outcome, error) {
+	if err := r.prepare(matches, encoder); err != nil {
 		return nil, err
 	}
+	if encoder != nil {
+		r.account = accountOf(ctx)
+		defer func() { r.account.set(encoder.Size()) }()
+	}
 	for r.going > 0 || r.started < len(matches) {
+		if encoder != nil && (r.steps >= r.chargeEvery || r.going == len(r.paused)) {
+			if err := r.charge(ctx); err != nil {
+				return nil, err
+			}
+		}
 		for r.started < len(matches) && r.hasRoom() {
 			if err := r.start(ctx); err != nil {
 				return nil, err
@@ -69,7 +99,33 @@ func (r *Runner) Play(ctx context.Context, matches []Match, record func(i int, e
 	return r.outcomes, nil
 }
 
-func (r *Runner) prepare(matches []Match, record func(int, *datasets.Episode) error) error {
+// charge tells the budget what the job holds, and waits until it may go on.
+func (r *Runner) charge(ctx context.Context) (err error) {
+	bytes := r.encoder.Size()
+	for i := r.encoded; i < r.started; i++ {
+		bytes += r.inFlight[i%window].Recorder.Size()
+	}
+	r.account.set(bytes)
+	need := advanceAll
+	if r.going == 0 {
+		need = startMore
+	}
+	r.permit, err = r.account.wait(ctx, need)
+	r.steps = 0
+	r.paused = slices.DeleteFunc(r.paused, r.tryEnqueue)
+	return err
+}
+
+// tryEnqueue queues a game for its next agent, if the permit allows.
+func (r *Runner) tryEnqueue(s *Slot) bool {
+	if r.permit == advanceOldest && s.Index != r.encoded {
+		return false
+	}
+	r.Enqueue(s)
+	return true
+}
+
+func (r *Runner) prepare(matches []Match, encoder *datasets.Encoder) error {
 	players := r.game.Spec().Players
 	absent := func(agent int) bool { return agent < 0 || agent >= len(r.queues) }
 	r.outcomes = make([]Outcome, len(matches))
@@ -80,7 +136,8 @@ func (r *Runner) prepare(matches []Match, record func(int, *datasets.Episode) er
 		}
 		r.outcomes[i].Returns = returns[i*players:][:players:players]
 	}
-	r.matches, r.record, r.started, r.going, r.recorded, r.ended = matches, record, 0, 0, 0, [window]*Slot{}
+	r.matches, r.started, r.going = matches, 0, 0
+	r.encoder, r.permit, r.encoded, r.inFlight, r.paused = encoder, startMore, 0, [window]*Slot{}, nil
 	r.Clear()
 	return nil
 }
@@ -92,7 +149,11 @@ func (r *Runner) hasRoom() bool {
 			width = wide
 		}
 	}
-	return r.going < width && (r.record == nil || r.started < r.recorded+backlog*width)
+	if r.encoder == nil || r.going == 0 {
+		return r.going < width
+	}
+	held := r.started - r.encoded
+	return r.going < width && held < backlog*width && r.permit == startMore && held*r.episodeSize < r.account.budget.share()
 }
 
 // start begins the next match and plays its opening.
@@ -101,7 +162,10 @@ func (r *Runner) start(ctx context.Context) error {
 		return err
 	}
 	s, match := r.freeSlot(), &r.matches[r.started]
-	s.Index, s.Episode, s.Seats, s.Record = r.started, r.First+r.started, match.Seats, r.record != nil
+	s.Index, s.Episode, s.Seats, s.Record = r.started, r.First+r.started, match.Seats, r.encoder != nil
+	if s.Record {
+		r.inFlight[s.Index%window] = s
+	}
 	r.started++
 	r.going++
 	s.Reset(match.Seed)
@@ -113,7 +177,7 @@ func (r *Runner) start(ctx context.Context) error {
 		d := s.Env.Decision()
 		d.Action = d.Legal[random.IntN(len(d.Legal))]
 		if err := s.Step(d); err != nil {
-			return err
+			return cannotRecord(s, err)
 		}
 	}
 	return r.Stepped(s)
@@ -137,8 +201,11 @@ func (r *Runner) Answered(*Slot, *env.Decision) {}
 
 // Stepped queues a game for its next agent, or ends it.
 func (r *Runner) Stepped(s *Slot) error {
+	r.steps++
 	if !s.Done() {
-		r.Enqueue(s)
+		if !r.tryEnqueue(s) {
+			r.paused = append(r.paused, s)
+		}
 		return nil
 	}
 	r.going--
@@ -148,28 +215,48 @@ func (r *Runner) Stepped(s *Slot) error {
 		s.Forfeit.declare(o.Returns, r.game.Spec().ReturnScale)
 	}
 	o.Steps, o.Truncated, o.Drew, o.Path, o.Forfeit = s.Env.Steps(), s.Env.Truncated(), s.Env.UsedRandomness(), s.path, s.Forfeit
-	if r.record == nil {
+	if r.encoder == nil {
 		r.free = append(r.free, s)
 		return nil
 	}
-	r.ended[s.Index%window] = s
-	return r.recordDue()
+	r.episodeSize += (s.Recorder.Size() - r.episodeSize) / 4
+	return r.encodeDue()
 }
 
-func (r *Runner) recordDue() error {
-	for ; r.ended[r.recorded%window] != nil; r.recorded++ {
-		s, match := r.ended[r.recorded%window], &r.matches[r.recorded]
-		e := s.Recorded(r.game.Spec().ReturnScale)
-		e.Index, e.Opening = s.Episode, min(max(match.Opening, 0), len(e.Steps))
-		if len(r.Names) == len(r.queues) {
-			for _, agent := range match.Seats {
-				e.Agents = append(e.Agents, r.Names[agent])
-			}
-		}
-		if err := r.record(s.Index, e); err != nil {
+// encodeDue encodes the episodes that have ended and whose turn has come.
+func (r *Runner) encodeDue() error {
+	for ; r.encoded < r.started && r.inFlight[r.encoded%window].Done(); r.encoded++ {
+		s := r.inFlight[r.encoded%window]
+		r.inFlight[r.encoded%window] = nil
+		if err := r.encode(s); err != nil {
 			return err
 		}
-		r.ended[r.recorded%window], r.free = nil, append(r.free, s)
 	}
 	return nil
+}
+
+func (r *Runner) encode(s *Slot) error {
+	recorder := s.Recorder
+	if recorder.Size() <= maxIdleSlot {
+		r.free = append(r.free, s)
+	} else {
+		s.Recorder = nil // the loop's queues may still point at the slot
+		r.account.budget.encoding <- struct{}{}
+		defer func() { <-r.account.budget.encoding }()
+	}
+	return r.encoder.AddRecorded(recorder, func(e *datasets.Episode) { r.annotate(s, e) })
+}
+
+func (r *Runner) annotate(s *Slot, e *datasets.Episode) {
+	match, outcome := &r.matches[s.Index], &r.outcomes[s.Index]
+	e.Index, e.Opening = s.Episode, min(max(match.Opening, 0), outcome.Steps)
+	if s.Forfeit != nil {
+		e.End, e.Reason = datasets.Forfeited, s.Forfeit.Reason
+		copy(e.Returns, outcome.Returns)
+	}
+	if len(r.Names) == len(r.queues) {
+		for _, agent := range match.Seats {
+			e.Agents = append(e.Agents, r.Names[agent])
+		}
+	}
 }

@@ -35,17 +35,40 @@ func matches(count, opening int, seats ...int) (all []Match) {
 	return all
 }
 
+func newEncoder(t testing.TB, game env.Game) *datasets.Encoder {
+	encoder, err := datasets.NewEncoder(datasets.NewHeader(game, nil, 0))
+	require.NoError(t, err)
+	return encoder
+}
+
+func decode(t testing.TB, game env.Game, blocks []datasets.Block) (episodes []*datasets.Episode) {
+	decoder, err := datasets.NewDecoder(datasets.NewHeader(game, nil, 0))
+	require.NoError(t, err)
+	for _, block := range blocks {
+		chunk, err := block.Chunk()
+		require.NoError(t, err)
+		for e, err := range decoder.Episodes(chunk) {
+			require.NoError(t, err)
+			episodes = append(episodes, e.Clone())
+		}
+	}
+	return episodes
+}
+
+func record(t testing.TB, r *Runner, matches []Match) ([]Outcome, []*datasets.Episode) {
+	encoder := newEncoder(t, r.game)
+	outcomes, err := r.Play(t.Context(), matches, encoder)
+	require.NoError(t, err)
+	episodes := decode(t, r.game, encoder.Flush())
+	require.Len(t, episodes, len(matches))
+	return outcomes, episodes
+}
+
 func TestPlayEqualsOneGameAtATime(t *testing.T) {
 	game, players, all := toy.Race(3, 10), []env.Agent{agents.Random(), firstLegal}, matches(3*window, 0, 0, 1, 0)
 	r := New(game, players)
 	r.Names, r.First = []string{"random", "first"}, 100
-	var episodes []*datasets.Episode
-	outcomes, err := r.Play(t.Context(), all, func(i int, e *datasets.Episode) error {
-		require.Len(t, episodes, i)
-		episodes = append(episodes, e.Clone())
-		return nil
-	})
-	require.NoError(t, err)
+	outcomes, episodes := record(t, r, all)
 	unrecorded, err := r.Play(t.Context(), all, nil)
 	require.NoError(t, err)
 	assert.Equal(t, outcomes, unrecorded)
@@ -67,11 +90,10 @@ func TestPlayEqualsOneGameAtATime(t *testing.T) {
 func TestOpeningsVaryBySeedAndNotBySeats(t *testing.T) {
 	r := New(toy.Nim(20), []env.Agent{firstLegal, firstLegal})
 	paths := func(opening int, seats ...int) (all []uint64, distinct map[uint64]bool) {
-		outcomes, err := r.Play(t.Context(), matches(200, opening, seats...), func(_ int, e *datasets.Episode) error {
+		outcomes, episodes := record(t, r, matches(200, opening, seats...))
+		for _, e := range episodes {
 			assert.Equal(t, min(opening, len(e.Steps)), e.Opening)
-			return nil
-		})
-		require.NoError(t, err)
+		}
 		distinct = map[uint64]bool{}
 		for _, o := range outcomes {
 			assert.False(t, o.Drew)
@@ -117,7 +139,7 @@ func TestAFaultNamesAgentSeatAndEpisode(t *testing.T) {
 			return nil
 		})})
 		r.Names, r.First = []string{"good", "bad"}, 1000
-		_, err := r.Play(t.Context(), all, func(int, *datasets.Episode) error { return nil })
+		_, err := r.Play(t.Context(), all, newEncoder(t, game))
 		require.ErrorContains(t, err, `agent "bad" in seat 1 of episode 1037: `+want)
 
 		outcomes, err := r.Play(t.Context(), matches(100, 0, 0, 0), nil)

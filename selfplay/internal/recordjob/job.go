@@ -26,6 +26,14 @@ type Result struct {
 // Steps counts those of all episodes.
 func (r Result) Steps() int { return actor.Steps(r.Outcomes) }
 
+// Size returns the bytes of the blocks.
+func (r Result) Size() (size int) {
+	for _, block := range r.Blocks {
+		size += len(block)
+	}
+	return size
+}
+
 // Worker plays jobs, one at a time.
 type Worker struct {
 	seats   []int
@@ -57,7 +65,7 @@ func (w *Worker) Play(ctx context.Context, job Job) (r Result, err error) {
 	for i := range job.Episodes {
 		w.matches = append(w.matches, actor.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
 	}
-	r.Outcomes, err = w.runner.Play(ctx, w.matches, func(_ int, e *datasets.Episode) error { return w.encoder.Add(e) })
+	r.Outcomes, err = w.runner.Play(ctx, w.matches, w.encoder)
 	r.Blocks = w.encoder.Flush()
 	r.Took = time.Since(began)
 	return r, err

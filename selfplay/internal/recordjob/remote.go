@@ -45,12 +45,15 @@ func prepare(ctx context.Context, a remote.Assignment) (func() remote.Player, er
 		return nil, err
 	}
 	agents, err := s.Agents.Build(ctx, a)
+	budget := actor.NewBudget(0)
 	return func() remote.Player {
 		w := NewWorker(a.Game, datasets.NewHeader(a.Game, s.Agents.Names, s.Seed), agents)
 		return remote.NewPlayer(func(ctx context.Context, job Job) (Result, error) {
 			if job.Episodes > MaxEpisodes {
 				return Result{}, errors.New("the job has too many episodes")
 			}
+			ctx, release := budget.Open(ctx)
+			defer release()
 			return w.Play(ctx, job)
 		})
 	}, err

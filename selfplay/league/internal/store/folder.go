@@ -43,6 +43,7 @@ type Folder struct {
 	log     *os.File
 	synced  time.Time
 	dataset *datasets.Writer
+	decoder *datasets.Decoder // of the jobs' blocks
 }
 
 // Open takes dir, which holds a league or nothing. configure is given the stored
@@ -105,6 +106,9 @@ var ownPartial = regexp.MustCompile(`^\.(league\.json|outcomes\.log|result\.json
 func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
 	path, limit := filepath.Join(f.dir, logName), math.MaxInt
 	if settings.Record {
+		if f.decoder, err = datasets.NewDecoder(header); err != nil {
+			return err
+		}
 		if f.dataset, err = datasets.Append(Games(f.dir), header); err != nil {
 			return err
 		}
@@ -162,8 +166,11 @@ func (f *Folder) Add(result matchjob.Result) error {
 	if err != nil {
 		return f.logError(err)
 	}
-	for _, episode := range result.Episodes {
-		if err := f.dataset.Write(episode); err != nil {
+	for episode, err := range result.Episodes(f.decoder) {
+		if err == nil {
+			err = f.dataset.Write(episode)
+		}
+		if err != nil {
 			return err
 		}
 	}

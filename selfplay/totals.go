@@ -5,13 +5,13 @@ import (
 	"github.com/gry/gry/selfplay/internal/actor"
 )
 
-// tally sums outcomes one at a time, so that rounding does not depend on how a run is split.
-type tally struct {
+// totals sums outcomes one at a time, so that rounding does not depend on how a run is split.
+type totals struct {
 	episodes, steps, truncated int
 	returns                    [env.MaxPlayers]float64
 }
 
-func (t tally) plus(outcomes []actor.Outcome) tally {
+func (t totals) plus(outcomes []actor.Outcome) totals {
 	for _, o := range outcomes {
 		t.episodes++
 		t.steps += o.Steps
@@ -25,7 +25,7 @@ func (t tally) plus(outcomes []actor.Outcome) tally {
 	return t
 }
 
-func (t tally) result(players int, bytes int64) Result {
+func (t totals) result(players int, bytes int64) Result {
 	mean := make([]float64, players)
 	for seat := range mean {
 		mean[seat] = t.returns[seat] / float64(max(t.episodes, 1))
