@@ -69,8 +69,8 @@ func TestScriptedBeatsRandom(t *testing.T) {
 		game := open(t, name)
 		scripted := game.(env.Coach).Scripted()
 		ahead, standardError := playtest.Returns(t, game, 600, scripted, agents.Random())
-		behind, otherSpread := playtest.Returns(t, game, 600, agents.Random(), scripted)
-		assert.Greater(t, ahead-behind, 2*(standardError+otherSpread), name)
+		behind, otherError := playtest.Returns(t, game, 600, agents.Random(), scripted)
+		assert.Greater(t, ahead-behind, 2*(standardError+otherError), name)
 	}
 }
 
