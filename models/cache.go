@@ -3,6 +3,7 @@ package models
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -11,9 +12,9 @@ import (
 )
 
 const (
-	// A cache has a lock for each shard, and as many shards as its size allows.
-	maxShards     = 256
-	minShardBytes = 64 << 10
+	// Each shard has a lock. More shards mean less waiting, but more CPU cache misses.
+	shardsPerThread = 4
+	minShardBytes   = 64 << 10
 )
 
 // Cache is an [Evaluator] that remembers the latest answers of another, by a
@@ -38,7 +39,8 @@ type cacheScratch struct {
 // NewCache returns an empty cache in front of e. It grows as it fills, up to
 // maxBytes, and then drops its oldest answers.
 func NewCache(e Evaluator, maxBytes int) *Cache {
-	c := &Cache{inner: e, shards: make([]cacheShard, min(max(maxBytes/minShardBytes, 1), maxShards))}
+	shards := min(max(maxBytes/minShardBytes, 1), shardsPerThread*runtime.GOMAXPROCS(0))
+	c := &Cache{inner: e, shards: make([]cacheShard, shards)}
 	for i := range c.shards {
 		c.shards[i].limit(maxBytes / len(c.shards))
 	}

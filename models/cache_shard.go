@@ -40,21 +40,17 @@ type slot struct{ tag, at uint32 }
 func tagOf(key xxh3.Uint128) uint32 { return uint32(key.Lo>>32) | 1 }
 
 // keyAt views the words at the start of an entry, which are not numbers.
-func keyAt(entry []float32) *[keyWords]uint32 {
-	return (*[keyWords]uint32)(unsafe.Pointer((*[keyWords]float32)(entry)))
+func keyAt(entry []float32) *xxh3.Uint128 {
+	return (*xxh3.Uint128)(unsafe.Pointer((*[keyWords]float32)(entry)))
 }
 
-func wordsOf(key xxh3.Uint128) [keyWords]uint32 {
-	return [keyWords]uint32{uint32(key.Lo), uint32(key.Lo >> 32), uint32(key.Hi), uint32(key.Hi >> 32)}
-}
-
-// words is the length of an entry for a.
-func (a answer) words() int { return keyWords + 2*len(a.probs) + len(a.values) }
+// words is the length of an entry for a. It is even, which aligns the keys.
+func (a *answer) words() int { return keyWords + 2*len(a.probs) + (len(a.values)+1)&^1 }
 
 // within returns an answer with a's lengths, inside an entry.
-func (a answer) within(entry []float32) answer {
+func (a *answer) within(entry []float32) answer {
 	numbers, legal := entry[keyWords:a.words()], len(a.probs)
-	return answer{numbers[:legal], numbers[legal : 2*legal], numbers[2*legal:]}
+	return answer{numbers[:legal], numbers[legal : 2*legal], numbers[2*legal:][:len(a.values)]}
 }
 
 func (s *cacheShard) limit(bytes int) {
@@ -72,7 +68,7 @@ func (s *cacheShard) load(key xxh3.Uint128, dst answer) bool {
 	if len(s.index) > 0 && len(dst.values) > 0 {
 		tag := tagOf(key)
 		for _, slot := range s.bucket(tag) {
-			if slot.tag == tag && *keyAt(s.ring[slot.at:]) == wordsOf(key) {
+			if slot.tag == tag && *keyAt(s.ring[slot.at:]) == key {
 				dst.copyFrom(dst.within(s.ring[slot.at:]))
 				s.hits++
 				return true
@@ -101,7 +97,7 @@ func (s *cacheShard) store(epoch uint64, key xxh3.Uint128, a answer) {
 		}
 	}
 	entry := s.ring[s.head:]
-	*keyAt(entry) = wordsOf(key)
+	*keyAt(entry) = key
 	a.within(entry).copyFrom(a)
 	s.link(slot{tagOf(key), uint32(s.head)})
 	s.head += words
@@ -109,8 +105,9 @@ func (s *cacheShard) store(epoch uint64, key xxh3.Uint128, a answer) {
 
 func (s *cacheShard) link(newest slot) {
 	b := s.bucket(newest.tag)
-	copy(b[1:], b[:])
-	b[0] = newest
+	for i := range b {
+		b[i], newest = newest, b[i]
+	}
 }
 
 // grow doubles the shard, and keeps its entries.

@@ -8,8 +8,13 @@ import (
 	"github.com/gry/gry/models/internal/quant"
 )
 
-// quantizedChunkRows keeps a chunk's activations in cache beside the weights.
-const quantizedChunkRows = 48
+const (
+	// quantizedChunkRows keeps a chunk's activations in cache beside the weights.
+	quantizedChunkRows = 48
+	// minQuantizedWork is the fewest multiply-adds in a row that repay rounding its
+	// activations. An observation counts as typicalInputs non-zero bytes.
+	minQuantizedWork, typicalInputs = 12_000, 32
+)
 
 // quantized is a perceptron with int8 hidden layers and float heads.
 type quantized struct {
@@ -29,10 +34,18 @@ var quantScratch = sync.Pool{New: func() any { return &quant.Scratch{} }}
 // Where int8 is no faster, the snapshot is a Clone: for a residual network, for
 // a very small one, and with the portable [Kernels].
 func (n *Network) Quantize() Evaluator {
-	if !quant.Vectorized() || n.config.isResnet() {
+	if !quant.Vectorized() || !n.config.gainsFromInt8() {
 		return n.Clone()
 	}
 	return n.quantize()
+}
+
+func (c Config) gainsFromInt8() bool {
+	work, in := 0, typicalInputs
+	for _, out := range c.Hidden {
+		work, in = work+in*out, out
+	}
+	return !c.isResnet() && work >= minQuantizedWork
 }
 
 func (n *Network) quantize() *quantized {

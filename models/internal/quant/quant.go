@@ -100,8 +100,8 @@ func scaleFor(largest float32) (scale, factor float32) {
 
 func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
-// Forward computes one row. x is padded with zeros as for the float kernels, and
-// has no negative number. If any is not finite, y is NaN.
+// Forward computes one row. x is padded as for the float kernels, and has no
+// negative number. If any is not finite, y is NaN.
 func (l *Layer) Forward(s *Scratch, y, x []float32) {
 	s.fit(l)
 	l.sum(s, y, kernel.NonZero(s.index, s.values, x[:kernel.Pad(l.inputs)]))
@@ -121,8 +121,8 @@ func (s *Scratch) fit(l *Layer) {
 
 // sum computes y from the first count inputs that s lists.
 func (l *Layer) sum(s *Scratch, y []float32, count int) {
-	if count > 0 && int(s.index[count-1]) >= l.inputs {
-		panic("quant: the padding of an input is not zero")
+	for count > 0 && int(s.index[count-1]) >= l.inputs {
+		count-- // x's padding, which is NaN if the rest is
 	}
 	*(*[kernel.Lanes]float32)(s.values[count:]) = [kernel.Lanes]float32{}
 	*(*[groupRows]int32)(s.index[count:]) = [groupRows]int32{}
