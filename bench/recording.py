@@ -1,4 +1,4 @@
-"""Measures the recording of random checkers games, and reads their Parquet export.
+"""Measures the recording of random checkers and Król games, and reads a Parquet export.
 
 Needs pyarrow and duckdb, on Linux or macOS. Exits with status 1 if a target is missed.
 """
@@ -18,6 +18,8 @@ REPEATS = 3
 MAX_BYTES_A_STEP = 16
 FEWEST_STEPS_A_SECOND = 1_000_000
 MAX_MEMORY_GROWTH = 1.5  # for ten times the episodes; garbage collection makes peaks vary
+KROL, KROL_EPISODES = "krol 2:players=4", 400  # thousands of steps each, with 256 legal actions
+MAX_KROL_MIB = 400
 
 
 def record(gry: Path, out: Path, episodes: int, workers: int) -> dict[str, Any]:
@@ -46,6 +48,15 @@ def measure(gry: Path, out: Path, episodes: int) -> dict[str, float]:
     return figures
 
 
+def measure_krol(gry: Path, out: Path, workers: int) -> tuple[float, str]:
+    """Returns the peak memory in MiB, and the digest."""
+    options = ["--episodes", KROL_EPISODES, "--workers", workers, "--out", out]
+    result = gry_measured(gry, "selfplay", KROL, "--agent", "random", *options)
+    peak = result["peak_mib"]
+    print(f"{KROL} with --workers {workers}: {result['steps']:,} steps, peak memory {peak:.0f} MiB")
+    return peak, gry_json(gry, "verify", out)["digest"]
+
+
 def count_rows(folder: Path) -> dict[str, int]:
     """Counts the rows that each reader gets, decoding every column."""
     # Imported only now, because a child's peak memory starts from its parent's.
@@ -60,6 +71,7 @@ def count_rows(folder: Path) -> dict[str, int]:
 def main() -> int:
     gry, scratch = build_gry(), scratch_folder()
     small, large = (measure(gry, scratch / "timed", episodes) for episodes in (SMALL, LARGE))
+    krol = [measure_krol(gry, scratch / f"krol-{workers}", workers) for workers in (16, 64)]
 
     digests = set()
     for workers in (1, 2, 7):
@@ -78,7 +90,8 @@ def main() -> int:
         "bytes a step": large["bytes"] <= MAX_BYTES_A_STEP,
         "steps a second": large["speed"] > FEWEST_STEPS_A_SECOND,
         "flat memory": large["peak"] <= MAX_MEMORY_GROWTH * small["peak"],
-        "one digest": len(digests) == 1,
+        "memory of long episodes": all(peak < MAX_KROL_MIB for peak, _ in krol),
+        "one digest": len(digests) == 1 and len({digest for _, digest in krol}) == 1,
         "row counts": set(rows.values()) == {verified["steps"]},
     }
     return verdict(targets)

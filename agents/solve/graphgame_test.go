@@ -42,7 +42,8 @@ func randomGraphGame(r *rand.Rand, players, size int) *graphGame {
 		for range 1 + r.IntN(3) {
 			move := make([]edge, 1+r.IntN(3)/2)
 			for j := range move {
-				if move[j].to = r.IntN(size); r.IntN(4) == 0 {
+				move[j].to = r.IntN(size)
+				if r.IntN(4) == 0 {
 					move[j] = edge{over, float64(r.IntN(5)-2) / 2}
 				}
 			}
@@ -97,7 +98,8 @@ func (t *graphState) Apply(a env.Action) {
 }
 
 func (t *graphState) AddRewards(dst []float64) {
-	if dst[0] += t.reward; len(dst) > 1 {
+	dst[0] += t.reward
+	if len(dst) > 1 {
 		dst[1] -= t.reward
 	}
 }
@@ -114,7 +116,8 @@ func (t *graphGame) earned(choices []int) float64 {
 		for i, p := range t.nodes {
 			move, sum := p.moves[choices[i]], 0.0
 			for _, a := range move {
-				if sum += a.reward; a.to != over {
+				sum += a.reward
+				if a.to != over {
 					sum += values[a.to]
 				}
 			}

@@ -126,12 +126,8 @@ func (t *tournament) playHere(ctx context.Context, jobs iter.Seq[matchjob.Job], 
 	newWorker := func() func(context.Context, matchjob.Job) (matchjob.Result, error) {
 		return matchjob.NewWorker(t.Game, t.folder.Format, t.players, t.folder.Record).Play
 	}
-	// One slow agent's jobs may lie as many jobs apart as there are agents. Recorded games are too large to hold so many.
-	ahead := maxAgents
-	if t.folder.Record {
-		ahead = 16
-	}
-	return actor.StreamAhead(ctx, jobs, t.Workers, ahead, newWorker, consume)
+	// One slow agent's jobs may lie as many jobs apart as there are agents.
+	return actor.StreamAhead(ctx, jobs, t.Workers, maxAgents, newWorker, consume)
 }
 
 // unfinished returns the episodes so far of each pairing that lacks some and
