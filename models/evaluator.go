@@ -36,17 +36,24 @@ func (o *Output) Check(b *Batch, values int) error {
 	probs := o.Probs[:len(o.LogProbs)]
 	for i, logProb := range o.LogProbs {
 		if !(logProb <= math.MaxFloat32) || !finite(probs[i]) {
-			return fmt.Errorf("the evaluator gave action %d a log-probability of %v and a probability of %v: %w",
-				b.Legal[i], logProb, probs[i], ErrNotFinite)
+			return notFiniteError(fmt.Sprintf("action %d has log-probability %v and probability %v",
+				b.Legal[i], logProb, probs[i]))
 		}
 	}
 	for i, value := range o.Values {
 		if !finite(value) {
-			return fmt.Errorf("the evaluator gave row %d a value of %v: %w", i/values, value, ErrNotFinite)
+			return notFiniteError(fmt.Sprintf("row %d has value %v", i/values, value))
 		}
 	}
 	return nil
 }
+
+// notFiniteError is ErrNotFinite without its text, which speaks of training.
+type notFiniteError string
+
+func (e notFiniteError) Error() string { return "the evaluator's answer is not finite: " + string(e) }
+
+func (notFiniteError) Unwrap() error { return ErrNotFinite }
 
 func (o *Output) checkLengths(b *Batch, values int) error {
 	switch {

@@ -50,6 +50,8 @@ func TestCheckNamesWhatIsWrong(t *testing.T) {
 		assert.ErrorIs(t, check(func(o *Output) { o.Probs[0] = bad }), ErrNotFinite)
 		assert.ErrorIs(t, check(func(o *Output) { o.Values[11] = -bad }), ErrNotFinite)
 	}
+	assert.EqualError(t, check(func(o *Output) { o.Values[7] = float32(math.NaN()) }),
+		"the evaluator's answer is not finite: row 2 has value NaN")
 }
 
 func TestWrappersRefuseMalformedAnswersAndBatches(t *testing.T) {

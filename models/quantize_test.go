@@ -127,9 +127,10 @@ func TestQuantizingHidesNoBrokenNumber(t *testing.T) {
 
 func BenchmarkQuantize(b *testing.B) {
 	n := newNetwork(b, searchWorkload.config)
-	for b.Loop() {
+	measure(b, 1, func(int) error {
 		n.Quantize()
-	}
+		return nil
+	})
 }
 
 func BenchmarkFloatAgainstInt8(b *testing.B) {
