@@ -11,9 +11,11 @@ const (
 	// ChunkRows is the most rows that go through the layers at once. It keeps
 	// the activations in cache, and memory the same for every batch length.
 	ChunkRows = 256
-	// ChunkUnit and GroupUnit divide the first row of each chunk and group in
-	// training. Convolutions sum in blocks of so many rows, which fixes their bits.
-	ChunkUnit, GroupUnit = kernel.TileRows, 4 * ChunkUnit
+	// ChunkUnit divides the first row of each chunk in training.
+	ChunkUnit = kernel.TileRows
+	// GroupUnit does so for each Group. Convolutions sum their gradients in
+	// blocks of one unit or the other, so that no cut changes their bits.
+	GroupUnit = 4 * ChunkUnit
 	// GroupRows is the most rows in a Group.
 	GroupRows = 44 * GroupUnit
 	// MaxSquares is the size of the largest Board.
