@@ -61,7 +61,8 @@ class Env(Copyable, gymnasium.Env[NDArray[np.uint8], SupportsIndex]):
         with backend.lock():
             backend.need_episode()
             observation, extra = self._outputs(illegal=bool(backend.step({backend.seat: action})))
-            return observation, float(backend.rewards[backend.seat]), backend.terminated, backend.truncated, extra
+            reward = float(backend.rewards[backend.seat])
+            return observation, reward, backend.terminated, backend.truncated, extra
 
     def _outputs(self, illegal: bool) -> tuple[NDArray[np.uint8], dict[str, Any]]:
         backend, seat = self._backend, self._backend.seat

@@ -64,7 +64,10 @@ class _Seats(Copyable):
         backend, seat = self._backend, self._seat(agent)
         with backend.lock():
             backend.need_episode()
-            return {"observation": backend.observations[seat].copy(), "action_mask": backend.masks[seat].copy()}
+            return {
+                "observation": backend.observations[seat].copy(),
+                "action_mask": backend.masks[seat].copy(),
+            }
 
     def _need_agents(self) -> None:
         if not self.agents:

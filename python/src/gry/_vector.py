@@ -11,8 +11,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from gry._agents import Agent, AgentSet
-from gry._batch import Batch
 from gry._backend import RENDER_MODES, Copyable, OnIllegal, Seat, Settings, check_render_mode
+from gry._batch import Batch
 from gry._errors import InputError
 from gry._game import Game, info, observation_space
 from gry._library import check_seed

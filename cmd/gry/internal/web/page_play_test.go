@@ -91,7 +91,7 @@ func TestPageTakesAMultiJumpAStopAndAHuff(t *testing.T) {
 	b.fitsItsWidth()
 }
 
-func TestPageMovesByKeyboardAndShowsWhatTheAgentThinks(t *testing.T) {
+func TestPageMovesByKeyboardAndShowsTheAgentsAnalysis(t *testing.T) {
 	b := newTab(t, desk)
 	b.start("warcaby", "mcts")
 	b.press(kb.Enter + kb.ArrowUp + kb.ArrowRight + kb.Enter)

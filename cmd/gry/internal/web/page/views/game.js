@@ -84,7 +84,7 @@ export async function game({ root, query, signal }) {
         !watching && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Move")),
         h("div", { class: "row spread" }, paceField(), h("a", { href: withQuery("#/", { game: name, agent: opponent }) }, "New game")),
         !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; session.schedule(); }),
-        checkbox("Show the agent's analysis", settings.analysis, on => { settings.analysis = on; session.refresh(); }, "thoughts"),
+        checkbox("Show the agent's analysis", settings.analysis, on => { settings.analysis = on; session.refresh(); }, "analysis"),
         analysis),
       log, rulesFold(view.variant ?? name))));
   draw(false);
