@@ -2,7 +2,6 @@ package agents
 
 import (
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/models"
 )
 
 // Random returns the agent that picks uniformly among the legal actions.
@@ -43,12 +42,7 @@ type noisy struct {
 	epsilon float64
 }
 
-func (n *noisy) Network() *models.Network {
-	if holder, ok := n.agent.(interface{ Network() *models.Network }); ok {
-		return holder.Network()
-	}
-	return nil
-}
+func (n *noisy) Unwrap() env.Agent { return n.agent }
 
 func (n *noisy) Act(batch []*env.Decision) error {
 	if err := n.agent.Act(batch); err != nil {

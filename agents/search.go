@@ -3,128 +3,79 @@ package agents
 import (
 	"math"
 	"slices"
-	"sync"
 
+	"github.com/gry/gry/agents/search"
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/netio"
-	"github.com/gry/gry/internal/search"
 	"github.com/gry/gry/models"
 )
 
 // MaxSimulations is the most that a searching agent spends on one decision.
 const MaxSimulations = search.MaxSimulations
 
-// NetworkSearch returns the agent that guides a tree search by net, in a game
-// that hides nothing. At temperature 0 it takes the search's best action; at 1
-// it samples the search's improved policy.
-func NetworkSearch(game env.Game, net *models.Network, simulations int, temperature float64) (env.Agent, error) {
-	spec := game.Spec()
-	if err := CheckNetwork(spec, net.Config()); err != nil {
+// Search returns the agent that guides a tree search by any evaluator, in a
+// game that hides nothing. At temperature 0 it takes the search's best action;
+// at 1 it samples the search's improved policy.
+func Search(game env.Game, evaluator models.Evaluator, config search.Config, limits search.Limits, temperature float64) (env.Agent, error) {
+	if err := checkEvaluator(game.Spec(), evaluator); err != nil {
 		return nil, err
 	}
-	evaluator := func() search.Evaluator { return search.NewNetwork(spec, net) }
-	return newSearching("a network with sims", game, net, evaluator, search.Defaults(spec, simulations), temperature)
-}
-
-// MCTS is NetworkSearch with no network: it takes all actions as equally
-// likely, and judges a leaf by one game of random play.
-func MCTS(game env.Game, simulations int, temperature float64) (env.Agent, error) {
-	spec := game.Spec()
-	settings := search.Defaults(spec, simulations)
-	settings.Considered = max(settings.Considered, simulations/4)
-	settings.Noise = 1e-3 // only to break ties
-	settings.Exploration = 2
-	evaluator := func() search.Evaluator { return search.NewRollouts(spec) }
-	return newSearching("mcts", game, nil, evaluator, settings, temperature)
-}
-
-// These bound an agent's memory. An edge takes some 30 bytes.
-const (
-	edgesAtOnce = 1 << 21 // in the trees that are searched side by side
-	edgesKept   = 1 << 16 // in a tree that is kept for the next decision
-)
-
-type searching struct {
-	spec        *env.Spec
-	net         *models.Network // nil for rollouts
-	temperature float64
-	calls       sync.Pool
-}
-
-type searchCall struct {
-	*search.Searcher
-	trees  []*search.Tree
-	logits []float32
-}
-
-func newSearching(name string, game env.Game, net *models.Network, evaluator func() search.Evaluator, settings search.Settings, temperature float64) (env.Agent, error) {
-	if err := search.Check(game.Spec(), name); err != nil {
+	agent, err := search.NewAgent(game, evaluator, config, limits)
+	if err != nil {
 		return nil, err
-	}
-	if settings.Simulations < 1 || settings.Simulations > MaxSimulations {
-		return nil, input.Errorf("%s needs 1 to %d simulations, not %d", name, MaxSimulations, settings.Simulations)
 	}
 	if err := checkTemperature(temperature); err != nil {
 		return nil, err
 	}
-	agent := &searching{spec: game.Spec(), net: net, temperature: temperature}
-	agent.calls.New = func() any { return &searchCall{Searcher: search.New(game, evaluator(), settings)} }
-	return agent, nil
+	return &searching{agent, evaluator, config, temperature}, nil
 }
 
-func (s *searching) Network() *models.Network { return s.net }
+// NetworkSearch is [Search] with a network and the default config.
+func NetworkSearch(game env.Game, net *models.Network, simulations int, temperature float64) (env.Agent, error) {
+	return Search(game, net, search.DefaultConfig(game.Spec()), search.Limits{Simulations: simulations}, temperature)
+}
+
+// MCTS is [Search] with no evaluator: it takes all actions as equally likely,
+// and values a leaf by one game of random play.
+func MCTS(game env.Game, simulations int, temperature float64) (env.Agent, error) {
+	config := search.DefaultConfig(game.Spec())
+	config.Playouts, config.Exploration = true, 2
+	config.Considered = max(config.Considered, simulations/4)
+	config.Noise = 1e-3 // only to break ties
+	return Search(game, nil, config, search.Limits{Simulations: simulations}, temperature)
+}
+
+// searching applies a temperature to the search's agent.
+type searching struct {
+	agent       env.Agent
+	evaluator   models.Evaluator
+	config      search.Config
+	temperature float64
+}
+
+func (s *searching) Evaluator() models.Evaluator { return s.evaluator }
+
+func (s *searching) Discount() float64 { return float64(s.config.Discount) }
 
 func (s *searching) Act(batch []*env.Decision) error {
-	call := s.calls.Get().(*searchCall)
-	defer s.calls.Put(call)
-	for len(batch) > 0 {
-		count := 0
-		for edges := 0; count < len(batch) && edges < edgesAtOnce; count++ {
-			edges += call.Simulations * len(batch[count].Legal)
-		}
-		if err := s.search(batch[:count], call); err != nil {
-			return err
-		}
-		batch = batch[count:]
-	}
-	return nil
-}
-
-func (s *searching) search(batch []*env.Decision, call *searchCall) error {
-	call.trees = call.trees[:0]
-	for _, d := range batch {
-		tree, ok := d.Memory.(*search.Tree)
-		if !ok {
-			tree = new(search.Tree)
-		}
-		d.Memory, tree.Rand = nil, d.Rand // a failed search leaves no half-grown tree
-		call.Find(tree, d)
-		call.trees = append(call.trees, tree)
-	}
-	defer clear(call.trees)
-	if err := call.Search(batch[0].Context, call.trees); err != nil {
+	if err := s.agent.Act(batch); err != nil {
 		return err
 	}
-	for i, d := range batch {
-		s.answer(d, call.trees[i], call)
+	var logits []float32
+	for _, d := range batch {
+		logits = logits[:0]
+		for _, p := range d.Policy {
+			logits = append(logits, float32(math.Log(float64(p))))
+		}
+		netio.ReportRawPolicy(d.Context, logits)
+		if s.temperature == 0 {
+			logits[slices.Index(d.Legal, d.Action)] = 1 // above every other
+		}
+		d.Policy = d.Policy[:0]
+		choose(d, logits, s.temperature)
+		if tree, ok := d.Memory.(*search.Tree); ok {
+			tree.Action = d.Action // the subtree to keep
+		}
 	}
 	return nil
-}
-
-func (s *searching) answer(d *env.Decision, tree *search.Tree, call *searchCall) {
-	call.logits = call.logits[:0]
-	for _, p := range tree.Policy {
-		call.logits = append(call.logits, float32(math.Log(float64(p))))
-	}
-	if netio.ReportRawPolicy(d.Context, call.logits); s.temperature == 0 {
-		call.logits[slices.Index(d.Legal, tree.Action)] = 1 // above every other
-	}
-	choose(d, call.logits, s.temperature)
-	for _, value := range tree.Value[:s.spec.Players] {
-		d.Values = append(d.Values, value*float32(s.spec.ReturnScale))
-	}
-	if tree.Edges() <= edgesKept {
-		d.Memory, tree.Action = tree, d.Action
-	}
 }

@@ -34,6 +34,17 @@ func CheckNetwork(spec *env.Spec, have models.Config) error {
 	return nil
 }
 
+// checkEvaluator is CheckNetwork for an evaluator that tells its shape, itself or through Unwrap.
+func checkEvaluator(spec *env.Spec, evaluator models.Evaluator) error {
+	switch e := evaluator.(type) {
+	case interface{ Config() models.Config }:
+		return CheckNetwork(spec, e.Config())
+	case interface{ Unwrap() models.Evaluator }:
+		return checkEvaluator(spec, e.Unwrap())
+	}
+	return nil
+}
+
 func describe(inputs []models.Input) string {
 	size := 0
 	var shapes []string

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/searchplay"
+	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/selfplay/rollout"
 )
 
 // Config holds a run's settings. Start from [DefaultConfig]. Each field's
@@ -17,15 +18,19 @@ type Config struct {
 	For       Duration `toml:"for" comment:"How long to train, unless steps is above 0."`
 	Steps     int      `toml:"steps" comment:"Steps to train for, rounded up to a whole iteration. Such a run repeats exactly."`
 	Seed      uint64   `toml:"seed" comment:"The seed of all that is random."`
-	Workers   int      `toml:"workers" comment:"Threads; 0 is one for each core. Rounding, and so exact repeats, depend on it."`
+	Workers   int      `toml:"workers" comment:"Threads; 0 is one for each core. It changes no result."`
 	Init      string   `toml:"init" comment:"A run or checkpoint whose network, shape included, to start from."`
 	Data      string   `toml:"data" comment:"The dataset that clone learns from."`
 	Opponents []string `toml:"opponents" comment:"Fixed agents for ppo to train against."`
 
-	LearningRate float64 `toml:"learning_rate" comment:"Adam's step size at the start. It falls to 0 at the end."`
-	MaxGradNorm  float64 `toml:"max_grad_norm" comment:"A longer gradient is scaled down to this length."`
-	WeightDecay  float64 `toml:"weight_decay" comment:"Each gradient step shrinks the weights by this times the learning rate."`
+	LearningRate float64 `toml:"learning_rate" comment:"Adam's learning rate at the start. It is annealed linearly to 0."`
+	MaxGradNorm  float64 `toml:"max_grad_norm" comment:"Gradient clipping: the greatest global norm."`
+	WeightDecay  float64 `toml:"weight_decay" comment:"Decoupled weight decay, as in AdamW."`
 	Sharpen      bool    `toml:"sharpen" comment:"End by scaling the logits by the power of two that the solver finds least exploitable."`
+
+	FullPrecision bool               `toml:"full_precision" comment:"The actors play with the float32 network, not with its int8 copy."`
+	MaxMemory     float64            `toml:"max_memory" comment:"A new run whose settings may need more GiB is refused; 0 is 16."`
+	Params        map[string]float64 `toml:"params,omitempty" comment:"The settings of an algorithm of your own."`
 
 	Network    NetworkConfig    `toml:"network"`
 	PPO        PPOConfig        `toml:"ppo"`
@@ -44,17 +49,17 @@ type NetworkConfig struct {
 
 // PPOConfig holds the settings of proximal policy optimisation.
 type PPOConfig struct {
-	Games         int     `toml:"games" comment:"Games played side by side."`
+	Games         int     `toml:"games" comment:"Environments: games played side by side."`
 	Horizon       int     `toml:"horizon" comment:"The learner's steps in each game, in one rollout."`
 	Epochs        int     `toml:"epochs" comment:"Passes over a rollout."`
 	Minibatch     int     `toml:"minibatch" comment:"Steps in one gradient step."`
-	Discount      float64 `toml:"discount" comment:"Shrinks a reward for each step that it lies ahead."`
-	Lambda        float64 `toml:"lambda" comment:"Blends the network's values, at 0, with the rewards that followed, at 1."`
-	Clip          float64 `toml:"clip" comment:"How far one rollout may change an action's probability, as a share of it."`
-	Entropy       float64 `toml:"entropy" comment:"Weight of the bonus for a varied policy, against advantages of variance 1."`
+	Discount      float64 `toml:"discount" comment:"Discount factor γ."`
+	Lambda        float64 `toml:"lambda" comment:"GAE λ: 0 is the one-step TD error, and 1 the Monte Carlo return."`
+	Clip          float64 `toml:"clip" comment:"Clip range ε of the probability ratio."`
+	Entropy       float64 `toml:"entropy" comment:"Entropy coefficient, against advantages of variance 1."`
 	FinalEntropy  float64 `toml:"final_entropy" comment:"The same at the end of training."`
-	Anchor        float64 `toml:"anchor" comment:"Weight of the policy's divergence from the latest snapshot, which damps cycles."`
-	ValueWeight   float64 `toml:"value_weight" comment:"Weight of the values' squared error."`
+	Anchor        float64 `toml:"anchor" comment:"Coefficient of the KL penalty towards the latest snapshot, which damps cycles."`
+	ValueWeight   float64 `toml:"value_weight" comment:"Value loss coefficient."`
 	PastShare     float64 `toml:"past_share" comment:"Share of self-play games in which a past self takes all seats but one."`
 	PastSelves    int     `toml:"past_selves" comment:"How many of the latest snapshots play as past selves."`
 	OpponentShare float64 `toml:"opponent_share" comment:"Share of games played against the opponents, if there are any."`
@@ -63,19 +68,19 @@ type PPOConfig struct {
 // AlphaZeroConfig holds the settings of self-play with search.
 type AlphaZeroConfig struct {
 	Simulations  int     `toml:"sims" comment:"Simulations of search for each decision."`
-	Considered   int     `toml:"considered" comment:"The most actions that a search compares."`
+	Considered   int     `toml:"considered" comment:"The most actions that a search compares: Gumbel search's m."`
 	PriorWeight  float64 `toml:"prior_weight" comment:"Weight of the network's logits in the search's policy. Below 1, it keeps the policy varied."`
 	SearchWeight float64 `toml:"search_weight" comment:"Weight of the search's values in its policy: Gumbel search's c_scale."`
-	Discount     float64 `toml:"discount" comment:"Shrinks a reward for each step that it lies ahead."`
-	Lambda       float64 `toml:"lambda" comment:"Blends a step's own search, at 0, with all later ones, at 1, into its value."`
+	Discount     float64 `toml:"discount" comment:"Discount factor γ."`
+	Lambda       float64 `toml:"lambda" comment:"TD(λ) of the value target: 0 is the step's own search, and 1 adds all later ones."`
 	Opening      int     `toml:"opening" comment:"Each game opens with up to this many random steps."`
 	Epsilon      float64 `toml:"epsilon" comment:"Share of later steps that are random."`
-	Games        int     `toml:"games" comment:"Games played side by side."`
+	Games        int     `toml:"games" comment:"Environments: games played side by side."`
 	Horizon      int     `toml:"horizon" comment:"Steps of each game in one iteration."`
 	Buffer       int     `toml:"buffer" comment:"Steps in the replay buffer, rounded down to whole iterations."`
-	Reuse        float64 `toml:"reuse" comment:"How often a step is learned from, on average."`
+	Reuse        float64 `toml:"reuse" comment:"Replay ratio: how often a step is learned from, on average."`
 	Minibatch    int     `toml:"minibatch" comment:"Steps in one gradient step."`
-	ValueWeight  float64 `toml:"value_weight" comment:"Weight of the values' squared error."`
+	ValueWeight  float64 `toml:"value_weight" comment:"Value loss coefficient."`
 	Record       bool    `toml:"record" comment:"Keep the self-play games as a dataset, with the search's policies and values."`
 }
 
@@ -84,7 +89,7 @@ type CloneConfig struct {
 	Epochs      int     `toml:"epochs" comment:"A timed run ends early after this many passes over the dataset; 0 is no limit."`
 	Window      int     `toml:"window" comment:"Steps held in memory and shuffled together."`
 	Minibatch   int     `toml:"minibatch" comment:"Steps in one gradient step."`
-	ValueWeight float64 `toml:"value_weight" comment:"Weight of the values' squared error."`
+	ValueWeight float64 `toml:"value_weight" comment:"Value loss coefficient."`
 }
 
 // EvaluationConfig says how a run measures its network.
@@ -110,10 +115,13 @@ func (d *Duration) UnmarshalText(text []byte) (err error) {
 	return nil
 }
 
-func (c Config) validate() error {
+// validate takes own to say that the algorithm is the caller's.
+func (c Config) validate(own bool) error {
 	algorithms, networks := []string{"ppo", "alphazero", "clone"}, []string{"mlp", "resnet"}
 	switch {
-	case !slices.Contains(algorithms, c.Algorithm):
+	case own && (c.Algorithm == "" || c.Algorithm != option.Fold(c.Algorithm) || slices.Contains(algorithms, c.Algorithm)):
+		return input.Errorf("an algorithm of your own needs a plain lower-case name of its own in Config.Algorithm, not %s", input.Quote(c.Algorithm))
+	case !own && !slices.Contains(algorithms, c.Algorithm):
 		return input.Unknown("algorithm", c.Algorithm, algorithms)
 	case !slices.Contains(networks, c.Network.Kind):
 		return input.Unknown("network", c.Network.Kind, networks)
@@ -121,9 +129,11 @@ func (c Config) validate() error {
 		return input.Errorf("training needs a time or a number of steps above 0")
 	case c.Seed > math.MaxInt64:
 		return input.Errorf("the seed of a run must be at most %d", int64(math.MaxInt64))
-	case (c.Algorithm == "clone") != (c.Data != ""):
+	case !own && len(c.Params) > 0:
+		return input.Errorf("the table params is for an algorithm of your own, not for %s", c.Algorithm)
+	case !own && (c.Algorithm == "clone") != (c.Data != ""):
 		return input.Errorf("the algorithm clone, and no other, learns from a dataset: give both --algo clone and --data DIR")
-	case c.Algorithm != "ppo" && len(c.Opponents) > 0:
+	case !own && c.Algorithm != "ppo" && len(c.Opponents) > 0:
 		return input.Errorf("only the algorithm ppo trains against opponents")
 	case c.Algorithm != "alphazero" && c.AlphaZero.Record:
 		return input.Errorf("only the algorithm alphazero records its self-play games")
@@ -133,12 +143,13 @@ func (c Config) validate() error {
 
 func (c Config) validateRanges() error {
 	for _, setting := range []struct {
-		key                string
-		value, least, most float64
+		key              string
+		value, low, high float64
 	}{
 		{"learning_rate", c.LearningRate, 1e-9, 1e30},
 		{"max_grad_norm", c.MaxGradNorm, 1e-9, 1e30},
 		{"weight_decay", c.WeightDecay, 0, 100},
+		{"max_memory", c.MaxMemory, 0, 1e6},
 		{"network.channels", float64(c.Network.Channels), 1, 256},
 		{"network.blocks", float64(c.Network.Blocks), 1, 40},
 		{"ppo.games", float64(c.PPO.Games), 1, 1 << 14},
@@ -165,7 +176,7 @@ func (c Config) validateRanges() error {
 		{"alphazero.opening", float64(c.AlphaZero.Opening), 0, 1e6},
 		{"alphazero.epsilon", c.AlphaZero.Epsilon, 0, 1},
 		{"alphazero.games", float64(c.AlphaZero.Games), 1, 1 << 14},
-		{"alphazero.horizon", float64(c.AlphaZero.Horizon), 1, searchplay.MostHorizon},
+		{"alphazero.horizon", float64(c.AlphaZero.Horizon), 1, rollout.MaxHorizon},
 		{"alphazero.games × alphazero.horizon", float64(c.AlphaZero.Games * c.AlphaZero.Horizon), 1, 1 << 20},
 		{"alphazero.buffer", float64(c.AlphaZero.Buffer), 1, 1 << 22},
 		{"alphazero.reuse", c.AlphaZero.Reuse, 1e-3, 1000},
@@ -184,8 +195,8 @@ func (c Config) validateRanges() error {
 		if c.Algorithm != "alphazero" && strings.HasPrefix(setting.key, "alphazero.") {
 			continue // a config need not have that table
 		}
-		if !(setting.value >= setting.least && setting.value <= setting.most) {
-			return input.Errorf("%s must be from %.10g to %.10g, not %.10g", setting.key, setting.least, setting.most, setting.value)
+		if !(setting.value >= setting.low && setting.value <= setting.high) {
+			return input.Errorf("%s must be from %.10g to %.10g, not %.10g", setting.key, setting.low, setting.high, setting.value)
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package train
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -74,7 +75,11 @@ func (c Config) encode() (string, error) {
 // checkResumable names the first setting in which c differs from that of the
 // run that it is to continue. The length and the threads may differ.
 func (c Config) checkResumable(saved Config) error {
-	saved.For, saved.Steps, saved.Workers = c.For, c.Steps, c.Workers
+	saved.For, saved.Steps, saved.Workers, saved.MaxMemory = c.For, c.Steps, c.Workers, c.MaxMemory
+	if !maps.Equal(c.Params, saved.Params) {
+		return input.Errorf("the run has the params %v, and cannot resume with %v; start a new run from it with --init", saved.Params, c.Params)
+	}
+	saved.Params = c.Params
 	if c.Init != "" {
 		saved.Network = c.Network // neither says the shape
 	}

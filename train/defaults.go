@@ -3,9 +3,9 @@ package train
 import (
 	"time"
 
+	"github.com/gry/gry/agents/search"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/netio"
-	"github.com/gry/gry/internal/search"
 )
 
 // DefaultConfig returns the settings that suit an algorithm and the game's
@@ -21,7 +21,7 @@ func DefaultConfig(game env.Game, algorithm string) Config {
 		},
 		AlphaZero: AlphaZeroConfig{
 			Simulations: 16, Considered: 16, PriorWeight: 0.9, SearchWeight: 0.1,
-			Discount: float64(search.Defaults(game.Spec(), 0).Discount), Lambda: 0.9, Opening: 6, Epsilon: 0.02,
+			Discount: float64(search.DefaultConfig(game.Spec()).Discount), Lambda: 0.9, Opening: 6, Epsilon: 0.02,
 			Games: 32, Horizon: 16, Buffer: 1 << 16, Reuse: 8, Minibatch: 256, ValueWeight: 30,
 		},
 		Clone:      CloneConfig{Epochs: 30, Window: 1 << 16, Minibatch: 256, ValueWeight: 1},

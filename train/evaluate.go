@@ -3,11 +3,13 @@ package train
 import (
 	"context"
 	"errors"
-	"os"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
@@ -25,17 +27,32 @@ func baselines(game env.Game) []selfplay.Player {
 	return players
 }
 
-// evaluateInPassing gives a point of the learning curve, unless such points
-// would take much more than a tenth of the run's time.
+// evaluation says how much one evaluation plays.
+type evaluation struct {
+	games int // against each baseline
+	// An opponent may be slow, so it has a number of its own and, in a timed run, a deadline.
+	opponentGames int
+	deadline      time.Time
+}
+
+// evaluateInPassing gives a point of the learning curve. A timed run leaves it
+// out if such points would take much more than a tenth of its time.
 func (r *run) evaluateInPassing(ctx context.Context) error {
-	allowance := time.Second + time.Duration(r.Now.Seconds*float64(time.Second))/10 - r.evaluating
+	const episodesPerOpponentGame = 20
+	games := r.Config.Evaluation.Games
+	plan := evaluation{games: games, opponentGames: min(games, r.Now.Episodes/episodesPerOpponentGame)}
+	if !r.timed() {
+		return r.evaluate(ctx, plan)
+	}
+	allowance := time.Second + r.elapsed()/10 - r.evaluating
 	if allowance <= 0 {
 		return nil
 	}
 	start := time.Now()
-	hurried, cancel := context.WithTimeout(ctx, allowance+time.Second)
+	hurried, cancel := context.WithTimeout(ctx, min(allowance+time.Second, r.timeLeft()))
 	defer cancel()
-	err := r.evaluate(hurried, r.Config.Evaluation.Games)
+	plan.deadline = start.Add(min(allowance, r.timeLeft()) / 2)
+	err := r.evaluate(hurried, plan)
 	r.evaluating += time.Since(start)
 	if errors.Is(err, hurried.Err()) {
 		return ctx.Err()
@@ -43,21 +60,40 @@ func (r *run) evaluateInPassing(ctx context.Context) error {
 	return err
 }
 
-// evaluate plays the baselines, on deals that neither training nor an earlier
-// evaluation has seen, and measures the distance from perfect play.
-func (r *run) evaluate(ctx context.Context, games int) error {
-	if games == 0 {
+// evaluateFinally plays no more games against an opponent than training did or,
+// in a timed run, than fit its overtime.
+func (r *run) evaluateFinally(ctx context.Context) error {
+	games := r.Config.Evaluation.FinalGames
+	plan := evaluation{games: games, opponentGames: min(games, max(r.Now.Episodes, r.roundSize()))}
+	if r.timed() {
+		plan.opponentGames, plan.deadline = games, time.Now().Add(opponentsOvertime+max(r.timeLeft(), -lastUpdateOvertime))
+	}
+	if err := r.evaluate(ctx, plan); err != nil || games == 0 {
+		return err
+	}
+	for _, opponent := range r.otherOpponents() {
+		if !slices.ContainsFunc(r.Now.Baselines, func(pair league.Pair) bool { return pair.B == opponent.Name }) {
+			r.Warn(fmt.Sprintf("no time was left to play the opponent %s; gry league gives the score against it", input.Quote(opponent.Name)))
+		}
+	}
+	return nil
+}
+
+// evaluate plays the baselines and the opponents, on deals that neither training
+// nor an earlier evaluation has seen, and measures the distance from perfect play.
+func (r *run) evaluate(ctx context.Context, plan evaluation) error {
+	if plan.games == 0 {
 		return nil
 	}
-	agent, err := agents.Network(r.Game, r.net, agents.DefaultTemperature(r.Game))
+	agent, err := agents.Policy(r.Game, r.net, agents.DefaultTemperature(r.Game))
 	if err != nil {
 		return err
 	}
-	result, err := league.Run(ctx, league.Config{
-		Game: r.Game, Players: append([]selfplay.Player{{Name: r.Out, Agent: agent}}, r.baselines...),
-		Games: games, Challenger: true, Opening: league.DefaultOpening(r.Game),
-		Seed: seed.Derive(r.Config.Seed+1, uint64(r.Now.Steps)), Workers: r.Config.Workers,
-	})
+	pairs, err := r.challenge(ctx, agent, r.baselines, plan.games)
+	if err != nil {
+		return err
+	}
+	opposed, err := r.challengeOpponents(ctx, agent, plan)
 	if err != nil {
 		return err
 	}
@@ -65,11 +101,11 @@ func (r *run) evaluate(ctx context.Context, games int) error {
 	if err != nil {
 		return err
 	}
-	r.Now.Baselines, r.Now.Exploitability = result.Pairs, exploitability
+	r.Now.Baselines, r.Now.Exploitability, r.unevaluated = append(pairs, opposed...), exploitability, false
 	r.Evaluations = append(r.Evaluations, r.Now)
 
 	values := map[string]float64{}
-	for _, pair := range result.Pairs {
+	for _, pair := range r.Now.Baselines {
 		values["score/"+pair.B] = pair.Score
 		values["return/"+pair.B] = pair.ReturnA
 	}
@@ -80,45 +116,78 @@ func (r *run) evaluate(ctx context.Context, games int) error {
 	return nil
 }
 
-// evaluated reports whether the latest evaluation is of the network as it is now.
-func (r *run) evaluated() bool {
-	return len(r.Evaluations) > 0 && r.Evaluations[len(r.Evaluations)-1].Steps == r.Now.Steps
+func (r *run) challenge(ctx context.Context, agent env.Agent, others []selfplay.Player, games int) ([]league.Pair, error) {
+	result, err := league.Run(ctx, league.Config{
+		Game: r.Game, Players: append([]selfplay.Player{{Name: r.Out, Agent: agent}}, others...),
+		Games: games, Challenger: true, Opening: league.DefaultOpening(r.Game),
+		Seed: seed.Derive(r.Config.Seed+1, uint64(r.Now.Steps)), Workers: r.Config.Workers,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result.Pairs, nil
 }
 
-// finish measures the final network and records a sample of its games.
-func (r *run) finish(ctx context.Context, result *Result) error {
-	if zero := r.Config.AlphaZero; r.Config.Algorithm == "alphazero" && r.Now.Steps <= zero.Games*zero.Horizon {
-		r.Warn("the run ended after one iteration, which only fills the replay buffer: train for longer, or with fewer sims")
-	}
-	if err := r.snapshot(); err != nil {
-		return err
-	}
-	if err := r.sharpen(ctx); err != nil {
-		return err
-	}
-	if !r.evaluated() {
-		if err := r.evaluate(ctx, r.Config.Evaluation.FinalGames); err != nil {
-			return err
+// otherOpponents returns each opponent that is not also a baseline, once.
+func (r *run) otherOpponents() (others []selfplay.Player) {
+	for _, opponent := range r.opponents {
+		same := func(p selfplay.Player) bool { return p.Name == opponent.Name }
+		if !slices.ContainsFunc(r.baselines, same) && !slices.ContainsFunc(others, same) {
+			others = append(others, opponent)
 		}
 	}
-	if err := r.save(); err != nil || r.Config.Evaluation.SampleGames == 0 {
-		return err
+	return others
+}
+
+// roundSize is the number of games in which a league's pair takes every seating.
+func (r *run) roundSize() int {
+	if seats := r.Game.Spec().Players; seats > 2 {
+		return 2 * seats
 	}
-	// Sampling the policy keeps the games from being all the same.
-	agent, err := agents.Network(r.Game, r.net, 1)
-	if err != nil {
-		return err
+	return 2
+}
+
+func (r *run) challengeOpponents(ctx context.Context, agent env.Agent, plan evaluation) (pairs []league.Pair, err error) {
+	opponents := r.otherOpponents()
+	for i := range opponents {
+		var played []league.Pair
+		switch {
+		case plan.opponentGames < min(r.roundSize(), plan.games):
+		case plan.deadline.IsZero():
+			played, err = r.challenge(ctx, agent, opponents[i:i+1], plan.opponentGames)
+		default:
+			played, err = r.challengeWithin(ctx, agent, opponents[i], plan.opponentGames, time.Until(plan.deadline)/time.Duration(len(opponents)-i))
+		}
+		if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, played...)
 	}
-	// A resumed run replaces the sample of its earlier network.
-	if err := os.RemoveAll(r.dir.Games()); err != nil {
-		return err
+	return pairs, nil
+}
+
+// challengeWithin plays ever longer matches, and returns the longest that ended
+// in time. Cutting one match short would favour short games.
+func (r *run) challengeWithin(ctx context.Context, agent env.Agent, opponent selfplay.Player, maxGames int, limit time.Duration) (pairs []league.Pair, _ error) {
+	const maxGrowth, margin = 16, 0.7
+	deadline, round := time.Now().Add(limit), r.roundSize()
+	hurried, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	for games, last := min(round, maxGames), 0; games > last; {
+		start := time.Now()
+		played, err := r.challenge(hurried, agent, []selfplay.Player{opponent}, games)
+		if err != nil && errors.Is(err, hurried.Err()) {
+			return pairs, ctx.Err()
+		} else if err != nil {
+			return nil, err
+		}
+		growth := min(maxGrowth, margin*float64(time.Until(deadline))/float64(time.Since(start)+1))
+		pairs, last, games = played, games, min(maxGames, int(growth*float64(games))/round*round)
 	}
-	_, err = selfplay.Record(ctx, selfplay.Config{
-		Game: r.Game, Players: []selfplay.Player{{Name: "net:temperature=1", Agent: agent}},
-		Episodes: r.Config.Evaluation.SampleGames, Seed: r.Config.Seed, Workers: r.Config.Workers, Out: r.dir.Games(),
-	})
-	if err == nil {
-		result.Games = r.dir.Games()
-	}
-	return err
+	return pairs, nil
+}
+
+// evaluated reports whether the latest evaluation is of the network as it is now.
+func (r *run) evaluated() bool {
+	return !r.unevaluated && len(r.Evaluations) > 0 && r.Evaluations[len(r.Evaluations)-1].Steps == r.Now.Steps
 }

@@ -4,18 +4,23 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"maps"
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models"
+	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/internal/alphazero"
 	"github.com/gry/gry/train/internal/clone"
-	"github.com/gry/gry/train/internal/learn"
 	"github.com/gry/gry/train/internal/ppo"
+	"github.com/gry/gry/train/learn"
 )
 
 // open builds the run and takes its folder. A new run touches the folder only
@@ -25,9 +30,13 @@ func (r *run) open(ctx context.Context) (release func(), err error) {
 	r.opener = &catalog.Opener{Game: r.Game, Warn: r.Warn}
 	release = func() {
 		_ = r.opener.Close() // the run no longer needs its engines
-		if r.learner != nil {
-			r.learner.Close()
+		if closer, ok := r.algorithm.(io.Closer); ok {
+			_ = closer.Close() // all that counts has been saved
 		}
+		if r.actors != nil {
+			r.actors.Close()
+		}
+		r.recording.close()
 		if r.trainer != nil {
 			r.trainer.Close()
 		}
@@ -56,7 +65,7 @@ func (r *run) checkJob() error {
 	if r.Game == nil {
 		return input.Errorf("training needs a game")
 	}
-	if err := cmp.Or(r.Game.Spec().Validate(), threads.Check(r.Config.Workers), r.Config.validate()); err != nil {
+	if err := cmp.Or(r.Game.Spec().Validate(), threads.Check(r.Config.Workers), r.Config.validate(r.Algorithm != nil)); err != nil {
 		return err
 	}
 	r.Config.Workers = threads.Count(r.Config.Workers)
@@ -64,7 +73,7 @@ func (r *run) checkJob() error {
 	if spec.Players == 1 && len(r.Config.Opponents) > 0 {
 		return input.Errorf("%s has one seat, and none for an opponent", spec.Name)
 	}
-	if r.Cluster != nil && r.Config.Algorithm != "alphazero" {
+	if r.Cluster != nil && r.Algorithm == nil && r.Config.Algorithm != "alphazero" {
 		return input.Errorf("only the algorithm alphazero trains on a cluster: give --algo alphazero")
 	}
 	if lottery, ok := r.Game.(env.Lottery); ok {
@@ -83,7 +92,10 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if r.net, err = r.firstNetwork(); err != nil {
 		return err
 	}
-	return r.build(ctx)
+	if err := r.build(ctx); err != nil {
+		return err
+	}
+	return r.checkMemory()
 }
 
 func (r *run) firstNetwork() (*models.Network, error) {
@@ -114,46 +126,67 @@ func (r *run) adoptNetwork() (*models.Network, error) {
 	return net, nil
 }
 
-// build makes the trainer and the algorithm for the run's network.
+// build makes the trainer, the algorithm and the actors for the run's network.
 func (r *run) build(ctx context.Context) (err error) {
-	cfg := r.Config
+	cfg := &r.Config
 	options := models.TrainerConfig{Threads: cfg.Workers, MaxGradNorm: float32(cfg.MaxGradNorm), WeightDecay: float32(cfg.WeightDecay)}
-	if cfg.Algorithm == "alphazero" && r.Cluster == nil {
-		options.Threads = alphazero.TrainerThreads(cfg.Workers)
-	}
 	if r.trainer, err = models.NewTrainer(r.net, options); err != nil {
 		return err
 	}
-	setup := learn.Setup{Game: r.Game, Net: r.net, Trainer: r.trainer, Seed: cfg.Seed, Workers: cfg.Workers, Cluster: r.Cluster}
-	var learner learn.Learner
-	switch cfg.Algorithm {
-	case "clone":
-		learner, err = clone.New(setup, clone.Config(cfg.Clone), cfg.Data, r.Warn)
-	case "alphazero":
-		learner, err = alphazero.New(setup, alphazero.Config(cfg.AlphaZero), alphazero.Folders{Replay: r.dir.Replay(), Games: r.dir.SelfPlay()})
-	default:
-		learner, err = r.newPPO(ctx, setup)
+	if err := r.openOpponents(ctx); err != nil {
+		return err
 	}
-	if err == nil {
-		r.learner = learner
+	algorithm, err := r.newAlgorithm(learn.Setup{
+		Game: r.Game, Network: r.net, Seed: cfg.Seed, Params: maps.Clone(cfg.Params), Opponents: r.opponents, Dir: r.Out, Warn: r.Warn,
+	})
+	if err != nil {
+		return err
 	}
+	if algorithm == nil {
+		return input.Errorf("Job.Algorithm returned no algorithm")
+	}
+	r.algorithm, r.plan = algorithm, algorithm.Plan()
+	rollouts := r.plan.Rollouts
+	switch {
+	case len(r.opponents) > 0 && (rollouts == nil || len(rollouts.Opponents) == 0):
+		return input.Errorf("the algorithm %s does not train against opponents", input.Quote(cfg.Algorithm))
+	case r.plan.Snapshots < 0 || !(r.plan.Discount >= 0 && r.plan.Discount <= 1):
+		return input.Errorf("a plan takes 0 or more Snapshots and a Discount from 0 to 1, not %d and %g", r.plan.Snapshots, r.plan.Discount)
+	case rollouts == nil && r.Cluster != nil:
+		return input.Errorf("the algorithm %s plays no games, so it has no use for a cluster", input.Quote(cfg.Algorithm))
+	case rollouts == nil:
+		return nil
+	case rollouts.PastShare > 0 && r.plan.Snapshots == 0:
+		return input.Errorf("a plan with a PastShare needs Snapshots, which are the past selves")
+	}
+	r.recording.dir, r.recording.header = r.dir.SelfPlay(), datasets.NewHeader(r.Game, []string{cmp.Or(rollouts.Name, cfg.Algorithm)}, cfg.Seed)
+	r.actors, err = rollout.New(r.Game, *rollouts, rollout.Options{Seed: cfg.Seed, Workers: cfg.Workers, Quantize: !cfg.FullPrecision, Cluster: r.Cluster})
 	return err
 }
 
-func (r *run) newPPO(ctx context.Context, setup learn.Setup) (*ppo.Learner, error) {
-	if err := r.loadPast(); err != nil {
-		return nil, err
+func (r *run) newAlgorithm(setup learn.Setup) (learn.Algorithm, error) {
+	switch cfg := &r.Config; {
+	case r.Algorithm != nil:
+		return r.Algorithm(setup)
+	case cfg.Algorithm == "clone":
+		return clone.New(setup, clone.Config(cfg.Clone), cfg.Data)
+	case cfg.Algorithm == "alphazero":
+		return alphazero.New(setup, alphazero.Config(cfg.AlphaZero)), nil
+	default:
+		return ppo.New(setup, ppo.Config(cfg.PPO)), nil
 	}
-	rivals := ppo.Rivals{Past: func() []env.Agent { return r.past }, Latest: func() *models.Network { return r.latest }}
+}
+
+func (r *run) openOpponents(ctx context.Context) error {
 	for _, name := range r.Config.Opponents {
 		agent, own := r.Agents[name]
 		if !own {
 			var err error
 			if agent, err = r.opener.Open(ctx, name); err != nil {
-				return nil, fmt.Errorf("opponent: %w", err)
+				return fmt.Errorf("opponent: %w", err)
 			}
 		}
-		rivals.Fixed = append(rivals.Fixed, agent)
+		r.opponents = append(r.opponents, selfplay.Player{Name: name, Agent: agent})
 	}
-	return ppo.New(setup, ppo.Config(r.Config.PPO), rivals)
+	return nil
 }

@@ -8,16 +8,16 @@ import (
 )
 
 // sharpen scales the final policy's logits by the power of two that leaves it
-// least exploitable. The entropy bonus that keeps self-play honest leaves small
-// chances of a blunder, and a best reply drags a game out until one comes.
+// least exploitable. The entropy bonus that keeps self-play from cycling leaves small
+// chances of a blunder, and a best response drags a game out until one comes.
 func (r *run) sharpen(ctx context.Context) error {
 	const sharpest = 32
 	if !r.Config.Sharpen || r.exact == nil || r.Sharpness != 0 {
 		return nil
 	}
-	best, least := 1.0, math.Inf(1)
+	best, lowest := 1.0, math.Inf(1)
 	for factor := 1.0; factor <= sharpest; factor *= 2 {
-		agent, err := agents.Network(r.Game, r.net, agents.DefaultTemperature(r.Game)/factor)
+		agent, err := agents.Policy(r.Game, r.net, agents.DefaultTemperature(r.Game)/factor)
 		if err != nil {
 			return err
 		}
@@ -25,8 +25,8 @@ func (r *run) sharpen(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if exploitability != nil && *exploitability < least {
-			best, least = factor, *exploitability
+		if exploitability != nil && *exploitability < lowest {
+			best, lowest = factor, *exploitability
 		}
 	}
 	r.Sharpness = best
@@ -34,8 +34,8 @@ func (r *run) sharpen(ctx context.Context) error {
 	return nil
 }
 
-// blunt undoes sharpen, for a run that is to train on.
-func (r *run) blunt() {
+// unsharpen undoes sharpen, for a run that is to train on.
+func (r *run) unsharpen() {
 	if r.Sharpness != 0 {
 		r.net.ScalePolicy(float32(1 / r.Sharpness))
 		r.Sharpness = 0

@@ -3,12 +3,10 @@ package train
 import (
 	"slices"
 
-	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
-	"github.com/gry/gry/models"
 )
 
-// snapshot keeps the network as it is now, in a file and as a past self.
+// snapshot keeps the network as it is now, in a file and for the algorithm.
 func (r *run) snapshot() error {
 	if slices.Contains(r.Snapshots, r.Now.Steps) {
 		return nil
@@ -19,34 +17,23 @@ func (r *run) snapshot() error {
 	if err := saveCheckpoint(r.dir.Snapshot(r.Now.Steps), r.net, nil, r.meta()); err != nil {
 		return err
 	}
-	if len(r.Snapshots) == 0 {
-		r.past = nil // it held a stand-in for this one
-	}
 	r.Snapshots = append(r.Snapshots, r.Now.Steps)
-	return r.addPast(r.net.Clone())
-}
-
-func (r *run) addPast(net *models.Network) error {
-	agent, err := agents.Network(r.Game, net, 1)
-	r.past, r.latest = append(r.past, agent), net
-	r.past = r.past[max(0, len(r.past)-r.Config.PPO.PastSelves):]
-	return err
-}
-
-// loadPast reads the past selves. Until there is one, and where none is
-// ever used, the present network stands in.
-func (r *run) loadPast() error {
-	if len(r.Snapshots) == 0 || r.Config.PPO.PastShare == 0 && r.Config.PPO.Anchor == 0 {
-		return r.addPast(r.net.Clone())
+	if r.plan.Snapshots > 0 {
+		r.snapshots = append(latest(r.snapshots, r.plan.Snapshots-1), r.net.Clone())
 	}
-	for _, steps := range r.Snapshots[max(0, len(r.Snapshots)-r.Config.PPO.PastSelves):] {
+	return nil
+}
+
+// loadSnapshots reads those that the algorithm uses.
+func (r *run) loadSnapshots() error {
+	for _, steps := range latest(r.Snapshots, r.plan.Snapshots) {
 		net, err := catalog.LoadNetwork(r.dir.Snapshot(steps), r.Game.Spec(), r.Warn)
 		if err != nil {
 			return err
 		}
-		if err := r.addPast(net); err != nil {
-			return err
-		}
+		r.snapshots = append(r.snapshots, net)
 	}
 	return nil
 }
+
+func latest[T any](items []T, count int) []T { return items[max(0, len(items)-count):] }

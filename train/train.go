@@ -6,17 +6,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
+	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
-	"github.com/gry/gry/internal/search"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
 )
 
 // Job describes a training.
@@ -30,9 +32,12 @@ type Job struct {
 	Resume bool
 	// Agents holds agents of the caller's that Config.Opponents may name.
 	Agents map[string]env.Agent
-	// Cluster, if set, plays alphazero's games, and all of Config.Workers train.
+	// Algorithm, if set, builds one of the caller's own, which Config.Algorithm
+	// then only names. Its settings go in Config.Params.
+	Algorithm func(learn.Setup) (learn.Algorithm, error)
+	// Cluster, if set, plays the games of alphazero or of Algorithm, and all of Config.Workers train.
 	Cluster selfplay.Cluster
-	// Progress, if set, is called after each iteration.
+	// Progress, if set, is called after each iteration, and every second of a long one.
 	Progress func(Progress)
 	// Warn, if set, hears of what is odd but works.
 	Warn func(message string)
@@ -48,7 +53,9 @@ type Progress struct {
 	// WeightsAge is the most gradient steps by which the weights behind a step of
 	// alphazero's self-play lagged, when that step joined the replay buffer.
 	WeightsAge int `json:"weights_age,omitempty"`
-	// Baselines holds the latest evaluation; the network is A in each pair.
+	// Forfeits counts the episodes that an agent gave up.
+	Forfeits int `json:"forfeits,omitempty"`
+	// Baselines holds the latest evaluation, with the opponents last; the network is A in each pair.
 	Baselines []league.Pair `json:"baselines"`
 	// Exploitability is the exact distance from perfect play at the latest
 	// evaluation, or nil if the solver does not reach or it is unbounded.
@@ -85,31 +92,44 @@ type run struct {
 	dir       rundir.Dir
 	net       *models.Network
 	trainer   *models.Trainer
-	learner   learn.Learner
-	opener    *catalog.Opener // of the opponents
-	past      []env.Agent
-	latest    *models.Network // of past
-	baselines []selfplay.Player
-	exact     *exact
+	threads   learnerThreads
+	algorithm learn.Algorithm
+	plan      learn.Plan
+	snapshots []models.Evaluator // those that the plan asks for
 
-	saved      time.Time
-	evaluating time.Duration
+	actors      *rollout.Actors // nil for an offline algorithm
+	pending     pending
+	spare       rollout.Rollout // the memory for the next one
+	recording   recording
+	forfeitLead int // of forfeits over other episodes, lately
+
+	opener      *catalog.Opener
+	opponents   []selfplay.Player
+	baselines   []selfplay.Player
+	exact       *exact
+	unevaluated bool // the network has trained since its last evaluation
+
+	metrics        learn.Metrics // since the last record
+	lastRecord     Progress
+	started, saved time.Time
+	evaluating     time.Duration
 }
 
 // Run trains a network and leaves its files in job.Out. If ctx ends the run
 // early, Run saves a checkpoint and returns the result so far with ctx's error;
-// in a long iteration of alphazero it keeps the last checkpoint, and has no result.
+// if the iteration takes another second, it keeps the last checkpoint, and has no result.
 func Run(ctx context.Context, job Job) (*Result, error) {
 	if job.Warn == nil {
 		job.Warn = func(string) {}
 	}
-	r := &run{Job: job, dir: rundir.Dir(job.Out)}
+	r := &run{Job: job, dir: rundir.Dir(job.Out), metrics: learn.Metrics{}}
 	release, err := r.open(ctx)
 	defer release()
 	if err != nil {
 		return nil, err
 	}
-	if err = r.learn(ctx); errors.Is(err, learn.ErrAbandoned) {
+	err = r.train(ctx)
+	if errors.Is(err, errAbandoned) {
 		r.Warn(fmt.Sprintf("stopped in the middle of an iteration; %s holds the run as it was %.0f s ago, and --resume goes on from there", r.dir.Checkpoint(), time.Since(r.saved).Seconds()))
 		return nil, ctx.Err()
 	} else if err != nil && !errors.Is(err, ctx.Err()) {
@@ -129,34 +149,26 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	return result, errors.Join(err, r.writeReport(result))
 }
 
-func (r *run) learn(ctx context.Context) (err error) {
+func (r *run) train(ctx context.Context) (err error) {
 	if err := r.save(); err != nil {
 		return err
 	}
 	if r.exact, err = newExact(ctx, r.Game, r.Config.Evaluation.ExactStates, r.baselines); err != nil {
 		return err
 	}
-	start := time.Now().Add(-time.Duration(r.Now.Seconds * float64(time.Second)))
+	r.started, r.lastRecord = time.Now().Add(-r.elapsed()), r.Now
 	for r.Now.Done < 1 {
 		if err := r.checkIn(ctx); err != nil {
 			return err
 		}
-		report, err := r.learner.Iterate(ctx, r.Now.Done, float32(r.Config.LearningRate*(1-r.Now.Done)))
-		if errors.Is(err, learn.ErrAbandoned) {
+		if err := r.iterate(ctx); errors.Is(err, errAbandoned) {
 			return err
 		} else if err != nil {
 			return r.stopped(err)
 		}
-		before := r.Now.Done
-		r.Now.Steps += report.Steps
-		r.Now.Episodes += report.Episodes
-		r.Now.WeightsAge = max(r.Now.WeightsAge, report.WeightsAge)
-		start = start.Add(report.Idle)
-		r.Now.Seconds = time.Since(start).Seconds()
-		r.OwnDone = report.Done
 		r.Now.Done = r.done()
-		if int(r.Now.Done*metricPoints) > int(before*metricPoints) {
-			r.record(report.Metrics)
+		if int(r.Now.Done*metricPoints) > int(r.lastRecord.Done*metricPoints) {
+			r.recordMetrics()
 		}
 		if r.Progress != nil {
 			r.Progress(r.Now)
@@ -166,19 +178,11 @@ func (r *run) learn(ctx context.Context) (err error) {
 }
 
 func (r *run) stopped(cause error) error {
-	// The search's error may come from a worker, as text.
-	if errors.Is(cause, models.ErrNotFinite) || strings.Contains(cause.Error(), search.ErrNotFinite.Error()) {
+	// The error may come from a cluster's worker, as text.
+	if strings.Contains(cause.Error(), models.ErrNotFinite.Error()) {
 		cause = fmt.Errorf("%w; try a lower learning_rate", cause)
 	}
 	return fmt.Errorf("training stopped after %d steps, and %s holds the last good network: %w", r.Now.Steps, r.dir.Checkpoint(), cause)
-}
-
-// done returns how far the run is, from 0 to 1.
-func (r *run) done() float64 {
-	if r.Config.Steps > 0 {
-		return min(1, float64(r.Now.Steps)/float64(r.Config.Steps))
-	}
-	return min(1, max(r.OwnDone, r.Now.Seconds/r.Config.For.Seconds()))
 }
 
 // checkIn takes a snapshot, evaluates and saves, when each is due. Snapshots
@@ -188,13 +192,13 @@ func (r *run) checkIn(ctx context.Context) error {
 		return err
 	}
 	if point := r.snapshotPoint(); point > r.LastPoint {
-		r.LastPoint = point
 		if err := r.snapshot(); err != nil {
 			return err
 		}
 		if err := r.evaluateInPassing(ctx); err != nil {
 			return err
 		}
+		r.LastPoint = point // only now, so that a resumed run makes up an interrupted evaluation
 	} else if time.Since(r.saved) < saveEvery {
 		return nil
 	}
@@ -202,3 +206,41 @@ func (r *run) checkIn(ctx context.Context) error {
 }
 
 func (r *run) snapshotPoint() int { return int(r.Now.Done * float64(r.Config.Evaluation.Snapshots)) }
+
+// finish measures the final network and records a sample of its games.
+func (r *run) finish(ctx context.Context, result *Result) error {
+	if r.timed() && r.actors != nil && r.Iterations == 1 {
+		r.Warn("the time ran out in the first iteration, so little was learned: train for longer, or with fewer games, fewer sims or a faster opponent")
+	}
+	if err := r.snapshot(); err != nil {
+		return err
+	}
+	if err := r.sharpen(ctx); err != nil {
+		return err
+	}
+	if !r.evaluated() {
+		if err := r.evaluateFinally(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.save(); err != nil || r.Config.Evaluation.SampleGames == 0 {
+		return err
+	}
+	// Sampling the policy keeps the games from being all the same.
+	agent, err := agents.Policy(r.Game, r.net, 1)
+	if err != nil {
+		return err
+	}
+	// A resumed run replaces the sample of its earlier network.
+	if err := os.RemoveAll(r.dir.Games()); err != nil {
+		return err
+	}
+	_, err = selfplay.Record(ctx, selfplay.Config{
+		Game: r.Game, Players: []selfplay.Player{{Name: "net:temperature=1", Agent: agent}},
+		Episodes: r.Config.Evaluation.SampleGames, Seed: r.Config.Seed, Workers: r.Config.Workers, Out: r.dir.Games(),
+	})
+	if err == nil {
+		result.Games = r.dir.Games()
+	}
+	return err
+}

@@ -89,6 +89,9 @@ type Opener struct {
 	// Networks, if set, gives the network for net:path=…, in place of the file
 	// system. A Confined opener then allows that agent.
 	Networks func(path string) (*models.Network, error)
+	// Checkpoints is Networks with what a run noted: its game, for warnings, and
+	// its discount, for searches. It comes first if both are set.
+	Checkpoints func(path string) (*models.Checkpoint, error)
 
 	solution *solve.Solution
 	engines  []io.Closer
@@ -133,7 +136,7 @@ func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Age
 	if r.named, err = parse(name, names, !o.Confined); err != nil {
 		return nil, "", err
 	}
-	if o.Confined && (r.named.Has("path") && o.Networks == nil || r.named.Has("cmd")) {
+	if o.Confined && (r.named.Has("path") && o.Networks == nil && o.Checkpoints == nil || r.named.Has("cmd")) {
 		return nil, "", input.Errorf("the agent %s is not allowed here, as it opens a path or starts a program", input.Quote(name))
 	}
 	k := kinds[slices.Index(names, r.named.Base)]

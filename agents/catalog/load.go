@@ -28,13 +28,20 @@ func LoadNetwork(path string, spec *env.Spec, warn func(message string)) (*model
 	if err != nil {
 		return nil, err
 	}
+	if err := checkFit(path, checkpoint, spec, warn); err != nil {
+		return nil, err
+	}
+	return checkpoint.Network, nil
+}
+
+func checkFit(path string, checkpoint *models.Checkpoint, spec *env.Spec, warn func(message string)) error {
 	meta := rundir.ParseMeta(checkpoint.Meta)
 	origin := path
 	if meta.Game.Name != "" {
 		origin += " was trained on " + meta.Game.Name
 	}
 	if err := agents.CheckNetwork(spec, checkpoint.Network.Config()); err != nil {
-		return nil, fmt.Errorf("%s: %w", origin, err)
+		return fmt.Errorf("%s: %w", origin, err)
 	}
 	switch {
 	case warn == nil || meta.Game.Name == "":
@@ -43,5 +50,5 @@ func LoadNetwork(path string, spec *env.Spec, warn func(message string)) (*model
 	case meta.Game.Version != spec.Version:
 		warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
 	}
-	return checkpoint.Network, nil
+	return nil
 }

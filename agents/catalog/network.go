@@ -2,9 +2,11 @@ package catalog
 
 import (
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/search"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 )
 
@@ -14,6 +16,7 @@ type networkRequest struct {
 	path        string
 	temperature float64
 	sims        int
+	discount    float64
 }
 
 func (r *request) networkKinds() []kind {
@@ -29,6 +32,7 @@ func (r *request) networkKinds() []kind {
 				option.Text("path", "A run's folder, or a checkpoint file.", &n.path),
 				option.Number("temperature", "0 takes the likeliest action; 1, the default with hidden information, samples the policy.", &n.temperature, 0, 100),
 				option.Int("sims", "Simulations of tree search for each decision; 0 plays the policy alone.", &n.sims, 0, agents.MaxSimulations),
+				option.Number("discount", "The search's discount factor γ; by default the one that the run trained with.", &n.discount, 0, 1),
 			}, n.network},
 	}
 }
@@ -37,8 +41,12 @@ func (n *networkRequest) network() (env.Agent, error) {
 	if n.path == "" {
 		return nil, input.Errorf("the agent net needs a run or checkpoint: net:path=DIR")
 	}
-	net, err := n.load()
+	checkpoint, err := n.load()
 	if err != nil {
+		return nil, err
+	}
+	net, spec := checkpoint.Network, n.Game.Spec()
+	if err := checkFit(n.path, checkpoint, spec, n.Warn); err != nil {
 		return nil, err
 	}
 	n.contents["path"] = net.Digest()
@@ -47,15 +55,40 @@ func (n *networkRequest) network() (env.Agent, error) {
 	} else if n.temperature == 0 && usual != 0 {
 		n.contents["temperature"] = "0.0" // an ID without it would name the usual one
 	}
-	if n.sims > 0 {
-		return agents.NetworkSearch(n.Game, net, n.sims, n.temperature)
+	if n.sims == 0 {
+		if n.named.Has("discount") {
+			return nil, input.Errorf("the agent net uses a discount only in a search: give sims too")
+		}
+		return agents.Policy(n.Game, net, n.temperature)
 	}
-	return agents.Network(n.Game, net, n.temperature)
+	config := search.DefaultConfig(spec)
+	if n.named.Has("discount") {
+		config.Discount = float32(n.discount)
+		if n.discount == 0 {
+			n.contents["discount"] = "0.0" // an ID without it would name the run's
+		}
+	} else if trained := n.trainedDiscount(checkpoint); trained > 0 {
+		config.Discount = float32(trained)
+	}
+	return agents.Search(n.Game, net, config, search.Limits{Simulations: n.sims}, n.temperature)
 }
 
-func (n *networkRequest) load() (*models.Network, error) {
-	if n.Networks != nil {
-		return n.Networks(n.path)
+func (n *networkRequest) load() (*models.Checkpoint, error) {
+	switch {
+	case n.Checkpoints != nil:
+		return n.Checkpoints(n.path)
+	case n.Networks != nil:
+		net, err := n.Networks(n.path)
+		return &models.Checkpoint{Network: net}, err
 	}
-	return LoadNetwork(n.path, n.Game.Spec(), n.Warn)
+	return LoadCheckpoint(n.path)
+}
+
+// trainedDiscount is 0 if it is unknown.
+func (n *networkRequest) trainedDiscount(checkpoint *models.Checkpoint) float64 {
+	meta := rundir.ParseMeta(checkpoint.Meta)
+	if meta.Discount == 0 && meta.Run == nil && n.Checkpoints == nil && n.Networks == nil {
+		return rundir.SnapshotDiscount(n.path)
+	}
+	return meta.Discount
 }

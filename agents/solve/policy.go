@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gry/gry/agents/search"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
@@ -148,9 +149,9 @@ func (s *querier) ask(d *env.Decision, state, faceUp env.State) {
 }
 
 func checkAnswer(d *env.Decision) error {
-	_, expendable := d.Memory.(interface{ Expendable() }) // a search's tree
+	_, isTree := d.Memory.(*search.Tree) // which its agent plays on without
 	switch {
-	case d.Memory != nil && !expendable:
+	case d.Memory != nil && !isTree:
 		return input.Errorf("the agent remembers its episode, so its exploitability cannot be computed state by state")
 	case len(d.Policy) == 0:
 		return input.Errorf("the agent does not state its action probabilities, which exploitability needs")

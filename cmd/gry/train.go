@@ -63,7 +63,7 @@ func (a *app) trainCommand() *cobra.Command {
 	flags := c.Flags()
 	flags.StringVar(&f.given.Algorithm, "algo", "ppo", "ppo learns by self-play; alphazero, by self-play with search; clone, from --data")
 	flags.DurationVar(&f.given.For.Duration, "for", time.Minute, "how long to train, such as 90s or 5m")
-	flags.IntVar(&f.given.Steps, "steps", 0, "train for this many steps instead; with the same --workers such a run repeats exactly")
+	flags.IntVar(&f.given.Steps, "steps", 0, "train for this many steps instead; such a run repeats exactly")
 	flags.StringVar(&f.given.Network.Kind, "net", "mlp", "the network: mlp, or resnet for a board game")
 	flags.StringVar(&f.given.Init, "init", "", "start from the network of this run or checkpoint")
 	flags.StringVar(&f.given.Data, "data", "", "the dataset that clone learns from")

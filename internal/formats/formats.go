@@ -7,6 +7,6 @@ const (
 	// Checkpoint is the version of a network's file.
 	Checkpoint = 1
 	// Jobs is the version of plans, jobs and results. It also rises with any
-	// change to how the catalogue's agents or AlphaZero's self-play act.
-	Jobs = 1
+	// change to how the catalogue's agents or the rollouts' learners act.
+	Jobs = 2
 )

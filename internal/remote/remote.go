@@ -59,6 +59,12 @@ type Kind struct {
 	Prepare func(ctx context.Context, a Assignment) (func() Player, error)
 }
 
+// Kinds holds those that workers know, by name.
+var Kinds = map[string]Kind{}
+
+// Register adds a kind. Call it from init.
+func Register(kind Kind) { Kinds[kind.Name] = kind }
+
 // Assignment is a Plan as a worker has it.
 type Assignment struct {
 	Game     env.Game

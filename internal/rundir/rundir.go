@@ -3,17 +3,17 @@
 package rundir
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 )
+
+const snapshotsFolder = "snapshots"
 
 // Dir is the path of a run's folder.
 type Dir string
@@ -23,7 +23,7 @@ func (d Dir) Checkpoint() string { return d.join("checkpoint.gry") }
 
 // Snapshot is the file that holds the network as it was after some steps.
 func (d Dir) Snapshot(steps int) string {
-	return filepath.Join(d.join("snapshots"), fmt.Sprintf("step-%012d.gry", steps))
+	return filepath.Join(d.join(snapshotsFolder), fmt.Sprintf("step-%012d.gry", steps))
 }
 
 // Config is the TOML file that repeats the run.
@@ -52,7 +52,7 @@ func (d Dir) SelfPlay() string { return d.join("selfplay") }
 
 // Snapshots returns the files of the run's snapshots, in order.
 func (d Dir) Snapshots() (paths []string, err error) {
-	folder := d.join("snapshots")
+	folder := d.join(snapshotsFolder)
 	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Errorf("cannot read %s: %w", folder, safefile.Cause(err))
@@ -72,27 +72,6 @@ func (d Dir) IsRun() bool {
 }
 
 func (d Dir) join(name string) string { return filepath.Join(string(d), name) }
-
-// Meta is what a run notes in a checkpoint.
-type Meta struct {
-	Game      env.Identity `json:"game"`
-	Algorithm string       `json:"algorithm"`
-	Steps     int          `json:"steps"`
-	Episodes  int          `json:"episodes"`
-	Seconds   float64      `json:"seconds"`
-	// Done is the share of the training that is done, from 0 to 1.
-	Done float64 `json:"done"`
-	// Run is what resuming needs. Snapshots leave it out.
-	Run json.RawMessage `json:"run,omitempty"`
-}
-
-// ParseMeta reads a checkpoint's metadata. The result is empty if no run wrote it.
-func ParseMeta(data []byte) (meta Meta) {
-	if json.Unmarshal(data, &meta) != nil {
-		return Meta{}
-	}
-	return meta
-}
 
 // CheckRun returns an error if the folder holds no checkpoint.
 func (d Dir) CheckRun() error {

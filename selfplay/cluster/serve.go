@@ -4,21 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/remote"
-	"github.com/gry/gry/internal/searchplay"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 	"github.com/gry/gry/selfplay/cluster/internal/queue"
 	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/recordjob"
+	_ "github.com/gry/gry/selfplay/rollout" // registers its kind of job
 )
 
-var kinds = []remote.Kind{recordjob.Kind, matchjob.Kind, searchplay.Kind}
+func init() {
+	remote.Register(recordjob.Kind)
+	remote.Register(matchjob.Kind)
+}
 
 // serve works for one run until ctx ends, or tells it why it cannot.
 func (w *worker) serve(ctx context.Context, id queue.ID) {
@@ -69,8 +71,8 @@ func (w *worker) prepare(ctx context.Context, session *queue.Session, info queue
 	if err := info.Versions.Check(); err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(kinds, func(k remote.Kind) bool { return k.Name == info.Kind })
-	if at < 0 {
+	kind, known := remote.Kinds[info.Kind]
+	if !known {
 		return nil, fmt.Errorf("the worker knows no run of the kind %s", input.Quote(info.Kind))
 	}
 	identity, settings, err := session.Open(ctx)
@@ -84,7 +86,7 @@ func (w *worker) prepare(ctx context.Context, session *queue.Session, info queue
 	if spec := game.Spec(); spec.Name != identity.Name || spec.Version != identity.Version {
 		return nil, fmt.Errorf("the run plays %s under version %d of its rules, and the worker has %s under version %d", identity.Name, identity.Version, spec.Name, spec.Version)
 	}
-	return kinds[at].Prepare(ctx, remote.Assignment{Game: game, Settings: settings, File: session.File})
+	return kind.Prepare(ctx, remote.Assignment{Game: game, Settings: settings, File: session.File})
 }
 
 // runJobs does one job at a time, and sends each result off while it does the next.

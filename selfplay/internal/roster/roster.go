@@ -4,6 +4,7 @@ package roster
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,21 +14,25 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 )
 
 // Roster lists a run's agents.
 type Roster struct {
 	Names, IDs []string
-	networks   []*models.Network
+	networks   map[string]*models.Checkpoint // by digest
 }
 
 // Add enters a player, or says why no worker could build it.
 func (r *Roster) Add(name, id string, agent env.Agent) error {
 	parsed, err := option.Parse(id)
+	if wrapper, ok := agent.(interface{ Unwrap() env.Agent }); ok {
+		agent = wrapper.Unwrap()
+	}
 	var net *models.Network
-	if holder, ok := agent.(interface{ Network() *models.Network }); ok {
-		net = holder.Network()
+	if holder, ok := agent.(interface{ Evaluator() models.Evaluator }); ok {
+		net, _ = holder.Evaluator().(*models.Network)
 	}
 	switch known := slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == parsed.Base }); {
 	case parsed.Has("cmd"):
@@ -36,17 +41,34 @@ func (r *Roster) Add(name, id string, agent env.Agent) error {
 		net != nil && !slices.Contains(parsed.Pairs, option.Pair{Key: "path", Value: net.Digest()}):
 		return input.Errorf("the agent %s cannot play on a cluster: workers build only the catalogue's agents, from the IDs that it gives them", input.Quote(name))
 	case net != nil:
-		r.networks = append(r.networks, net)
+		if err := r.addNetwork(net, agent, parsed); err != nil {
+			return err
+		}
 	}
 	r.Names, r.IDs = append(r.Names, name), append(r.IDs, id)
 	return nil
 }
 
+// addNetwork also notes the discount that the agent has from its run, which its ID leaves out.
+func (r *Roster) addNetwork(net *models.Network, agent env.Agent, id option.Name) (err error) {
+	if r.networks == nil {
+		r.networks = map[string]*models.Checkpoint{}
+	}
+	digest := net.Digest()
+	if r.networks[digest] == nil {
+		r.networks[digest] = &models.Checkpoint{Network: net}
+	}
+	if searcher, ok := agent.(interface{ Discount() float64 }); ok && !id.Has("discount") {
+		r.networks[digest].Meta, err = json.Marshal(rundir.Meta{Discount: searcher.Discount()})
+	}
+	return err
+}
+
 // Files returns the networks, for a plan.
 func (r *Roster) Files() (files map[string][]byte, err error) {
 	files = map[string][]byte{}
-	for _, net := range r.networks {
-		if files[net.Digest()], err = (&models.Checkpoint{Network: net}).MarshalBinary(); err != nil {
+	for digest, checkpoint := range r.networks {
+		if files[digest], err = checkpoint.MarshalBinary(); err != nil {
 			return nil, err
 		}
 	}
@@ -57,8 +79,8 @@ var isDigest = regexp.MustCompile(`^[0-9a-f]+$`).MatchString
 
 // Build makes the agents on a worker. It starts no program, and opens no path.
 func (r *Roster) Build(ctx context.Context, a remote.Assignment) ([]env.Agent, error) {
-	fetched := map[string]*models.Network{}
-	opener := &catalog.Opener{Game: a.Game, Confined: true, Networks: func(digest string) (*models.Network, error) {
+	fetched := map[string]*models.Checkpoint{}
+	opener := &catalog.Opener{Game: a.Game, Confined: true, Checkpoints: func(digest string) (*models.Checkpoint, error) {
 		if !isDigest(digest) {
 			return nil, fmt.Errorf("%s is no network's digest, and a worker opens no path", input.Quote(digest))
 		}
@@ -70,8 +92,8 @@ func (r *Roster) Build(ctx context.Context, a remote.Assignment) ([]env.Agent, e
 		if err == nil {
 			err = checkpoint.UnmarshalBinary(data)
 		}
-		fetched[digest] = checkpoint.Network
-		return checkpoint.Network, err
+		fetched[digest] = &checkpoint
+		return &checkpoint, err
 	}}
 	var agents []env.Agent
 	for _, id := range r.IDs {

@@ -1,29 +1,22 @@
 // Package alphazero learns from self-play with tree search.
 //
-// In each iteration the games play on for a fixed number of steps with a frozen
-// copy of the network, while the network itself learns from the replay buffer.
-// Neither sees the other's work until both are done, so a run does not depend
-// on how they are scheduled, or on whether a cluster plays the games.
+// The actors search with the network. Each rollout joins a replay buffer with
+// the search's policies and values as targets, and the network learns from
+// random rows of the buffer. docs/alphazero.md has the formulas.
 package alphazero
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+	"fmt"
 	"math"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
-
-	"github.com/gry/gry/internal/remote"
-	"github.com/gry/gry/internal/search"
-	"github.com/gry/gry/internal/searchplay"
+	"github.com/gry/gry/agents/search"
+	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/seed"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
 )
-
-// grace is how long an iteration may go on after an interruption, so that the run can be saved as it stands.
-const grace = 2 * time.Second
 
 // Config mirrors train.AlphaZeroConfig, which documents and validates it.
 type Config struct {
@@ -40,124 +33,67 @@ type Config struct {
 	Record                    bool
 }
 
-// Folders says where a run keeps the replay buffer and the recorded games.
-type Folders struct{ Replay, Games string }
-
-// Learner is a learn.Learner and a learn.Keeper.
-type Learner struct {
-	learn.Setup
+// AlphaZero is a learn.Algorithm.
+type AlphaZero struct {
 	cfg     Config
-	games   []*playing
-	tables  []*searchplay.Table
-	run     remote.Run
 	buffer  buffer
-	archive archive
-	batch   learn.Examples
-
-	iterations uint64
+	batches [16]learn.Examples
 }
 
-// TrainerThreads returns how many of a run's workers should share a gradient step.
-func TrainerThreads(workers int) int { return max(1, workers/2) }
+// New returns the algorithm with an empty buffer. It touches no file yet.
+func New(setup learn.Setup, cfg Config) *AlphaZero {
+	capacity := max(1, cfg.Buffer/(cfg.Games*cfg.Horizon))
+	return &AlphaZero{cfg: cfg, buffer: buffer{dir: rundir.Dir(setup.Dir).Replay(), spec: setup.Game.Spec(), capacity: capacity}}
+}
 
-// New returns a learner at the start of its games. It touches no file yet.
-func New(setup learn.Setup, cfg Config, folders Folders) (*Learner, error) {
-	spec := setup.Game.Spec()
-	if err := search.Check(spec, "alphazero"); err != nil {
+// Plan is part of learn.Algorithm.
+func (z *AlphaZero) Plan() learn.Plan {
+	cfg, s := &z.cfg, search.DefaultConfig(z.buffer.spec)
+	s.Considered, s.Noise, s.Discount = cfg.Considered, 1, float32(cfg.Discount)
+	s.PriorWeight, s.ValueWeight = float32(cfg.PriorWeight), float32(cfg.SearchWeight)
+	return learn.Plan{
+		Rollouts: &rollout.Config{
+			Games: cfg.Games, Horizon: cfg.Horizon, Simulations: cfg.Simulations, Search: s, Opening: cfg.Opening, Epsilon: cfg.Epsilon,
+			Record: cfg.Record, Name: fmt.Sprintf("alphazero:sims=%d", cfg.Simulations),
+		},
+		Discount: cfg.Discount, HeldSteps: z.buffer.capacity*cfg.Games*cfg.Horizon + len(z.batches)*cfg.Minibatch,
+	}
+}
+
+// Learn adds the rollout to the buffer, and makes gradient steps in proportion to its length.
+func (z *AlphaZero) Learn(ctx context.Context, it *learn.Iteration) error {
+	cfg, rows := &z.cfg, z.buffer.add(it.Number)
+	for _, segment := range it.Rollout.Segments {
+		addExamples(rows, segment.Steps, z.buffer.spec.Players, float32(cfg.Discount*cfg.Lambda))
+	}
+	updates, samplingSeed := int(math.Ceil(cfg.Reuse*float64(rows.Len())/float64(cfg.Minibatch))), it.Rand.Uint64()
+	return learn.Minibatches(it, z.batches[:], updates,
+		func(i int, batch *learn.Examples) {
+			z.buffer.sample(batch, cfg.Minibatch, seed.Rand(samplingSeed, uint64(i)))
+		},
+		func(batch *learn.Examples) error { return batch.Step(ctx, it, float32(cfg.ValueWeight)) })
+}
+
+type state struct {
+	Files []*replayFile `json:"segments"`
+}
+
+// State is part of learn.Stateful.
+func (z *AlphaZero) State() (json.RawMessage, error) {
+	if err := z.buffer.save(); err != nil {
 		return nil, err
 	}
-	l := &Learner{Setup: setup, cfg: cfg, archive: newArchive(setup, cfg, folders.Games)}
-	l.buffer = buffer{dir: folders.Replay, spec: spec, room: max(1, cfg.Buffer/(cfg.Games*cfg.Horizon))}
-	for episode := range cfg.Games {
-		g := &playing{Course: searchplay.NewCourse(l.Game, l.playSettings()), learner: l}
-		g.Record = cfg.Record
-		if err := g.Start(episode); err != nil {
-			return nil, err
-		}
-		l.games = append(l.games, g)
-	}
-	return l, nil
+	return json.Marshal(state{z.buffer.files})
 }
 
-// Close lets go of the dataset and the cluster.
-func (l *Learner) Close() {
-	l.archive.close()
-	if l.run != nil {
-		l.run.End()
+// Restore is part of learn.Stateful.
+func (z *AlphaZero) Restore(data json.RawMessage) error {
+	var saved state
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return err
 	}
+	return z.buffer.load(saved.Files)
 }
 
-func (l *Learner) iterationSeed() uint64 { return seed.Derive(^l.Seed, l.iterations) }
-
-// Iterate plays one stretch of every game, and meanwhile learns from the earlier ones.
-func (l *Learner) Iterate(ctx context.Context, _ float64, learningRate float32) (learn.Report, error) {
-	l.iterations++
-	report := learn.Report{Steps: l.cfg.Games * l.cfg.Horizon, Metrics: map[string]float64{}}
-	frozen, began, idleBefore := l.Net.Clone(), time.Now(), l.idle()
-	patient, abandon := context.WithCancel(context.WithoutCancel(ctx))
-	defer abandon()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, abandon) })()
-	group, ctx := errgroup.WithContext(patient)
-	cores, teachers := semaphore.NewWeighted(int64(l.Workers)), int64(TrainerThreads(l.Workers))
-	cores.TryAcquire(teachers) // first, since this is the one task that cannot be shared out
-	group.Go(func() error {
-		defer cores.Release(teachers)
-		return l.teach(ctx, learningRate, &report)
-	})
-	group.Go(func() error {
-		if l.Cluster != nil {
-			return l.playOnCluster(ctx, frozen)
-		}
-		return l.playHere(ctx, frozen, cores)
-	})
-	if err := group.Wait(); errors.Is(err, context.Canceled) {
-		return report, learn.ErrAbandoned
-	} else if err != nil {
-		return report, err
-	}
-	report.Idle, report.Metrics["weights_age"] = min(l.idle()-idleBefore, time.Since(began)), float64(report.WeightsAge)
-	return report, l.gather(&report)
-}
-
-func (l *Learner) idle() time.Duration {
-	if l.run == nil {
-		return 0
-	}
-	return l.run.Idle()
-}
-
-// teach makes the iteration's gradient steps, on rows drawn from the buffer.
-func (l *Learner) teach(ctx context.Context, learningRate float32, report *learn.Report) error {
-	if len(l.buffer.segments) == 0 {
-		return nil
-	}
-	random := seed.Rand(l.iterationSeed(), 0)
-	steps := int(math.Ceil(l.cfg.Reuse * float64(l.cfg.Games*l.cfg.Horizon) / float64(l.cfg.Minibatch)))
-	for range steps {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		l.buffer.sample(&l.batch, l.cfg.Minibatch, random)
-		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), report.Metrics, 1/float64(steps*l.cfg.Minibatch)); err != nil {
-			return err
-		}
-		report.WeightsAge++
-	}
-	return nil
-}
-
-// gather moves the stretches to the buffer, and the finished episodes to the dataset.
-func (l *Learner) gather(report *learn.Report) error {
-	rows, lengths := l.buffer.add(l.iterations), 0
-	for _, g := range l.games {
-		g.stretch.appendTo(rows, l.cfg)
-		report.Episodes, lengths = report.Episodes+g.finished, lengths+g.finishedSteps
-		if err := l.archive.write(g.episodes); err != nil {
-			return err
-		}
-	}
-	if report.Episodes > 0 {
-		report.Metrics["episode_length"] = float64(lengths) / float64(report.Episodes)
-	}
-	return nil
-}
+// Prune is part of learn.Pruner.
+func (z *AlphaZero) Prune() error { return z.buffer.prune() }

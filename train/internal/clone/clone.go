@@ -1,4 +1,4 @@
-// Package clone learns to play as a dataset's players did.
+// Package clone is behaviour cloning: it learns to play as a dataset's players did.
 package clone
 
 import (
@@ -9,8 +9,8 @@ import (
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/datasets"
-	"github.com/gry/gry/internal/seed"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/train/learn"
 )
 
 // Config mirrors train.CloneConfig, which documents and validates it.
@@ -19,18 +19,18 @@ type Config struct {
 	ValueWeight               float64
 }
 
-// Learner is a learn.Learner. It streams the dataset a window at a time.
-type Learner struct {
-	learn.Setup
-	cfg           Config
-	source        *source
-	iterations    uint64
-	window, batch learn.Examples
-	order         []int
+// Clone is a learn.Algorithm. It streams the dataset a window at a time.
+type Clone struct {
+	spec    *env.Spec
+	cfg     Config
+	source  *source
+	window  learn.Examples
+	order   []int
+	batches [16]learn.Examples
 }
 
-// New returns a learner at the start of the dataset in dir.
-func New(setup learn.Setup, cfg Config, dir string, warn func(string)) (*Learner, error) {
+// New returns the algorithm at the start of the dataset in dir.
+func New(setup learn.Setup, cfg Config, dir string) (*Clone, error) {
 	reader, err := datasets.Open(dir)
 	if err != nil {
 		return nil, err
@@ -38,82 +38,86 @@ func New(setup learn.Setup, cfg Config, dir string, warn func(string)) (*Learner
 	header, spec := reader.Header(), setup.Game.Spec()
 	recorded := *spec
 	recorded.Name, recorded.Players, recorded.Actions, recorded.Planes = header.Game.Name, header.Players, header.Actions, header.Planes
-	if err := agents.CheckNetwork(&recorded, setup.Net.Config()); err != nil {
+	if err := agents.CheckNetwork(&recorded, setup.Network.Config()); err != nil {
 		return nil, fmt.Errorf("the dataset %s does not fit %s: %w", dir, spec.Name, err)
 	}
 	if header.Game.Name != spec.Name {
-		warn(fmt.Sprintf("the dataset %s holds games of %s, not of %s", dir, header.Game.Name, spec.Name))
+		setup.Warn(fmt.Sprintf("the dataset %s holds games of %s, not of %s", dir, header.Game.Name, spec.Name))
 	}
-	return &Learner{Setup: setup, cfg: cfg, source: &source{dir: dir, reader: reader}}, nil
+	return &Clone{spec: spec, cfg: cfg, source: &source{dir: dir, reader: reader}}, nil
+}
+
+// Plan is part of learn.Algorithm.
+func (c *Clone) Plan() learn.Plan {
+	return learn.Plan{HeldSteps: c.cfg.Window + min(c.cfg.Window, len(c.batches)*c.cfg.Minibatch)}
 }
 
 // Close lets go of the dataset.
-func (l *Learner) Close() { l.source.close() }
+func (c *Clone) Close() error {
+	c.source.close()
+	return nil
+}
 
-// Iterate makes one shuffled pass over the next window.
-func (l *Learner) Iterate(_ context.Context, _ float64, learningRate float32) (learn.Report, error) {
-	report, err := l.fillWindow()
-	if err != nil {
-		return report, err
+// Learn makes one shuffled pass over the next window.
+func (c *Clone) Learn(ctx context.Context, it *learn.Iteration) error {
+	if err := c.fillWindow(ctx, it); err != nil {
+		return err
 	}
-	l.iterations++
-	l.order = l.order[:0]
-	for row := range l.window.Len() {
-		l.order = append(l.order, row)
+	c.order = c.order[:0]
+	for row := range c.window.Len() {
+		c.order = append(c.order, row)
 	}
-	seed.Rand(^l.Seed, l.iterations).Shuffle(len(l.order), func(i, j int) { l.order[i], l.order[j] = l.order[j], l.order[i] })
-	for from := 0; from < len(l.order); from += l.cfg.Minibatch {
-		l.batch.Reset()
-		for _, row := range l.order[from:min(from+l.cfg.Minibatch, len(l.order))] {
-			l.batch.CopyRow(&l.window, row)
-		}
-		if err := l.batch.Teach(l.Trainer, learningRate, float32(l.cfg.ValueWeight), report.Metrics, 1/float64(len(l.order))); err != nil {
-			return report, err
-		}
-	}
-	return report, nil
+	it.Rand.Shuffle(len(c.order), func(i, j int) { c.order[i], c.order[j] = c.order[j], c.order[i] })
+	size := c.cfg.Minibatch
+	return learn.Minibatches(it, c.batches[:], (len(c.order)+size-1)/size,
+		func(i int, batch *learn.Examples) {
+			batch.Reset()
+			for _, row := range c.order[i*size : min((i+1)*size, len(c.order))] {
+				batch.CopyRow(&c.window, row)
+			}
+		},
+		func(batch *learn.Examples) error { return batch.Step(ctx, it, float32(c.cfg.ValueWeight)) })
 }
 
 // fillWindow reads episodes until the window is full or the dataset ends.
-func (l *Learner) fillWindow() (learn.Report, error) {
-	report := learn.Report{Metrics: map[string]float64{}}
-	for l.window.Reset(); l.window.Len() < l.cfg.Window; {
-		episode, err := l.source.next()
+func (c *Clone) fillWindow(ctx context.Context, it *learn.Iteration) error {
+	for c.window.Reset(); c.window.Len() < c.cfg.Window; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		episode, err := c.source.next()
 		if err != nil {
-			return report, err
+			return err
 		}
 		if episode != nil {
-			report.Episodes++
-			addEpisode(&l.window, l.Game.Spec(), episode)
-		} else if report.Episodes > 0 {
+			it.Episodes++
+			addEpisode(&c.window, c.spec, episode)
+		} else if c.window.Len() > 0 {
 			break
 		}
 	}
-	report.Steps = l.window.Len()
-	if l.cfg.Epochs > 0 {
-		report.Done = l.source.epochs() / float64(l.cfg.Epochs)
+	it.Steps = c.window.Len()
+	if c.cfg.Epochs > 0 {
+		it.Done = c.source.epochs() / float64(c.cfg.Epochs)
 	}
-	return report, nil
+	return nil
 }
 
 type savedState struct {
-	Iterations uint64   `json:"iterations"`
-	Position   position `json:"position"`
+	Position position `json:"position"`
 }
 
-// State is part of learn.Learner.
-func (l *Learner) State() (json.RawMessage, error) {
-	return json.Marshal(savedState{l.iterations, l.source.at})
-}
+// State is part of learn.Stateful.
+func (c *Clone) State() (json.RawMessage, error) { return json.Marshal(savedState{c.source.at}) }
 
-// Restore is part of learn.Learner.
-func (l *Learner) Restore(data json.RawMessage) error {
+// Restore is part of learn.Stateful.
+func (c *Clone) Restore(data json.RawMessage) error {
 	var state savedState
 	if err := json.Unmarshal(data, &state); err != nil {
 		return err
 	}
-	for l.source.at.Episode < state.Position.Episode {
-		episode, err := l.source.next()
+	for c.source.at.Episode < state.Position.Episode {
+		episode, err := c.source.next()
 		if err != nil {
 			return err
 		}
@@ -121,6 +125,6 @@ func (l *Learner) Restore(data json.RawMessage) error {
 			return errors.New("the dataset has become shorter")
 		}
 	}
-	l.iterations, l.source.at = state.Iterations, state.Position
+	c.source.at = state.Position
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/netio"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/train/learn"
 )
 
 // addEpisode adds the steps that the players chose. The target is the recorded

@@ -2,63 +2,58 @@ package ppo
 
 import (
 	"math"
+	"slices"
 
-	"github.com/gry/gry/env"
+	"github.com/gry/gry/selfplay/rollout"
 )
 
-// bySeat holds a number for each seat, in units of the game's ReturnScale.
-type bySeat [env.MaxPlayers]float32
-
-// step is one decision of the learner.
-type step struct {
-	seat    int32
-	choice  int32 // index into the legal actions
-	logProb float32
-	values  bySeat
-	// rewards is what each seat earned until the game's next step.
-	rewards bySeat
-	// last says that the episode ended there. If it was truncated, beyond holds
-	// the values of the state where it stopped; if it terminated, zeros.
-	last   bool
-	beyond bySeat
-
-	advantage float32 // the acting seat's
-	targets   bySeat
+// sample is a step with what the loss needs of it.
+type sample struct {
+	step    *rollout.Step
+	choices int32   // legal actions
+	logProb float32 // of the action, as it was played
+	// advantage and target are the acting seat's.
+	advantage, target float32
+	targets           rollout.Values
+	// anchored holds the latest snapshot's log-probabilities, if anchor is above 0.
+	anchored []float32
 }
 
-// estimateAdvantages fills in the advantages and value targets of one game's
-// steps, which are steps[first], steps[first+stride] and so on, by generalised
-// advantage estimation for each seat. next holds the values after the last.
-func estimateAdvantages(steps []step, first, stride int, next bySeat, players int, discount, lambda float32) {
-	var running bySeat
-	for i := len(steps) - stride + first; i >= 0; i -= stride {
-		s := &steps[i]
-		if s.last {
-			next, running = s.beyond, bySeat{}
+// estimateAdvantages fills a sample for each step of a segment, by generalised
+// advantage estimation for each seat:
+//
+//	δ = r + γ·V(s′) − V(s)      A = δ + γ·λ·A′      target = V(s) + A
+func estimateAdvantages(samples []sample, steps []rollout.Step, players int, discount, lambda float32) {
+	var advantage rollout.Values
+	for i := range slices.Backward(samples[:len(steps)]) {
+		step, s := &steps[i], &samples[i]
+		if step.Last {
+			advantage = rollout.Values{}
 		}
 		for seat := range players {
-			surprise := s.rewards[seat] + discount*next[seat] - s.values[seat]
-			running[seat] = surprise + discount*lambda*running[seat]
-			s.targets[seat] = s.values[seat] + running[seat]
+			tdError := step.Rewards[seat] + discount*step.Next[seat] - step.Values[seat]
+			advantage[seat] = tdError + discount*lambda*advantage[seat]
+			s.targets[seat] = step.Values[seat] + advantage[seat]
 		}
-		s.advantage, next = running[s.seat], s.values
+		s.step, s.choices, s.logProb = step, int32(len(step.Legal)), float32(math.Log(float64(step.Probability)))
+		s.advantage, s.target = advantage[step.Seat], s.targets[step.Seat]
 	}
 }
 
-// spread gathers a mean and a variance.
-type spread struct{ count, sum, squares float64 }
+// moments gathers a mean and a variance.
+type moments struct{ count, sum, squares float64 }
 
-func (s *spread) add(x float32) {
-	s.count++
-	s.sum += float64(x)
-	s.squares += float64(x) * float64(x)
+func (m *moments) add(x float32) {
+	m.count++
+	m.sum += float64(x)
+	m.squares += float64(x) * float64(x)
 }
 
-func (s spread) mean() float64 { return s.sum / max(s.count, 1) }
+func (m moments) mean() float64 { return m.sum / max(m.count, 1) }
 
-func (s spread) variance() float64 { return max(0, s.squares/max(s.count, 1)-s.mean()*s.mean()) }
+func (m moments) variance() float64 { return max(0, m.squares/max(m.count, 1)-m.mean()*m.mean()) }
 
 // standardiser returns what to subtract, and then multiply by, for mean 0 and variance 1.
-func (s spread) standardiser() (mean, scale float32) {
-	return float32(s.mean()), float32(1 / (math.Sqrt(s.variance()) + 1e-4))
+func (m moments) standardiser() (mean, scale float32) {
+	return float32(m.mean()), float32(1 / (math.Sqrt(m.variance()) + 1e-4))
 }

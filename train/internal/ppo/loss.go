@@ -3,9 +3,8 @@ package ppo
 import (
 	"math"
 
-	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/models"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/train/learn"
 )
 
 // objective weighs the terms of the loss.
@@ -14,72 +13,78 @@ type objective struct{ clip, entropy, anchor, valueWeight float32 }
 // minibatch is what one gradient step learns from.
 type minibatch struct {
 	objective
-	players int
-	inputs  models.Batch
-	samples []sample
-	// anchored holds the latest snapshot's log-probabilities, if anchor is above 0.
-	anchored []float32
-	targets  []float32 // parallel to the network's values
+	players  int
+	inputs   models.Batch
+	rows     []row
+	anchored []float32 // parallel to the network's log-probabilities
+	targets  []float32 // parallel to its values
+
+	anchorOutput models.Output // behind the samples' anchored
 }
 
-type sample struct {
+type row struct {
 	choice             int32
 	logProb, advantage float32
-	// The loss notes these for the statistics.
-	valueLoss, entropy, kl, clipped float32
+	// The loss notes these for the metrics.
+	policyLoss, valueLoss, entropy, kl, clipped float32
 }
 
-func (m *minibatch) reset(players int) {
+func (m *minibatch) reset(weights objective, players int) {
 	m.inputs.Reset()
-	m.players, m.samples, m.anchored, m.targets = players, m.samples[:0], m.anchored[:0], m.targets[:0]
+	m.objective, m.players, m.rows, m.anchored, m.targets = weights, players, m.rows[:0], m.anchored[:0], m.targets[:0]
 }
 
-func (m *minibatch) add(s *step, advantage float32) {
-	m.samples = append(m.samples, sample{choice: s.choice, logProb: s.logProb, advantage: advantage})
-	var relative bySeat
-	for seat := range m.players {
-		relative[netio.ValueIndex(seat, int(s.seat), m.players)] = s.targets[seat]
-	}
-	m.targets = append(m.targets, relative[:m.players]...)
+func (m *minibatch) add(s *sample) {
+	m.inputs.Append(s.step.Observation, s.step.Legal)
+	m.rows = append(m.rows, row{choice: int32(s.step.Choice), logProb: s.logProb, advantage: s.advantage})
+	m.anchored = append(m.anchored, s.anchored...)
+	m.targets = s.targets.AppendRelative(m.targets, s.step.Seat, m.players)
 }
 
-// loss is a models.Loss: the clipped surrogate, less the entropy bonus, plus the value error.
+// loss is a models.Loss, the mean over the rows of
+//
+//	−min(ρ·A, clip(ρ)·A) − entropy·H(π) + anchor·KL(π ‖ snapshot) + valueWeight·½·mean((V − target)²)
+//
+// where ρ is the action's probability over that with which it was played.
 func (m *minibatch) loss(from, to int, out, grad *models.Output) float64 {
-	share := 1 / float32(len(m.samples))
+	scale := 1 / float32(len(m.rows))
 	total := 0.0
-	for row := from; row < to; row++ {
-		s := &m.samples[row]
+	for i := from; i < to; i++ {
+		r := &m.rows[i]
 		var rowLoss float32
-		if first, end := m.inputs.Span(row); end-first > 1 {
-			rowLoss = m.policyLoss(s, out.Probs[first:end], out.LogProbs[first:end], grad.LogProbs[first:end], share)
+		if first, end := m.inputs.Span(i); end-first > 1 {
+			probs, logProbs, logProbGrad := out.Probs[first:end], out.LogProbs[first:end], grad.LogProbs[first:end]
+			rowLoss = m.policyLoss(r, probs, logProbs, logProbGrad, scale)
 			if m.anchor > 0 {
-				rowLoss += m.anchor * divergence(out.Probs[first:end], out.LogProbs[first:end], m.anchored[first:end], grad.LogProbs[first:end], share*m.anchor)
+				rowLoss += m.anchor * divergence(probs, logProbs, m.anchored[first:end], logProbGrad, scale*m.anchor)
 			}
 		}
-		at := row * m.players
-		s.valueLoss = learn.ValueLoss(out.Values[at:][:m.players], m.targets[at:], grad.Values[at:], share*m.valueWeight)
-		total += float64(share * (rowLoss + m.valueWeight*s.valueLoss))
+		at := i * m.players
+		r.valueLoss = learn.ValueLoss(out.Values[at:][:m.players], m.targets[at:], grad.Values[at:], scale*m.valueWeight)
+		total += float64(scale * (rowLoss + m.valueWeight*r.valueLoss))
 	}
 	return total
 }
 
-func (o objective) policyLoss(s *sample, probs, logProbs, grad []float32, share float32) float32 {
-	s.entropy = 0
+// policyLoss returns the clipped surrogate's loss less the entropy bonus, and sets grad to scale times its gradient.
+func (o objective) policyLoss(r *row, probs, logProbs, grad []float32, scale float32) float32 {
+	r.entropy = 0
 	for i, logProb := range logProbs {
 		p := probs[i]
-		s.entropy -= p * logProb
-		grad[i] = share * o.entropy * p * (logProb + 1)
+		r.entropy -= p * logProb
+		grad[i] = scale * o.entropy * p * (logProb + 1)
 	}
-	logRatio := logProbs[s.choice] - s.logProb
+	logRatio := logProbs[r.choice] - r.logProb
 	ratio := float32(math.Exp(float64(max(logRatio, -30)))) // a denormal would be slow
-	s.kl = ratio - 1 - logRatio
-	gain := ratio * s.advantage
-	if bounded := min(max(ratio, 1-o.clip), 1+o.clip) * s.advantage; bounded < gain {
-		gain, s.clipped = bounded, 1
+	r.kl = ratio - 1 - logRatio
+	surrogate := ratio * r.advantage
+	if clipped := min(max(ratio, 1-o.clip), 1+o.clip) * r.advantage; clipped < surrogate {
+		surrogate, r.clipped = clipped, 1
 	} else {
-		grad[s.choice] -= share * gain
+		grad[r.choice] -= scale * surrogate
 	}
-	return -gain - o.entropy*s.entropy
+	r.policyLoss = -surrogate
+	return r.policyLoss - o.entropy*r.entropy
 }
 
 // divergence returns the KL divergence of a policy from the anchor's, and adds weight times its gradient to grad.
@@ -92,16 +97,19 @@ func divergence(probs, logProbs, anchor, grad []float32, weight float32) (kl flo
 	return kl
 }
 
-func (m *minibatch) report(metrics map[string]float64, weight float64) {
-	var sum sample
-	for _, s := range m.samples {
-		sum.valueLoss += s.valueLoss
-		sum.entropy += s.entropy
-		sum.kl += s.kl
-		sum.clipped += s.clipped
+func (m *minibatch) report(metrics learn.Metrics) {
+	var sum row
+	for i := range m.rows {
+		r := &m.rows[i]
+		sum.policyLoss += r.policyLoss
+		sum.valueLoss += r.valueLoss
+		sum.entropy += r.entropy
+		sum.kl += r.kl
+		sum.clipped += r.clipped
 	}
-	metrics["value_loss"] += weight * float64(sum.valueLoss)
-	metrics["entropy"] += weight * float64(sum.entropy)
-	metrics["kl"] += weight * float64(sum.kl)
-	metrics["clip_fraction"] += weight * float64(sum.clipped)
+	metrics.Add("policy_loss", float64(sum.policyLoss), len(m.rows))
+	metrics.Add("value_loss", float64(sum.valueLoss), len(m.rows))
+	metrics.Add("entropy", float64(sum.entropy), len(m.rows))
+	metrics.Add("kl", float64(sum.kl), len(m.rows))
+	metrics.Add("clip_fraction", float64(sum.clipped), len(m.rows))
 }

@@ -1,19 +1,18 @@
 // Package ppo is masked proximal policy optimisation by self-play.
 //
 // One network plays every seat, bar those of past selves and fixed opponents,
-// and estimates every seat's value. Advantages are worked out for each seat
-// along the whole episode, so that a seat may act twice running, or be paid
-// after it has left the game.
+// and estimates every seat's value. Advantages are estimated for each seat along
+// the episode, so that a seat may act twice running, or be paid after it has
+// left the game. docs/training.md has the formulas.
 package ppo
 
 import (
 	"context"
+	"errors"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/internal/threads"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
 )
 
 // Config mirrors train.PPOConfig, which documents and validates it.
@@ -30,108 +29,131 @@ type Config struct {
 	OpponentShare         float64
 }
 
-// Learner is a learn.Learner.
-type Learner struct {
-	learn.Setup
-	cfg    Config
-	rivals Rivals
-	tables []*table
-	rows   []rowRef
-	batch  minibatch
+// PPO is a learn.Algorithm. It keeps nothing between iterations.
+type PPO struct {
+	setup   learn.Setup
+	cfg     Config
+	players int
 
-	iterations uint64
+	samples []sample
+	order   []int32
+	batches [16]minibatch
 }
 
-// rowRef locates a row of the rollout.
-type rowRef struct{ table, row int32 }
-
-// New returns a learner at the start of its games.
-func New(setup learn.Setup, cfg Config, rivals Rivals) (*Learner, error) {
-	l := &Learner{Setup: setup, cfg: cfg, rivals: rivals}
-	for first := 0; first < cfg.Games; first += tableSize {
-		t := newTable(l, first)
-		l.tables = append(l.tables, t)
-		if err := t.advance(); err != nil {
-			return nil, err
-		}
-	}
-	return l, nil
+// New returns the algorithm.
+func New(setup learn.Setup, cfg Config) *PPO {
+	return &PPO{setup: setup, cfg: cfg, players: setup.Game.Spec().Players}
 }
 
-// Close has nothing to release.
-func (l *Learner) Close() {}
-
-// Iterate plays one rollout and learns from it.
-func (l *Learner) Iterate(_ context.Context, progress float64, learningRate float32) (learn.Report, error) {
-	l.iterations++
-	iterationSeed := seed.Derive(^l.Seed, l.iterations)
-	var group errgroup.Group
-	group.SetLimit(l.Workers)
-	for i, t := range l.tables {
-		group.Go(func() error {
-			return threads.Catch(func() error { return t.rollOut(seed.Rand(iterationSeed, uint64(i)+1)) })
-		})
+// Plan is part of learn.Algorithm.
+func (p *PPO) Plan() learn.Plan {
+	cfg := &p.cfg
+	plan := learn.Plan{
+		Rollouts: &rollout.Config{
+			Games: cfg.Games, Horizon: cfg.Horizon, DropPolicies: true,
+			Opponents: p.setup.Opponents, OpponentShare: cfg.OpponentShare, PastShare: cfg.PastShare,
+		},
+		Discount: cfg.Discount, HeldSteps: min(cfg.Games*cfg.Horizon, len(p.batches)*cfg.Minibatch),
 	}
-	if err := group.Wait(); err != nil {
-		return learn.Report{}, err
+	switch {
+	case cfg.PastShare > 0:
+		plan.Snapshots = cfg.PastSelves
+	case cfg.Anchor > 0:
+		plan.Snapshots = 1
 	}
-	report, advantages := l.survey()
-
-	l.batch.objective = objective{
-		clip:        float32(l.cfg.Clip),
-		entropy:     float32(l.cfg.Entropy + progress*(l.cfg.FinalEntropy-l.cfg.Entropy)),
-		anchor:      float32(l.cfg.Anchor),
-		valueWeight: float32(l.cfg.ValueWeight),
-	}
-	shuffler := seed.Rand(iterationSeed, 0)
-	for range l.cfg.Epochs {
-		shuffler.Shuffle(len(l.rows), func(i, j int) { l.rows[i], l.rows[j] = l.rows[j], l.rows[i] })
-		for from := 0; from < len(l.rows); from += l.cfg.Minibatch {
-			l.gather(l.rows[from:min(from+l.cfg.Minibatch, len(l.rows))], advantages)
-			if _, err := l.Trainer.Step(&l.batch.inputs, l.batch.loss, learningRate); err != nil {
-				return learn.Report{}, err
-			}
-			l.batch.report(report.Metrics, 1/float64(l.cfg.Epochs*len(l.rows)))
-		}
-	}
-	return report, nil
+	return plan
 }
 
-// survey lists the rollout's rows, and measures the advantages of those that held a choice.
-func (l *Learner) survey() (report learn.Report, advantages spread) {
-	var targets, errors spread
-	l.rows = l.rows[:0]
-	for i, t := range l.tables {
-		report.Steps += t.played
-		report.Episodes += t.finished
-		for row := range t.steps {
-			s := &t.steps[row]
-			l.rows = append(l.rows, rowRef{int32(i), int32(row)})
-			targets.add(s.targets[s.seat])
-			errors.add(s.advantage)
-			if from, to := t.inputs.Span(row); to-from > 1 {
-				advantages.add(s.advantage)
-			}
+// Learn makes some shuffled passes over the rollout.
+func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
+	cfg := &p.cfg
+	p.estimate(it)
+	if cfg.Anchor > 0 {
+		if err := p.evaluateAnchor(it); err != nil {
+			return err
 		}
 	}
-	report.Metrics = map[string]float64{}
+	weights := objective{
+		clip:        float32(cfg.Clip),
+		entropy:     float32(cfg.Entropy + it.Progress*(cfg.FinalEntropy-cfg.Entropy)),
+		anchor:      float32(cfg.Anchor),
+		valueWeight: float32(cfg.ValueWeight),
+	}
+	p.order = p.order[:0]
+	for i := range p.samples {
+		p.order = append(p.order, int32(i))
+	}
+	fill := func(i int, m *minibatch) {
+		m.reset(weights, p.players)
+		for _, at := range p.order[i*cfg.Minibatch : min((i+1)*cfg.Minibatch, len(p.order))] {
+			m.add(&p.samples[at])
+		}
+	}
+	step := func(m *minibatch) error {
+		if err := it.Step(ctx, &m.inputs, m.loss); err != nil {
+			return err
+		}
+		m.report(it.Metrics)
+		return nil
+	}
+	for range cfg.Epochs {
+		it.Rand.Shuffle(len(p.order), func(i, j int) { p.order[i], p.order[j] = p.order[j], p.order[i] })
+		if err := learn.Minibatches(it, p.batches[:], (len(p.order)+cfg.Minibatch-1)/cfg.Minibatch, fill, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// estimate makes a sample of each step, with its value targets and standardised advantage.
+func (p *PPO) estimate(it *learn.Iteration) {
+	segments := it.Rollout.Segments
+	if count := it.Rollout.Len(); count <= cap(p.samples) {
+		p.samples = p.samples[:count]
+	} else {
+		p.samples = make([]sample, count)
+	}
+	starts := make([]int, len(segments))
+	for i := 1; i < len(segments); i++ {
+		starts[i] = starts[i-1] + len(segments[i-1].Steps)
+	}
+	threads.For(it.Threads(), len(segments), func(i int) {
+		estimateAdvantages(p.samples[starts[i]:], segments[i].Steps, p.players, float32(p.cfg.Discount), float32(p.cfg.Lambda))
+	})
+
+	var targets, residuals, advantages moments
+	for i := range p.samples {
+		s := &p.samples[i]
+		targets.add(s.target)
+		residuals.add(s.advantage)
+		if s.choices > 1 {
+			advantages.add(s.advantage)
+		}
+	}
 	if targets.variance() > 0 {
-		report.Metrics["explained_variance"] = 1 - errors.variance()/targets.variance()
+		it.Metrics.Add("explained_variance", 1-residuals.variance()/targets.variance(), 1)
 	}
-	return report, advantages
+	mean, scale := advantages.standardiser()
+	for i := range p.samples {
+		p.samples[i].advantage = (p.samples[i].advantage - mean) * scale
+	}
 }
 
-func (l *Learner) gather(rows []rowRef, advantages spread) {
-	l.batch.reset(l.Game.Spec().Players)
-	mean, scale := advantages.standardiser()
-	for _, ref := range rows {
-		t := l.tables[ref.table]
-		s := &t.steps[ref.row]
-		from, to := t.inputs.Span(int(ref.row))
-		l.batch.inputs.Append(t.observation(int(ref.row)), t.inputs.Legal[from:to])
-		if l.cfg.Anchor > 0 {
-			l.batch.anchored = append(l.batch.anchored, t.anchored.LogProbs[from:to]...)
+// evaluateAnchor gives each sample the latest snapshot's log-probabilities.
+func (p *PPO) evaluateAnchor(it *learn.Iteration) error {
+	anchor := it.Snapshots[len(it.Snapshots)-1]
+	var failures [len(p.batches)]error
+	threads.For(it.Threads(), len(p.batches), func(i int) {
+		m, samples := &p.batches[i], p.samples[i*len(p.samples)/len(p.batches):(i+1)*len(p.samples)/len(p.batches)]
+		m.inputs.Reset()
+		for _, s := range samples {
+			m.inputs.Append(s.step.Observation, s.step.Legal)
 		}
-		l.batch.add(s, (s.advantage-mean)*scale)
-	}
+		failures[i] = anchor.Evaluate(&m.inputs, &m.anchorOutput)
+		for row := 0; row < len(samples) && failures[i] == nil; row++ {
+			from, to := m.inputs.Span(row)
+			samples[row].anchored = m.anchorOutput.LogProbs[from:to]
+		}
+	})
+	return errors.Join(failures[:]...)
 }

@@ -2,86 +2,68 @@ package ppo
 
 import (
 	"math"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"github.com/gry/gry/agents"
-	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/toy"
 	"github.com/gry/gry/models"
-	"github.com/gry/gry/train/internal/learn"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
 )
 
-func advantages(steps []step) (all []float32) {
-	for _, s := range steps {
-		all = append(all, s.advantage)
+type values = rollout.Values
+
+func estimated(players int, discount, lambda float32, steps ...rollout.Step) (advantages []float32, samples []sample) {
+	samples = make([]sample, len(steps))
+	estimateAdvantages(samples, steps, players, discount, lambda)
+	for _, s := range samples {
+		advantages = append(advantages, s.advantage)
 	}
-	return all
+	return advantages, samples
 }
 
 func TestASeatThatActsTwiceKeepsItsSign(t *testing.T) {
-	steps := []step{{seat: 1}, {seat: 0}, {seat: 0, rewards: bySeat{1, -1}, last: true}}
-	estimateAdvantages(steps, 0, 1, bySeat{9, 9}, 2, 1, 1)
-	assert.Equal(t, []float32{-1, 1, 1}, advantages(steps))
+	advantages, _ := estimated(2, 1, 1, rollout.Step{Seat: 1}, rollout.Step{}, rollout.Step{Rewards: values{1, -1}, Last: true})
+	assert.Equal(t, []float32{-1, 1, 1}, advantages)
 }
 
 func TestASeatThatIsOutGetsItsLastReward(t *testing.T) {
-	steps := []step{{seat: 2}, {seat: 0}, {seat: 1, rewards: bySeat{1, 0, -1}, last: true}}
-	estimateAdvantages(steps, 0, 1, bySeat{}, 3, 0.5, 1)
-	assert.Equal(t, []float32{-0.25, 0.5, 0}, advantages(steps))
+	advantages, _ := estimated(3, 0.5, 1, rollout.Step{Seat: 2}, rollout.Step{}, rollout.Step{Seat: 1, Rewards: values{1, 0, -1}, Last: true})
+	assert.Equal(t, []float32{-0.25, 0.5, 0}, advantages)
 }
 
 func TestTruncationBootstrapsAndStopsAtTheEpisodesEnd(t *testing.T) {
-	steps := []step{
-		{values: bySeat{1}}, {values: bySeat{2}, last: true, beyond: bySeat{4}},
-		{values: bySeat{8}, rewards: bySeat{100}}, // the next episode
-	}
-	estimateAdvantages(steps, 0, 1, bySeat{16}, 1, 1, 0.5)
-	assert.Equal(t, []float32{1 + 0.5*2, 2, 108}, advantages(steps))
-	assert.InDelta(t, 4, steps[1].targets[0], 0)
+	advantages, samples := estimated(1, 1, 0.5,
+		rollout.Step{Values: values{1}, Next: values{2}},
+		rollout.Step{Values: values{2}, Next: values{4}, Last: true},
+		rollout.Step{Values: values{8}, Next: values{16}, Rewards: values{100}}) // the next episode
+	assert.Equal(t, []float32{1 + 0.5*2, 2, 108}, advantages)
+	assert.InDelta(t, 4, samples[1].targets[0], 0)
 }
 
-func TestGamesOfATableDoNotMix(t *testing.T) {
-	steps := []step{{}, {}, {rewards: bySeat{1}}, {rewards: bySeat{2}}}
-	estimateAdvantages(steps, 0, 2, bySeat{}, 1, 1, 1)
-	estimateAdvantages(steps, 1, 2, bySeat{}, 1, 1, 1)
-	assert.Equal(t, []float32{1, 2, 1, 2}, advantages(steps))
-}
-
-func TestARolloutValuesTruncatedEndsAndNoOthers(t *testing.T) {
-	game := toy.Race(2, 7)
-	shape := agents.NetworkConfig(game.Spec())
-	shape.Hidden = []int{16}
-	net, err := models.New(shape, 1)
-	require.NoError(t, err)
-	rivals := Rivals{Past: func() []env.Agent { return []env.Agent{agents.Random()} }}
-	learner, err := New(learn.Setup{Game: game, Net: net}, Config{Games: 8, Horizon: 40, PastShare: 0.5}, rivals)
-	require.NoError(t, err)
-	table := learner.tables[0]
-	require.NoError(t, table.rollOut(rand.New(rand.NewPCG(1, 1))))
-	ends := map[bool]int{}
-	for _, s := range table.steps {
-		if terminated := s.rewards != (bySeat{}); s.last {
-			ends[terminated]++
-			assert.Equal(t, terminated, s.beyond == bySeat{})
-		}
+func TestSegmentsDoNotMix(t *testing.T) {
+	segment := func(reward float32) rollout.Segment {
+		return rollout.Segment{Steps: []rollout.Step{{}, {Rewards: values{reward}}}}
 	}
-	assert.Len(t, ends, 2)
+	p := &PPO{players: 1, cfg: Config{Discount: 1, Lambda: 1}}
+	played := &rollout.Rollout{Segments: []rollout.Segment{segment(1), {}, segment(2)}}
+	p.estimate(&learn.Iteration{Rollout: played, Threads: func() int { return 2 }, Metrics: learn.Metrics{}})
+	var targets []float32
+	for _, s := range p.samples {
+		targets = append(targets, s.target)
+	}
+	assert.Equal(t, []float32{1, 1, 2, 2}, targets)
 }
 
 func TestTheLossHasTheGradientThatItReports(t *testing.T) {
-	m := minibatch{objective: objective{clip: 0.2, entropy: 0.1, anchor: 0.3, valueWeight: 0.5}}
-	m.reset(2)
+	var m minibatch
+	m.reset(objective{clip: 0.2, entropy: 0.1, anchor: 0.3, valueWeight: 0.5}, 2)
 	out := &models.Output{}
 	// The old log-probabilities put the ratio below, inside and above the clip.
 	for _, old := range []float32{-0.3, -1.05, -2} {
 		for _, advantage := range []float32{-1.5, 0.7} {
-			m.inputs.Append(nil, []int32{0, 1, 2})
-			m.anchored = append(m.anchored, -2, -0.5, -1.3)
-			m.add(&step{seat: 1, choice: 1, logProb: old, targets: bySeat{0.3, -0.6}}, advantage)
+			step := &rollout.Step{Seat: 1, Legal: []int32{0, 1, 2}, Choice: 1}
+			m.add(&sample{step: step, logProb: old, advantage: advantage, targets: values{0.3, -0.6}, anchored: []float32{-2, -0.5, -1.3}})
 			out.LogProbs, out.Values = append(out.LogProbs, -0.7, -1, -2), append(out.Values, 0.1, 0.4)
 		}
 	}
@@ -91,7 +73,7 @@ func TestTheLossHasTheGradientThatItReports(t *testing.T) {
 			out.Probs = append(out.Probs, float32(math.Exp(float64(logProb))))
 		}
 		grad := &models.Output{LogProbs: make([]float32, len(out.LogProbs)), Values: make([]float32, len(out.Values))}
-		return m.loss(0, len(m.samples), out, grad), grad
+		return m.loss(0, len(m.rows), out, grad), grad
 	}
 	_, grad := loss()
 	assert.Equal(t, []float32{-0.6, 0.3}, m.targets[:2], "targets start at the acting seat")

@@ -1,0 +1,99 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/models"
+)
+
+// These bound an agent's memory. An edge takes some 30 bytes.
+const (
+	maxBatchEdges = 1 << 21 // in the trees that are searched side by side
+	maxKeptEdges  = 1 << 16 // in a tree that is kept for the next decision
+)
+
+// NewAgent returns the agent that searches each decision within limits. It
+// answers with the Result's Action, Policy and Values, and with InitialValues as
+// its Extras. Its Memory is the *Tree, unless that is too large to keep.
+func NewAgent(game env.Game, evaluator models.Evaluator, config Config, limits Limits) (env.Agent, error) {
+	if err := config.check(game.Spec()); err != nil {
+		return nil, err
+	}
+	if err := limits.check(); err != nil {
+		return nil, err
+	}
+	if evaluator == nil && !config.Playouts {
+		return nil, errNoEvaluator
+	}
+	a := &agent{evaluator: evaluator, limits: limits, returnScale: float32(game.Spec().ReturnScale)}
+	a.calls.New = func() any { return &call{Searcher: newSearcher(game, config)} }
+	return a, nil
+}
+
+type agent struct {
+	evaluator   models.Evaluator
+	limits      Limits
+	returnScale float32
+	calls       sync.Pool
+}
+
+// call is the scratch of one Act.
+type call struct {
+	*Searcher
+	trees []*Tree
+}
+
+func (a *agent) Act(batch []*env.Decision) error {
+	c := a.calls.Get().(*call)
+	defer a.calls.Put(c)
+	for len(batch) > 0 {
+		count := a.sideBySide(batch)
+		if err := a.search(batch[:count], c); err != nil {
+			return err
+		}
+		batch = batch[count:]
+	}
+	return nil
+}
+
+// sideBySide returns how many of the first decisions to search together.
+func (a *agent) sideBySide(batch []*env.Decision) (count int) {
+	if a.limits.Time > 0 {
+		return 1 // each gets the whole time
+	}
+	for edges := 0; count < len(batch) && edges < maxBatchEdges; count++ {
+		edges += a.limits.Simulations * len(batch[count].Legal)
+	}
+	return count
+}
+
+func (a *agent) search(batch []*env.Decision, c *call) error {
+	c.trees = c.trees[:0]
+	for _, d := range batch {
+		t, ok := d.Memory.(*Tree)
+		if !ok {
+			t = new(Tree)
+		}
+		d.Memory, t.Rand = nil, d.Rand // a failed search leaves no half-grown tree
+		c.reuse(t, d)
+		c.trees = append(c.trees, t)
+	}
+	defer clear(c.trees)
+	if err := c.Search(cmp.Or(batch[0].Context, context.Background()), a.evaluator, a.limits, c.trees...); err != nil {
+		return err
+	}
+	for i, d := range batch {
+		t := c.trees[i]
+		d.Action, d.Policy, d.Extras = t.Action, append(d.Policy, t.Policy...), append(d.Extras[:0], t.InitialValues...)
+		for _, value := range t.Values {
+			d.Values = append(d.Values, value*a.returnScale)
+		}
+		if len(t.edges) <= maxKeptEdges {
+			d.Memory = t
+		}
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/models"
+)
+
+// Actors hold the games in progress. Close them after use.
+type Actors struct {
+	*setup
+	slots   []*slot
+	workers []*worker
+	run     atomic.Pointer[remote.Run] // on the cluster, once it has begun
+}
+
+// setup is what holds for all rollouts.
+type setup struct {
+	config  Config
+	options Options
+	game    env.Game
+	spec    *env.Spec
+}
+
+// New returns actors at the start of their games.
+func New(game env.Game, config Config, options Options) (*Actors, error) {
+	if err := game.Spec().Validate(); err != nil {
+		return nil, err
+	}
+	if err := config.check(game, options); err != nil {
+		return nil, err
+	}
+	options.Workers = threads.Count(options.Workers)
+	a := &Actors{setup: &setup{config, options, game, game.Spec()}}
+	for i := range config.Games {
+		a.slots = append(a.slots, &slot{setup: a.setup, number: i, due: &Position{Episode: i}})
+	}
+	return a, nil
+}
+
+// Job describes one rollout.
+type Job struct {
+	// Iteration numbers the rollouts, and with the seed fixes the learner's random streams.
+	Iteration uint64
+	// Evaluator must not change during the rollout: give a Clone of a network in training.
+	Evaluator models.Evaluator
+	// Past holds the past selves, if Config.PastShare is above 0.
+	Past []models.Evaluator
+	// Reserved is how many of the workers' threads are busy with other work,
+	// until Released is closed.
+	Reserved int
+	Released <-chan struct{}
+}
+
+// lineup is the agents of one rollout: the learner, the opponents and the past selves, in that order.
+type lineup struct {
+	iteration, seed uint64
+	evaluator       models.Evaluator
+	agents          []env.Agent
+	names           []string
+}
+
+const learner = 0 // its index among the agents
+
+func (s *setup) newLineup(job Job) (*lineup, error) {
+	if job.Evaluator == nil || s.config.PastShare > 0 && len(job.Past) == 0 {
+		return nil, input.Errorf("a rollout needs an evaluator and, with PastShare, a past self")
+	}
+	c := &lineup{iteration: job.Iteration, seed: seed.Derive(^s.options.Seed, job.Iteration), evaluator: job.Evaluator}
+	if net, ok := job.Evaluator.(*models.Network); ok && s.options.Quantize {
+		c.evaluator = net.Quantize()
+	}
+	agent, err := s.config.newLearner(s.game, c.evaluator)
+	if err != nil {
+		return nil, err
+	}
+	c.agents, c.names = []env.Agent{agent}, []string{cmp.Or(s.config.Name, "learner")}
+	for _, opponent := range s.config.Opponents {
+		c.agents, c.names = append(c.agents, opponent.Agent), append(c.names, opponent.Name)
+	}
+	for _, past := range job.Past {
+		if agent, err = s.config.newLearner(s.game, past); err != nil {
+			return nil, err
+		}
+		c.agents, c.names = append(c.agents, agent), append(c.names, "past self")
+	}
+	return c, nil
+}
+
+// Collect plays every game on for the horizon, and overwrites dst, whose memory
+// it reuses. If ctx ends, it returns ctx's error with the shorter segments played
+// so far; the games can go on, but no longer repeat an unbroken run's.
+func (a *Actors) Collect(ctx context.Context, job Job, dst *Rollout) error {
+	dst.Segments = slices.Grow(dst.Segments[:0], len(a.slots))[:len(a.slots)]
+	dst.Episodes, dst.Played = dst.Episodes[:0], 0
+	for i, s := range a.slots {
+		s.beginSegment(&dst.Segments[i])
+	}
+	c, err := a.newLineup(job)
+	if err != nil {
+		return err
+	}
+	if a.options.Cluster != nil {
+		err = a.collectOnCluster(ctx, job, c)
+	} else {
+		err = a.collectHere(ctx, job, c)
+	}
+	for _, s := range a.slots {
+		dst.Episodes, dst.Played = append(dst.Episodes, s.ended...), dst.Played+s.played
+	}
+	return err
+}
+
+// maxGroupSize keeps a group's games and search trees in the cache.
+const maxGroupSize = 32
+
+// groupSize returns how many slots one thread plays side by side. Several groups
+// for each thread even the load out, and large ones fill the evaluator's batches.
+func groupSize(games, threads int) int {
+	const groupsPerThread, minSize = 8, 8
+	threads = max(threads, 1)
+	return min(max(games/(groupsPerThread*threads), minSize), maxGroupSize, (games+threads-1)/threads)
+}
+
+func (a *Actors) collectHere(ctx context.Context, job Job, c *lineup) error {
+	groups := slices.Collect(slices.Chunk(a.slots, groupSize(len(a.slots), a.options.Workers)))
+	var next atomic.Int64
+	allTaken := make(chan struct{})
+	running, ctx := errgroup.WithContext(ctx)
+	for i := range min(a.options.Workers, len(groups)) {
+		w := a.worker(i)
+		running.Go(func() error {
+			if i >= a.options.Workers-job.Reserved {
+				select {
+				case <-job.Released:
+				case <-allTaken:
+				case <-ctx.Done():
+					return ctx.Err()
+				}
+			}
+			for {
+				group := int(next.Add(1)) - 1
+				if group >= len(groups) {
+					return nil
+				}
+				if group == len(groups)-1 {
+					close(allTaken)
+				}
+				if err := w.play(ctx, c, groups[group]); err != nil {
+					return err
+				}
+			}
+		})
+	}
+	return running.Wait()
+}
+
+func (a *Actors) worker(i int) *worker {
+	for len(a.workers) <= i {
+		a.workers = append(a.workers, &worker{setup: a.setup})
+	}
+	return a.workers[i]
+}
+
+// Close lets go of the cluster.
+func (a *Actors) Close() {
+	if run := a.run.Swap(nil); run != nil {
+		(*run).End()
+	}
+}

@@ -1,0 +1,36 @@
+package alphazero
+
+import (
+	"slices"
+
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
+)
+
+// addExamples adds a segment's steps to dst. The policy's target is the search's
+// policy π, and each seat's value target is a trace over the searches' values v:
+//
+//	G = v + γ·λ·c·(G′ − u′)      c = π(a) / max π
+//
+// where u′ is the next state's value as its search began, and decay is γ·λ. The
+// search has already averaged over chance and left the exploring actions out, so
+// neither adds noise, and an episode that is truncated or still going needs no care.
+func addExamples(dst *learn.Examples, steps []rollout.Step, players int, decay float32) {
+	var target, tdError rollout.Values
+	first := len(dst.Values)
+	for i := range steps {
+		dst.Add(steps[i].Observation, steps[i].Legal, steps[i].Policy, target[:players], true)
+	}
+	for i := len(steps) - 1; i >= 0; i-- {
+		step := &steps[i]
+		trace := step.Probability / slices.Max(step.Policy)
+		if step.Last {
+			trace = 0
+		}
+		for seat := range players {
+			target[seat] = step.Values[seat] + decay*trace*tdError[seat]
+			tdError[seat] = target[seat] - step.Extras[seat] // the search's InitialValues
+		}
+		target.AppendRelative(dst.Values[:first+i*players], step.Seat, players)
+	}
+}

@@ -1,0 +1,34 @@
+package alphazero
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
+)
+
+func TestValueTargetsTakeLaterTDErrorsBySeatAndStopAtAnEpisodesEnd(t *testing.T) {
+	var steps []rollout.Step
+	for _, step := range []struct {
+		seat                        int
+		initial, value, probability float32 // the values are seat 0's
+		last                        bool
+	}{
+		{0, 0, 0.1, 0.5, false},
+		{0, 0.1, 0.2, 0.25, false}, // acts again, and not with its best action
+		{1, 0.2, 1, 0.5, true},
+		{0, 0, -0.4, 0.5, false}, // the segment ends here
+	} {
+		steps = append(steps, rollout.Step{
+			Seat: step.seat, Observation: []byte{0}, Legal: []env.Action{0, 1, 2}, Policy: []float32{0.5, 0.25, 0.25}, Probability: step.probability,
+			Values: rollout.Values{step.value, -step.value}, Extras: []float32{step.initial, -step.initial}, Last: step.last,
+		})
+	}
+	var rows learn.Examples
+	addExamples(&rows, steps, 2, 0.5)
+	// Each row starts with the value of the seat that acts.
+	assert.InDeltaSlice(t, []float32{0.25, -0.25, 0.4, -0.4, -1, 1, -0.4, 0.4}, rows.Values, 1e-6)
+}

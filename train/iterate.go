@@ -1,0 +1,171 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/learn"
+)
+
+// pending is a rollout that has been played and not yet learned from.
+type pending struct {
+	Rollout rollout.Rollout
+	// Iteration is 0 if there is none.
+	Iteration uint64
+	// Progress is the run's as the rollout began.
+	Progress float64
+}
+
+// iterate has the actors play the next rollout while the algorithm learns from
+// the pending one. After the run's last rollout it learns from that too.
+func (r *run) iterate(ctx context.Context) error {
+	r.Iterations++
+	r.unevaluated = true
+	if r.actors == nil {
+		return r.iterateOffline(ctx)
+	}
+	next := pending{Rollout: r.spare, Iteration: r.Iterations, Progress: r.Now.Done}
+	var updates int
+	err := r.supervise(ctx, iterationOvertime, func(ctx context.Context) (err error) {
+		updates, err = r.actAndLearn(ctx, &next)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r.spare, r.pending = r.pending.Rollout, next
+	if r.plan.Rollouts.Simulations > 0 {
+		r.Now.WeightsAge = max(r.Now.WeightsAge, updates)
+		r.metrics.Add("weights_age", float64(updates), 1)
+	}
+	if err := r.count(&next.Rollout); err != nil {
+		return err
+	}
+	if r.done() < 1 {
+		return nil
+	}
+	err = r.supervise(ctx, lastUpdateOvertime, func(ctx context.Context) error {
+		r.setLearnerThreads(r.Config.Workers)
+		_, err := r.learnPending(ctx)
+		return err
+	})
+	r.pending = pending{}
+	return err
+}
+
+// actAndLearn starts each side on half the threads. Whichever finishes first leaves its own to the other.
+func (r *run) actAndLearn(ctx context.Context, next *pending) (updates int, err error) {
+	learned := make(chan struct{})
+	job := rollout.Job{Iteration: next.Iteration, Evaluator: r.net.Clone(), Reserved: max(1, r.Config.Workers/2), Released: learned}
+	if r.plan.Rollouts.PastShare > 0 {
+		job.Past = r.snapshots
+	}
+	if r.Cluster != nil {
+		job.Reserved = r.Config.Workers
+	}
+	r.setLearnerThreads(job.Reserved)
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() error {
+		defer r.setLearnerThreads(r.Config.Workers)
+		err := r.actors.Collect(ctx, job, &next.Rollout)
+		if err != nil && !errors.Is(err, ctx.Err()) {
+			return err
+		}
+		if failure := r.recording.write(next.Rollout.Episodes); failure != nil {
+			return failure
+		}
+		return err
+	})
+	both.Go(func() (err error) {
+		defer close(learned)
+		updates, err = r.learnPending(ctx)
+		return err
+	})
+	err = both.Wait()
+	return updates, err
+}
+
+// learnerThreads is how many threads the algorithm may use now.
+type learnerThreads struct{ atomic.Int64 }
+
+func (t *learnerThreads) count() int { return int(t.Load()) }
+
+func (r *run) setLearnerThreads(count int) {
+	r.threads.Store(int64(count))
+	r.trainer.SetThreads(count)
+}
+
+func (r *run) learnPending(ctx context.Context) (updates int, err error) {
+	if r.pending.Iteration == 0 || r.pending.Rollout.Len() == 0 {
+		return 0, nil
+	}
+	it := r.newIteration(r.pending.Iteration, r.pending.Progress)
+	it.Rollout = &r.pending.Rollout
+	err = threads.Catch(func() error { return r.algorithm.Learn(ctx, it) })
+	return it.Updates, err
+}
+
+func (r *run) iterateOffline(ctx context.Context) error {
+	r.setLearnerThreads(r.Config.Workers)
+	it := r.newIteration(r.Iterations, r.Now.Done)
+	if err := r.supervise(ctx, iterationOvertime, func(ctx context.Context) error { return r.algorithm.Learn(ctx, it) }); err != nil {
+		return err
+	}
+	if it.Steps < 1 && r.Config.Steps > 0 {
+		return errors.New("the algorithm has no Rollouts and set no Iteration.Steps, so the run would never end")
+	}
+	r.Now.Steps, r.Now.Episodes, r.OwnDone = r.Now.Steps+it.Steps, r.Now.Episodes+it.Episodes, it.Done
+	return nil
+}
+
+func (r *run) newIteration(number uint64, progress float64) *learn.Iteration {
+	rate := r.Config.LearningRate * (1 - progress)
+	r.metrics.Add("learning_rate", rate, 1)
+	return &learn.Iteration{
+		Number: number, Snapshots: r.snapshots, Progress: progress, LearningRate: float32(rate),
+		Rand:    seed.Rand(seed.Derive(^r.Config.Seed, number), 0), // the slots have the later streams
+		Trainer: r.trainer, Threads: r.threads.count, Metrics: r.metrics,
+	}
+}
+
+// maxForfeits is how many a run bears once they are most of its episodes.
+const maxForfeits = 100
+
+// count adds a rollout to the run's totals and metrics.
+func (r *run) count(played *rollout.Rollout) error {
+	r.Now.Steps += played.Played
+	for _, e := range played.Episodes {
+		r.Now.Episodes++
+		if e.Forfeit == "" {
+			r.metrics.Add("episode_length", float64(e.Steps), 1)
+			r.metrics.Add("episodic_return", e.Return, 1)
+			r.forfeitLead = max(r.forfeitLead-1, 0)
+			continue
+		}
+		if r.Now.Forfeits == 0 {
+			r.Warn(e.Forfeit + "; training takes such an episode as truncated")
+		}
+		r.Now.Forfeits++
+		r.forfeitLead++
+		if r.forfeitLead > maxForfeits {
+			return fmt.Errorf("most episodes end by forfeit; %s", e.Forfeit)
+		}
+	}
+	return nil
+}
+
+// A timed run may pass its time by this much for its last rollout, for the
+// gradient steps on that, and for the games against its opponents.
+const (
+	iterationOvertime  = 200 * time.Millisecond
+	lastUpdateOvertime = 500 * time.Millisecond
+	opponentsOvertime  = 1500 * time.Millisecond
+)

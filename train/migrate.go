@@ -1,0 +1,53 @@
+package train
+
+import (
+	"encoding/json"
+	"errors"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/selfplay/rollout"
+	"github.com/gry/gry/train/internal/alphazero"
+)
+
+// migrateVersion1 moves the games in progress out of the algorithm's state,
+// where version 1 kept them. No rollout waited to be learned from then.
+func (r *run) migrateVersion1() (actors actorState, err error) {
+	var old struct {
+		Iterations uint64 `json:"iterations"`
+		Games      []struct {
+			Episode int          `json:"episode"`
+			Actions []env.Action `json:"actions"`
+		} `json:"games"`
+		Recorded int `json:"recorded"`
+		// Playing names a replay file with the policy and values of each of those actions.
+		Playing json.RawMessage `json:"playing"`
+	}
+	if err := json.Unmarshal(r.AlgorithmState, &old); err != nil {
+		return actors, err
+	}
+	r.Iterations, r.Recorded = old.Iterations, old.Recorded
+	for _, game := range old.Games {
+		actors.Positions = append(actors.Positions, rollout.Position{Episode: game.Episode, Actions: game.Actions})
+	}
+	if old.Playing == nil {
+		return actors, nil
+	}
+	playing, err := alphazero.ReadReplayFile(r.dir.Replay(), old.Playing, r.Game.Spec())
+	if err != nil {
+		return actors, err
+	}
+	row, players, horizon := 0, r.Game.Spec().Players, r.Config.AlphaZero.Horizon
+	for i := range actors.Positions {
+		p := &actors.Positions[i]
+		if row+len(p.Actions) > playing.Len() {
+			return actors, errors.New("the games in progress do not fit their replay file")
+		}
+		p.Began = uint64((int(old.Iterations)*horizon-len(p.Actions))/horizon + 1)
+		for range p.Actions {
+			from, to := playing.Inputs.Span(row)
+			p.Policies, p.Values = append(p.Policies, playing.Policy[from:to]), append(p.Values, playing.Values[row*players:][:players])
+			row++
+		}
+	}
+	return actors, nil
+}
