@@ -34,13 +34,10 @@ func CheckNetwork(spec *env.Spec, have models.Config) error {
 	return nil
 }
 
-// checkEvaluator is CheckNetwork for an evaluator that tells its shape, itself or through Unwrap.
+// checkEvaluator is CheckNetwork for an evaluator that tells its shape.
 func checkEvaluator(spec *env.Spec, evaluator models.Evaluator) error {
-	switch e := evaluator.(type) {
-	case interface{ Config() models.Config }:
-		return CheckNetwork(spec, e.Config())
-	case interface{ Unwrap() models.Evaluator }:
-		return checkEvaluator(spec, e.Unwrap())
+	if shape, known := models.ConfigOf(evaluator); known {
+		return CheckNetwork(spec, shape)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
@@ -121,12 +122,19 @@ func TestAResumedAlphaZeroHasTheSameWeightsAndGames(t *testing.T) {
 	}
 }
 
-func TestAlphaZeroDoesNotDependOnHowItsGamesAreGrouped(t *testing.T) {
-	one, three := shortAlphaZero(t, toy.Race(2, 100), 3000), shortAlphaZero(t, toy.Race(2, 100), 3000)
-	one.Config.Workers, three.Config.Workers = 1, 3
-	run(t, one)
-	run(t, three)
-	assert.Equal(t, weights(t, one.Out), weights(t, three.Out))
+func TestARunDoesNotDependOnItsWorkers(t *testing.T) {
+	for _, newJob := range []func(*testing.T, env.Game, int) train.Job{short, shortAlphaZero} {
+		var first []byte
+		for _, workers := range []int{1, 3, 64} {
+			job := newJob(t, toy.Race(3, 100), 3000)
+			job.Config.Workers, job.Config.Network.Hidden = workers, []int{128, 128}
+			run(t, job)
+			if first == nil {
+				first = weights(t, job.Out)
+			}
+			assert.Equal(t, first, weights(t, job.Out), "%s on %d workers", job.Config.Algorithm, workers)
+		}
+	}
 }
 
 func TestTheReplayBufferIsBoundedAndChecked(t *testing.T) {
@@ -169,4 +177,61 @@ func TestAlphaZeroKeepsTheLastGoodCheckpoint(t *testing.T) {
 	_, err := train.Run(t.Context(), job)
 	require.ErrorContains(t, err, "try a lower learning_rate")
 	assert.InDeltaSlice(t, []float32{0.333, 0.333, 0.333}, firstPolicy(t, job).Policy, 0.05)
+}
+
+func TestEveryMissingOrDamagedFileOfARecordingRunIsNamed(t *testing.T) {
+	job := shortAlphaZero(t, toy.Race(2, 100), 3000)
+	job.Config.AlphaZero.Record = true
+	run(t, job)
+	files, err := filepath.Glob(filepath.Join(job.Out, "replay", "*"))
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	job.Resume, job.Config.Steps = true, 4000
+	for _, path := range append(files, filepath.Join(job.Out, "replay"), filepath.Join(job.Out, "selfplay")) {
+		require.NoError(t, os.Rename(path, path+".away"))
+		for range 2 { // missing, and then junk
+			_, err := train.Run(t.Context(), job)
+			require.ErrorContains(t, err, path)
+			assert.True(t, input.Caused(err))
+			require.NoError(t, os.RemoveAll(path))
+			require.NoError(t, os.WriteFile(path, []byte("junk"), 0o600))
+		}
+		require.NoError(t, os.Remove(path))
+		require.NoError(t, os.Rename(path+".away", path))
+	}
+	run(t, job)
+}
+
+func TestSettingsPastTheMemoryBoundAreRefused(t *testing.T) {
+	game := open(t, "krol")
+	for want, adjust := range map[string]func(*train.Config){
+		"the search trees of 4096 games": func(c *train.Config) { c.AlphaZero.Games, c.AlphaZero.Simulations = 4096, 8000 },
+		"the steps that the algorithm":   func(c *train.Config) { c.AlphaZero.Buffer, c.MaxMemory = 1<<22, 4 },
+		"the rollouts":                   func(c *train.Config) { c.Algorithm, c.PPO.Horizon, c.MaxMemory = "ppo", 4096, 1 },
+	} {
+		job := train.Job{Game: game, Config: train.DefaultConfig(game, "alphazero"), Out: t.TempDir()}
+		adjust(&job.Config)
+		_, err := train.Run(t.Context(), job)
+		assert.ErrorContains(t, err, want)
+		assert.True(t, input.Caused(err))
+		assert.NoFileExists(t, rundir.Dir(job.Out).Checkpoint())
+	}
+}
+
+func TestASearchUsesTheDiscountOfItsRun(t *testing.T) {
+	job := short(t, toy.Nim(9), 1)
+	job.Config.PPO.Discount = 0.5
+	run(t, job)
+	opener := &agentcatalog.Opener{Game: job.Game}
+	for name, want := range map[string]float32{
+		job.Out + ":sims=500":                         0.25,
+		rundir.Dir(job.Out).Snapshot(0) + ":sims=500": 0.25,
+		job.Out + ":sims=500,discount=1":              1,
+	} {
+		agent, err := opener.Open(t.Context(), name)
+		require.NoError(t, err)
+		d := env.New(job.Game).Decision()
+		require.NoError(t, agent.Act([]*env.Decision{d}))
+		assert.InDelta(t, want, d.Values[0], 1e-6, "three steps of three stones win")
+	}
 }

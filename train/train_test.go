@@ -46,7 +46,7 @@ func open(t *testing.T, name string) env.Game {
 
 func record(t *testing.T, game env.Game, agent env.Agent, episodes int) string {
 	dir := t.TempDir()
-	_, err := selfplay.Record(t.Context(), selfplay.Config{Game: game, Players: []selfplay.Player{{Name: "teacher", Agent: agent}}, Episodes: episodes, Out: dir})
+	_, err := selfplay.Record(t.Context(), selfplay.Config{Game: game, Players: []selfplay.Player{{Name: "expert", Agent: agent}}, Episodes: episodes, Out: dir})
 	require.NoError(t, err)
 	return dir
 }
@@ -243,6 +243,9 @@ func TestARunLeavesMetricsAndAReport(t *testing.T) {
 	assert.Equal(t, []float64{float64(result.Steps), result.Baselines[0].Score, *result.Exploitability},
 		[]float64{latest["steps"], latest["score/random"], latest["exploitability"]})
 	assert.Positive(t, latest["entropy"])
+	for _, key := range []string{"policy_loss", "value_loss", "kl", "clip_fraction", "explained_variance", "learning_rate", "grad_norm", "steps_per_second", "episodic_return", "episode_length"} {
+		assert.Contains(t, latest, key)
+	}
 
 	page, err := os.ReadFile(result.Report)
 	require.NoError(t, err)

@@ -8,7 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/train"
 )
 
 // inFormat1 works in a copy of files that the first release wrote. Every later
@@ -75,11 +78,44 @@ func TestRunsOfFormat1ResumeAndRepeat(t *testing.T) {
 		before := succeed(t, "info", run)
 		assert.InDelta(t, 2, before["snapshots"], 0)
 		assert.Contains(t, before["metrics"], "value_loss")
-		assert.Equal(t, before["steps"], succeed(t, "train --config "+run+"/config.toml --out "+run+"-again", game)["steps"])
+		// Each version draws games of its own, and PPO's steps include those of past selves in them.
+		again := succeed(t, "train --config "+run+"/config.toml --out "+run+"-again", game)
+		was, err := train.SavedConfig(run)
+		require.NoError(t, err)
+		now, err := train.SavedConfig(run + "-again")
+		require.NoError(t, err)
+		assert.Equal(t, was, now)
+		assert.GreaterOrEqual(t, again["steps"], float64(was.Steps))
+		if was.Algorithm == "alphazero" {
+			assert.Equal(t, before["steps"], again["steps"])
+		}
 		assert.Greater(t, succeed(t, "train --resume --steps 400 --out "+run, game)["steps"], before["steps"])
 	}
 	assert.Greater(t, succeed(t, "verify runs/alphazero/selfplay")["episodes"], 6.0)
 	assert.Len(t, succeed(t, "league --games 2 --checkpoints runs/alphazero checkers:max_steps=30")["ratings"], 3, "the old snapshots, and the new network")
+}
+
+func TestARunOfFormat1KeepsItsGamesInProgressAndItsDiscount(t *testing.T) {
+	inFormat1(t)
+	succeed(t, "train --resume --steps 600 --out runs/alphazero checkers:max_steps=30")
+	reader, err := datasets.Open("runs/alphazero/selfplay")
+	require.NoError(t, err)
+	var spans []string
+	for e, err := range reader.Episodes() {
+		require.NoError(t, err)
+		spans = append(spans, e.Tags[0].Value)
+		for _, step := range e.Steps {
+			require.Len(t, step.Policy, len(step.Legal))
+			require.Len(t, step.Values, 2)
+		}
+	}
+	assert.Contains(t, spans, "4-8", "a game that began before the checkpoint")
+
+	for _, path := range []string{"runs/ppo", "runs/ppo/snapshots/step-000000000259.gry"} {
+		checkpoint, err := catalog.LoadCheckpoint(path)
+		require.NoError(t, err)
+		assert.InDelta(t, 1, max(rundir.ParseMeta(checkpoint.Meta).Discount, rundir.SnapshotDiscount(path)), 0, path)
+	}
 }
 
 func TestALeagueOfFormat1KeepsItsGamesAndKnowsItsAgents(t *testing.T) {
