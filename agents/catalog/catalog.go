@@ -171,12 +171,14 @@ func parse(text string, kinds []string, paths bool) (option.Name, error) {
 	if !paths {
 		return option.Name{}, input.Unknown("agent", base, kinds)
 	}
-	for end := len(text); end > 0; end = strings.LastIndex(text[:end], ":") {
-		if _, err := os.Stat(text[:end]); err == nil {
-			name, err := option.Parse("net" + text[end:])
-			name.Pairs = append(name.Pairs, option.Pair{Key: "path", Value: text[:end]})
-			return name, err
-		}
+	path, options, found := option.CutPath(text, func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+	if found {
+		name, err := option.Parse("net" + options)
+		name.Pairs = append(name.Pairs, option.Pair{Key: "path", Value: path})
+		return name, err
 	}
 	if strings.ContainsAny(base, `/\.`) {
 		return option.Name{}, input.Errorf("there is no run or checkpoint at %q", text)

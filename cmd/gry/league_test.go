@@ -52,8 +52,8 @@ func TestARunEntersItsCheckpointsAndNamesStayText(t *testing.T) {
 	assert.NotContains(t, stdout, "\x1b")
 	page, err := os.ReadFile(result["report"].(string))
 	require.NoError(t, err)
-	assert.Contains(t, string(page), "Mean return against training time")
-	assert.Contains(t, string(page), "Exploitability against training time")
+	assert.Contains(t, string(page), "Mean return, against training time")
+	assert.Contains(t, string(page), "Exploitability, against training time")
 	assert.NotContains(t, string(page), "<i>\"")
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/option"
-	"github.com/gry/gry/models"
 )
 
 const optimal = "optimal"
@@ -31,13 +30,7 @@ func (s *server) openAgent(ctx context.Context, live *liveSession, name string) 
 	case !slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == base }):
 		name = s.asNetwork(name)
 	}
-	opener := catalog.Opener{Game: live.game, Confined: true, Networks: func(path string) (*models.Network, error) {
-		return s.workspace.Network(path, live.game.Spec(), func(message string) {
-			if !slices.Contains(live.warnings, message) {
-				live.warnings = append(live.warnings, message)
-			}
-		})
-	}}
+	opener := catalog.Opener{Game: live.game, Confined: true, Checkpoints: s.workspace.Checkpoint, Warn: live.warn}
 	return opener.Open(ctx, name)
 }
 

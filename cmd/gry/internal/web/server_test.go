@@ -137,3 +137,11 @@ func TestAPanicsStackGoesToTheLogAndNotToTheBrowser(t *testing.T) {
 	assert.JSONEq(t, `{"error": "panic: oops"}`, answer.Body.String())
 	assert.Regexp(t, `^panic: oops\n\n.*\n.*server_test.go:\d+`, logged)
 }
+
+func TestANetworkThatDoesNotFitOrIsDamagedIsNamed(t *testing.T) {
+	s := newSite(t)
+	learn(t, filepath.Join(s.dir, "run"), open(t, "troniki"), 64)
+	s.refuses("/api/tables", object{"game": "checkers", "seats": []string{"human", "run"}}, "seat 1: run was trained on troniki")
+	require.NoError(t, os.Truncate(filepath.Join(s.dir, "run", "checkpoint.gry"), 100))
+	s.refuses("/api/tables", object{"game": "troniki", "seats": []string{"human", "run"}}, "run/checkpoint.gry: the checkpoint is cut short")
+}

@@ -22,6 +22,12 @@ type liveSession struct {
 	lock chan struct{}
 }
 
+func (live *liveSession) warn(message string) {
+	if !slices.Contains(live.warnings, message) {
+		live.warnings = append(live.warnings, message)
+	}
+}
+
 // sessions keeps the games that were used last.
 type sessions struct {
 	mutex sync.Mutex

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/gry/gry/agents"
-	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
@@ -129,11 +128,13 @@ func readCheckpoint(root *os.Root, path string) (*models.Checkpoint, error) {
 	return checkpoint, nil
 }
 
-// Network loads that of a run or checkpoint, for a game that it must fit.
-func (w *Workspace) Network(name string, spec *env.Spec, warn func(message string)) (*models.Network, error) {
-	path, err := w.Resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	return catalog.LoadNetwork(path, spec, func(message string) { warn(w.Relative(message)) })
+// Checkpoint reads a checkpoint file, or the latest checkpoint of a run's folder.
+func (w *Workspace) Checkpoint(name string) (*models.Checkpoint, error) {
+	return within(w, func(root *os.Root) (*models.Checkpoint, error) {
+		path, _, err := findCheckpoint(root, name)
+		if err != nil {
+			return nil, err
+		}
+		return readCheckpoint(root, path)
+	})
 }
