@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -38,11 +39,12 @@ def gry_json(binary: Path, *args: object) -> dict[str, Any]:
 
 
 def gry_measured(binary: Path, *args: object) -> dict[str, Any]:
-    """Is gry_json with the process's cpu_seconds and peak_mib added. Needs Linux or macOS.
+    """Is gry_json with the process's wall_seconds, cpu_seconds and peak_mib added. Needs Linux or macOS.
 
     A child's peak memory starts from its parent's, so import large packages only afterwards.
     """
     command = [str(binary), *map(str, args), "--json"]
+    start = time.monotonic()
     with (
         tempfile.TemporaryFile("w+") as log,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
@@ -54,9 +56,17 @@ def gry_measured(binary: Path, *args: object) -> dict[str, Any]:
             log.seek(0)
             raise SystemExit(f"{' '.join(command)} failed:\n{log.read()}")
     result: dict[str, Any] = json.loads(output)
+    result["wall_seconds"] = time.monotonic() - start
     result["cpu_seconds"] = usage.ru_utime + usage.ru_stime
     result["peak_mib"] = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return result
+
+
+def unevaluated_config() -> Path:
+    """Returns a config file for runs that only train."""
+    path = scratch_folder() / "config.toml"
+    path.write_text("[evaluation]\ngames = 0\nfinal_games = 0\nsample_games = 0\nexact_states = 0\n")
+    return path
 
 
 def verdict(targets: dict[str, bool]) -> int:

@@ -109,7 +109,7 @@ func TestARunOfFormat1KeepsItsGamesInProgressAndItsDiscount(t *testing.T) {
 			require.Len(t, step.Values, 2)
 		}
 	}
-	assert.Contains(t, spans, "4-8", "a game that began before the checkpoint")
+	assert.Contains(t, spans, "4-5", "a game that began before the checkpoint")
 
 	for _, path := range []string{"runs/ppo", "runs/ppo/snapshots/step-000000000259.gry"} {
 		checkpoint, err := catalog.LoadCheckpoint(path)

@@ -52,7 +52,7 @@ func (s *slot) position(annotated bool) Position {
 	}
 	p := Position{Episode: s.Episode, Actions: s.actions, Began: s.began}
 	if annotated {
-		for _, step := range s.Recorder.Episode().Steps {
+		for _, step := range s.Recorder.Steps() {
 			p.Policies, p.Values = append(p.Policies, step.Policy), append(p.Values, step.Values)
 		}
 	}
