@@ -54,7 +54,7 @@ func (s *Session) Type(text string) error {
 func (s *Session) read(text string) (_ []env.Action, err error) {
 	switch legal := s.env.Legal(); {
 	case len(text) > maxMoveBytes:
-		return nil, input.Errorf("a move has at limit %d bytes", maxMoveBytes)
+		return nil, input.Errorf("a move has at most %d bytes", maxMoveBytes)
 	case text == "" && len(legal) == 1:
 		return slices.Clone(legal), nil
 	case text == "":

@@ -97,8 +97,8 @@ func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
 
 func TestAMoveErrorIsExplainedAndChangesNothing(t *testing.T) {
 	for game, mistakes := range map[string]map[string]string{
-		"checkers":                   {"11-17": "illegal", "": "9-13, 9-14, 10-14", "stop": "you can play 9-13", "1x": "not a move", strings.Repeat("9", 2000): "at limit"},
-		"troniki:hand=2/4/7/9/11/12": {"3": "do not hold card 3", "2 2": "twice", "2 4 7": "at limit two", "ace": "no card"},
+		"checkers":                   {"11-17": "illegal", "": "9-13, 9-14, 10-14", "stop": "you can play 9-13", "1x": "not a move", strings.Repeat("9", 2000): "at most"},
+		"troniki:hand=2/4/7/9/11/12": {"3": "do not hold card 3", "2 2": "twice", "2 4 7": "at most two", "ace": "no card"},
 		"krol":                       {"50": "no throw", "95 7": "no throw", "50 -7": "no throw", "throw": "not legal", "50 7 move": `"50 7 move" is not legal`},
 		"skarbunek":                  {"magic": "throw or miss on purpose", "!": "not legal"},
 	} {
