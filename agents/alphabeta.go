@@ -18,7 +18,7 @@ type Searchable interface {
 	// MidMove reports whether a whole move is under way.
 	MidMove() bool
 	// Captures reports whether a legal action starts an exchange, which the
-	// search plays out before it trusts Estimate.
+	// quiescence search resolves before it trusts Estimate.
 	Captures(a env.Action) bool
 	// Hash identifies the position, with the move under way.
 	Hash() uint64
@@ -27,8 +27,8 @@ type Searchable interface {
 // MaxDepth is the deepest that AlphaBeta searches.
 const MaxDepth = 20
 
-// AlphaBeta returns an agent that looks depth whole moves ahead, plays out
-// pending captures, and picks at random among equally good actions.
+// AlphaBeta returns an agent that looks depth whole moves ahead, resolves
+// pending captures by quiescence search, and picks at random among equally good actions.
 func AlphaBeta(game env.Game, depth int) (env.Agent, error) {
 	spec := game.Spec()
 	if _, ok := game.NewState().(Searchable); !ok || spec.Players != 2 || spec.Hidden != env.HiddenNothing {
@@ -38,7 +38,7 @@ func AlphaBeta(game env.Game, depth int) (env.Agent, error) {
 		return nil, input.Errorf("alphabeta needs a depth from 1 to %d, not %d", MaxDepth, depth)
 	}
 	agent := &alphaBeta{depth: depth}
-	agent.searches.New = func() any { return &lookahead{game: game, visited: map[visit]struct{}{}} }
+	agent.searches.New = func() any { return &alphaBetaSearch{game: game, visited: map[visit]struct{}{}} }
 	return agent, nil
 }
 
@@ -48,12 +48,13 @@ type alphaBeta struct {
 }
 
 func (a *alphaBeta) Act(batch []*env.Decision) error {
-	s := a.searches.Get().(*lookahead)
+	s := a.searches.Get().(*alphaBetaSearch)
 	defer a.searches.Put(s)
 	for _, d := range batch {
 		best := d.Legal
 		if len(best) > 1 {
-			if best = s.bestActions(d, a.depth); s.abandoned != nil {
+			best = s.bestActions(d, a.depth)
+			if s.abandoned != nil {
 				return s.abandoned
 			}
 		}
@@ -72,15 +73,15 @@ func (a *alphaBeta) Act(batch []*env.Decision) error {
 const (
 	win      = 1 << 24
 	infinity = 1 << 25
-	// exchangeBudget bounds the states searched past one leaf. Ordinary exchanges
+	// quiescenceBudget bounds the states searched past one leaf. Ordinary exchanges
 	// take tens; house rules with optional captures can take millions.
-	exchangeBudget = 5000
+	quiescenceBudget = 5000
 	// Paths of one move can meet again only from this many actions on.
 	shortestTransposition = 2
 )
 
-// lookahead is the scratch of one alpha-beta search. Values are the root seat's.
-type lookahead struct {
+// alphaBetaSearch is the scratch of one alpha-beta search. Values are the root seat's.
+type alphaBetaSearch struct {
 	game    env.Game
 	seat    int
 	frames  []*frame
@@ -114,14 +115,14 @@ type place struct {
 	taken int // its actions so far
 }
 
-func (s *lookahead) frame(ply int) *frame {
+func (s *alphaBetaSearch) frame(ply int) *frame {
 	for len(s.frames) <= ply {
 		s.frames = append(s.frames, &frame{state: s.game.NewState().(Searchable), killer: -1})
 	}
 	return s.frames[ply]
 }
 
-func (s *lookahead) bestActions(d *env.Decision, depth int) []env.Action {
+func (s *alphaBetaSearch) bestActions(d *env.Decision, depth int) []env.Action {
 	s.seat, s.best, s.ctx, s.abandoned = d.Seat, s.best[:0], d.Context, nil
 	for _, f := range s.frames {
 		f.killer = -1
@@ -143,7 +144,7 @@ func (s *lookahead) bestActions(d *env.Decision, depth int) []env.Action {
 	return s.best
 }
 
-func (s *lookahead) valueAfter(action env.Action, at place, alpha, beta int) int {
+func (s *alphaBetaSearch) valueAfter(action env.Action, at place, alpha, beta int) int {
 	parent, child := s.frames[at.ply].state, s.frame(at.ply+1).state
 	child.CopyFrom(parent)
 	child.Apply(action)
@@ -153,7 +154,7 @@ func (s *lookahead) valueAfter(action env.Action, at place, alpha, beta int) int
 		s.moves++
 		at.depth, at.move, at.taken = at.depth-1, s.moves, 0
 		if at.depth == 0 {
-			s.budget = exchangeBudget
+			s.budget = quiescenceBudget
 		}
 	} else if at.taken >= shortestTransposition && child.Turn() == parent.Turn() {
 		key := visit{at.move, child.Hash()}
@@ -165,28 +166,30 @@ func (s *lookahead) valueAfter(action env.Action, at place, alpha, beta int) int
 	return s.value(at, alpha, beta)
 }
 
-func (s *lookahead) worstFor(seat int) int {
+func (s *alphaBetaSearch) worstFor(seat int) int {
 	if seat == s.seat {
 		return -infinity
 	}
 	return infinity
 }
 
-func (s *lookahead) value(at place, alpha, beta int) int {
+func (s *alphaBetaSearch) value(at place, alpha, beta int) int {
 	f := s.frames[at.ply]
 	turn := f.state.Turn()
 	if turn < 0 {
 		return s.finalValue(f.state, at.ply)
 	}
 	if at.depth > 1 && s.ctx != nil {
-		if s.abandoned = s.ctx.Err(); s.abandoned != nil {
+		s.abandoned = s.ctx.Err()
+		if s.abandoned != nil {
 			return 0
 		}
 	}
 	f.actions = f.state.Legal(f.actions[:0])
 	best := s.worstFor(turn)
 	if at.depth <= 0 {
-		if s.budget--; s.budget < 0 {
+		s.budget--
+		if s.budget < 0 {
 			return f.state.Estimate(s.seat)
 		}
 		if !f.state.MidMove() && f.keepCaptures() {
@@ -221,7 +224,7 @@ func (f *frame) keepCaptures() bool {
 }
 
 // finalValue prefers a quick win and a slow loss.
-func (s *lookahead) finalValue(state Searchable, ply int) int {
+func (s *alphaBetaSearch) finalValue(state Searchable, ply int) int {
 	if interrupter, ok := state.(env.Interrupter); state.Turn() == env.Chance || ok && interrupter.Interruption() != "" {
 		return state.Estimate(s.seat)
 	}

@@ -111,7 +111,8 @@ func TestCancellingKeepsWhatIsFinished(t *testing.T) {
 func TestAFailingAgentIsNamedAndEarlierEpisodesStay(t *testing.T) {
 	decisions := 0
 	cfg := config(t, 5000, 1, selfplay.Player{Name: "frail", Agent: hooked(func() error {
-		if decisions++; decisions > 2000 {
+		decisions++
+		if decisions > 2000 {
 			return errors.New("worn out")
 		}
 		return nil

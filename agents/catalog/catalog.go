@@ -52,7 +52,7 @@ func (r *request) kinds() []kind {
 			func() (env.Agent, error) { return agents.Random(), nil }},
 		{"scripted", "The game's rule-of-thumb player; in draughts, alphabeta at depth 2.", nil,
 			func() (env.Agent, error) { return agents.Scripted(r.Game) }},
-		{"alphabeta", "Searches draughts by material and advancement, and plays out captures.",
+		{"alphabeta", "Searches draughts by material and advancement, with a quiescence search.",
 			option.Set{option.Int("depth", "Whole moves to look ahead.", &r.depth, 1, agents.MaxDepth)},
 			func() (env.Agent, error) { return agents.AlphaBeta(r.Game, r.depth) }},
 		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},

@@ -148,7 +148,8 @@ func (a *app) train(ctx context.Context, job train.Job, coordinator *coordinator
 	}{result, coordinator.workerStats()}
 	return errors.Join(err, a.print(shown, func(w io.Writer) {
 		writeTraining(w, result, job.Game.Spec().Players)
-		if shown.write(w); job.Cluster != nil {
+		shown.write(w)
+		if job.Cluster != nil {
 			fmt.Fprintf(w, "\nThe workers' weights were at most %s gradient steps old.\n", grouped(result.WeightsAge))
 		}
 	}))

@@ -26,7 +26,8 @@ func Quote(text string) string {
 	const maxRunes = 60
 	count := 0
 	for at := range text {
-		if count++; count > maxRunes {
+		count++
+		if count > maxRunes {
 			return fmt.Sprintf("%q…", text[:at])
 		}
 	}

@@ -1,5 +1,5 @@
-// Package netio maps a game onto a network's inputs and outputs, for the
-// agents that play a network and the algorithms that train one.
+// Package netio holds the conventions of a network's outputs, for the agents
+// that play a network and the algorithms that train one.
 package netio
 
 import (
@@ -24,7 +24,8 @@ func Sample(probabilities []float32, r *rand.Rand) int {
 	left, last := r.Float64(), 0
 	for i, p := range probabilities {
 		if p > 0 {
-			if left -= float64(p); left < 0 {
+			left -= float64(p)
+			if left < 0 {
 				return i
 			}
 			last = i

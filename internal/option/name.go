@@ -51,7 +51,8 @@ func Parse(text string) (Name, error) {
 		if name.Has(pair.Key) {
 			return Name{}, input.Errorf("the option %s is given twice", input.Quote(pair.Key))
 		}
-		if pair.Value, rest, found = cutValue(strings.TrimSpace(after)); !found {
+		pair.Value, rest, found = cutValue(strings.TrimSpace(after))
+		if !found {
 			return Name{}, input.Errorf("the quoted value of %s must end with a quote, before a comma or the name's end", input.Quote(pair.Key))
 		}
 		name.Pairs = append(name.Pairs, pair)

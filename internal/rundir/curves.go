@@ -6,8 +6,8 @@ import (
 	"os"
 )
 
-// mostMetricsBytes is thousands of times what a run writes.
-const mostMetricsBytes = 64 << 20
+// maxMetricsBytes is thousands of times what a run writes.
+const maxMetricsBytes = 64 << 20
 
 // Point is one measurement.
 type Point struct {
@@ -27,7 +27,7 @@ func (d Dir) Curves() map[string][]Point {
 		return curves
 	}
 	defer func() { _ = file.Close() }()
-	for lines := json.NewDecoder(io.LimitReader(file, mostMetricsBytes)); ; {
+	for lines := json.NewDecoder(io.LimitReader(file, maxMetricsBytes)); ; {
 		var line map[string]float64
 		if lines.Decode(&line) != nil {
 			return curves

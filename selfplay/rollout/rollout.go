@@ -18,7 +18,7 @@ import (
 type Values [env.MaxPlayers]float32
 
 // AppendRelative appends the first so many values in the order of a network's
-// outputs: from the seat that observes, round the table.
+// outputs: the seat that observes, and then those after it.
 func (v *Values) AppendRelative(dst []float32, observer, players int) []float32 {
 	return append(append(dst, v[observer:players]...), v[:observer]...)
 }

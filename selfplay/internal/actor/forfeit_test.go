@@ -14,7 +14,8 @@ import (
 func TestAForfeitLosesOneGameAndIsRecorded(t *testing.T) {
 	quitter := agentFunc(func(batch []*env.Decision) error {
 		for _, d := range batch {
-			if d.Action = d.Legal[0]; d.Memory != nil {
+			d.Action = d.Legal[0]
+			if d.Memory != nil {
 				d.Action, d.Forfeit = -1, "it died"
 			}
 			d.Memory = true

@@ -127,7 +127,8 @@ func TestAFaultNamesAgentSeatAndEpisode(t *testing.T) {
 	} {
 		r := New(game, []env.Agent{firstLegal, agentFunc(func(batch []*env.Decision) error {
 			for _, d := range batch {
-				if d.Action = toy.Rock; d.Memory == nil {
+				d.Action = toy.Rock
+				if d.Memory == nil {
 					d.Memory = d.Rand.Uint64()
 				}
 				if d.Memory == mark {
@@ -158,7 +159,8 @@ func TestBatchesFollowTheAgentsSpeed(t *testing.T) {
 			largest, calls := 0, 0
 			agent := agentFunc(func(batch []*env.Decision) error {
 				time.Sleep(pause * time.Duration(len(batch)))
-				if calls++; calls == 20 {
+				calls++
+				if calls == 20 {
 					cancel()
 				}
 				largest = max(largest, len(batch))
