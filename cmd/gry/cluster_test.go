@@ -107,7 +107,7 @@ func TestAJobThatAlwaysFailsEndsItsRunAndNotTheWorker(t *testing.T) {
 	worker := startGry(t, "worker --nats", url)
 	doomed := startGry(t, "selfplay checkers --nats", url, "--agent", overflowingNetwork(t)+":sims=4", "--out", t.TempDir())
 	assert.Equal(t, exitFailure, doomed.status())
-	doomed.await(`episode 0: the network's answer is not finite \(on the worker ` + worker.await(`the worker (\S+);`))
+	doomed.await(`episode 0: the evaluator's answer is not finite: .* \(on the worker ` + worker.await(`the worker (\S+);`))
 	assert.Equal(t, 5.0, startGry(t, "selfplay checkers --agent random --episodes 5 --nats", url, "--out", t.TempDir()).result()["episodes"])
 }
 
