@@ -11,6 +11,7 @@ import (
 
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/learn"
 )
@@ -54,7 +55,7 @@ func (r *run) iterate(ctx context.Context) error {
 	}
 	err = r.supervise(ctx, lastUpdateOvertime, func(ctx context.Context) error {
 		r.setLearnerThreads(r.Config.Workers)
-		_, err := r.learnPending(ctx)
+		_, err := r.learnPending(ctx, r.frozen())
 		return err
 	})
 	r.pending = pending{}
@@ -63,13 +64,13 @@ func (r *run) iterate(ctx context.Context) error {
 
 // actAndLearn starts each side on half the threads. Whichever finishes first leaves its own to the other.
 func (r *run) actAndLearn(ctx context.Context, next *pending) (updates int, err error) {
-	learned := make(chan struct{})
-	job := rollout.Job{Iteration: next.Iteration, Evaluator: r.net.Clone(), Reserved: max(1, r.Config.Workers/2), Released: learned}
+	learned, frozen := make(chan struct{}), r.frozen()
+	job := rollout.Job{Iteration: next.Iteration, Evaluator: frozen, Reserved: max(1, r.Config.Workers/2), Released: learned}
 	if r.plan.Rollouts.PastShare > 0 {
 		job.Past = r.snapshots
 	}
 	if r.Cluster != nil {
-		job.Reserved = r.Config.Workers
+		job.Evaluator, job.Reserved = r.net.Clone(), r.Config.Workers // each worker quantises it
 	}
 	r.setLearnerThreads(job.Reserved)
 	both, ctx := errgroup.WithContext(ctx)
@@ -86,11 +87,18 @@ func (r *run) actAndLearn(ctx context.Context, next *pending) (updates int, err 
 	})
 	both.Go(func() (err error) {
 		defer close(learned)
-		updates, err = r.learnPending(ctx)
+		updates, err = r.learnPending(ctx, frozen)
 		return err
 	})
 	err = both.Wait()
 	return updates, err
+}
+
+func (r *run) frozen() models.Evaluator {
+	if r.Config.FullPrecision {
+		return r.net.Clone()
+	}
+	return r.net.Quantize()
 }
 
 // learnerThreads is how many threads the algorithm may use now.
@@ -103,12 +111,12 @@ func (r *run) setLearnerThreads(count int) {
 	r.trainer.SetThreads(count)
 }
 
-func (r *run) learnPending(ctx context.Context) (updates int, err error) {
+func (r *run) learnPending(ctx context.Context, frozen models.Evaluator) (updates int, err error) {
 	if r.pending.Iteration == 0 || r.pending.Rollout.Len() == 0 {
 		return 0, nil
 	}
 	it := r.newIteration(r.pending.Iteration, r.pending.Progress)
-	it.Rollout = &r.pending.Rollout
+	it.Rollout, it.Evaluator = &r.pending.Rollout, frozen
 	err = threads.Catch(func() error { return r.algorithm.Learn(ctx, it) })
 	return it.Updates, err
 }

@@ -45,6 +45,12 @@ func New(game env.Game, config Config, options Options) (*Actors, error) {
 	for i := range config.Games {
 		a.slots = append(a.slots, &slot{setup: a.setup, number: i, due: &Position{Episode: i}})
 	}
+	// A game that is always over at its start is refused now.
+	probe := &slot{setup: a.setup}
+	probe.join(new(lineup))
+	if err := probe.start(0); err != nil {
+		return nil, err
+	}
 	return a, nil
 }
 

@@ -16,6 +16,9 @@ type Iteration struct {
 	// Rollout has at least one step, and lasts until Learn returns. The weights
 	// that played it are one iteration old. It is nil for an offline algorithm.
 	Rollout *rollout.Rollout
+	// Evaluator is a frozen copy of the network as Learn begins, in the actors'
+	// precision. It is nil for an offline algorithm.
+	Evaluator models.Evaluator
 	// Snapshots holds those that the Plan asked for, at least one, with the latest last.
 	Snapshots []models.Evaluator
 	// Progress runs from 0 to 1 over the training, and LearningRate follows it.

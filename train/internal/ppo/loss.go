@@ -36,7 +36,7 @@ func (m *minibatch) reset(weights objective, players int) {
 
 func (m *minibatch) add(s *sample) {
 	m.inputs.Append(s.step.Observation, s.step.Legal)
-	m.rows = append(m.rows, row{choice: int32(s.step.Choice), logProb: s.logProb, advantage: s.advantage})
+	m.rows = append(m.rows, row{choice: int32(s.step.Choice), logProb: s.logProb, advantage: s.weight * s.advantage})
 	m.anchored = append(m.anchored, s.anchored...)
 	m.targets = s.targets.AppendRelative(m.targets, s.step.Seat, m.players)
 }
@@ -45,7 +45,7 @@ func (m *minibatch) add(s *sample) {
 //
 //	−min(ρ·A, clip(ρ)·A) − entropy·H(π) + anchor·KL(π ‖ snapshot) + valueWeight·½·mean((V − target)²)
 //
-// where ρ is the action's probability over that with which it was played.
+// where ρ is the action's probability over the proximal one, and A includes the importance weight.
 func (m *minibatch) loss(from, to int, out, grad *models.Output) float64 {
 	scale := 1 / float32(len(m.rows))
 	total := 0.0

@@ -3,14 +3,14 @@
 // One network plays every seat, bar those of past selves and fixed opponents,
 // and estimates every seat's value. Advantages are estimated for each seat along
 // the episode, so that a seat may act twice running, or be paid after it has
-// left the game. docs/training.md has the formulas.
+// left the game. The rollout is one iteration old, so the objective is decoupled
+// (Hilton and others, "Batch size-invariance for policy optimization", 2021): it
+// clips around the present policy, and corrects for the one that played. docs/training.md has the formulas.
 package ppo
 
 import (
 	"context"
-	"errors"
 
-	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/learn"
 )
@@ -35,6 +35,7 @@ type PPO struct {
 	cfg     Config
 	players int
 
+	parts   []part
 	samples []sample
 	order   []int32
 	batches [16]minibatch
@@ -67,12 +68,10 @@ func (p *PPO) Plan() learn.Plan {
 // Learn makes some shuffled passes over the rollout.
 func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
 	cfg := &p.cfg
-	p.estimate(it)
-	if cfg.Anchor > 0 {
-		if err := p.evaluateAnchor(it); err != nil {
-			return err
-		}
+	if err := p.estimate(it); err != nil {
+		return err
 	}
+	p.standardise(it.Metrics)
 	weights := objective{
 		clip:        float32(cfg.Clip),
 		entropy:     float32(cfg.Entropy + it.Progress*(cfg.FinalEntropy-cfg.Entropy)),
@@ -103,57 +102,4 @@ func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
 		}
 	}
 	return nil
-}
-
-// estimate makes a sample of each step, with its value targets and standardised advantage.
-func (p *PPO) estimate(it *learn.Iteration) {
-	segments := it.Rollout.Segments
-	if count := it.Rollout.Len(); count <= cap(p.samples) {
-		p.samples = p.samples[:count]
-	} else {
-		p.samples = make([]sample, count)
-	}
-	starts := make([]int, len(segments))
-	for i := 1; i < len(segments); i++ {
-		starts[i] = starts[i-1] + len(segments[i-1].Steps)
-	}
-	threads.For(it.Threads(), len(segments), func(i int) {
-		estimateAdvantages(p.samples[starts[i]:], segments[i].Steps, p.players, float32(p.cfg.Discount), float32(p.cfg.Lambda))
-	})
-
-	var targets, residuals, advantages moments
-	for i := range p.samples {
-		s := &p.samples[i]
-		targets.add(s.target)
-		residuals.add(s.advantage)
-		if s.choices > 1 {
-			advantages.add(s.advantage)
-		}
-	}
-	if targets.variance() > 0 {
-		it.Metrics.Add("explained_variance", 1-residuals.variance()/targets.variance(), 1)
-	}
-	mean, scale := advantages.standardiser()
-	for i := range p.samples {
-		p.samples[i].advantage = (p.samples[i].advantage - mean) * scale
-	}
-}
-
-// evaluateAnchor gives each sample the latest snapshot's log-probabilities.
-func (p *PPO) evaluateAnchor(it *learn.Iteration) error {
-	anchor := it.Snapshots[len(it.Snapshots)-1]
-	var failures [len(p.batches)]error
-	threads.For(it.Threads(), len(p.batches), func(i int) {
-		m, samples := &p.batches[i], p.samples[i*len(p.samples)/len(p.batches):(i+1)*len(p.samples)/len(p.batches)]
-		m.inputs.Reset()
-		for _, s := range samples {
-			m.inputs.Append(s.step.Observation, s.step.Legal)
-		}
-		failures[i] = anchor.Evaluate(&m.inputs, &m.anchorOutput)
-		for row := 0; row < len(samples) && failures[i] == nil; row++ {
-			from, to := m.inputs.Span(row)
-			samples[row].anchored = m.anchorOutput.LogProbs[from:to]
-		}
-	})
-	return errors.Join(failures[:]...)
 }

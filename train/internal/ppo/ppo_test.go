@@ -2,9 +2,11 @@ package ppo
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/rollout"
@@ -15,7 +17,10 @@ type values = rollout.Values
 
 func estimated(players int, discount, lambda float32, steps ...rollout.Step) (advantages []float32, samples []sample) {
 	samples = make([]sample, len(steps))
-	estimateAdvantages(samples, steps, players, discount, lambda)
+	for i := range steps {
+		samples[i] = sample{step: &steps[i], values: steps[i].Values}
+	}
+	estimateAdvantages(samples, players, discount, lambda)
 	for _, s := range samples {
 		advantages = append(advantages, s.advantage)
 	}
@@ -41,18 +46,31 @@ func TestTruncationBootstrapsAndStopsAtTheEpisodesEnd(t *testing.T) {
 	assert.InDelta(t, 4, samples[1].targets[0], 0)
 }
 
-func TestSegmentsDoNotMix(t *testing.T) {
-	segment := func(reward float32) rollout.Segment {
-		return rollout.Segment{Steps: []rollout.Step{{}, {Rewards: values{reward}}}}
+// constant gives two actions equal probabilities, and every state the value 8.
+type constant struct{}
+
+func (constant) Evaluate(b *models.Batch, out *models.Output) error {
+	out.LogProbs, out.Probs = slices.Repeat([]float32{-math.Ln2}, len(b.Legal)), slices.Repeat([]float32{0.5}, len(b.Legal))
+	out.Values = slices.Repeat([]float32{8}, b.Len())
+	return nil
+}
+
+func TestSegmentsDoNotMixAndTakeThePresentNetworksAnswers(t *testing.T) {
+	segment := func(reward, probability float32) rollout.Segment {
+		first := rollout.Step{Legal: []int32{0, 1}, Probability: probability, Values: values{-99}, Next: values{-99}}
+		second := first
+		second.Rewards, second.Next = values{reward}, values{10}
+		return rollout.Segment{Steps: []rollout.Step{first, second}}
 	}
-	p := &PPO{players: 1, cfg: Config{Discount: 1, Lambda: 1}}
-	played := &rollout.Rollout{Segments: []rollout.Segment{segment(1), {}, segment(2)}}
-	p.estimate(&learn.Iteration{Rollout: played, Threads: func() int { return 2 }, Metrics: learn.Metrics{}})
-	var targets []float32
+	p := &PPO{players: 1, cfg: Config{Horizon: 64, Discount: 1, Lambda: 0.5}}
+	played := &rollout.Rollout{Segments: []rollout.Segment{segment(2, 0.25), segment(4, 0.01), {}, segment(6, 1)}}
+	require.NoError(t, p.estimate(&learn.Iteration{Rollout: played, Evaluator: constant{}, Threads: func() int { return 2 }}))
+	var targets, weights []float32
 	for _, s := range p.samples {
-		targets = append(targets, s.target)
+		targets, weights = append(targets, s.target), append(weights, s.weight)
 	}
-	assert.Equal(t, []float32{1, 1, 2, 2}, targets)
+	assert.Equal(t, []float32{10, 12, 11, 14, 12, 16}, targets)
+	assert.Equal(t, []float32{2, 2, maxWeight, maxWeight, 0.5, 0.5}, weights)
 }
 
 func TestTheLossHasTheGradientThatItReports(t *testing.T) {
@@ -63,7 +81,7 @@ func TestTheLossHasTheGradientThatItReports(t *testing.T) {
 	for _, old := range []float32{-0.3, -1.05, -2} {
 		for _, advantage := range []float32{-1.5, 0.7} {
 			step := &rollout.Step{Seat: 1, Legal: []int32{0, 1, 2}, Choice: 1}
-			m.add(&sample{step: step, logProb: old, advantage: advantage, targets: values{0.3, -0.6}, anchored: []float32{-2, -0.5, -1.3}})
+			m.add(&sample{step: step, logProb: old, weight: 1.25, advantage: advantage, targets: values{0.3, -0.6}, anchored: []float32{-2, -0.5, -1.3}})
 			out.LogProbs, out.Values = append(out.LogProbs, -0.7, -1, -2), append(out.Values, 0.1, 0.4)
 		}
 	}
