@@ -1,4 +1,4 @@
-"""Compares training on checkers with another build of gry: its speed, or its strength after the same steps."""
+"""Compares training on checkers with another build: its speed, or its strength after the same steps."""
 
 import argparse
 import statistics
@@ -29,7 +29,9 @@ def speed(builds: dict[str, Path], algorithm: str, rounds: int) -> dict[str, boo
         ratios.append(rates["checkout"] / rates["baseline"])
         cores.append(busy)
     ratio, busy = statistics.median(ratios), statistics.median(cores)
-    print(f"{algorithm}: {ratio:.2f} times the baseline ({min(ratios):.2f} to {max(ratios):.2f}), {busy:.2f} cores")
+    print(
+        f"{algorithm}: {ratio:.2f} times the baseline ({min(ratios):.2f} to {max(ratios):.2f}), {busy:.2f} cores"
+    )
     return {f"{algorithm}'s speed": ratio >= wanted, f"{algorithm}'s busy cores": busy >= 1.85}
 
 
@@ -43,10 +45,16 @@ def strength(builds: dict[str, Path], algorithm: str, rounds: int) -> dict[str, 
     """Plays without search. The checkout is weaker if it is so by two standard errors of the seeds' mean."""
     direct = []
     for seed in range(1, rounds + 1):
-        runs = {name: train(binary, algorithm, ALGORITHMS[algorithm][1], seed)["out"] for name, binary in builds.items()}
+        runs = {
+            name: train(binary, algorithm, ALGORITHMS[algorithm][1], seed)["out"]
+            for name, binary in builds.items()
+        }
         scripted = {name: round(score(builds["checkout"], run, "scripted"), 3) for name, run in runs.items()}
         direct.append(score(builds["checkout"], runs["checkout"], runs["baseline"]))
-        print(f"{algorithm} seed {seed}: {direct[-1]:.3f} against the baseline's; against scripted {scripted}", flush=True)
+        print(
+            f"{algorithm} seed {seed}: {direct[-1]:.3f} against the baseline's; against scripted {scripted}",
+            flush=True,
+        )
     mean, error = statistics.mean(direct), statistics.stdev(direct) / rounds**0.5
     print(f"{algorithm}: {mean:.3f} ± {error:.3f} against the baseline's networks")
     return {f"{algorithm}'s strength": mean + 2 * error >= 0.5}

@@ -11,6 +11,7 @@ from gry._agents import AgentSet
 from gry._errors import Error, InputError, RenderModeError, warn
 from gry._game import identity
 from gry._library import Arrays, Handle, library
+from gry._pickles import Migrating, formerly
 
 OnIllegal: TypeAlias = Literal["warn", "random", "raise"]
 Seat: TypeAlias = int | Literal["random"]
@@ -32,7 +33,7 @@ if hasattr(os, "register_at_fork"):
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Migrating):
     """All that it takes to open a Go environment again."""
 
     mode: Literal["single", "turns", "rounds", "batch"]
@@ -59,7 +60,7 @@ class Settings:
         return Handle(self.agents.finish(Handle(job)))
 
 
-class Backend:
+class Backend(Migrating):
     """A Go environment, and the arrays that it fills. Hold lock() while using either.
 
     After a fork or a pickle the Go side is gone, and the first use opens it again.
@@ -163,7 +164,7 @@ class Backend:
         """Fills a clone's new arrays from those of its original."""
 
 
-class Copyable:
+class Copyable(Migrating):
     def clone(self: _Copyable) -> _Copyable:
         """Returns an independent environment at the same point, with the same random state."""
         return copy.deepcopy(self)
@@ -181,3 +182,7 @@ def check_render_mode(mode: str | None) -> str | None:
     if mode not in (None, *RENDER_MODES):
         raise RenderModeError(f'render_mode must be "ansi", "human" or None, not {mode!r}')
     return mode
+
+
+formerly("gry._board", "Settings", Settings)
+formerly("gry._agents", "Cast", AgentSet)

@@ -11,6 +11,7 @@ from gry._backend import Backend, Settings
 from gry._errors import Error, IllegalActionError, InputError, ResetNeededError
 from gry._game import episode_seed
 from gry._library import RESET, STEP, Arrays, check_seed
+from gry._pickles import formerly
 
 _MAX_SKIPS = 1000
 
@@ -121,3 +122,6 @@ class SingleGame(Backend):
                 f"{self.game.name} has actions 0 to {self.game.actions - 1}, not {number}"
             )
         return number
+
+
+formerly("gry._table", "Table", SingleGame)
