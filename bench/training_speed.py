@@ -29,9 +29,8 @@ def speed(builds: dict[str, Path], algorithm: str, rounds: int) -> dict[str, boo
         ratios.append(rates["checkout"] / rates["baseline"])
         cores.append(busy)
     ratio, busy = statistics.median(ratios), statistics.median(cores)
-    print(
-        f"{algorithm}: {ratio:.2f} times the baseline ({min(ratios):.2f} to {max(ratios):.2f}), {busy:.2f} cores"
-    )
+    print(f"{algorithm}: {ratio:.2f} times the baseline ({min(ratios):.2f} to {max(ratios):.2f})")
+    print(f"{algorithm}: {busy:.2f} cores busy")
     return {f"{algorithm}'s speed": ratio >= wanted, f"{algorithm}'s busy cores": busy >= 1.85}
 
 

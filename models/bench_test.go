@@ -151,6 +151,14 @@ func BenchmarkStepByThreads(b *testing.B) {
 					return err
 				})
 			})
+			// One thread does the tasks of so many, which shows what smaller tasks cost.
+			b.Run(fmt.Sprintf("%s/tasksFor=%d", w.name, threads), func(b *testing.B) {
+				trainer := newTrainer(b, newNetwork(b, w.config), TrainerConfig{})
+				measure(b, rows, func(i int) error {
+					_, _, err := trainer.backpropagate(batches[i%len(batches)], losses[i%len(batches)], threads)
+					return err
+				})
+			})
 		}
 	}
 }
