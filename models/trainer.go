@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models/internal/graph"
 	"github.com/gry/gry/models/internal/kernel"
 	"github.com/gry/gry/models/internal/layers"
@@ -48,10 +47,10 @@ type StepResult struct {
 
 // Trainer improves a network in place. Only SetThreads is safe for concurrent use.
 type Trainer struct {
-	network  *Network
-	pool     threads.Pool
-	backprop *graph.Backprop // nil once closed
-	adam     graph.Adam
+	network *Network
+	shards  *graph.Shards
+	closed  bool
+	adam    graph.Adam
 
 	// The current step.
 	batch     layers.Chunk
@@ -75,7 +74,7 @@ func NewTrainer(n *Network, cfg TrainerConfig) (*Trainer, error) {
 		Moments:     graph.Moments{Mean: n.zeros(), Square: n.zeros()},
 		MaxGradNorm: cfg.MaxGradNorm, WeightDecay: cfg.WeightDecay,
 	}}
-	t.backprop = graph.NewBackprop(n.chain, n.params, n.chunkRows, t.chunkLoss, &t.pool)
+	t.shards = graph.NewShards(n.chain, n.params, n.chunkRows, t.chunkLoss)
 	t.SetThreads(cfg.Threads)
 	return t, nil
 }
@@ -89,7 +88,14 @@ func checkFactor(name string, value float32) error {
 
 // SetThreads changes the number of threads, within 1 to 1,024. Any goroutine
 // may call it, even during a Step. It changes no result.
-func (t *Trainer) SetThreads(n int) { t.pool.SetThreads(min(n, maxThreads)) }
+func (t *Trainer) SetThreads(n int) { t.shards.SetThreads(min(n, maxThreads)) }
+
+// Threads returns how many are in use, which is at most the number of cores.
+func (t *Trainer) Threads() int { return t.shards.Threads() }
+
+// Parallel runs task(0) to task(n-1) on the trainer's threads, and waits for
+// them. It is for the work between steps, and keeps those threads awake.
+func (t *Trainer) Parallel(n int, task func(i int)) { t.shards.For(n, task) }
 
 // Step makes one Adam update from a batch of any positive length. After an
 // error, the weights and the optimiser are as they were. So they are after a
@@ -98,11 +104,11 @@ func (t *Trainer) Step(b *Batch, loss Loss, learningRate float32) (StepResult, e
 	if err := checkFactor("learning rate", learningRate); err != nil {
 		return StepResult{}, err
 	}
-	total, squares, err := t.backpropagate(b, loss, t.pool.Threads())
+	total, squares, err := t.backpropagate(b, loss, t.shards.Threads())
 	if err != nil {
 		return StepResult{Loss: total}, err
 	}
-	err = t.adam.Step(&t.pool, t.network.params, t.backprop.Grads, squares, learningRate)
+	err = t.adam.Step(t.shards, t.network.params, squares, learningRate)
 	t.network.transposed.Store(nil)
 	return StepResult{Loss: total, GradNorm: math.Sqrt(squares)}, err
 }
@@ -112,7 +118,7 @@ func (t *Trainer) Step(b *Batch, loss Loss, learningRate float32) (StepResult, e
 func (t *Trainer) backpropagate(b *Batch, loss Loss, threads int) (total, squares float64, err error) {
 	n := t.network
 	switch {
-	case t.backprop == nil:
+	case t.closed:
 		return 0, 0, errors.New("the trainer is closed")
 	case b.Len() == 0 || loss == nil:
 		return 0, 0, errors.New("a training step needs rows and a loss")
@@ -124,7 +130,7 @@ func (t *Trainer) backpropagate(b *Batch, loss Loss, threads int) (total, square
 	t.losses = resize(t.losses, (b.Len()+lossRows-1)/lossRows)
 	t.out.Resize(b, n.config.Values)
 	t.grad.fitGradient(b, n.config.Values)
-	if squares, err = t.backprop.Run(&t.batch, threads); err != nil {
+	if squares, err = t.shards.Run(&t.batch, threads); err != nil {
 		return 0, 0, err
 	}
 	for _, part := range t.losses {
@@ -149,8 +155,8 @@ func (t *Trainer) chunkLoss(c *layers.Chunk, y, dy kernel.Matrix) {
 	heads.Pack(c, dy, t.grad.LogProbs, t.grad.Values[first:])
 }
 
-// Close releases the trainer's graph. The network stays usable.
-func (t *Trainer) Close() { t.backprop = nil }
+// Close ends the training. The network stays usable.
+func (t *Trainer) Close() { t.closed = true }
 
 // Optimizer is a snapshot of Adam's state.
 type Optimizer struct {

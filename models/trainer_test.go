@@ -13,11 +13,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
+func lastGradient(trainer *Trainer) [][]float32 {
+	grads := trainer.network.zeros()
+	trainer.shards.CopyGradient(grads)
+	return grads
+}
+
 // gradient returns the loss and its gradient, without padding.
 func gradient(t *testing.T, trainer *Trainer, b *Batch, loss Loss) (float64, []float64) {
-	total, _, err := trainer.backpropagate(b, loss, trainer.pool.Threads())
+	total, _, err := trainer.backpropagate(b, loss, trainer.Threads())
 	require.NoError(t, err)
-	return total, flat(trainer.network, trainer.backprop.Grads)
+	return total, flat(trainer.network, lastGradient(trainer))
 }
 
 func step(t *testing.T, trainer *Trainer, b *Batch, rate float32) StepResult {
@@ -121,13 +127,13 @@ func TestEveryNumberOfThreadsGivesTheSameBits(t *testing.T) {
 		trainer, loss := newTrainer(t, n, TrainerConfig{Threads: 4}), imitation(b, c.config.Values)
 		wantLoss, wantSquares, err := trainer.backpropagate(b, loss, 1)
 		require.NoError(t, err)
-		want := bits(slices.Concat(trainer.backprop.Grads...))
+		want := bits(slices.Concat(lastGradient(trainer)...))
 		for _, threads := range []int{2, 3, 7, 16, 64, maxThreads} {
 			gotLoss, gotSquares, err := trainer.backpropagate(b, loss, threads)
 			require.NoError(t, err)
 			require.Equal(t, wantLoss, gotLoss)
 			require.Equal(t, wantSquares, gotSquares)
-			require.True(t, slices.Equal(want, bits(slices.Concat(trainer.backprop.Grads...))), "%d threads", threads)
+			require.True(t, slices.Equal(want, bits(slices.Concat(lastGradient(trainer)...))), "%d threads", threads)
 		}
 	}
 }

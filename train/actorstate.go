@@ -3,36 +3,127 @@ package train
 import (
 	"bytes"
 	"encoding/gob"
+	"errors"
 	"fmt"
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/rollout"
 )
 
-// actorState is stored as gob in a zstd frame, so the names of its fields, and of theirs, are a format.
+// actorState is what a checkpoint keeps of the actors.
 type actorState struct {
-	Positions []rollout.Position
-	Pending   pending
+	positions []rollout.Position
+	pending   pending
 }
 
-func (r *run) saveActors() error {
+// storedActors and then each storedSegment are written as gob in a zstd frame,
+// so the names of their fields, and of rollout.Position's, are a format.
+type storedActors struct {
+	Positions []rollout.Position
+	Iteration uint64
+	Progress  float64
+	Segments  int
+	Episodes  []rollout.Episode
+	Played    int
+}
+
+type storedSegment struct {
+	Inputs models.Batch
+	Steps  []storedStep
+	// Numbers holds each step's Probability, its Values, Rewards and Next for each seat, its Policy and its Extras.
+	Numbers []float32
+}
+
+type storedStep struct {
+	Seat, Choice, Policy, Extras int // the last two are lengths
+	Last                         bool
+}
+
+func (s *storedSegment) set(segment *rollout.Segment, players int) {
+	s.Inputs, s.Steps, s.Numbers = segment.Inputs, s.Steps[:0], s.Numbers[:0]
+	for i := range segment.Steps {
+		step := &segment.Steps[i]
+		s.Steps = append(s.Steps, storedStep{step.Seat, step.Choice, len(step.Policy), len(step.Extras), step.Last})
+		for _, numbers := range [][]float32{{step.Probability}, step.Values[:players], step.Rewards[:players], step.Next[:players], step.Policy, step.Extras} {
+			s.Numbers = append(s.Numbers, numbers...)
+		}
+	}
+}
+
+func (s *storedSegment) segment(players int) (rollout.Segment, error) {
+	segment, left := rollout.Segment{Inputs: s.Inputs}, s.Numbers
+	take := func(count int) (taken []float32) {
+		taken, left = left[:count:count], left[count:]
+		return taken
+	}
+	for _, stored := range s.Steps {
+		if min(stored.Policy, stored.Extras) < 0 || len(left) < 1+3*players+stored.Policy+stored.Extras {
+			return segment, errors.New("its rollout is damaged")
+		}
+		step := rollout.Step{Seat: stored.Seat, Choice: stored.Choice, Last: stored.Last, Probability: take(1)[0]}
+		for _, values := range []*rollout.Values{&step.Values, &step.Rewards, &step.Next} {
+			copy(values[:], take(players))
+		}
+		step.Policy, step.Extras = take(stored.Policy), take(stored.Extras)
+		segment.Steps = append(segment.Steps, step)
+	}
+	return segment, nil
+}
+
+func (a *actorState) encode(players int) ([]byte, error) {
+	var packed bytes.Buffer
+	compressor, err := zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(2), zstd.WithWindowSize(1<<17))
+	if err != nil {
+		return nil, err
+	}
+	encoder, played := gob.NewEncoder(compressor), &a.pending.Rollout
+	err = encoder.Encode(storedActors{a.positions, a.pending.Iteration, a.pending.Progress, len(played.Segments), played.Episodes, played.Played})
+	var stored storedSegment
+	for i := 0; i < len(played.Segments) && err == nil; i++ {
+		stored.set(&played.Segments[i], players)
+		err = encoder.Encode(&stored)
+	}
+	err = errors.Join(err, compressor.Close())
+	return packed.Bytes(), err
+}
+
+func decodeActors(data []byte, players int) (a actorState, err error) {
+	decompressor, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return a, err
+	}
+	defer decompressor.Close()
+	decoder := gob.NewDecoder(decompressor)
+	var head storedActors
+	if err := decoder.Decode(&head); err != nil {
+		return a, err
+	}
+	a = actorState{head.Positions, pending{rollout.Rollout{Episodes: head.Episodes, Played: head.Played}, head.Iteration, head.Progress}}
+	for range head.Segments {
+		var stored storedSegment
+		if err := decoder.Decode(&stored); err != nil {
+			return a, err
+		}
+		segment, err := stored.segment(players)
+		if err != nil {
+			return a, err
+		}
+		a.pending.Rollout.Segments = append(a.pending.Rollout.Segments, segment)
+	}
+	return a, nil
+}
+
+func (r *run) saveActors() (err error) {
 	if r.actors == nil {
 		return nil
 	}
 	if err := r.recording.sync(); err != nil {
 		return err
 	}
-	var packed bytes.Buffer
-	compressor, err := zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20))
-	if err != nil {
-		return err
-	}
-	if err := gob.NewEncoder(compressor).Encode(actorState{r.actors.Positions(), r.pending}); err != nil {
-		return err
-	}
-	err = compressor.Close()
-	r.Actors, r.Recorded = packed.Bytes(), r.recording.episodes
+	r.Recorded = r.recording.episodes
+	r.Actors, err = (&actorState{r.actors.Positions(), r.pending}).encode(r.Game.Spec().Players)
 	return err
 }
 
@@ -41,10 +132,10 @@ func (r *run) restoreActors() error {
 	if err != nil || r.actors == nil {
 		return err
 	}
-	if err := r.actors.Restore(saved.Positions); err != nil {
+	if err := r.actors.Restore(saved.positions); err != nil {
 		return err
 	}
-	r.pending, r.recording.episodes = saved.Pending, r.Recorded
+	r.pending, r.recording.episodes = saved.pending, r.Recorded
 	if r.Now.Done >= 1 {
 		r.pending = pending{} // the run has been made shorter
 	}
@@ -64,11 +155,5 @@ func (r *run) savedActors() (saved actorState, err error) {
 	if r.Actors == nil {
 		return saved, nil
 	}
-	decompressor, err := zstd.NewReader(bytes.NewReader(r.Actors), zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return saved, err
-	}
-	defer decompressor.Close()
-	err = gob.NewDecoder(decompressor).Decode(&saved)
-	return saved, err
+	return decodeActors(r.Actors, r.Game.Spec().Players)
 }

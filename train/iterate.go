@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/internal/threads"
-	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/learn"
 )
@@ -34,9 +32,9 @@ func (r *run) iterate(ctx context.Context) error {
 		return r.iterateOffline(ctx)
 	}
 	next := pending{Rollout: r.spare, Iteration: r.Iterations, Progress: r.Now.Done}
-	var updates int
+	var lag int
 	err := r.supervise(ctx, iterationOvertime, func(ctx context.Context) (err error) {
-		updates, err = r.actAndLearn(ctx, &next)
+		lag, err = r.actAndLearn(ctx, &next)
 		return err
 	})
 	if err != nil {
@@ -44,8 +42,8 @@ func (r *run) iterate(ctx context.Context) error {
 	}
 	r.spare, r.pending = r.pending.Rollout, next
 	if r.plan.Rollouts.Simulations > 0 {
-		r.Now.WeightsAge = max(r.Now.WeightsAge, updates)
-		r.metrics.Add("weights_age", float64(updates), 1)
+		r.Now.WeightsAge = max(r.Now.WeightsAge, lag)
+		r.metrics.Add("weights_age", float64(lag), 1)
 	}
 	if err := r.count(&next.Rollout); err != nil {
 		return err
@@ -54,75 +52,77 @@ func (r *run) iterate(ctx context.Context) error {
 		return nil
 	}
 	err = r.supervise(ctx, lastUpdateOvertime, func(ctx context.Context) error {
-		r.setLearnerThreads(r.Config.Workers)
-		_, err := r.learnPending(ctx, r.frozen())
+		_, err := r.learnPending(ctx, func(int) {})
 		return err
 	})
 	r.pending = pending{}
 	return err
 }
 
-// actAndLearn starts each side on half the threads. Whichever finishes first leaves its own to the other.
-func (r *run) actAndLearn(ctx context.Context, next *pending) (updates int, err error) {
-	learned, frozen := make(chan struct{}), r.frozen()
-	job := rollout.Job{Iteration: next.Iteration, Evaluator: frozen, Reserved: max(1, r.Config.Workers/2), Released: learned}
-	if r.plan.Rollouts.PastShare > 0 {
-		job.Past = r.snapshots
-	}
-	if r.Cluster != nil {
-		job.Evaluator, job.Reserved = r.net.Clone(), r.Config.Workers // each worker quantises it
-	}
-	r.setLearnerThreads(job.Reserved)
+// actAndLearn gives the actors a copy of the weights at the plan's gradient step,
+// and half the threads. Whichever side finishes first leaves its own to the other.
+func (r *run) actAndLearn(ctx context.Context, next *pending) (lag int, err error) {
 	both, ctx := errgroup.WithContext(ctx)
+	learned := make(chan struct{})
+	copiedAt := -1
+	startActors := func(updates int) {
+		if copiedAt >= 0 {
+			return
+		}
+		copiedAt = updates
+		job := rollout.Job{Iteration: next.Iteration, Evaluator: r.net.Clone(), Reserved: max(1, r.Config.Workers/2), Released: learned}
+		if r.plan.Rollouts.PastShare > 0 {
+			job.Past = r.snapshots
+		}
+		if r.Cluster == nil {
+			r.trainer.SetThreads(job.Reserved)
+		}
+		both.Go(func() error {
+			defer r.trainer.SetThreads(r.Config.Workers)
+			return threads.Catch(func() error { return r.act(ctx, job, &next.Rollout) })
+		})
+	}
 	both.Go(func() error {
-		defer r.setLearnerThreads(r.Config.Workers)
-		err := r.actors.Collect(ctx, job, &next.Rollout)
-		if err != nil && !errors.Is(err, ctx.Err()) {
-			return err
-		}
-		if failure := r.recording.write(next.Rollout.Episodes); failure != nil {
-			return failure
-		}
-		return err
-	})
-	both.Go(func() (err error) {
 		defer close(learned)
-		updates, err = r.learnPending(ctx, frozen)
+		updates, err := r.learnPending(ctx, func(updates int) {
+			if updates >= r.plan.ActAfter {
+				startActors(updates)
+			}
+		})
+		if err == nil || ctx.Err() != nil {
+			startActors(updates) // which also empties the rollout of a run that is out of time
+		}
+		lag = updates - copiedAt
 		return err
 	})
 	err = both.Wait()
-	return updates, err
+	return lag, err
 }
 
-func (r *run) frozen() models.Evaluator {
-	if r.Config.FullPrecision {
-		return r.net.Clone()
+func (r *run) act(ctx context.Context, job rollout.Job, dst *rollout.Rollout) error {
+	err := r.actors.Collect(ctx, job, dst)
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		return err
 	}
-	return r.net.Quantize()
+	if failure := r.recording.write(dst.Episodes); failure != nil {
+		return failure
+	}
+	return err
 }
 
-// learnerThreads is how many threads the algorithm may use now.
-type learnerThreads struct{ atomic.Int64 }
-
-func (t *learnerThreads) count() int { return int(t.Load()) }
-
-func (r *run) setLearnerThreads(count int) {
-	r.threads.Store(int64(count))
-	r.trainer.SetThreads(count)
-}
-
-func (r *run) learnPending(ctx context.Context, frozen models.Evaluator) (updates int, err error) {
+// learnPending calls stepped with the number of gradient steps: at the start, and after each.
+func (r *run) learnPending(ctx context.Context, stepped func(updates int)) (updates int, err error) {
 	if r.pending.Iteration == 0 || r.pending.Rollout.Len() == 0 {
 		return 0, nil
 	}
 	it := r.newIteration(r.pending.Iteration, r.pending.Progress)
-	it.Rollout, it.Evaluator = &r.pending.Rollout, frozen
+	it.Rollout, it.AfterStep = &r.pending.Rollout, func() { stepped(it.Updates) }
+	stepped(0)
 	err = threads.Catch(func() error { return r.algorithm.Learn(ctx, it) })
 	return it.Updates, err
 }
 
 func (r *run) iterateOffline(ctx context.Context) error {
-	r.setLearnerThreads(r.Config.Workers)
 	it := r.newIteration(r.Iterations, r.Now.Done)
 	if err := r.supervise(ctx, iterationOvertime, func(ctx context.Context) error { return r.algorithm.Learn(ctx, it) }); err != nil {
 		return err
@@ -140,7 +140,7 @@ func (r *run) newIteration(number uint64, progress float64) *learn.Iteration {
 	return &learn.Iteration{
 		Number: number, Snapshots: r.snapshots, Progress: progress, LearningRate: float32(rate),
 		Rand:    seed.Rand(seed.Derive(^r.Config.Seed, number), 0), // the slots have the later streams
-		Trainer: r.trainer, Threads: r.threads.count, Metrics: r.metrics,
+		Trainer: r.trainer, Metrics: r.metrics,
 	}
 }
 

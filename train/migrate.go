@@ -27,7 +27,7 @@ func (r *run) migrateVersion1() (actors actorState, err error) {
 	}
 	r.Iterations, r.Recorded = old.Iterations, old.Recorded
 	for _, game := range old.Games {
-		actors.Positions = append(actors.Positions, rollout.Position{Episode: game.Episode, Actions: game.Actions})
+		actors.positions = append(actors.positions, rollout.Position{Episode: game.Episode, Actions: game.Actions})
 	}
 	if old.Playing == nil {
 		return actors, nil
@@ -37,8 +37,8 @@ func (r *run) migrateVersion1() (actors actorState, err error) {
 		return actors, err
 	}
 	row, players, horizon := 0, r.Game.Spec().Players, r.Config.AlphaZero.Horizon
-	for i := range actors.Positions {
-		p := &actors.Positions[i]
+	for i := range actors.positions {
+		p := &actors.positions[i]
 		if row+len(p.Actions) > playing.Len() {
 			return actors, errors.New("the games in progress do not fit their replay file")
 		}

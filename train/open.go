@@ -160,7 +160,7 @@ func (r *run) build(ctx context.Context) (err error) {
 		return input.Errorf("a plan with a PastShare needs Snapshots, which are the past selves")
 	}
 	r.recording.dir, r.recording.header = r.dir.SelfPlay(), datasets.NewHeader(r.Game, []string{cmp.Or(rollouts.Name, cfg.Algorithm)}, cfg.Seed)
-	r.actors, err = rollout.New(r.Game, *rollouts, rollout.Options{Seed: cfg.Seed, Workers: cfg.Workers, Quantize: !cfg.FullPrecision && r.Cluster != nil, Cluster: r.Cluster})
+	r.actors, err = rollout.New(r.Game, *rollouts, rollout.Options{Seed: cfg.Seed, Workers: cfg.Workers, Quantize: !cfg.FullPrecision, Cluster: r.Cluster})
 	return err
 }
 

@@ -92,7 +92,6 @@ type run struct {
 	dir       rundir.Dir
 	net       *models.Network
 	trainer   *models.Trainer
-	threads   learnerThreads
 	algorithm learn.Algorithm
 	plan      learn.Plan
 	snapshots []models.Evaluator // those that the plan asks for

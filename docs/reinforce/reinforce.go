@@ -44,7 +44,7 @@ func (r *reinforce) Learn(ctx context.Context, it *learn.Iteration) error {
 			for seat := range r.players {
 				future[seat] = step.Rewards[seat] + r.discount*future[seat]
 			}
-			r.inputs.Append(step.Observation, step.Legal)
+			r.inputs.Append(segment.Input(i))
 			r.steps, r.returns = append(r.steps, step), future.AppendRelative(r.returns, step.Seat, r.players)
 			it.Metrics.Add("advantage", float64(future[step.Seat]-step.Values[step.Seat]), 1)
 		}

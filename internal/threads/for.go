@@ -11,9 +11,9 @@ import (
 const (
 	// maxSpin is how long a thread polls before it gives up its core. Getting
 	// the core back takes about as long.
-	maxSpin = 100 * time.Microsecond
+	maxSpin = 250 * time.Microsecond
 	// maxPolls ends a spin under a fake clock too.
-	maxPolls = 1 << 12
+	maxPolls = 1 << 13
 )
 
 // For runs task(0) to task(n-1), started in that order, on up to so many
@@ -44,8 +44,11 @@ func (p *Pool) SetThreads(n int) { p.threads.Store(int64(n)) }
 
 // Threads is the limit, or the number of cores if that is less.
 func (p *Pool) Threads() int {
-	return max(min(int(p.threads.Load()), runtime.GOMAXPROCS(0), runtime.NumCPU()), 1)
+	return max(min(int(p.threads.Load()), Cores()), 1)
 }
+
+// Cores is how many threads can run at once.
+func Cores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }
 
 // For is the package's For, on the pool's threads. Calls must not overlap.
 func (p *Pool) For(n int, task func(i int)) { p.run(n, task, false) }

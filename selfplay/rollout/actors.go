@@ -76,6 +76,9 @@ type lineup struct {
 	names           []string
 }
 
+// cacheBytes holds the transpositions and common openings of one rollout's searches.
+const cacheBytes = 8 << 20
+
 const learner = 0 // its index among the agents
 
 func (s *setup) newLineup(job Job) (*lineup, error) {
@@ -85,6 +88,9 @@ func (s *setup) newLineup(job Job) (*lineup, error) {
 	c := &lineup{iteration: job.Iteration, seed: seed.Derive(^s.options.Seed, job.Iteration), evaluator: job.Evaluator}
 	if net, ok := job.Evaluator.(*models.Network); ok && s.options.Quantize {
 		c.evaluator = net.Quantize()
+	}
+	if s.config.Simulations > 0 {
+		c.evaluator = models.NewCache(c.evaluator, cacheBytes)
 	}
 	agent, err := s.config.newLearner(s.game, c.evaluator)
 	if err != nil {
@@ -133,7 +139,7 @@ const maxGroupSize = 32
 // groupSize returns how many slots one thread plays side by side. Several groups
 // for each thread even the load out, and large ones fill the evaluator's batches.
 func groupSize(games, threads int) int {
-	const groupsPerThread, minSize = 8, 8
+	const groupsPerThread, minSize = 16, 8
 	threads = max(threads, 1)
 	return min(max(games/(groupsPerThread*threads), minSize), maxGroupSize, (games+threads-1)/threads)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/models"
 )
 
 // Values holds a number for each seat, in units of the game's ReturnScale.
@@ -25,10 +26,8 @@ func (v *Values) AppendRelative(dst []float32, observer, players int) []float32 
 
 // Step is one decision of the learner.
 type Step struct {
-	Seat        int
-	Observation []byte
-	Legal       []env.Action
-	// Choice is the index in Legal of the action played.
+	Seat int
+	// Choice is the index, among the legal actions, of the one played.
 	Choice int
 	// Policy is the agent's, even if the action was random. Probability is Policy[Choice].
 	Policy      []float32
@@ -50,21 +49,31 @@ type Step struct {
 // Segment is a trajectory segment: the steps of one slot, which may span episodes.
 type Segment struct {
 	Steps []Step
+	// Inputs has each step's observation and legal actions.
+	Inputs models.Batch
 
-	// These hold the memory behind the steps' slices.
-	bytes   []byte
-	actions []env.Action
-	floats  []float32
+	floats []float32 // behind the steps' slices
+}
+
+// Input returns the observation and legal actions of a step.
+func (s *Segment) Input(step int) (observation []byte, legal []env.Action) {
+	size := len(s.Inputs.Observations) / len(s.Steps)
+	from, to := s.Inputs.Span(step)
+	return s.Inputs.Observations[step*size:][:size], s.Inputs.Legal[from:to]
 }
 
 func (s *Segment) reset() {
-	s.Steps, s.bytes, s.actions, s.floats = s.Steps[:0], s.bytes[:0], s.actions[:0], s.floats[:0]
+	s.Inputs.Reset()
+	s.Steps, s.floats = s.Steps[:0], s.floats[:0]
 }
 
-// keep copies items to the end of an arena.
-func keep[T any](arena *[]T, items []T) []T {
-	*arena = append(*arena, items...)
-	return slices.Clip((*arena)[len(*arena)-len(items):])
+// keep returns a copy that lasts as long as the steps.
+func (s *Segment) keep(numbers []float32) []float32 {
+	if len(numbers) == 0 {
+		return nil
+	}
+	s.floats = append(s.floats, numbers...)
+	return slices.Clip(s.floats[len(s.floats)-len(numbers):])
 }
 
 // Episode is one that ended in a rollout.

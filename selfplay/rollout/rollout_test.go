@@ -82,9 +82,10 @@ func TestSlotsPlayTheEpisodesOfABatch(t *testing.T) {
 		var actions []env.Action
 		for i, segment := range played.Segments {
 			step := segment.Steps[at]
-			require.Equal(t, buffers.Observations[i*size:][:size], step.Observation)
+			observation, legal := segment.Input(at)
+			require.Equal(t, buffers.Observations[i*size:][:size], observation)
 			require.Equal(t, step.Policy[step.Choice], step.Probability)
-			actions = append(actions, step.Legal[step.Choice])
+			actions = append(actions, legal[step.Choice])
 		}
 		require.NoError(t, batch.Step(actions, buffers))
 		for i, segment := range played.Segments {
@@ -134,6 +135,7 @@ func TestRolloutsDependOnNeitherThreadsNorARestore(t *testing.T) {
 			require.NoError(t, restored.Restore(positions))
 			got, want := collect(t, restored, game, iteration), collect(t, unbroken, game, iteration)
 			require.Equal(t, stepsOf(want), stepsOf(got), name)
+			require.Equal(t, want.Segments[69].Inputs, got.Segments[69].Inputs, name)
 			require.Equal(t, want.Episodes, got.Episodes, name)
 			positions = restored.Positions()
 		}

@@ -100,15 +100,13 @@ func (w *worker) addStep(s *slot, d *env.Decision) error {
 		*s.answers = append(*s.answers, answer{d.Action, slices.Clone(d.Policy), slices.Clone(d.Values), slices.Clone(d.Extras)})
 	}
 	segment := s.segment
-	step := Step{
-		Seat: d.Seat, Choice: choice,
-		Observation: keep(&segment.bytes, d.Observation), Legal: keep(&segment.actions, d.Legal), Extras: keep(&segment.floats, d.Extras),
-	}
+	segment.Inputs.Append(d.Observation, d.Legal)
+	step := Step{Seat: d.Seat, Choice: choice, Extras: segment.keep(d.Extras)}
 	if len(d.Policy) > 0 {
 		step.Probability = d.Policy[choice]
 	}
 	if !w.config.DropPolicies {
-		step.Policy = keep(&segment.floats, d.Policy)
+		step.Policy = segment.keep(d.Policy)
 	}
 	for seat, value := range d.Values {
 		step.Values[seat] = value / float32(w.spec.ReturnScale)

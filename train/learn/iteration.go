@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/rollout"
 )
@@ -13,24 +12,22 @@ import (
 type Iteration struct {
 	// Number counts from 1.
 	Number uint64
-	// Rollout has at least one step, and lasts until Learn returns. The weights
-	// that played it are one iteration old. It is nil for an offline algorithm.
+	// Rollout has at least one step, and lasts until Learn returns. It is nil for an offline algorithm.
 	Rollout *rollout.Rollout
-	// Evaluator is a frozen copy of the network as Learn begins, in the actors'
-	// precision. It is nil for an offline algorithm.
-	Evaluator models.Evaluator
 	// Snapshots holds those that the Plan asked for, at least one, with the latest last.
 	Snapshots []models.Evaluator
 	// Progress runs from 0 to 1 over the training, and LearningRate follows it.
 	Progress     float64
 	LearningRate float32
 	// Rand is the only randomness that a run which is to repeat may use.
-	Rand    *rand.Rand
+	Rand *rand.Rand
+	// Trainer has the threads that Learn may use, which grow when the actors finish.
 	Trainer *models.Trainer
-	// Threads returns how many Learn may use. It rises when the actors finish.
-	Threads func() int
 	// Metrics goes to the run's curves.
 	Metrics Metrics
+
+	// AfterStep is the run's. It follows each Step.
+	AfterStep func()
 
 	// Updates counts the gradient steps so far.
 	Updates int
@@ -51,15 +48,18 @@ func (it *Iteration) Step(ctx context.Context, b *models.Batch, loss models.Loss
 	}
 	it.Updates++
 	it.Metrics.Add("grad_norm", result.GradNorm, 1)
+	if it.AfterStep != nil {
+		it.AfterStep()
+	}
 	return nil
 }
 
 // Minibatches calls step for minibatch 0 to count-1 in order. They are filled
-// ahead, as many at once as there are buffers, on the iteration's threads.
+// ahead, on the trainer's threads, in as many of the buffers as those need.
 func Minibatches[T any](it *Iteration, buffers []T, count int, fill func(i int, dst *T), step func(*T) error) error {
 	for first := 0; first < count; {
-		ready := buffers[:min(len(buffers), count-first)]
-		threads.For(it.Threads(), len(ready), func(i int) { fill(first+i, &ready[i]) })
+		ready := buffers[:min(len(buffers), it.Trainer.Threads(), count-first)]
+		it.Trainer.Parallel(len(ready), func(i int) { fill(first+i, &ready[i]) })
 		for i := range ready {
 			if err := step(&ready[i]); err != nil {
 				return err

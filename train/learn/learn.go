@@ -5,8 +5,9 @@
 // evaluation and resuming. Give train.Job.Algorithm one of your own.
 //
 // Acting and learning overlap at a fixed lag. While the actors play rollout k+1
-// with a copy of the weights, Learn takes rollout k. Neither sees the other's
-// work until both are done, so a run does not depend on how they are scheduled.
+// with a copy of the weights, Learn takes rollout k; Plan.ActAfter says at which
+// gradient step the copy is made. Neither side sees the other's work until both
+// are done, so a run does not depend on how they are scheduled.
 package learn
 
 import (
@@ -47,6 +48,9 @@ type Algorithm interface {
 type Plan struct {
 	// Rollouts is nil for an offline algorithm, which brings its own data.
 	Rollouts *rollout.Config
+	// ActAfter is how many gradient steps an iteration makes before the actors copy
+	// the weights and start, unless it ends sooner. Its other steps are the lag.
+	ActAfter int
 	// Snapshots is how many of the latest ones play as past selves, and are in each Iteration.
 	Snapshots int
 	// Discount is the γ of the value targets, for searches with the network. 0 leaves the search's own.

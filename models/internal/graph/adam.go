@@ -4,14 +4,10 @@ import (
 	"errors"
 	"math"
 
-	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models/internal/kernel"
 )
 
 const beta1, beta2, epsilon float32 = 0.9, 0.999, 1e-8
-
-// minAdamTask is the fewest parameters that repay a task: some 2 µs of work.
-const minAdamTask = 1 << 11
 
 // ErrNotFinite reports a step that was refused.
 var ErrNotFinite = errors.New("the loss or its gradient is not finite")
@@ -29,27 +25,15 @@ type Adam struct {
 	MaxGradNorm, WeightDecay float32
 }
 
-// Step updates params, unless the square of the gradient's norm is not finite.
-func (a *Adam) Step(pool *threads.Pool, params, grads [][]float32, squares float64, rate float32) error {
+// Step updates params by the last gradient of shards, unless the square of its norm is not finite.
+func (a *Adam) Step(shards *Shards, params [][]float32, squares float64, rate float32) error {
 	if !(squares <= math.MaxFloat32) {
 		return ErrNotFinite
 	}
 	a.Steps++
-	step, count := a.factors(rate, math.Sqrt(squares)), 0
-	for _, layer := range params {
-		count += len(layer)
-	}
-	// Tasks cut the layers' parameters as if they lay end to end.
-	size := max(kernel.Pad(count/(4*pool.Threads())+1), minAdamTask)
-	pool.For(divideUp(count, size), func(task int) {
-		start := task * size
-		for i, layer := range params {
-			from, to := max(start, 0), min(start+size, len(layer))
-			if from < to {
-				kernel.Adam(layer[from:to], grads[i][from:to], a.Mean[i][from:to], a.Square[i][from:to], &step)
-			}
-			start -= len(layer)
-		}
+	step := a.factors(rate, math.Sqrt(squares))
+	shards.eachSpan(func(half int, at *span) {
+		kernel.Adam(at.of(params), shards.gradient(half, at), at.of(a.Mean), at.of(a.Square), &step)
 	})
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/internal/threads"
-	"github.com/gry/gry/models/internal/kernel"
 	"github.com/gry/gry/models/internal/layers"
 )
 
@@ -18,7 +17,7 @@ const (
 	maxTaskParams = 1 << 16
 )
 
-// Backprop computes the gradient of a batch's loss. Threads share one gradient
+// Backprop computes the gradient of some rows' loss. Its threads share one gradient
 // and one set of activations.
 type Backprop struct {
 	// Grads is the last Run's gradient, laid out like the parameters.
@@ -30,11 +29,10 @@ type Backprop struct {
 	chunkRows int
 	pool      *threads.Pool
 
-	graph   *graph
-	chunks  []*layers.Chunk // scratch, of which a group uses the first few
-	tiles   [][]layers.Tile // by layer
-	squares [][]float64     // each tile's sum of squared gradients
-	tasks   []task
+	graph  *graph
+	chunks []*layers.Chunk // scratch, of which a group uses the first few
+	tiles  [][]layers.Tile // by layer
+	tasks  []task
 }
 
 // task is the tiles or strips [from, to) of one layer.
@@ -44,37 +42,29 @@ type task struct{ layer, from, to int }
 func NewBackprop(chain []layers.Layer, params [][]float32, chunkRows int, loss Loss, pool *threads.Pool) *Backprop {
 	b := &Backprop{params: params, loss: loss, chunkRows: chunkRows, pool: pool}
 	for _, layer := range chain {
-		tiles := layer.Tiles()
 		b.chain, b.Grads = append(b.chain, layers.ForTraining(layer)), append(b.Grads, make([]float32, layer.Size()))
-		b.tiles, b.squares = append(b.tiles, tiles), append(b.squares, make([]float64, len(tiles)))
+		b.tiles = append(b.tiles, layer.Tiles())
 	}
 	return b
 }
 
-// Run sets Grads for a whole batch, and returns the square of its norm. It cuts
-// the work for so many threads, which changes no bit of the result. Each chunk
-// that the loss sees starts at a multiple of layers.ChunkUnit.
-func (b *Backprop) Run(batch *layers.Chunk, threads int) (squares float64, err error) {
-	rows := batch.Rows()
-	groupRows := b.groupRows(rows, threads)
+// Run sets Grads for rows [first, end) of a batch. It cuts the work for so many
+// threads, which changes no bit of the result. If first is a multiple of
+// layers.ChunkUnit, so is the first row of each chunk that the loss sees.
+func (b *Backprop) Run(batch *layers.Chunk, first, end, threads int) (err error) {
+	groupRows := b.groupRows(end-first, threads)
 	if b.graph == nil || b.graph.maxRows < groupRows {
 		if b.graph, err = build(b.chain, b.params, b.Grads, groupRows, b.loss); err != nil {
-			return 0, fmt.Errorf("cannot build the training graph: %w", err)
+			return fmt.Errorf("cannot build the training graph: %w", err)
 		}
 	}
 	b.transpose(batch, threads)
-	for from := 0; from < rows; from += groupRows {
-		to := min(from+groupRows, rows)
-		b.cutGroup(batch, from, to, threads)
+	for from := first; from < end; from += groupRows {
+		b.cutGroup(batch, from, min(from+groupRows, end), threads)
 		b.runRows()
-		b.runTiles(threads, from == 0, to == rows)
+		b.runTiles(threads, from == first)
 	}
-	for _, layer := range b.squares {
-		for _, tile := range layer {
-			squares += tile
-		}
-	}
-	return squares, nil
+	return nil
 }
 
 // groupRows cuts a batch into equal groups of bounded memory.
@@ -150,7 +140,7 @@ func (b *Backprop) runRows() {
 }
 
 // runTiles adds the group's gradient to those of the groups before it.
-func (b *Backprop) runTiles(threads int, first, last bool) {
+func (b *Backprop) runTiles(threads int, first bool) {
 	b.tasks = b.tasks[:0]
 	// The first layer goes last: it is mostly sparse, so its tasks are short.
 	for i := range b.chain {
@@ -168,11 +158,6 @@ func (b *Backprop) runTiles(threads int, first, last bool) {
 			clear(grad[all.From:all.To])
 		}
 		o.onTile(all, o.args)
-		if last {
-			for j, tile := range tiles {
-				b.squares[t.layer][t.from+j] = kernel.SumSquares(grad[tile.From:tile.To])
-			}
-		}
 	})
 }
 

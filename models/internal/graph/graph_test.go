@@ -67,8 +67,7 @@ func TestRunAgreesWithGorgoniasTapeMachine(t *testing.T) {
 			r, pool := rand.New(rand.NewPCG(1, 1)), &threads.Pool{}
 			pool.SetThreads(4)
 			b := NewBackprop(chain, randomParams(r, chain), layers.ChunkRows, halfSquares, pool)
-			_, err := b.Run(randomBatch(r, 100), 4)
-			require.NoError(t, err)
+			require.NoError(t, b.Run(randomBatch(r, 100), 0, 100, 4))
 			direct := slices.Concat(b.Grads...)
 			for _, grad := range b.Grads {
 				require.Positive(t, slices.Max(grad))

@@ -6,6 +6,12 @@ import (
 	"math/bits"
 )
 
+// Add adds x to dst, which is padded.
+func Add(dst, x []float32) {
+	row := View(x, 1, len(dst), len(dst))
+	SumRows(dst, dst, &row, []int32{0}, []float32{1}, NoFloor)
+}
+
 // SumRows sets dst to max(floor, start + Σ scale[i]·m[index[i]]).
 func SumRows(dst, start []float32, m *Matrix, index []int32, scale []float32, floor Floor) {
 	m.mustHaveRows(len(dst))

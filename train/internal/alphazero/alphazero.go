@@ -64,7 +64,7 @@ func (z *AlphaZero) Plan() learn.Plan {
 func (z *AlphaZero) Learn(ctx context.Context, it *learn.Iteration) error {
 	cfg, rows := &z.cfg, z.buffer.add(it.Number)
 	for _, segment := range it.Rollout.Segments {
-		addExamples(rows, segment.Steps, z.buffer.spec.Players, float32(cfg.Discount*cfg.Lambda))
+		addExamples(rows, &segment, z.buffer.spec.Players, float32(cfg.Discount*cfg.Lambda))
 	}
 	updates, samplingSeed := int(math.Ceil(cfg.Reuse*float64(rows.Len())/float64(cfg.Minibatch))), it.Rand.Uint64()
 	return learn.Minibatches(it, z.batches[:], updates,

@@ -15,11 +15,12 @@ import (
 // where u′ is the next state's value as its search began, and decay is γ·λ. The
 // search has already averaged over chance and left the exploring actions out, so
 // neither adds noise, and an episode that is truncated or still going needs no care.
-func addExamples(dst *learn.Examples, steps []rollout.Step, players int, decay float32) {
+func addExamples(dst *learn.Examples, segment *rollout.Segment, players int, decay float32) {
 	var target, tdError rollout.Values
-	first := len(dst.Values)
+	first, steps := len(dst.Values), segment.Steps
 	for i := range steps {
-		dst.Add(steps[i].Observation, steps[i].Legal, steps[i].Policy, target[:players], true)
+		observation, legal := segment.Input(i)
+		dst.Add(observation, legal, steps[i].Policy, target[:players], true)
 	}
 	for i := len(steps) - 1; i >= 0; i-- {
 		step := &steps[i]

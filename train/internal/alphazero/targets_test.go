@@ -11,7 +11,7 @@ import (
 )
 
 func TestValueTargetsTakeLaterTDErrorsBySeatAndStopAtAnEpisodesEnd(t *testing.T) {
-	var steps []rollout.Step
+	var segment rollout.Segment
 	for _, step := range []struct {
 		seat                        int
 		initial, value, probability float32 // the values are seat 0's
@@ -22,13 +22,14 @@ func TestValueTargetsTakeLaterTDErrorsBySeatAndStopAtAnEpisodesEnd(t *testing.T)
 		{1, 0.2, 1, 0.5, true},
 		{0, 0, -0.4, 0.5, false}, // the segment ends here
 	} {
-		steps = append(steps, rollout.Step{
-			Seat: step.seat, Observation: []byte{0}, Legal: []env.Action{0, 1, 2}, Policy: []float32{0.5, 0.25, 0.25}, Probability: step.probability,
+		segment.Inputs.Append([]byte{0}, []env.Action{0, 1, 2})
+		segment.Steps = append(segment.Steps, rollout.Step{
+			Seat: step.seat, Policy: []float32{0.5, 0.25, 0.25}, Probability: step.probability,
 			Values: rollout.Values{step.value, -step.value}, Extras: []float32{step.initial, -step.initial}, Last: step.last,
 		})
 	}
 	var rows learn.Examples
-	addExamples(&rows, steps, 2, 0.5)
+	addExamples(&rows, &segment, 2, 0.5)
 	// Each row starts with the value of the seat that acts.
 	assert.InDeltaSlice(t, []float32{0.25, -0.25, 0.4, -0.4, -1, 1, -0.4, 0.4}, rows.Values, 1e-6)
 }

@@ -3,151 +3,104 @@ package ppo
 import (
 	"math"
 	"slices"
-	"sync"
 
-	"github.com/gry/gry/internal/netio"
-	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/learn"
 )
 
-// maxWeight bounds the importance weight of a step.
-const maxWeight = 4
-
-// sample is a step with what the loss needs of it.
+// sample is all that the loss needs of a step.
 type sample struct {
-	step    *rollout.Step
-	choices int32 // legal actions
-	// logProb and values are the proximal policy's: the network's as the iteration begins.
-	logProb float32
-	// weight is the action's proximal probability over that with which it was played.
-	weight float32
-	// advantage and target are the acting seat's.
-	advantage, target float32
-	values, targets   rollout.Values
+	observation []byte
+	legal       []env.Action
 	// anchored holds the latest snapshot's log-probabilities, if anchor is above 0.
-	anchored []float32
+	anchored     []float32
+	seat, choice int32
+	logProb      float32 // of the action, as it was played
+	advantage    float32 // the acting seat's
+	targets      rollout.Values
 }
 
-// part is the share of some segments in a rollout's samples.
-type part struct {
-	segments           []rollout.Segment
-	samples            []sample
-	proximal, anchored models.Output
-	err                error
+// estimate is what is worked out for one segment.
+type estimate struct {
+	samples  []sample
+	anchored models.Output
+	err      error
+	// These are of the acting seats. Only steps that held a choice count among the advantages.
+	targets, residuals, advantages moments
 }
 
-var partInputs = sync.Pool{New: func() any { return new(models.Batch) }}
-
-// estimate makes a sample of each step, with the network's present answer, its advantage and its value targets.
-func (p *PPO) estimate(it *learn.Iteration) error {
-	const stepsPerPart = 128
+// estimateAll makes a sample of each step of the rollout.
+func (p *PPO) estimateAll(it *learn.Iteration) (advantages moments, err error) {
 	segments, count := it.Rollout.Segments, it.Rollout.Len()
 	p.samples = slices.Grow(p.samples[:0], count)[:count]
-	size := (stepsPerPart + p.cfg.Horizon - 1) / p.cfg.Horizon
-	if p.parts == nil {
-		p.parts = make([]part, (len(segments)+size-1)/size)
-	}
+	p.estimates = slices.Grow(p.estimates[:0], len(segments))[:len(segments)]
 	left := p.samples
-	for i := range p.parts {
-		some := rollout.Rollout{Segments: segments[i*size : min((i+1)*size, len(segments))]}
-		p.parts[i].segments, p.parts[i].samples, left = some.Segments, left[:some.Len()], left[some.Len():]
+	for i := range segments {
+		p.estimates[i].samples, left = left[:len(segments[i].Steps)], left[len(segments[i].Steps):]
 	}
-	threads.For(it.Threads(), len(p.parts), func(i int) { p.parts[i].err = p.estimatePart(it, &p.parts[i]) })
-	for i := range p.parts {
-		if err := p.parts[i].err; err != nil {
-			return err
-		}
-	}
-	return nil
-}
+	it.Trainer.Parallel(len(segments), func(i int) { p.estimates[i].err = p.estimate(it, &segments[i], &p.estimates[i]) })
 
-func (p *PPO) estimatePart(it *learn.Iteration, pt *part) error {
-	inputs := partInputs.Get().(*models.Batch)
-	defer partInputs.Put(inputs)
-	inputs.Reset()
-	for _, segment := range pt.segments {
-		for i := range segment.Steps {
-			step := &segment.Steps[i]
-			pt.samples[inputs.Len()].step = step
-			inputs.Append(step.Observation, step.Legal)
+	var targets, residuals moments
+	for i := range p.estimates {
+		e := &p.estimates[i]
+		if e.err != nil {
+			return advantages, e.err
 		}
-	}
-	if err := it.Evaluator.Evaluate(inputs, &pt.proximal); err != nil {
-		return err
-	}
-	if p.cfg.Anchor > 0 {
-		if err := it.Snapshots[len(it.Snapshots)-1].Evaluate(inputs, &pt.anchored); err != nil {
-			return err
-		}
-	}
-	for row := range pt.samples {
-		s := &pt.samples[row]
-		from, to := inputs.Span(row)
-		s.choices, s.logProb = int32(to-from), pt.proximal.LogProbs[from+s.step.Choice]
-		s.weight = min(pt.proximal.Probs[from+s.step.Choice]/s.step.Probability, maxWeight)
-		for seat := range p.players {
-			s.values[seat] = pt.proximal.Values[row*p.players+netio.ValueIndex(seat, s.step.Seat, p.players)]
-		}
-		if p.cfg.Anchor > 0 {
-			s.anchored = pt.anchored.LogProbs[from:to]
-		}
-	}
-	left := pt.samples
-	for _, segment := range pt.segments {
-		estimateAdvantages(left[:len(segment.Steps)], p.players, float32(p.cfg.Discount), float32(p.cfg.Lambda))
-		left = left[len(segment.Steps):]
-	}
-	return nil
-}
-
-// estimateAdvantages is generalised advantage estimation along a segment, for each seat:
-//
-//	δ = r + γ·V(s′) − V(s)      A = δ + γ·λ·A′      target = V(s) + A
-func estimateAdvantages(segment []sample, players int, discount, lambda float32) {
-	var advantage, next rollout.Values
-	for i := len(segment) - 1; i >= 0; i-- {
-		s := &segment[i]
-		if s.step.Last || i == len(segment)-1 {
-			advantage, next = rollout.Values{}, s.step.Next
-		}
-		for seat := range players {
-			tdError := s.step.Rewards[seat] + discount*next[seat] - s.values[seat]
-			advantage[seat] = tdError + discount*lambda*advantage[seat]
-			s.targets[seat] = s.values[seat] + advantage[seat]
-		}
-		s.advantage, s.target, next = advantage[s.step.Seat], s.targets[s.step.Seat], s.values
-	}
-}
-
-// standardise brings the advantages of the steps that held a choice to mean 0 and variance 1.
-func (p *PPO) standardise(metrics learn.Metrics) {
-	var targets, residuals, advantages moments
-	for i := range p.samples {
-		s := &p.samples[i]
-		targets.add(s.target)
-		residuals.add(s.advantage)
-		if s.choices > 1 {
-			advantages.add(s.advantage)
-		}
+		targets, residuals, advantages = targets.plus(e.targets), residuals.plus(e.residuals), advantages.plus(e.advantages)
 	}
 	if targets.variance() > 0 {
-		metrics.Add("explained_variance", 1-residuals.variance()/targets.variance(), 1)
+		it.Metrics.Add("explained_variance", 1-residuals.variance()/targets.variance(), 1)
 	}
-	mean, scale := advantages.standardiser()
-	for i := range p.samples {
-		p.samples[i].advantage = (p.samples[i].advantage - mean) * scale
+	return advantages, nil
+}
+
+// estimate is generalised advantage estimation along a segment, for each seat:
+//
+//	δ = r + γ·V(s′) − V(s)      A = δ + γ·λ·A′      target = V(s) + A
+func (p *PPO) estimate(it *learn.Iteration, segment *rollout.Segment, e *estimate) error {
+	e.targets, e.residuals, e.advantages = moments{}, moments{}, moments{}
+	if p.cfg.Anchor > 0 {
+		if err := it.Snapshots[len(it.Snapshots)-1].Evaluate(&segment.Inputs, &e.anchored); err != nil {
+			return err
+		}
 	}
+	discount, lambda := float32(p.cfg.Discount), float32(p.cfg.Lambda)
+	var advantage rollout.Values
+	for i := len(segment.Steps) - 1; i >= 0; i-- {
+		step, s := &segment.Steps[i], &e.samples[i]
+		if step.Last {
+			advantage = rollout.Values{}
+		}
+		for seat := range p.players {
+			tdError := step.Rewards[seat] + discount*step.Next[seat] - step.Values[seat]
+			advantage[seat] = tdError + discount*lambda*advantage[seat]
+			s.targets[seat] = step.Values[seat] + advantage[seat]
+		}
+		s.observation, s.legal = segment.Input(i)
+		s.seat, s.choice, s.advantage = int32(step.Seat), int32(step.Choice), advantage[step.Seat]
+		s.logProb = float32(math.Log(float64(step.Probability)))
+		if p.cfg.Anchor > 0 {
+			from, to := segment.Inputs.Span(i)
+			s.anchored = e.anchored.LogProbs[from:to]
+		}
+		e.targets.add(s.targets[s.seat])
+		e.residuals.add(s.advantage)
+		if len(s.legal) > 1 {
+			e.advantages.add(s.advantage)
+		}
+	}
+	return nil
 }
 
 // moments gathers a mean and a variance.
 type moments struct{ count, sum, squares float64 }
 
-func (m *moments) add(x float32) {
-	m.count++
-	m.sum += float64(x)
-	m.squares += float64(x) * float64(x)
+func (m *moments) add(x float32) { *m = m.plus(moments{1, float64(x), float64(x) * float64(x)}) }
+
+func (m moments) plus(other moments) moments {
+	return moments{m.count + other.count, m.sum + other.sum, m.squares + other.squares}
 }
 
 func (m moments) mean() float64 { return m.sum / max(m.count, 1) }

@@ -8,7 +8,10 @@ import (
 )
 
 // objective weighs the terms of the loss.
-type objective struct{ clip, entropy, anchor, valueWeight float32 }
+type objective struct {
+	clip, entropy, anchor, valueWeight float32
+	advantageMean, advantageScale      float32
+}
 
 // minibatch is what one gradient step learns from.
 type minibatch struct {
@@ -18,8 +21,6 @@ type minibatch struct {
 	rows     []row
 	anchored []float32 // parallel to the network's log-probabilities
 	targets  []float32 // parallel to its values
-
-	anchorOutput models.Output // behind the samples' anchored
 }
 
 type row struct {
@@ -29,23 +30,24 @@ type row struct {
 	policyLoss, valueLoss, entropy, kl, clipped float32
 }
 
-func (m *minibatch) reset(weights objective, players int) {
+func (m *minibatch) gather(samples []sample, indices []int32, weights objective, players int) {
 	m.inputs.Reset()
-	m.objective, m.players, m.rows, m.anchored, m.targets = weights, players, m.rows[:0], m.anchored[:0], m.targets[:0]
-}
-
-func (m *minibatch) add(s *sample) {
-	m.inputs.Append(s.step.Observation, s.step.Legal)
-	m.rows = append(m.rows, row{choice: int32(s.step.Choice), logProb: s.logProb, advantage: s.weight * s.advantage})
-	m.anchored = append(m.anchored, s.anchored...)
-	m.targets = s.targets.AppendRelative(m.targets, s.step.Seat, m.players)
+	m.objective, m.players = weights, players
+	m.rows, m.anchored, m.targets = m.rows[:0], m.anchored[:0], m.targets[:0]
+	for _, i := range indices {
+		s := &samples[i]
+		m.inputs.Append(s.observation, s.legal)
+		m.rows = append(m.rows, row{choice: s.choice, logProb: s.logProb, advantage: (s.advantage - m.advantageMean) * m.advantageScale})
+		m.anchored = append(m.anchored, s.anchored...)
+		m.targets = s.targets.AppendRelative(m.targets, int(s.seat), players)
+	}
 }
 
 // loss is a models.Loss, the mean over the rows of
 //
 //	−min(ρ·A, clip(ρ)·A) − entropy·H(π) + anchor·KL(π ‖ snapshot) + valueWeight·½·mean((V − target)²)
 //
-// where ρ is the action's probability over the proximal one, and A includes the importance weight.
+// where ρ is the action's probability over that with which it was played.
 func (m *minibatch) loss(from, to int, out, grad *models.Output) float64 {
 	scale := 1 / float32(len(m.rows))
 	total := 0.0

@@ -3,17 +3,19 @@
 // One network plays every seat, bar those of past selves and fixed opponents,
 // and estimates every seat's value. Advantages are estimated for each seat along
 // the episode, so that a seat may act twice running, or be paid after it has
-// left the game. The rollout is one iteration old, so the objective is decoupled
-// (Hilton and others, "Batch size-invariance for policy optimization", 2021): it
-// clips around the present policy, and corrects for the one that played. docs/training.md has the formulas.
+// left the game. docs/training.md has the formulas.
 package ppo
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/learn"
 )
+
+// lagDivisor makes the last eighth of an iteration's gradient steps overlap the next rollout.
+const lagDivisor = 8
 
 // Config mirrors train.PPOConfig, which documents and validates it.
 type Config struct {
@@ -35,10 +37,10 @@ type PPO struct {
 	cfg     Config
 	players int
 
-	parts   []part
-	samples []sample
-	order   []int32
-	batches [16]minibatch
+	estimates []estimate
+	samples   []sample
+	order     []int32
+	batches   [16]minibatch
 }
 
 // New returns the algorithm.
@@ -49,7 +51,10 @@ func New(setup learn.Setup, cfg Config) *PPO {
 // Plan is part of learn.Algorithm.
 func (p *PPO) Plan() learn.Plan {
 	cfg := &p.cfg
+	updates := cfg.Epochs * divideUp(cfg.Games*cfg.Horizon, cfg.Minibatch)
 	plan := learn.Plan{
+		// A whole iteration's lag leaves the values stale, and needs more steps for the same strength.
+		ActAfter: updates - updates/lagDivisor,
 		Rollouts: &rollout.Config{
 			Games: cfg.Games, Horizon: cfg.Horizon, DropPolicies: true,
 			Opponents: p.setup.Opponents, OpponentShare: cfg.OpponentShare, PastShare: cfg.PastShare,
@@ -68,25 +73,24 @@ func (p *PPO) Plan() learn.Plan {
 // Learn makes some shuffled passes over the rollout.
 func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
 	cfg := &p.cfg
-	if err := p.estimate(it); err != nil {
+	advantages, err := p.estimateAll(it)
+	if err != nil {
 		return err
 	}
-	p.standardise(it.Metrics)
 	weights := objective{
 		clip:        float32(cfg.Clip),
 		entropy:     float32(cfg.Entropy + it.Progress*(cfg.FinalEntropy-cfg.Entropy)),
 		anchor:      float32(cfg.Anchor),
 		valueWeight: float32(cfg.ValueWeight),
 	}
+	weights.advantageMean, weights.advantageScale = advantages.standardiser()
 	p.order = p.order[:0]
 	for i := range p.samples {
 		p.order = append(p.order, int32(i))
 	}
+	minibatches := divideUp(len(p.order), cfg.Minibatch)
 	fill := func(i int, m *minibatch) {
-		m.reset(weights, p.players)
-		for _, at := range p.order[i*cfg.Minibatch : min((i+1)*cfg.Minibatch, len(p.order))] {
-			m.add(&p.samples[at])
-		}
+		m.gather(p.samples, p.order[i*len(p.order)/minibatches:(i+1)*len(p.order)/minibatches], weights, p.players)
 	}
 	step := func(m *minibatch) error {
 		if err := it.Step(ctx, &m.inputs, m.loss); err != nil {
@@ -97,9 +101,14 @@ func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
 	}
 	for range cfg.Epochs {
 		it.Rand.Shuffle(len(p.order), func(i, j int) { p.order[i], p.order[j] = p.order[j], p.order[i] })
-		if err := learn.Minibatches(it, p.batches[:], (len(p.order)+cfg.Minibatch-1)/cfg.Minibatch, fill, step); err != nil {
+		if err := learn.Minibatches(it, p.batches[:], minibatches, fill, step); err != nil {
 			return err
 		}
+		// A forced step has no policy loss, and one pass serves its value.
+		p.order = slices.DeleteFunc(p.order, func(i int32) bool { return len(p.samples[i].legal) == 1 })
+		minibatches = min(minibatches, len(p.order))
 	}
 	return nil
 }
+
+func divideUp(n, by int) int { return (n + by - 1) / by }

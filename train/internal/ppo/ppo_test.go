@@ -2,7 +2,6 @@ package ppo
 
 import (
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,12 +14,29 @@ import (
 
 type values = rollout.Values
 
-func estimated(players int, discount, lambda float32, steps ...rollout.Step) (advantages []float32, samples []sample) {
-	samples = make([]sample, len(steps))
-	for i := range steps {
-		samples[i] = sample{step: &steps[i], values: steps[i].Values}
+func segmentOf(steps ...rollout.Step) rollout.Segment {
+	segment := rollout.Segment{Steps: steps}
+	for range steps {
+		segment.Inputs.Append([]byte{0}, []int32{0, 1})
 	}
-	estimateAdvantages(samples, players, discount, lambda)
+	return segment
+}
+
+func samplesOf(t *testing.T, players int, discount, lambda float64, segments ...rollout.Segment) []sample {
+	p := &PPO{players: players, cfg: Config{Discount: discount, Lambda: lambda}}
+	net, err := models.New(models.Config{Inputs: []models.Input{{Shape: []int{1}, Max: 1}}, Actions: 2, Values: players, Hidden: []int{1}}, 0)
+	require.NoError(t, err)
+	trainer, err := models.NewTrainer(net, models.TrainerConfig{Threads: 2})
+	require.NoError(t, err)
+	_, err = p.estimateAll(&learn.Iteration{
+		Rollout: &rollout.Rollout{Segments: segments}, Trainer: trainer, Metrics: learn.Metrics{},
+	})
+	require.NoError(t, err)
+	return p.samples
+}
+
+func estimated(t *testing.T, players int, discount, lambda float64, steps ...rollout.Step) (advantages []float32, samples []sample) {
+	samples = samplesOf(t, players, discount, lambda, segmentOf(steps...))
 	for _, s := range samples {
 		advantages = append(advantages, s.advantage)
 	}
@@ -28,17 +44,17 @@ func estimated(players int, discount, lambda float32, steps ...rollout.Step) (ad
 }
 
 func TestASeatThatActsTwiceKeepsItsSign(t *testing.T) {
-	advantages, _ := estimated(2, 1, 1, rollout.Step{Seat: 1}, rollout.Step{}, rollout.Step{Rewards: values{1, -1}, Last: true})
+	advantages, _ := estimated(t, 2, 1, 1, rollout.Step{Seat: 1}, rollout.Step{}, rollout.Step{Rewards: values{1, -1}, Last: true})
 	assert.Equal(t, []float32{-1, 1, 1}, advantages)
 }
 
 func TestASeatThatIsOutGetsItsLastReward(t *testing.T) {
-	advantages, _ := estimated(3, 0.5, 1, rollout.Step{Seat: 2}, rollout.Step{}, rollout.Step{Seat: 1, Rewards: values{1, 0, -1}, Last: true})
+	advantages, _ := estimated(t, 3, 0.5, 1, rollout.Step{Seat: 2}, rollout.Step{}, rollout.Step{Seat: 1, Rewards: values{1, 0, -1}, Last: true})
 	assert.Equal(t, []float32{-0.25, 0.5, 0}, advantages)
 }
 
 func TestTruncationBootstrapsAndStopsAtTheEpisodesEnd(t *testing.T) {
-	advantages, samples := estimated(1, 1, 0.5,
+	advantages, samples := estimated(t, 1, 1, 0.5,
 		rollout.Step{Values: values{1}, Next: values{2}},
 		rollout.Step{Values: values{2}, Next: values{4}, Last: true},
 		rollout.Step{Values: values{8}, Next: values{16}, Rewards: values{100}}) // the next episode
@@ -46,45 +62,32 @@ func TestTruncationBootstrapsAndStopsAtTheEpisodesEnd(t *testing.T) {
 	assert.InDelta(t, 4, samples[1].targets[0], 0)
 }
 
-// constant gives two actions equal probabilities, and every state the value 8.
-type constant struct{}
-
-func (constant) Evaluate(b *models.Batch, out *models.Output) error {
-	out.LogProbs, out.Probs = slices.Repeat([]float32{-math.Ln2}, len(b.Legal)), slices.Repeat([]float32{0.5}, len(b.Legal))
-	out.Values = slices.Repeat([]float32{8}, b.Len())
-	return nil
-}
-
-func TestSegmentsDoNotMixAndTakeThePresentNetworksAnswers(t *testing.T) {
-	segment := func(reward, probability float32) rollout.Segment {
-		first := rollout.Step{Legal: []int32{0, 1}, Probability: probability, Values: values{-99}, Next: values{-99}}
-		second := first
-		second.Rewards, second.Next = values{reward}, values{10}
-		return rollout.Segment{Steps: []rollout.Step{first, second}}
+func TestSegmentsDoNotMix(t *testing.T) {
+	segment := func(reward float32) rollout.Segment {
+		return segmentOf(rollout.Step{}, rollout.Step{Rewards: values{reward}})
 	}
-	p := &PPO{players: 1, cfg: Config{Horizon: 64, Discount: 1, Lambda: 0.5}}
-	played := &rollout.Rollout{Segments: []rollout.Segment{segment(2, 0.25), segment(4, 0.01), {}, segment(6, 1)}}
-	require.NoError(t, p.estimate(&learn.Iteration{Rollout: played, Evaluator: constant{}, Threads: func() int { return 2 }}))
-	var targets, weights []float32
-	for _, s := range p.samples {
-		targets, weights = append(targets, s.target), append(weights, s.weight)
+	var targets []float32
+	for _, s := range samplesOf(t, 1, 1, 1, segment(1), rollout.Segment{}, segment(2)) {
+		targets = append(targets, s.targets[0])
 	}
-	assert.Equal(t, []float32{10, 12, 11, 14, 12, 16}, targets)
-	assert.Equal(t, []float32{2, 2, maxWeight, maxWeight, 0.5, 0.5}, weights)
+	assert.Equal(t, []float32{1, 1, 2, 2}, targets)
 }
 
 func TestTheLossHasTheGradientThatItReports(t *testing.T) {
 	var m minibatch
-	m.reset(objective{clip: 0.2, entropy: 0.1, anchor: 0.3, valueWeight: 0.5}, 2)
+	var samples []sample
 	out := &models.Output{}
 	// The old log-probabilities put the ratio below, inside and above the clip.
 	for _, old := range []float32{-0.3, -1.05, -2} {
 		for _, advantage := range []float32{-1.5, 0.7} {
-			step := &rollout.Step{Seat: 1, Legal: []int32{0, 1, 2}, Choice: 1}
-			m.add(&sample{step: step, logProb: old, weight: 1.25, advantage: advantage, targets: values{0.3, -0.6}, anchored: []float32{-2, -0.5, -1.3}})
+			samples = append(samples, sample{
+				seat: 1, legal: []int32{0, 1, 2}, choice: 1, logProb: old, advantage: advantage,
+				targets: values{0.3, -0.6}, anchored: []float32{-2, -0.5, -1.3},
+			})
 			out.LogProbs, out.Values = append(out.LogProbs, -0.7, -1, -2), append(out.Values, 0.1, 0.4)
 		}
 	}
+	m.gather(samples, []int32{0, 1, 2, 3, 4, 5}, objective{clip: 0.2, entropy: 0.1, anchor: 0.3, valueWeight: 0.5, advantageScale: 1}, 2)
 	loss := func() (float64, *models.Output) {
 		out.Probs = nil
 		for _, logProb := range out.LogProbs {
