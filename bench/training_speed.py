@@ -20,27 +20,35 @@ def train(binary: Path, algorithm: str, seed: int) -> dict[str, Any]:
     return run | {"rate": run["steps"] / run["seconds"], "cores": run["cpu_seconds"] / run["wall_seconds"]}
 
 
-def score(binary: Path, run: str, opponent: str) -> float:
-    league = gry_json(binary, "league", "checkers", "--agent", run, "--agent", opponent, "--games", 2000)
+def score(binary: Path, run: str, opponent: str, seed: int) -> float:
+    flags = ["--games", 2000, "--opening", 6, "--seed", seed]
+    league = gry_json(binary, "league", "checkers", "--agent", run, "--agent", opponent, *flags)
     pair = league["pairs"][0]
     return float(pair["score"] if pair["a"] == run else 1 - pair["score"])
 
 
 def compare(baseline: Path, checkout: Path, algorithm: str, seeds: int) -> dict[str, bool]:
-    ratios, cores, scores = [], [], []
+    ratios, cores, olds, news = [], [], [], []
     for seed in range(1, seeds + 1):
         old, new = train(baseline, algorithm, seed), train(checkout, algorithm, seed)
         for name, run in ("baseline", old), ("checkout", new):
             print(
                 f"{algorithm} seed {seed}, {name}: {run['rate']:,.0f} steps/s on {run['cores']:.2f} cores,",
-                f"{score(checkout, run['out'], 'scripted'):.3f} against scripted",
+                f"{score(checkout, run['out'], 'scripted', seed):.3f} against scripted",
                 flush=True,
             )
         ratios.append(new["rate"] / old["rate"])
         cores.append(new["cores"])
-        scores.append(round(score(checkout, new["out"], old["out"]), 3))
+        olds.append(old["out"])
+        news.append(new["out"])
+    # Every network meets every one of the other build, so that no one pairing's luck decides.
+    table = [[score(checkout, a, b, i * seeds + j) for j, b in enumerate(olds)] for i, a in enumerate(news)]
+    scores = [round(statistics.mean(row), 3) for row in table]
+    variance = statistics.variance(scores) + statistics.variance(
+        map(statistics.mean, zip(*table, strict=True))
+    )
     ratio, busy = statistics.median(ratios), statistics.median(cores)
-    mean, error = statistics.mean(scores), statistics.stdev(scores) / seeds**0.5
+    mean, error = statistics.mean(scores), (variance / seeds) ** 0.5
     print(
         f"{algorithm}: {ratio:.2f} times as fast ({min(ratios):.2f} to {max(ratios):.2f}) on {busy:.2f} cores"
     )

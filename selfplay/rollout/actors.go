@@ -138,14 +138,17 @@ const maxGroupSize = 32
 
 // groupSize returns how many slots one thread plays side by side. Several groups
 // for each thread even the load out, and large ones fill the evaluator's batches.
-func groupSize(games, threads int) int {
-	const groupsPerThread, minSize = 16, 8
-	threads = max(threads, 1)
+func (s *setup) groupSize() int {
+	const minSize = 8
+	games, threads, groupsPerThread := s.config.Games, s.options.Workers, 4
+	if s.config.Simulations > 0 {
+		groupsPerThread = 16 // each takes long, and the last leaves the other threads idle
+	}
 	return min(max(games/(groupsPerThread*threads), minSize), maxGroupSize, (games+threads-1)/threads)
 }
 
 func (a *Actors) collectHere(ctx context.Context, job Job, c *lineup) error {
-	groups := slices.Collect(slices.Chunk(a.slots, groupSize(len(a.slots), a.options.Workers)))
+	groups := slices.Collect(slices.Chunk(a.slots, a.groupSize()))
 	var next atomic.Int64
 	allTaken := make(chan struct{})
 	running, ctx := errgroup.WithContext(ctx)

@@ -8,7 +8,6 @@ package ppo
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/learn"
@@ -84,11 +83,7 @@ func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
 		valueWeight: float32(cfg.ValueWeight),
 	}
 	weights.advantageMean, weights.advantageScale = advantages.standardiser()
-	p.order = p.order[:0]
-	for i := range p.samples {
-		p.order = append(p.order, int32(i))
-	}
-	minibatches := divideUp(len(p.order), cfg.Minibatch)
+	minibatches := divideUp(len(p.samples), cfg.Minibatch)
 	fill := func(i int, m *minibatch) {
 		m.gather(p.samples, p.order[i*len(p.order)/minibatches:(i+1)*len(p.order)/minibatches], weights, p.players)
 	}
@@ -99,14 +94,19 @@ func (p *PPO) Learn(ctx context.Context, it *learn.Iteration) error {
 		m.report(it.Metrics)
 		return nil
 	}
-	for range cfg.Epochs {
+	for epoch := range cfg.Epochs {
+		// A forced step has no policy loss, and one pass serves its value.
+		p.order = p.order[:0]
+		for i := range p.samples {
+			if epoch == 0 || len(p.samples[i].legal) > 1 {
+				p.order = append(p.order, int32(i))
+			}
+		}
 		it.Rand.Shuffle(len(p.order), func(i, j int) { p.order[i], p.order[j] = p.order[j], p.order[i] })
+		minibatches = min(minibatches, len(p.order))
 		if err := learn.Minibatches(it, p.batches[:], minibatches, fill, step); err != nil {
 			return err
 		}
-		// A forced step has no policy loss, and one pass serves its value.
-		p.order = slices.DeleteFunc(p.order, func(i int32) bool { return len(p.samples[i].legal) == 1 })
-		minibatches = min(minibatches, len(p.order))
 	}
 	return nil
 }
