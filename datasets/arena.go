@@ -30,6 +30,12 @@ func (b *episodeBuffer) size() int {
 // maxPage is the number of items at which an arena's pages stop doubling.
 const maxPage = 1 << 18
 
+func (r *episodeBuffer) appendCopy(s Step) {
+	s.Observation, s.Legal, s.Chance = r.bytes.copyOf(s.Observation), r.actions.copyOf(s.Legal), r.actions.copyOf(s.Chance)
+	s.Rewards, s.Policy, s.Values = r.doubles.copyOf(s.Rewards), r.singles.copyOf(s.Policy), r.singles.copyOf(s.Values)
+	r.Steps = append(r.Steps, s)
+}
+
 // arena hands out slices of pages that never move, so it holds little more than was taken.
 type arena[T any] struct {
 	pages [][]T

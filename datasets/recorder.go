@@ -24,9 +24,9 @@ type Recorder struct {
 	observations [][]byte
 	legal        []env.Action
 
-	// decoder holds the episode, with the first decoded steps of the log.
+	// decoder holds the episode. Once decoded, it has the steps of the log, and keeps up with it.
 	decoder decoder
-	decoded int
+	decoded bool
 }
 
 // NewRecorder returns a recorder for game.
@@ -69,7 +69,7 @@ func (r *Recorder) Reset(episodeSeed uint64) {
 	}
 	e.reset()
 	e.Seed, e.Start, e.Chance = episodeSeed, r.start, e.actions.copyOf(r.env.Drawn())
-	r.decoded = 0
+	r.decoded = false
 }
 
 // Step plays the answer in d, the environment's present Decision. After an
@@ -95,10 +95,14 @@ func (r *Recorder) Step(d *env.Decision) error {
 	if err != nil {
 		return err
 	}
-	r.log.put(&Step{
+	step := Step{
 		Seat: seat, Observation: *spare, Legal: r.legal, Action: d.Action,
 		Chance: r.env.Drawn(), Rewards: result.Rewards, Policy: d.Policy, Values: d.Values,
-	})
+	}
+	r.log.put(&step)
+	if r.decoded {
+		r.decoder.episode.appendCopy(step)
+	}
 	r.observations[seat], *spare = *spare, r.observations[seat]
 	return nil
 }
@@ -131,7 +135,7 @@ func (r *Recorder) Steps() []Step {
 	log.columns = &columns
 	log.expand()
 	d := &decoder{spaces: log.spaces, previous: previous{blank: log.blank}}
-	log.decode(d, 0)
+	log.decode(d)
 	return d.episode.Steps
 }
 
@@ -139,9 +143,11 @@ func (r *Recorder) Steps() []Step {
 // Unfinished unless the environment is done. The caller adds Agents, Opening
 // and Tags, and declares a result by setting End, Reason and Returns.
 func (r *Recorder) Episode() *Episode {
-	r.log.expand()
-	r.log.decode(&r.decoder, r.decoded)
-	r.decoded = r.log.count
+	if !r.decoded {
+		r.log.expand()
+		r.log.decode(&r.decoder)
+		r.decoded = true
+	}
 	return r.withEnd()
 }
 

@@ -83,14 +83,12 @@ func (l *stepLog) expand() {
 	l.repeats, l.repeatedBytes, l.expanded = nil, 0, true
 }
 
-// decode has d, which has read so many steps of an expanded log, read the rest.
-func (l *stepLog) decode(d *decoder, read int) {
-	if read == 0 {
+// decode reads the steps of an expanded log into the episode of d.
+func (l *stepLog) decode(d *decoder) {
 		d.columns, d.budget = [columnCount]cursor{}, math.MaxInt
 		d.forgetObservations()
-	}
 	for i, column := range l.data {
 		d.columns[i].data = column
 	}
-	d.readSteps(l.count - read)
+	d.readSteps(l.count)
 }

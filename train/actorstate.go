@@ -132,6 +132,12 @@ func (r *run) restoreActors() error {
 	if err != nil || r.actors == nil {
 		return err
 	}
+	if r.timed() && len(r.opponents) > 0 {
+		// Replaying a slow opponent's moves could take all the time, and such a run need not repeat.
+		for i, p := range saved.positions {
+			saved.positions[i] = rollout.Position{Episode: p.Episode + len(saved.positions)}
+		}
+	}
 	if err := r.actors.Restore(saved.positions); err != nil {
 		return err
 	}

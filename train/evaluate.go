@@ -71,6 +71,7 @@ func (r *run) evaluateFinally(ctx context.Context) error {
 	if err := r.evaluate(ctx, plan); err != nil || games == 0 {
 		return err
 	}
+	r.Final = true
 	for _, opponent := range r.otherOpponents() {
 		if !slices.ContainsFunc(r.Now.Baselines, func(pair league.Pair) bool { return pair.B == opponent.Name }) {
 			r.Warn(fmt.Sprintf("no time was left to play the opponent %s; gry league gives the score against it", input.Quote(opponent.Name)))
@@ -101,7 +102,7 @@ func (r *run) evaluate(ctx context.Context, plan evaluation) error {
 	if err != nil {
 		return err
 	}
-	r.Now.Baselines, r.Now.Exploitability, r.unevaluated = append(pairs, opposed...), exploitability, false
+	r.Now.Baselines, r.Now.Exploitability = append(pairs, opposed...), exploitability
 	r.Evaluations = append(r.Evaluations, r.Now)
 
 	values := map[string]float64{}
@@ -185,9 +186,4 @@ func (r *run) challengeWithin(ctx context.Context, agent env.Agent, opponent sel
 		pairs, last, games = played, games, min(maxGames, int(growth*float64(games))/round*round)
 	}
 	return pairs, nil
-}
-
-// evaluated reports whether the latest evaluation is of the network as it is now.
-func (r *run) evaluated() bool {
-	return !r.unevaluated && len(r.Evaluations) > 0 && r.Evaluations[len(r.Evaluations)-1].Steps == r.Now.Steps
 }

@@ -27,7 +27,7 @@ type pending struct {
 // the pending one. After the run's last rollout it learns from that too.
 func (r *run) iterate(ctx context.Context) error {
 	r.Iterations++
-	r.unevaluated = true
+	r.Final = false
 	if r.actors == nil {
 		return r.iterateOffline(ctx)
 	}

@@ -25,6 +25,9 @@ func (r *run) migrateVersion1() (actors actorState, err error) {
 	if err := json.Unmarshal(r.AlgorithmState, &old); err != nil {
 		return actors, err
 	}
+	if last := len(r.Evaluations) - 1; last >= 0 {
+		r.Final = r.Evaluations[last].Done >= 1 && r.Now.Done >= 1 && r.Evaluations[last].Steps == r.Now.Steps
+	}
 	r.Iterations, r.Recorded = old.Iterations, old.Recorded
 	for _, game := range old.Games {
 		actors.positions = append(actors.positions, rollout.Position{Episode: game.Episode, Actions: game.Actions})

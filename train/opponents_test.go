@@ -46,7 +46,7 @@ func TestATimedRunEndsInTimeWhateverItsOpponent(t *testing.T) {
 			job.Config.For.Duration = 3 * time.Second
 			reports := 0
 			job.Progress = func(train.Progress) { reports++ }
-			for range 2 { // and resumed, when it has the opponent's games to replay
+			for range 2 { // and resumed
 				start := time.Now()
 				result := run(t, job)
 				assert.WithinRange(t, time.Now(), start.Add(2*time.Second), start.Add(5*time.Second))

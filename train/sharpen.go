@@ -29,7 +29,7 @@ func (r *run) sharpen(ctx context.Context) error {
 			best, lowest = factor, *exploitability
 		}
 	}
-	r.Sharpness = best
+	r.Sharpness, r.Final = best, false
 	r.net.ScalePolicy(float32(best))
 	return nil
 }
@@ -38,6 +38,6 @@ func (r *run) sharpen(ctx context.Context) error {
 func (r *run) unsharpen() {
 	if r.Sharpness != 0 {
 		r.net.ScalePolicy(float32(1 / r.Sharpness))
-		r.Sharpness = 0
+		r.Sharpness, r.Final = 0, false
 	}
 }

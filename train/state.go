@@ -35,6 +35,8 @@ type state struct {
 	OwnDone float64 `json:"own_done"`
 	// Sharpness is what sharpen has scaled the policy by, or 0 before that.
 	Sharpness float64 `json:"sharpness"`
+	// Final says that Now has the final evaluation of the network as it is.
+	Final bool `json:"final"`
 	// Snapshots holds the steps of each, and LastPoint the snapshotPoint of the latest.
 	Snapshots   []int            `json:"snapshots"`
 	LastPoint   int              `json:"last_point"`

@@ -25,9 +25,8 @@ var (
 // supervise runs work, and meanwhile keeps the clock and reports progress. It
 // cuts work short, which is no error, once a timed run is past its overtime.
 func (r *run) supervise(ctx context.Context, overtime time.Duration, work func(context.Context) error) error {
-	working, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+	working, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { stop(errAbandoned) }) })()
 	finished := make(chan error, 1)
 	go func() { finished <- threads.Catch(func() error { return work(working) }) }()
 

@@ -102,11 +102,11 @@ type run struct {
 	recording   recording
 	forfeitLead int // of forfeits over other episodes, lately
 
-	opener      *catalog.Opener
-	opponents   []selfplay.Player
-	baselines   []selfplay.Player
-	exact       *exact
-	unevaluated bool // the network has trained since its last evaluation
+	opener    *catalog.Opener
+	opponents []selfplay.Player
+	baselines []selfplay.Player
+	exact     *exact
+	resumedAt uint64 // in iterations
 
 	metrics        learn.Metrics // since the last record
 	lastRecord     Progress
@@ -127,7 +127,11 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = r.train(ctx)
+	// An iteration gets one grace after an interruption, however many parts it has.
+	patient, abandon := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer abandon(nil)
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { abandon(errAbandoned) }) })()
+	err = r.train(ctx, patient)
 	if errors.Is(err, errAbandoned) {
 		r.Warn(fmt.Sprintf("stopped in the middle of an iteration; %s holds the run as it was %.0f s ago, and --resume goes on from there", r.dir.Checkpoint(), time.Since(r.saved).Seconds()))
 		return nil, ctx.Err()
@@ -141,26 +145,28 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 	if err == nil {
 		err = r.finish(ctx, result)
 	}
-	if !r.evaluated() {
+	if !r.Final {
 		r.Now.Baselines, r.Now.Exploitability = []league.Pair{}, nil
 	}
 	result.Progress, result.Sharpness = r.Now, max(r.Sharpness, 1)
 	return result, errors.Join(err, r.writeReport(result))
 }
 
-func (r *run) train(ctx context.Context) (err error) {
+// train iterates under patient, which outlasts ctx by the grace.
+func (r *run) train(ctx, patient context.Context) (err error) {
 	if err := r.save(); err != nil {
 		return err
 	}
 	if r.exact, err = newExact(ctx, r.Game, r.Config.Evaluation.ExactStates, r.baselines); err != nil {
 		return err
 	}
+	r.resumedAt = r.Iterations
 	r.started, r.lastRecord = time.Now().Add(-r.elapsed()), r.Now
 	for r.Now.Done < 1 {
 		if err := r.checkIn(ctx); err != nil {
 			return err
 		}
-		if err := r.iterate(ctx); errors.Is(err, errAbandoned) {
+		if err := r.iterate(patient); errors.Is(err, errAbandoned) {
 			return err
 		} else if err != nil {
 			return r.stopped(err)
@@ -208,7 +214,7 @@ func (r *run) snapshotPoint() int { return int(r.Now.Done * float64(r.Config.Eva
 
 // finish measures the final network and records a sample of its games.
 func (r *run) finish(ctx context.Context, result *Result) error {
-	if r.timed() && r.actors != nil && r.Iterations == 1 {
+	if r.timed() && r.actors != nil && r.Iterations == r.resumedAt+1 {
 		r.Warn("the time ran out in the first iteration, so little was learned: train for longer, or with fewer games, fewer sims or a faster opponent")
 	}
 	if err := r.snapshot(); err != nil {
@@ -217,12 +223,12 @@ func (r *run) finish(ctx context.Context, result *Result) error {
 	if err := r.sharpen(ctx); err != nil {
 		return err
 	}
-	if !r.evaluated() {
-		if err := r.evaluateFinally(ctx); err != nil {
-			return err
-		}
+	var err error
+	if !r.Final {
+		err = r.evaluateFinally(ctx)
 	}
-	if err := r.save(); err != nil || r.Config.Evaluation.SampleGames == 0 {
+	// An interrupted evaluation still leaves the sharpened network.
+	if err := errors.Join(err, r.save()); err != nil || r.Config.Evaluation.SampleGames == 0 {
 		return err
 	}
 	// Sampling the policy keeps the games from being all the same.

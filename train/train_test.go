@@ -294,3 +294,17 @@ func TestAnEarlierEvaluationIsNotReportedAsFinal(t *testing.T) {
 	assert.Empty(t, result.Baselines)
 	assert.Nil(t, result.Exploitability)
 }
+
+func TestARunThatIsMadeShorterStillGetsItsFinalEvaluation(t *testing.T) {
+	job := short(t, toy.Nim(9), 4096)
+	killed := t.TempDir()
+	job.Progress = func(p train.Progress) {
+		if p.Steps == 3072 { // the checkpoint is from the evaluation at 2,048
+			require.NoError(t, os.CopyFS(killed, os.DirFS(job.Out)))
+		}
+	}
+	run(t, job)
+	job.Out, job.Resume, job.Progress, job.Config.Steps = killed, true, nil, 2048
+	pair := run(t, job).Baselines[0]
+	assert.Equal(t, job.Config.Evaluation.FinalGames, pair.Wins+pair.Draws+pair.Losses)
+}

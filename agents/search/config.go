@@ -8,11 +8,11 @@ import (
 	"github.com/gry/gry/internal/netio"
 )
 
-// MaxSimulations is the most that one search may take.
+// MaxSimulations is the most that Limits may ask for.
 const MaxSimulations = 100_000
 
 // Limits end a search at whichever comes first. At least one must be set. A
-// proven win or loss ends it sooner.
+// proven win or loss ends it sooner, and so does a tree of some 200 MiB.
 type Limits struct {
 	// Simulations is the number for each tree.
 	Simulations int

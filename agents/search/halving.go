@@ -21,6 +21,8 @@ const (
 	// plannedEdges bounds the simulations times the root's actions. A tree that
 	// grows to maxEdges all the same, some 200 MiB, ends its search early.
 	plannedEdges, maxEdges = 1 << 21, 1 << 23
+	// maxTimedSimulations keeps counts of visits exact in a float32.
+	maxTimedSimulations = 1 << 23
 )
 
 // halving is sequential halving among the root's actions. The root's edges come first in the tree.
@@ -52,7 +54,10 @@ func (s *Searcher) openHalving(t *Tree) {
 		h.noise = append(h.noise, noise)
 		h.logits = append(h.logits, s.config.PriorWeight*float32(math.Log(float64(max(edges[i].prior, minPrior)))))
 	}
-	h.left = min(cmp.Or(s.limits.Simulations, MaxSimulations), plannedEdges/len(edges))
+	h.left = min(s.limits.Simulations, plannedEdges/len(edges))
+	if h.left == 0 {
+		h.left = maxTimedSimulations
+	}
 	if len(edges) == 1 {
 		h.left = 1 - min(1, int(edges[0].visits))
 	}
@@ -186,6 +191,9 @@ func (s *Searcher) conclude(t *Tree) {
 	t.Policy = t.Policy[:0]
 	for i, logit := range h.improved {
 		weight := float32(math.Exp(float64(max(logit-top, minLogit))))
+		if logit == excluded {
+			weight = 0
+		}
 		t.Policy, total = append(t.Policy, weight), total+weight
 		if edges[i].child != 0 && logit > excluded && (edges[best].child == 0 || logit > h.improved[best]) {
 			best = int32(i)

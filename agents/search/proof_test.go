@@ -35,7 +35,7 @@ func TestAnActionThatWasNotConsideredReplacesProvenLosses(t *testing.T) {
 	for _, simulations := range []int{1, 2, 50} {
 		tree, _ := searched(t, 2, simulations, seat(0, end(-1, 1), endless(0, -0.5, 0.5)), func(c *search.Config) { c.Considered = 1 })
 		assert.Equal(t, env.Action(1), tree.Action)
-		assert.Less(t, tree.Policy[0], float32(1e-9))
+		assert.Zero(t, tree.Policy[0], "or a temperature would bring it back")
 		assert.Greater(t, tree.Values[0], float32(-1))
 	}
 }
@@ -94,4 +94,11 @@ func TestEveryProofAgreesWithExpectimax(t *testing.T) {
 		}
 	}
 	assert.Len(t, proofs, 4)
+}
+
+func TestAdvancingToChanceLeavesAnEmptyTree(t *testing.T) {
+	gamble := chance([]float64{0.5, 0.5}, end(1, -1), end(-1, 1))
+	tree, _ := searched(t, 2, 10, seat(0, gamble, end(-1, 1)))
+	newSearcher(t, newWritten(2, gamble)).Advance(tree, 0, nil, &state{gamble})
+	assert.Empty(t, tree.Edges())
 }

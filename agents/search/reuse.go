@@ -16,7 +16,7 @@ func (s *Searcher) Advance(t *Tree, action env.Action, drawn []env.Action, state
 			at = t.childOf(at, outcome)
 		}
 	}
-	if at == 0 || t.waiting {
+	if at == 0 || t.waiting || t.nodes[at].turn < 0 {
 		t.Reset(state)
 		return
 	}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -58,11 +60,25 @@ func createProfile(flag, path string) (*safefile.File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, input.Errorf("--%s: %s is not a plain file", flag, path)
 	}
+	if !replaceable(path) {
+		return nil, input.Errorf("--%s: %s exists, and is not an earlier profile", flag, path)
+	}
 	file, err := safefile.Create(path)
 	if err != nil {
 		return nil, input.Errorf("--%s: %w", flag, err)
 	}
 	return file, nil
+}
+
+// replaceable reports whether a path holds nothing, or gzip as a profile is.
+func replaceable(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return true // or creating it will say why not
+	}
+	defer func() { _ = file.Close() }()
+	_, err = gzip.NewReader(file)
+	return err == nil || errors.Is(err, io.EOF)
 }
 
 // stop writes the profiles that were started.

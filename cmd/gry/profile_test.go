@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -36,12 +37,17 @@ func TestProfilesAreWrittenHoweverACommandEnds(t *testing.T) {
 		{t.Context(), "perft chekers --depth 3", exitBadInput},
 		{interrupted, "bench checkers --for 1h", exitFailure},
 	} {
-		require.NoError(t, os.WriteFile("cpu", []byte("earlier"), 0o600))
-		require.NoError(t, os.WriteFile("memory", []byte("earlier"), 0o600))
+		began := time.Now().Add(-time.Hour)
+		_ = os.Chtimes("cpu", began, began) // of the last command's, which this one must replace
 		assert.Equal(t, c.status, run(c.ctx, strings.Fields(c.line+" --cpuprofile cpu --memprofile memory"), io.Discard, io.Discard), c.line)
 		assert.Contains(t, unzipped(t, "cpu"), "nanoseconds", c.line)
 		assert.Contains(t, unzipped(t, "memory"), "alloc_space", c.line)
+		info, err := os.Stat("cpu")
+		require.NoError(t, err)
+		assert.Greater(t, info.ModTime().Sub(began), time.Minute, c.line)
 	}
+	require.NoError(t, os.WriteFile("notes", []byte("not to be lost"), 0o600))
+	refuse(t, "version --memprofile notes", "not an earlier profile")
 }
 
 func TestABadProfilePathIsRefusedBeforeTheWork(t *testing.T) {

@@ -94,7 +94,7 @@ func (f *Folder) Release() {
 	if !f.lock.Locked() {
 		return
 	}
-	// Unlinking first keeps a rival from locking a file that is about to go.
+	// Unlinking first keeps another process from locking a file that is about to go.
 	// Windows refuses that, and takes the second try.
 	err := os.Remove(f.lock.Path())
 	_ = f.lock.Close()

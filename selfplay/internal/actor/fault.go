@@ -2,9 +2,12 @@ package actor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/gry/gry/datasets"
 )
 
 // Fault is an agent's error, panic or illegal action.
@@ -43,6 +46,9 @@ func (l *Loop) fault(agent int, s *Slot, err error) *Fault {
 
 // cannotRecord is the error of an episode that is too large, which is no agent's fault.
 func cannotRecord(s *Slot, err error) error {
+	if !errors.Is(err, datasets.ErrEpisodeTooLarge) {
+		return fmt.Errorf("episode %d: %w", s.Episode, err)
+	}
 	return fmt.Errorf("cannot store episode %d after %d steps: %w; lower the game's max_steps", s.Episode, s.Env.Steps(), err)
 }
 

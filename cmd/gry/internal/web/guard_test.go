@@ -83,14 +83,19 @@ func TestNoRequestReadsOutsideTheFolderOrStartsAProgram(t *testing.T) {
 	assert.NotContains(t, listing, "troniki")
 }
 
-func TestARelativeLinkWithinTheFolderIsFollowed(t *testing.T) {
+func TestALinkWithinTheFolderIsFollowed(t *testing.T) {
 	s := newSite(t)
 	require.NoError(t, os.Remove(s.dir), "the folder may be made anew while it is served")
 	assert.Empty(t, ask[workspace.Contents](s, "/api/shelf", nil).Runs)
 	learn(t, filepath.Join(s.dir, "runs", "first"), open(t, "troniki"), 64)
-	require.NoError(t, os.Symlink(filepath.Join("runs", "first"), filepath.Join(s.dir, "best")))
-	assert.Equal(t, "troniki", ask[runView](s, "/api/run?path=best", nil).Game)
-	assert.Empty(t, s.newSession("troniki", "human", "best").Warnings)
+	for name, target := range map[string]string{
+		"best": filepath.Join("runs", "first"), "absolute": filepath.Join(s.dir, "runs", "first"),
+		"around": filepath.Join("..", filepath.Base(s.dir), "runs", "first"),
+	} {
+		require.NoError(t, os.Symlink(target, filepath.Join(s.dir, name)))
+		assert.Equal(t, "troniki", ask[runView](s, "/api/run?path="+name, nil).Game)
+		assert.Empty(t, s.newSession("troniki", "human", name).Warnings)
+	}
 }
 
 func TestRequestsGamesAndThinkingAreBounded(t *testing.T) {

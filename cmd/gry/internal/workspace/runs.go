@@ -117,7 +117,7 @@ func findCheckpoint(root *os.Root, name string) (string, fs.FileInfo, error) {
 }
 
 func readCheckpoint(root *os.Root, path string) (*models.Checkpoint, error) {
-	data, err := root.ReadFile(path)
+	data, err := root.ReadFile(withoutLinks(root, path))
 	checkpoint := new(models.Checkpoint)
 	if err == nil {
 		err = checkpoint.UnmarshalBinary(data)

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -45,10 +46,26 @@ func within[T any](w *Workspace, do func(*os.Root) (T, error)) (result T, err er
 	return do(root)
 }
 
-// stat looks a name up, and returns it cleaned, as filepath.Join would. Its
+// withoutLinks cleans a name and resolves its links, since a root refuses an
+// absolute one even if it leads back inside. The root still judges the result.
+func withoutLinks(root *os.Root, name string) string {
+	name = filepath.Clean(name)
+	if !filepath.IsLocal(name) {
+		return name
+	}
+	dir, dirErr := filepath.EvalSymlinks(root.Name())
+	target, targetErr := filepath.EvalSymlinks(filepath.Join(root.Name(), name))
+	relative, err := filepath.Rel(dir, target)
+	if errors.Join(dirErr, targetErr, err) != nil {
+		return name
+	}
+	return relative
+}
+
+// stat looks a name up, and returns it without links. Its
 // error is the same whether or not something outside exists.
 func stat(root *os.Root, name string) (cleaned string, _ fs.FileInfo, _ error) {
-	cleaned = filepath.Clean(name)
+	cleaned = withoutLinks(root, name)
 	info, err := root.Stat(cleaned)
 	if err != nil || name == "" {
 		return "", nil, input.Errorf("there is nothing at %s in the served folder", input.Quote(name))
@@ -58,7 +75,7 @@ func stat(root *os.Root, name string) (cleaned string, _ fs.FileInfo, _ error) {
 
 // statFile refuses all but a plain file: on a pipe, a request would wait for ever.
 func statFile(root *os.Root, name string) (fs.FileInfo, error) {
-	info, err := root.Stat(name)
+	info, err := root.Stat(withoutLinks(root, name))
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, input.Errorf("%s is not a plain file in the served folder", filepath.ToSlash(name))
 	}
@@ -79,7 +96,7 @@ func list(root *os.Root, dir string) []fs.DirEntry {
 
 // Has reports whether there is anything at a name.
 func (w *Workspace) Has(name string) bool {
-	_, err := within(w, func(root *os.Root) (fs.FileInfo, error) { return root.Stat(filepath.Clean(name)) })
+	_, err := within(w, func(root *os.Root) (fs.FileInfo, error) { return root.Stat(withoutLinks(root, name)) })
 	return err == nil
 }
 

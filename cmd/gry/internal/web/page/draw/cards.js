@@ -6,7 +6,7 @@ export function drawCards(view, host) {
   if (!host.redraw) return h("div", { class: "felt" }, h("p", {}, "The twelve cards"), h("div", { class: "hand" }, faces.map((_, i) => card(faces, i + 1))), legend());
   const hands = view.scene.hands.map((hand, seat) => view.seat_scenes?.[seat].hands[seat] ?? hand);
   const others = hands.map((hand, seat) => seat !== view.viewer && handRow(view, seat, hand, faces));
-  return h("div", { class: "felt" }, h("div", { class: "rivals" }, others), lastRound(view, faces, host.fresh),
+  return h("div", { class: "felt" }, h("div", { class: "opponents" }, others), lastRound(view, faces, host.fresh),
     view.viewer >= 0 && ownHand(view, hands[view.viewer], faces, host), legend());
 }
 
