@@ -30,10 +30,10 @@ func (b *episodeBuffer) size() int {
 // maxPage is the number of items at which an arena's pages stop doubling.
 const maxPage = 1 << 18
 
-func (r *episodeBuffer) appendCopy(s Step) {
-	s.Observation, s.Legal, s.Chance = r.bytes.copyOf(s.Observation), r.actions.copyOf(s.Legal), r.actions.copyOf(s.Chance)
-	s.Rewards, s.Policy, s.Values = r.doubles.copyOf(s.Rewards), r.singles.copyOf(s.Policy), r.singles.copyOf(s.Values)
-	r.Steps = append(r.Steps, s)
+func (b *episodeBuffer) appendCopy(s Step) {
+	s.Observation, s.Legal, s.Chance = b.bytes.copyOf(s.Observation), b.actions.copyOf(s.Legal), b.actions.copyOf(s.Chance)
+	s.Rewards, s.Policy, s.Values = b.doubles.copyOf(s.Rewards), b.singles.copyOf(s.Policy), b.singles.copyOf(s.Values)
+	b.Steps = append(b.Steps, s)
 }
 
 // arena hands out slices of pages that never move, so it holds little more than was taken.

@@ -184,7 +184,7 @@ func (r *run) train(ctx, patient context.Context) (err error) {
 
 func (r *run) stopped(cause error) error {
 	// The error may come from a cluster's worker, as text.
-	if strings.Contains(cause.Error(), models.ErrNotFinite.Error()) {
+	if errors.Is(cause, models.ErrNotFinite) || strings.Contains(cause.Error(), "answer is not finite") {
 		cause = fmt.Errorf("%w; try a lower learning_rate", cause)
 	}
 	return fmt.Errorf("training stopped after %d steps, and %s holds the last good network: %w", r.Now.Steps, r.dir.Checkpoint(), cause)
