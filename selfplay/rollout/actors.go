@@ -76,9 +76,6 @@ type lineup struct {
 	names           []string
 }
 
-// cacheBytes holds the transpositions and common openings of one rollout's searches.
-const cacheBytes = 8 << 20
-
 const learner = 0 // its index among the agents
 
 func (s *setup) newLineup(job Job) (*lineup, error) {
@@ -88,9 +85,6 @@ func (s *setup) newLineup(job Job) (*lineup, error) {
 	c := &lineup{iteration: job.Iteration, seed: seed.Derive(^s.options.Seed, job.Iteration), evaluator: job.Evaluator}
 	if net, ok := job.Evaluator.(*models.Network); ok && s.options.Quantize {
 		c.evaluator = net.Quantize()
-	}
-	if s.config.Simulations > 0 {
-		c.evaluator = models.NewCache(c.evaluator, cacheBytes)
 	}
 	agent, err := s.config.newLearner(s.game, c.evaluator)
 	if err != nil {

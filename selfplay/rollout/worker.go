@@ -7,8 +7,11 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/threads"
+	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay/internal/actor"
 )
+
+const cacheBytes = 256 << 10
 
 // worker is a rollout worker: it drives one thread's actor loop through a
 // segment of each slot of a group.
@@ -22,6 +25,7 @@ type worker struct {
 	action env.Action
 	err    error
 
+	cache       *models.Cache
 	bootstraps  evaluation
 	observation []byte
 }
@@ -30,7 +34,11 @@ func (w *worker) play(ctx context.Context, c *lineup, group []*slot) error {
 	return threads.Catch(func() error {
 		w.lineup, w.group, w.loop.Names = c, group, c.names
 		w.loop.Clear()
-		w.loop.SetAgents(c.agents)
+		agents, err := w.ownAgents(c)
+		if err != nil {
+			return err
+		}
+		w.loop.SetAgents(agents)
 		for i, s := range group {
 			if err := s.resume(ctx, c); err != nil {
 				return err
@@ -38,7 +46,6 @@ func (w *worker) play(ctx context.Context, c *lineup, group []*slot) error {
 			s.Index = i
 			w.loop.Enqueue(s.Slot)
 		}
-		var err error
 		for err == nil && !w.loop.Idle() {
 			err = w.loop.Serve(ctx, w)
 		}
@@ -53,6 +60,22 @@ func (w *worker) play(ctx context.Context, c *lineup, group []*slot) error {
 		}
 		return err
 	})
+}
+
+// ownAgents gives a searching learner the worker's own cache, emptied for the
+// group. Most hits are a game's own transpositions, and a small cache that no
+// other core touches costs least.
+func (w *worker) ownAgents(c *lineup) (agents []env.Agent, err error) {
+	if _, replaying := c.agents[learner].(scripted); replaying || w.config.Simulations == 0 {
+		return c.agents, nil
+	}
+	if w.cache == nil {
+		w.cache = models.NewCache(c.evaluator, cacheBytes)
+	}
+	w.cache.Reset(c.evaluator)
+	agents = slices.Clone(c.agents)
+	agents[learner], err = w.config.newLearner(w.game, w.cache)
+	return agents, err
 }
 
 // Prepare gives the learner and past selves the segment's random stream and
