@@ -10,6 +10,7 @@ import (
 // Statistics sums up the intact shards of a dataset.
 type Statistics struct {
 	Summary
+	Diversity
 	Header Header `json:"-"`
 	// Planned is [Reader.Planned].
 	Planned int `json:"planned,omitempty"`
@@ -57,11 +58,13 @@ func Survey(ctx context.Context, dir string, progress func(done float64)) (Stati
 		Endings: map[string]int{}, BySeat: make([]Standing, reader.Header().Players), ByAgent: []Standing{},
 	}
 	lengths, agents, read := map[int]int{}, map[string]*Standing{}, 0
+	var distinct DistinctCounter
 	for e, err := range reader.Episodes() {
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return Statistics{}, err
 		}
 		s.Length.add(float64(len(e.Steps)), read)
+		distinct.Add(e.Fingerprint())
 		lengths[len(e.Steps)]++
 		s.Endings[e.End.String()]++
 		for seat := range s.BySeat {
@@ -78,7 +81,7 @@ func Survey(ctx context.Context, dir string, progress func(done float64)) (Stati
 			progress(float64(read) / float64(s.Episodes))
 		}
 	}
-	s.MedianLength = lowerMedian(lengths, read)
+	s.Diversity, s.MedianLength = distinct.Diversity(), lowerMedian(lengths, read)
 	s.Length.average(read)
 	for seat := range s.BySeat {
 		s.BySeat[seat].Return.average(read)

@@ -13,8 +13,9 @@ const minRepeatBytes = 32
 // a tenth to a hundredth of the memory of as many Steps.
 type stepLog struct {
 	*columns
-	count int
-	cost  int // towards maxDecodedEpisode
+	count       int
+	cost        int         // towards maxDecodedEpisode
+	fingerprint Fingerprint // of the steps alone
 
 	// A step with the legal actions of the step before is left out of
 	// colLegalGap, unless the log has been expanded.
@@ -28,7 +29,7 @@ type stepLog struct {
 type repeat struct{ from, to, times int32 }
 
 func (l *stepLog) reset() {
-	*l = stepLog{columns: l.columns}
+	*l = stepLog{columns: l.columns, fingerprint: Fingerprint{Branching: 1}}
 	l.columns.reset(maxIdleRecorder)
 	l.forgetObservations()
 }
@@ -37,6 +38,7 @@ func (l *stepLog) reset() {
 func (l *stepLog) put(s *Step) {
 	end := len(l.data[colLegalGap])
 	l.putStep(s)
+	l.fingerprint.addStep(s)
 	l.count++
 	l.cost += l.stepCost() + (len(s.Legal)+len(s.Chance))*actionCost
 
@@ -85,8 +87,8 @@ func (l *stepLog) expand() {
 
 // decode reads the steps of an expanded log into the episode of d.
 func (l *stepLog) decode(d *decoder) {
-		d.columns, d.budget = [columnCount]cursor{}, math.MaxInt
-		d.forgetObservations()
+	d.columns, d.budget = [columnCount]cursor{}, math.MaxInt
+	d.forgetObservations()
 	for i, column := range l.data {
 		d.columns[i].data = column
 	}

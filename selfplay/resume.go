@@ -10,9 +10,9 @@ import (
 	"github.com/gry/gry/selfplay/internal/actor"
 )
 
-// recorded sums up what the dataset already holds. It refuses the games of a
-// league, a trainer or an import, whose header may well be the same.
-func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer) (t totals, err error) {
+// recorded sums up what the dataset already holds, and adds it to distinct. It refuses
+// the games of a league, a trainer or an import, whose header may well be the same.
+func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer, distinct *datasets.DistinctCounter) (t totals, err error) {
 	held, names := writer.Summary().Episodes, writer.Header().Agents
 	if held > cfg.Episodes {
 		return t, input.Errorf("%s already holds %d episodes, which is more than %d; ask for the total that it is to hold", cfg.Out, held, cfg.Episodes)
@@ -35,6 +35,7 @@ func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer) (t tota
 		if !ours {
 			return t, input.Errorf("cannot add to %s: its episode %d does not come from self-play with these agents and seed", cfg.Out, e.Index)
 		}
+		distinct.Add(e.Fingerprint())
 		t = t.plus([]actor.Outcome{{Returns: e.Returns, Steps: len(e.Steps), Truncated: e.End == datasets.Truncated}})
 	}
 	return t, nil

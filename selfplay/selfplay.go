@@ -50,6 +50,7 @@ type Config struct {
 // Result sums up the episodes that the dataset holds.
 type Result struct {
 	Episodes, Steps int
+	datasets.Diversity
 	// Resumed counts the episodes that were there before.
 	Resumed int
 	// Truncated counts the episodes that a limit ended.
@@ -76,7 +77,8 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 		return Result{}, err
 	}
 	defer func() { _ = writer.Close() }() // for a refusal, or a panic in Progress
-	before, err := cfg.recorded(ctx, writer)
+	var distinct datasets.DistinctCounter
+	before, err := cfg.recorded(ctx, writer, &distinct)
 	if err == nil {
 		err = writer.Plan(cfg.Episodes)
 	}
@@ -96,6 +98,9 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 			saved = written.plus(r.Outcomes[:onDisk])
 		}
 		written = written.plus(r.Outcomes)
+		for i := range r.Outcomes {
+			distinct.Add(r.Outcomes[i].Fingerprint)
+		}
 		if err == nil && cfg.Progress != nil {
 			cfg.Progress(written.episodes, written.steps)
 		}
@@ -110,7 +115,10 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 		saved = written
 	}
 	result := saved.result(header.Players, writer.Summary().Bytes)
-	result.Resumed = before.episodes
+	result.Resumed, result.Diversity = before.episodes, distinct.Diversity()
+	if saved.episodes < written.episodes { // the count includes episodes that were lost
+		result.DistinctEpisodes, result.DistinctEstimated = min(result.DistinctEpisodes, saved.episodes), true
+	}
 	return result, err
 }
 

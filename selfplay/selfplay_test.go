@@ -47,8 +47,14 @@ func verify(t *testing.T, cfg selfplay.Config, result selfplay.Result) datasets.
 	reader, err := datasets.Open(cfg.Out)
 	require.NoError(t, err)
 	want := selfplay.Result{Episodes: summary.Episodes, Steps: summary.Steps, Bytes: summary.Bytes, MeanReturn: make([]float64, 3)}
+	plays := map[string]bool{}
 	for e, err := range reader.Episodes() {
 		require.NoError(t, err)
+		play := fmt.Sprint(e.Start, e.Chance)
+		for _, step := range e.Steps {
+			play += fmt.Sprint(step.Action, step.Chance)
+		}
+		plays[play] = true
 		require.Equal(t, env.EpisodeSeed(cfg.Seed, e.Index), e.Seed)
 		require.Equal(t, cfg.Players[len(cfg.Players)-1].Name, e.Agents[2])
 		if e.End == datasets.Truncated {
@@ -61,6 +67,7 @@ func verify(t *testing.T, cfg selfplay.Config, result selfplay.Result) datasets.
 	for seat := range want.MeanReturn {
 		want.MeanReturn[seat] /= float64(want.Episodes)
 	}
+	want.DistinctEpisodes = len(plays)
 	require.Equal(t, want, result)
 	return summary
 }
@@ -153,6 +160,6 @@ func ExampleRecord() {
 		Seed:     1,
 		Out:      dir,
 	})
-	fmt.Println(result.Episodes, result.Steps, err)
-	// Output: 1000 2000 <nil>
+	fmt.Println(result.Episodes, result.DistinctEpisodes, result.Steps, err)
+	// Output: 1000 9 2000 <nil>
 }

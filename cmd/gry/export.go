@@ -25,7 +25,7 @@ const exportGCPercent = 20
 
 var (
 	exportFormats = []string{"parquet", "minari", "jsonl", "pdn", "onnx"}
-	datasetFlags  = []string{"agent", "seat", "result", "test-fraction", "seed", "split", "skip-damaged", "workers"}
+	datasetFlags  = []string{"agent", "seat", "result", "drop-duplicates", "test-fraction", "seed", "split", "skip-damaged", "workers"}
 )
 
 type exportFlags struct {
@@ -71,6 +71,7 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.StringArrayVar(&f.Agents, "agent", nil, "keep only this agent's steps; may be repeated")
 	flags.IntSliceVar(&f.Seats, "seat", nil, "keep only the steps of these seats, counted from 0")
 	flags.StringSliceVar(&f.results, "result", nil, "keep only the steps of seats with these results: win, draw, loss, truncated")
+	flags.BoolVar(&f.DropDuplicates, "drop-duplicates", false, "keep one of the episodes that have the same start, rules, actions and chance outcomes")
 	flags.Float64Var(&f.TestFraction, "test-fraction", 0, "the share of episodes for the test split, drawn with --seed")
 	flags.StringVar(&f.split, "split", "", "write only this split: train or test")
 	flags.BoolVar(&f.SkipDamaged, "skip-damaged", false, "export the intact shards of a damaged dataset")
@@ -114,6 +115,9 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 		r.Damaged = append(r.Damaged, a.warnOfState(source.Dir, source.Summary, source.Damage)...)
 		r.Unfinished = r.Unfinished || source.Summary.Unfinished && !source.OneShard
 	}
+	if r.SplitByContent {
+		a.warn(fmt.Sprintf("the inputs hold over %s episodes, so the split was drawn from their content alone: it keeps duplicates together, but differs from that of a smaller export", grouped(subset.MaxCompared)))
+	}
 	for _, split := range from.Filter.Splits() {
 		if r.Splits[split].Episodes == 0 && r.Episodes > 0 {
 			a.warn(fmt.Sprintf("no episode fell into the %s split", split))
@@ -151,6 +155,12 @@ func (r exported) write(w io.Writer) {
 	if train, test := r.Splits[subset.Train], r.Splits[subset.Test]; test.Episodes > 0 {
 		fmt.Fprintf(w, "Train:\t%s episodes, %s steps\n", grouped(train.Episodes), grouped(train.Steps))
 		fmt.Fprintf(w, "Test:\t%s episodes, %s steps\n", grouped(test.Episodes), grouped(test.Steps))
+	}
+	if r.Dropped > 0 {
+		fmt.Fprintf(w, "Dropped:\t%s duplicates\n", grouped(r.Dropped))
+	}
+	if r.Moved > 0 {
+		fmt.Fprintf(w, "Moved:\t%s duplicates, to the split of their original\n", grouped(r.Moved))
 	}
 	if r.MinariEpisodes > 0 {
 		fmt.Fprintf(w, "In Minari:\t%s episodes, one for each seat\n", grouped(r.MinariEpisodes))

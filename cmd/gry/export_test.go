@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -70,6 +71,34 @@ func TestExportWarnsOnlyOfWhatIsWrong(t *testing.T) {
 	card, err := os.ReadFile("part/README.md")
 	require.NoError(t, err)
 	assert.Contains(t, string(card), "| one shard |")
+}
+
+func TestDuplicatesAreCountedKeptTogetherAndDropped(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, "train checkers --steps 1000 --out run")
+	for _, line := range []string{"selfplay checkers --agent run --episodes 20 --out greedy", "info greedy"} {
+		text, warning, _ := gry(t, strings.Fields(line)...)
+		assert.Regexp(t, `Distinct: +1\n`, text)
+		assert.Regexp(t, "only 1 distinct among the 20 episodes.*temperature=1", warning)
+	}
+	assert.Equal(t, 1.0, succeed(t, "selfplay checkers --agent run --episodes 30 --resume --out greedy")["distinct_episodes"])
+	varied := succeed(t, "selfplay checkers --agent run:temperature=1 --episodes 10 --seed 1 --out varied")
+	assert.Equal(t, []any{10.0, false}, []any{varied["distinct_episodes"], varied["repetitive"]})
+	tiny := succeed(t, "selfplay checkers:max_steps=2 --agent random --episodes 2000 --out tiny")
+	assert.Equal(t, []any{49.0, false}, []any{tiny["distinct_episodes"], tiny["repetitive"]})
+
+	split := succeed(t, "export greedy --format parquet --test-fraction 0.5 --out split")
+	assert.Len(t, split["splits"], 1)
+	assert.Positive(t, split["moved_duplicates"])
+	for _, format := range []string{"parquet", "jsonl", "minari", "pdn"} {
+		exported := succeed(t, "export greedy varied --drop-duplicates --format "+format+" --out "+format+"-v0")
+		assert.Equal(t, []any{11.0, 29.0}, []any{exported["episodes"], exported["dropped_duplicates"]}, format)
+		if format != "pdn" {
+			card, err := os.ReadFile(format + "-v0/README.md")
+			require.NoError(t, err)
+			assert.Contains(t, string(card), "Duplicates dropped: 29.")
+		}
+	}
 }
 
 func TestInfoTellsGamesFromFolders(t *testing.T) {

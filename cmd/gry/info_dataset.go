@@ -50,7 +50,9 @@ func (d *datasetInfo) write(w io.Writer) {
 	if d.Unfinished && d.Planned > d.Episodes {
 		episodes += " of " + grouped(d.Planned)
 	}
-	fmt.Fprintf(w, "Episodes:\t%s\nSteps:\t%s\nShards:\t%s\nSize:\t%s bytes\n", episodes, grouped(d.Steps), grouped(d.Shards), grouped(d.Bytes))
+	fmt.Fprintf(w, "Episodes:\t%s\n", episodes)
+	writeDistinct(w, d.Diversity)
+	fmt.Fprintf(w, "Steps:\t%s\nShards:\t%s\nSize:\t%s bytes\n", grouped(d.Steps), grouped(d.Shards), grouped(d.Bytes))
 	if d.Episodes == 0 {
 		return
 	}
@@ -69,6 +71,29 @@ func (d *datasetInfo) write(w io.Writer) {
 	if more := len(d.ByAgent) - maxAgentsShown; more > 0 {
 		fmt.Fprintf(w, "and %s more agents\n", grouped(more))
 	}
+}
+
+func writeDistinct(w io.Writer, d datasets.Diversity) {
+	fmt.Fprintf(w, "Distinct:\t%s\n", distinctCount(d))
+}
+
+func distinctCount(d datasets.Diversity) string {
+	if d.DistinctEstimated {
+		return "an estimated " + grouped(d.DistinctEpisodes)
+	}
+	return grouped(d.DistinctEpisodes)
+}
+
+// warnOfDuplicates advises on recording only if the games come from self-play.
+func (a *app) warnOfDuplicates(d datasets.Diversity, episodes int, selfplay bool) {
+	if !d.Repetitive {
+		return
+	}
+	remedy := "gry export --drop-duplicates exports one of each"
+	if selfplay {
+		remedy = "vary the games with a network's temperature=1 or any agent's epsilon=0.05"
+	}
+	a.warn(fmt.Sprintf("duplicates leave only %[2]s distinct among the %[1]s episodes; %[3]s", grouped(episodes), distinctCount(d), remedy))
 }
 
 func writeStanding(w io.Writer, name string, s datasets.Standing) {

@@ -36,6 +36,7 @@ func (a *app) folderInfo(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
+	a.warnOfDuplicates(info.Diversity, info.Episodes, len(info.Header.Agents) > 0)
 	return a.print(info, info.write)
 }
 

@@ -44,6 +44,7 @@ func (a *app) selfplayCommand() *cobra.Command {
 			if result.Episodes == 0 {
 				return err
 			}
+			a.warnOfDuplicates(result.Diversity, result.Episodes, true)
 			r := recording{result, coordinator.workerStats()}
 			return errors.Join(err, a.print(r, r.write))
 		})
@@ -63,6 +64,7 @@ func (r recording) write(w io.Writer) {
 	if r.Resumed > 0 {
 		fmt.Fprintf(w, "New:\t%s episodes\n", grouped(r.Episodes-r.Resumed))
 	}
+	writeDistinct(w, r.Diversity)
 	fmt.Fprintf(w, "Steps:\t%s, in %.1f s and %s bytes\n", grouped(r.Steps), r.Seconds, grouped(r.Bytes))
 	fmt.Fprintf(w, "Truncated:\t%s episodes\n", grouped(r.Truncated))
 	fmt.Fprintf(w, "Mean return by seat:\t%.3f\n", r.MeanReturn)

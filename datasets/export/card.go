@@ -146,8 +146,17 @@ func (p *page) sources(from *subset.Subset) {
 			p.line("\nOnly these %s were kept: %s.", kept[0], kept[1])
 		}
 	}
-	if f.TestFraction > 0 {
-		p.line("\nEach episode went to the test split with probability %v, drawn with seed %d.", f.TestFraction, f.Seed)
+	if f.DropDuplicates {
+		p.line("\nDuplicates dropped: %d. Each had the start, rules, actions and chance outcomes of an episode that was kept.", from.Duplicates.Dropped)
+	}
+	if f.TestFraction == 0 {
+		return
+	}
+	p.line("\nEach distinct episode went to the test split with probability %v, drawn with seed %d. No duplicate is in another split than its original.", f.TestFraction, f.Seed)
+	if from.Duplicates.SplitByContent {
+		p.line("The sources hold over %d episodes, so the draw went by content alone, and differs from that of a smaller export.", subset.MaxCompared)
+	} else if from.Duplicates.Moved > 0 {
+		p.line("Duplicates moved for that: %d.", from.Duplicates.Moved)
 	}
 }
 

@@ -41,7 +41,7 @@ func (s *sink) add(split subset.Split, piece []byte, count subset.Count) error {
 
 // write stores what fill adds as one file or as a folder, by the name of out.
 func (f format) write(from *subset.Subset, out string, fill func(*sink) error) (subset.Report, error) {
-	s := &sink{}
+	s := &sink{report: subset.Report{Duplicates: from.Duplicates}}
 	fillChecked := func() error {
 		if err := fill(s); err != nil {
 			return err

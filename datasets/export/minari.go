@@ -35,7 +35,7 @@ func Minari(ctx context.Context, from *subset.Subset, out string) (subset.Report
 	if !minariID.MatchString(id) {
 		return subset.Report{}, input.Errorf("the folder's name is the Minari dataset's id, so it must be letters, digits, - and _ with a version, like cards-v0, not %s", input.Quote(id))
 	}
-	w := &minariWriter{from: from, arrow: newArrowEncoder(from.Header())}
+	w := &minariWriter{from: from, arrow: newArrowEncoder(from.Header()), report: subset.Report{Duplicates: from.Duplicates}}
 	err := writeFolder(out, func(staging string) ([]byte, error) {
 		w.dir = staging
 		for pick, err := range from.Picks(ctx) {

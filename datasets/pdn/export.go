@@ -31,7 +31,7 @@ func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report
 	if err := exporting.CheckOneSplit(from.Filter, out); err != nil {
 		return subset.Report{}, err
 	}
-	var report subset.Report
+	report := subset.Report{Duplicates: from.Duplicates}
 	err = safefile.WriteNew(out, func(w io.Writer) error {
 		var text []byte
 		for pick, err := range from.Picks(ctx) {

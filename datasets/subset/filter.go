@@ -26,9 +26,13 @@ type Filter struct {
 	Agents  []string          `json:"agents,omitempty"`
 	Seats   []int             `json:"seats,omitempty"`
 	Results []datasets.Result `json:"results,omitempty"`
+	// DropDuplicates lets only the first pass, of the episodes that would and
+	// that have one [datasets.Fingerprint].
+	DropDuplicates bool `json:"drop_duplicates,omitempty"`
 
 	// TestFraction is each episode's chance of being in the Test split. The draw
-	// depends only on Seed and on the episode's own seed and actions.
+	// depends only on Seed and on the episode's own seed and actions, but
+	// duplicates all take the draw of the one with the lowest Index.
 	TestFraction float64 `json:"test_fraction,omitempty"`
 	Seed         uint64  `json:"seed,omitempty"`
 	// Split, if set, lets only that split pass.
@@ -88,26 +92,32 @@ func allows[T comparable](list []T, item T) bool {
 	return len(list) == 0 || slices.Contains(list, item)
 }
 
-func (f Filter) pick(e *datasets.Episode) (p Pick, ok bool) {
-	p = Pick{Episode: e, Split: f.splitOf(e)}
+func (f Filter) allowsSplit(split Split) bool { return f.Split == "" || f.Split == split }
+
+func (f Filter) passingSeats(e *datasets.Episode) (passed [env.MaxPlayers]bool, ok bool) {
 	for seat := range e.Returns {
-		p.passed[seat] = allows(f.Seats, seat) && allows(f.Agents, e.Agent(seat)) && allows(f.Results, e.Result(seat))
-		ok = ok || p.passed[seat]
+		passed[seat] = allows(f.Seats, seat) && allows(f.Agents, e.Agent(seat)) && allows(f.Results, e.Result(seat))
+		ok = ok || passed[seat]
 	}
-	return p, ok && (f.Split == "" || f.Split == p.Split)
+	return passed, ok
 }
 
-// splitOf goes by content, so that a game found in two datasets is never on
-// both sides. The actions tell imported games apart, which share one seed.
-func (f Filter) splitOf(e *datasets.Episode) Split {
+// splitOf is an episode's own draw. The actions tell imported games apart, which share one seed.
+func (f Filter) splitOf(e *datasets.Episode) Split { return f.draw(e.Seed, e.Steps) }
+
+func (f Filter) draw(key uint64, steps []datasets.Step) Split {
 	if f.TestFraction == 0 {
 		return Train
 	}
-	draw := seed.Derive(f.Seed, e.Seed)
-	for i := range e.Steps {
-		draw = seed.Derive(draw, uint64(e.Steps[i].Action))
+	draw := seed.Derive(f.Seed, key)
+	for i := range steps {
+		draw = seed.Derive(draw, uint64(steps[i].Action))
 	}
-	if float64(draw>>11)/(1<<53) < f.TestFraction {
+	return splitFor(float64(draw>>11)/(1<<53) < f.TestFraction)
+}
+
+func splitFor(test bool) Split {
+	if test {
 		return Test
 	}
 	return Train

@@ -9,6 +9,7 @@ type Count struct {
 // Report counts what an export wrote.
 type Report struct {
 	Count
+	Duplicates
 	// Splits holds each split that has an episode.
 	Splits map[Split]Count `json:"splits,omitempty"`
 	// MinariEpisodes is set by the Minari export, which writes one for each seat.

@@ -1,6 +1,6 @@
 // Package subset reads several datasets as one, picks seats of their episodes by
-// agent, seat and result, and splits the episodes into train and test. Every
-// export starts from a [Subset].
+// agent, seat and result, drops duplicates, and splits the episodes into train
+// and test. Every export starts from a [Subset].
 package subset
 
 import (
@@ -52,13 +52,19 @@ type Source struct {
 // Subset is a view of datasets. It is for one iteration at a time.
 type Subset struct {
 	Sources []Source
-	Filter  Filter
+	// Filter must stay as it was opened, apart from its Split.
+	Filter     Filter
+	Duplicates Duplicates
 
+	marks    []mark // in the order of reading; nil unless duplicates were searched for
 	progress func(float64)
 }
 
-// Open checks the filter, and every checksum of the datasets.
-func Open(ctx context.Context, cfg Config) (*Subset, error) {
+// Open checks the filter, and every checksum of the datasets. To split or to
+// drop duplicates, it also reads every episode.
+func Open(ctx context.Context, cfg Config) (*Subset, error) { return open(ctx, cfg, MaxCompared) }
+
+func open(ctx context.Context, cfg Config, maxCompared int) (*Subset, error) {
 	if len(cfg.Dirs) == 0 {
 		return nil, input.Errorf("no dataset was given")
 	}
@@ -87,6 +93,9 @@ func Open(ctx context.Context, cfg Config) (*Subset, error) {
 		}
 	}
 	if err := s.checkAgents(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.findDuplicates(ctx, maxCompared); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -143,20 +152,25 @@ func (s *Subset) Header() datasets.Header { return s.Sources[0].Header }
 type Chunk struct {
 	datasets.Chunk
 	source, offset int
+	before         int // the episodes of earlier chunks
+}
+
+func (s *Subset) episodes() (total int) {
+	for _, source := range s.Sources {
+		total += source.Summary.Episodes
+	}
+	return total
 }
 
 // Chunks yields the sources in order, before any filter, or ends with an error.
 func (s *Subset) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
 	return func(yield func(Chunk, error) bool) {
-		read, total, end := 0, 0, 0
-		for _, source := range s.Sources {
-			total += source.Summary.Episodes
-		}
+		read, total, end := 0, s.episodes(), 0
 		for i, source := range s.Sources {
 			offset := end
 			for chunk, err := range source.reader.Chunks() {
 				err = cmp.Or(ctx.Err(), err)
-				if !yield(Chunk{chunk, i, offset}, err) || err != nil {
+				if !yield(Chunk{chunk, i, offset, read}, err) || err != nil {
 					return
 				}
 				end, read = offset+chunk.First+chunk.Episodes, read+chunk.Episodes
@@ -177,9 +191,14 @@ func (s *Subset) Unpack(decoder *datasets.Decoder, chunk Chunk) iter.Seq2[Pick, 
 				yield(Pick{}, err)
 				return
 			}
-			pick, ok := s.Filter.pick(e)
-			pick.Source, pick.Number = chunk.source, chunk.offset+e.Index
-			if ok && !yield(pick, nil) {
+			split, dropped, err := s.place(e, chunk.before+e.Index-chunk.First)
+			if err != nil {
+				yield(Pick{}, err)
+				return
+			}
+			passed, ok := s.Filter.passingSeats(e)
+			pick := Pick{Episode: e, Source: chunk.source, Number: chunk.offset + e.Index, Split: split, passed: passed}
+			if ok && !dropped && s.Filter.allowsSplit(split) && !yield(pick, nil) {
 				return
 			}
 		}

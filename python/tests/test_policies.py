@@ -115,6 +115,12 @@ def test_selfplay_records_and_never_overwrites(tmp_path):
         gry.selfplay("troniki", "random", 30, out=tmp_path / "data")
 
 
+def test_selfplay_warns_of_duplicates(tmp_path):
+    with pytest.warns(UserWarning, match="only 1 distinct among the 20 episodes"):
+        result = gry.selfplay("checkers", first_legal, 20, out=tmp_path / "data")
+    assert (result["distinct_episodes"], result["distinct_estimated"]) == (1, False)
+
+
 def test_a_uniform_policy_is_as_exploitable_as_random():
     mine, theirs = (gry.exploitability("krol:players=1", agent) for agent in (uniform, "random"))
     assert mine.keys() == gry.Exploitation.__required_keys__

@@ -105,9 +105,13 @@ func record(t *testing.T, on selfplay.Cluster, game env.Game, episodes int, play
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	out := t.TempDir()
-	if _, err := selfplay.Record(ctx, selfplay.Config{Game: game, Players: players, Episodes: episodes, Seed: 3, Out: out, Cluster: on}); err != nil {
+	result, err := selfplay.Record(ctx, selfplay.Config{Game: game, Players: players, Episodes: episodes, Seed: 3, Out: out, Cluster: on})
+	if err != nil {
 		return "", err
 	}
+	stored, err := datasets.Survey(ctx, out, nil)
+	assert.NoError(t, err)
+	assert.Equal(t, stored.Diversity, result.Diversity)
 	summary, err := datasets.Verify(ctx, out, only(game))
 	return summary.Digest, err
 }

@@ -24,6 +24,7 @@ type Recording struct {
 	Bytes      int64     `json:"bytes"`
 	Seconds    float64   `json:"seconds"`
 	Out        string    `json:"out"`
+	datasets.Diversity
 }
 
 // Record is selfplay.Record, with cfg's Episodes and Progress filled in. If
@@ -42,7 +43,7 @@ func Record(ctx context.Context, cfg selfplay.Config, episodes *int, progress fu
 	result, err := selfplay.Record(ctx, cfg)
 	r := Recording{
 		Game: cfg.Game.Spec().Name, Episodes: result.Episodes, Resumed: result.Resumed, Steps: result.Steps, Truncated: result.Truncated,
-		MeanReturn: result.MeanReturn, Bytes: result.Bytes, Seconds: time.Since(start).Seconds(), Out: cfg.Out,
+		MeanReturn: result.MeanReturn, Bytes: result.Bytes, Seconds: time.Since(start).Seconds(), Out: cfg.Out, Diversity: result.Diversity,
 	}
 	for _, player := range cfg.Players {
 		r.Agents = append(r.Agents, player.Name)

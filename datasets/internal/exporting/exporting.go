@@ -16,10 +16,13 @@ func CheckOneSplit(f subset.Filter, out string) error {
 
 // CheckFound refuses the report of an export whose filter let nothing pass.
 func CheckFound(f subset.Filter, report subset.Report) error {
-	if report.Episodes == 0 && len(f.Agents)+len(f.Seats)+len(f.Results)+len(f.Split) > 0 {
-		return input.Errorf("no episode passes the filters")
+	switch {
+	case report.Episodes > 0 || len(f.Agents)+len(f.Seats)+len(f.Results)+len(f.Split) == 0:
+		return nil
+	case report.Moved > 0:
+		return input.Errorf("no episode passes the filters: duplicates stay in one split, and all fell into the other")
 	}
-	return nil
+	return input.Errorf("no episode passes the filters")
 }
 
 // Count adds more of a split to a report.

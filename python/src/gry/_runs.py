@@ -4,6 +4,7 @@ Results have the keys of the commands' JSON.
 """
 
 import os
+import warnings
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict
 
@@ -26,6 +27,9 @@ class Recording(TypedDict):
     game: str
     agents: list[str]
     episodes: int
+    distinct_episodes: int
+    distinct_estimated: bool
+    repetitive: bool
     resumed: int
     steps: int
     truncated: int
@@ -125,9 +129,17 @@ def selfplay(
     far are a valid dataset, which resume completes or extends to the given number of episodes.
     Without episodes it plays 1,000, or with resume as many as the dataset was to hold.
     To be resumed, a policy needs the attribute gry_id from the start.
+    It warns if a tenth or more of the episodes are duplicates that random play would have avoided.
     """
     options = {"episodes": episodes, "out": os.fspath(out), "resume": resume, "workers": workers}
     result: Recording = _run("selfplay", game, agents, progress, seed=check_seed(seed), **options)
+    if result["repetitive"]:
+        warnings.warn(
+            f"duplicates leave only {result['distinct_episodes']:,} distinct among the "
+            f"{result['episodes']:,} episodes; vary the games with a policy that samples, "
+            "a network's temperature=1 or any named agent's epsilon=0.05",
+            stacklevel=2,
+        )
     return result
 
 

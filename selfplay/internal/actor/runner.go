@@ -219,6 +219,7 @@ func (r *Runner) Stepped(s *Slot) error {
 		r.free = append(r.free, s)
 		return nil
 	}
+	o.Fingerprint = s.Recorder.Fingerprint()
 	r.episodeSize += (s.Recorder.Size() - r.episodeSize) / 4
 	return r.encodeDue()
 }
