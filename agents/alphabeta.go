@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
@@ -13,7 +14,7 @@ import (
 // move may take several actions.
 type Searchable interface {
 	env.State
-	// Estimate judges the position for seat, well within ±1,000,000.
+	// Estimate judges the position for seat, in hundredths of a man and well within ±1,000,000.
 	Estimate(seat int) int
 	// MidMove reports whether a whole move is under way.
 	MidMove() bool
@@ -30,41 +31,48 @@ const MaxDepth = 20
 // AlphaBeta returns an agent that looks depth whole moves ahead, resolves
 // pending captures by quiescence search, and picks at random among equally good actions.
 func AlphaBeta(game env.Game, depth int) (env.Agent, error) {
+	return AlphaBetaWithin(game, env.Limits{Depth: depth})
+}
+
+// AlphaBetaWithin is [AlphaBeta] with any limits, of which Depth must be set.
+// Under the others it searches by iterative deepening, and always finishes depth 1.
+func AlphaBetaWithin(game env.Game, limits env.Limits) (env.Agent, error) {
 	spec := game.Spec()
 	if _, ok := game.NewState().(Searchable); !ok || spec.Players != 2 || spec.Hidden != env.HiddenNothing {
 		return nil, input.Errorf("alphabeta cannot play %s: it needs a two-seat board game such as draughts", spec.Name)
 	}
-	if depth < 1 || depth > MaxDepth {
-		return nil, input.Errorf("alphabeta needs a depth from 1 to %d, not %d", MaxDepth, depth)
+	if limits.Depth < 1 || limits.Depth > MaxDepth {
+		return nil, input.Errorf("alphabeta needs a depth from 1 to %d, not %d", MaxDepth, limits.Depth)
 	}
-	agent := &alphaBeta{depth: depth}
+	if limits.Time < 0 || limits.Nodes < 0 {
+		return nil, input.Errorf("alphabeta's limits cannot be negative")
+	}
+	agent := &alphaBeta{limits: limits}
 	agent.searches.New = func() any { return &alphaBetaSearch{game: game, visited: map[visit]struct{}{}} }
 	return agent, nil
 }
 
 type alphaBeta struct {
-	depth    int
+	limits   env.Limits
 	searches sync.Pool
 }
 
 func (a *alphaBeta) Act(batch []*env.Decision) error {
+	return actByWholeMoves(batch, a.limits.Time, a.search)
+}
+
+func (a *alphaBeta) search(batch []*env.Decision) error {
 	s := a.searches.Get().(*alphaBetaSearch)
 	defer a.searches.Put(s)
 	for _, d := range batch {
-		best := d.Legal
-		if len(best) > 1 {
-			best = s.bestActions(d, a.depth)
-			if s.abandoned != nil {
-				return s.abandoned
-			}
+		if len(d.Legal) == 1 {
+			d.Action, d.Policy = d.Legal[0], append(d.Policy, 1)
+			continue
 		}
-		d.Action = anyOf(d, best)
-		for _, action := range d.Legal {
-			var p float32
-			if slices.Contains(best, action) {
-				p = 1 / float32(len(best))
-			}
-			d.Policy = append(d.Policy, p)
+		limits := d.Limits.Or(a.limits)
+		limits.Depth = min(max(limits.Depth, 1), MaxDepth)
+		if err := s.decide(d, limits); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -85,20 +93,26 @@ type alphaBetaSearch struct {
 	game    env.Game
 	seat    int
 	frames  []*frame
-	best    []env.Action
 	rewards [2]float64
 	budget  int
 	moves   int // whole moves begun, which numbers them for visited
 	visited map[visit]struct{}
 
-	ctx       context.Context
-	abandoned error
+	order      []env.Action // the root's actions, as they are searched
+	best, next rootResult   // of the last iteration, and of the one under way
+
+	ctx    context.Context
+	limits env.Limits
+	began  time.Time
+	nodes  int
+	halted bool // values mean nothing from then on
 }
 
 type frame struct {
 	state   Searchable
 	actions []env.Action
-	killer  env.Action // the last best action at this ply, which is tried first
+	killer  env.Action   // the last best action at this ply, which is tried first
+	line    []env.Action // the principal variation from here, without the quiescence search
 }
 
 // visit is a state in the middle of one whole move.
@@ -120,28 +134,6 @@ func (s *alphaBetaSearch) frame(ply int) *frame {
 		s.frames = append(s.frames, &frame{state: s.game.NewState().(Searchable), killer: -1})
 	}
 	return s.frames[ply]
-}
-
-func (s *alphaBetaSearch) bestActions(d *env.Decision, depth int) []env.Action {
-	s.seat, s.best, s.ctx, s.abandoned = d.Seat, s.best[:0], d.Context, nil
-	for _, f := range s.frames {
-		f.killer = -1
-	}
-	s.frame(0).state.CopyFrom(d.State)
-	bestValue := -infinity
-	for _, action := range d.Legal {
-		clear(s.visited)
-		s.moves++
-		// The window opens just below the best so far, so that ties are exact.
-		value := s.valueAfter(action, place{depth: depth, move: s.moves}, bestValue-1, infinity)
-		if value > bestValue {
-			bestValue, s.best = value, s.best[:0]
-		}
-		if value == bestValue {
-			s.best = append(s.best, action)
-		}
-	}
-	return s.best
 }
 
 func (s *alphaBetaSearch) valueAfter(action env.Action, at place, alpha, beta int) int {
@@ -175,15 +167,11 @@ func (s *alphaBetaSearch) worstFor(seat int) int {
 
 func (s *alphaBetaSearch) value(at place, alpha, beta int) int {
 	f := s.frames[at.ply]
+	f.line = f.line[:0]
+	s.countNode()
 	turn := f.state.Turn()
 	if turn < 0 {
 		return s.finalValue(f.state, at.ply)
-	}
-	if at.depth > 1 && s.ctx != nil {
-		s.abandoned = s.ctx.Err()
-		if s.abandoned != nil {
-			return 0
-		}
 	}
 	f.actions = f.state.Legal(f.actions[:0])
 	best := s.worstFor(turn)
@@ -205,12 +193,15 @@ func (s *alphaBetaSearch) value(at place, alpha, beta int) int {
 		} else {
 			beta = min(beta, best)
 		}
-		if alpha >= beta {
+		if alpha >= beta || s.halted {
 			break
 		}
 		value := s.valueAfter(action, at, alpha, beta)
 		if turn == s.seat && value > best || turn != s.seat && value < best {
 			best, f.killer = value, action
+			if at.depth > 0 {
+				f.line = append(append(f.line[:0], action), s.frames[at.ply+1].line...)
+			}
 		}
 	}
 	return best

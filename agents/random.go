@@ -1,6 +1,8 @@
 package agents
 
 import (
+	"slices"
+
 	"github.com/gry/gry/env"
 )
 
@@ -26,6 +28,24 @@ func anyOf(d *env.Decision, actions []env.Action) env.Action {
 		return actions[0]
 	}
 	return actions[d.Rand.IntN(len(actions))]
+}
+
+// appendUniform gives d the policy that picks uniformly among some of its actions.
+func appendUniform(d *env.Decision, actions []env.Action) {
+	for _, action := range d.Legal {
+		var p float32
+		if slices.Contains(actions, action) {
+			p = 1 / float32(len(actions))
+		}
+		d.Policy = append(d.Policy, p)
+	}
+}
+
+// dropOverruledLine empties a reported line that the decision's action no longer begins.
+func dropOverruledLine(d *env.Decision) {
+	if line := d.Report.Line; len(line) > 0 && line[0] != d.Action {
+		d.Report.Line = line[:0]
+	}
 }
 
 // Epsilon returns an agent that acts at random with probability epsilon, and
@@ -54,6 +74,7 @@ func (n *noisy) Act(batch []*env.Decision) error {
 		}
 		if len(d.Legal) > 1 && d.Rand.Float64() < n.epsilon {
 			d.Action = anyOf(d, d.Legal)
+			dropOverruledLine(d)
 		}
 		for i, p := range d.Policy {
 			d.Policy[i] = float32(float64(p)*(1-n.epsilon) + n.epsilon/float64(len(d.Legal)))

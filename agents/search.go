@@ -1,8 +1,10 @@
 package agents
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/gry/gry/agents/search"
 	"github.com/gry/gry/env"
@@ -15,7 +17,7 @@ const MaxSimulations = search.MaxSimulations
 
 // Search returns the agent that guides a tree search by any evaluator, in a
 // game that hides nothing. At temperature 0 it takes the search's best action;
-// at 1 it samples the search's improved policy.
+// at 1 it samples the search's improved policy. A time limit is for a whole move.
 func Search(game env.Game, evaluator models.Evaluator, config search.Config, limits search.Limits, temperature float64) (env.Agent, error) {
 	if err := checkEvaluator(game.Spec(), evaluator); err != nil {
 		return nil, err
@@ -27,7 +29,7 @@ func Search(game env.Game, evaluator models.Evaluator, config search.Config, lim
 	if err := checkTemperature(temperature); err != nil {
 		return nil, err
 	}
-	return &searching{agent, evaluator, config, temperature}, nil
+	return &searching{agent, evaluator, config, limits.Time, temperature}, nil
 }
 
 // NetworkSearch is [Search] with a network and the default config.
@@ -38,11 +40,16 @@ func NetworkSearch(game env.Game, net *models.Network, simulations int, temperat
 // MCTS is [Search] with no evaluator: it takes all actions as equally likely,
 // and values a leaf by one game of random play.
 func MCTS(game env.Game, simulations int, temperature float64) (env.Agent, error) {
+	return MCTSWithin(game, search.Limits{Simulations: simulations}, temperature)
+}
+
+// MCTSWithin is [MCTS] with any limits. Under a time alone it compares all the root's actions.
+func MCTSWithin(game env.Game, limits search.Limits, temperature float64) (env.Agent, error) {
 	config := search.DefaultConfig(game.Spec())
 	config.Playouts, config.Exploration = true, 2
-	config.Considered = max(config.Considered, simulations/4)
+	config.Considered = max(config.Considered, cmp.Or(limits.Simulations, MaxSimulations)/4)
 	config.Noise = 1e-3 // only to break ties
-	return Search(game, nil, config, search.Limits{Simulations: simulations}, temperature)
+	return Search(game, nil, config, limits, temperature)
 }
 
 // searching applies a temperature to the search's agent.
@@ -50,6 +57,7 @@ type searching struct {
 	agent       env.Agent
 	evaluator   models.Evaluator
 	config      search.Config
+	moveTime    time.Duration
 	temperature float64
 }
 
@@ -58,6 +66,10 @@ func (s *searching) Evaluator() models.Evaluator { return s.evaluator }
 func (s *searching) Discount() float64 { return float64(s.config.Discount) }
 
 func (s *searching) Act(batch []*env.Decision) error {
+	return actByWholeMoves(batch, s.moveTime, s.search)
+}
+
+func (s *searching) search(batch []*env.Decision) error {
 	if err := s.agent.Act(batch); err != nil {
 		return err
 	}
@@ -73,6 +85,7 @@ func (s *searching) Act(batch []*env.Decision) error {
 		}
 		d.Policy = d.Policy[:0]
 		choose(d, logits, s.temperature)
+		dropOverruledLine(d)
 		if tree, ok := d.Memory.(*search.Tree); ok {
 			tree.Action = d.Action // the subtree to keep
 		}

@@ -33,6 +33,9 @@ type Decision struct {
 	// Memory is the agent's own. It is nil at the seat's first decision of an
 	// episode, and is kept until the next.
 	Memory any
+	// Limits arrives empty. Each one that the caller sets takes the place of a
+	// searching agent's own of that kind. Other agents ignore them.
+	Limits Limits
 
 	// Action is the answer.
 	Action Action
@@ -45,6 +48,8 @@ type Decision struct {
 	// Extras arrives empty. An agent that acts for a training may append
 	// whatever else its algorithm needs to know of this step.
 	Extras []float32
+	// Report arrives empty. An agent that has searched fills in what it knows.
+	Report Report
 	// Forfeit arrives empty. An agent that cannot go on with this episode, such
 	// as an outside engine that died, sets it to the reason in place of an Action.
 	Forfeit string
@@ -70,6 +75,7 @@ func (e *Env) Decision() *Decision {
 	e.state.Observe(e.turn, c.Observation)
 	c.Context, c.Legal, c.State = nil, e.legal, e.visible()
 	c.Action, c.Policy, c.Values, c.Extras, c.Forfeit = -1, c.Policy[:0], c.Values[:0], c.Extras[:0], ""
+	c.Limits, c.Report = Limits{}, Report{Line: c.Report.Line[:0]}
 	return &c.Decision
 }
 

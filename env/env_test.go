@@ -83,6 +83,15 @@ func TestAnAgentGetsTheStateFromBeforeASimultaneousPlay(t *testing.T) {
 	assert.Equal(t, 0, d.State.Turn())
 }
 
+func TestEachDecisionArrivesWithoutLimitsOrAReport(t *testing.T) {
+	e := env.New(toy.Nim(3))
+	d := e.Decision()
+	d.Limits, d.Report = env.Limits{Depth: 1}, env.Report{Score: 1, Scored: true, Line: []env.Action{0}, Depth: 1, Nodes: 1}
+	d = e.Decision()
+	assert.Zero(t, d.Limits)
+	assert.Equal(t, env.Report{Line: []env.Action{}}, d.Report)
+}
+
 func TestDrewTellsFixedEpisodesFromRandomOnes(t *testing.T) {
 	e := env.New(toy.Nim(5))
 	_, err := e.Step(e.Decision().Legal[0])

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/solve"
@@ -32,9 +34,10 @@ type request struct {
 	*Opener
 	ctx context.Context
 
-	epsilon float64
-	depth   int
-	named   option.Name
+	epsilon  float64
+	depth    int
+	moveTime float64 // seconds
+	named    option.Name
 	// contents holds, by option, a digest that stands for the option's value in the agent's ID.
 	contents map[string]string
 }
@@ -53,8 +56,10 @@ func (r *request) kinds() []kind {
 		{"scripted", "The game's rule-of-thumb player; in draughts, alphabeta at depth 2.", nil,
 			func() (env.Agent, error) { return agents.Scripted(r.Game) }},
 		{"alphabeta", "Searches draughts by material and advancement, with a quiescence search.",
-			option.Set{option.Int("depth", "Whole moves to look ahead.", &r.depth, 1, agents.MaxDepth)},
-			func() (env.Agent, error) { return agents.AlphaBeta(r.Game, r.depth) }},
+			option.Set{
+				option.Int("depth", "Whole moves to look ahead.", &r.depth, 1, agents.MaxDepth),
+				r.timeOption("Seconds for a move, with no limit on depth unless that is given too."),
+			}, r.alphaBeta},
 		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},
 	}
 	kinds = append(append(kinds, r.networkKinds()...), r.hubKind())
@@ -79,7 +84,7 @@ func Kinds() []Kind {
 type Opener struct {
 	Game env.Game
 	// Warn, if set, hears of what is odd but works, such as a network that was
-	// trained on other rules.
+	// trained on other rules. An outside engine may also call it while it plays.
 	Warn func(message string)
 	// Solving limits and reports the solving of the game.
 	Solving solve.Options
@@ -184,6 +189,28 @@ func parse(text string, kinds []string, paths bool) (option.Name, error) {
 		return option.Name{}, input.Errorf("there is no run or checkpoint at %q", text)
 	}
 	return option.Name{}, input.Unknown("agent", base, kinds)
+}
+
+// maxSeconds, a day, bounds the options that are times.
+const maxSeconds = 24 * 60 * 60
+
+func (r *request) timeOption(help string) option.Option {
+	return option.Number("time", help, &r.moveTime, 0, maxSeconds)
+}
+
+// duration is 0 only for 0, which means no limit.
+func duration(seconds float64) time.Duration {
+	if seconds == 0 {
+		return 0
+	}
+	return max(time.Duration(math.Round(seconds*float64(time.Second))), time.Nanosecond)
+}
+
+func (r *request) alphaBeta() (env.Agent, error) {
+	if r.moveTime > 0 && !r.named.Has("depth") {
+		r.depth = agents.MaxDepth
+	}
+	return agents.AlphaBetaWithin(r.Game, env.Limits{Depth: r.depth, Time: duration(r.moveTime)})
 }
 
 func (r *request) optimal() (env.Agent, error) {

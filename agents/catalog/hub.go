@@ -3,7 +3,6 @@ package catalog
 import (
 	"math"
 	"path/filepath"
-	"time"
 
 	"github.com/gry/gry/agents/hub"
 	"github.com/gry/gry/env"
@@ -13,23 +12,23 @@ import (
 // hubRequest holds the options of an outside engine. Times are in seconds.
 type hubRequest struct {
 	*request
-	config                     hub.Config
-	moveTime, timeout, startup float64
+	config           hub.Config
+	timeout, startup float64
 }
 
 func (r *request) hubKind() kind {
-	const instant, day = 0.001, 24 * 60 * 60
+	const instant = 0.001
 	h := &hubRequest{request: r, timeout: hub.DefaultTimeout.Seconds(), startup: hub.DefaultStartup.Seconds()}
 	return kind{"hub", "An outside draughts engine that speaks the Hub protocol.",
 		option.Set{
 			option.Text("cmd", "The program and its arguments. No shell reads them.", &h.config.Command),
 			option.Text("dir", "The engine's working folder.", &h.config.Dir),
 			option.Text("params", "The engine's own parameters, as NAME=VALUE with spaces between.", &h.config.Params),
-			option.Number("time", "Seconds for a move; 1 unless depth or nodes is given.", &h.moveTime, 0, day),
+			r.timeOption("Seconds for a move; 1 unless depth or nodes is given."),
 			option.Int("depth", "The depth of a search, in the engine's own measure.", &h.config.Depth, 0, 1000),
 			option.Int("nodes", "The nodes of a search.", &h.config.Nodes, 0, math.MaxInt),
-			option.Number("timeout", "Seconds beyond time after which a silent engine forfeits.", &h.timeout, instant, day),
-			option.Number("startup", "The same for each answer of the handshake.", &h.startup, instant, day),
+			option.Number("timeout", "Seconds beyond time after which a silent engine forfeits.", &h.timeout, instant, maxSeconds),
+			option.Number("startup", "The same for each answer of the handshake.", &h.startup, instant, maxSeconds),
 		}, h.engine}
 }
 
@@ -52,8 +51,4 @@ func (h *hubRequest) engine() (env.Agent, error) {
 		h.contents["dir"] = filepath.ToSlash(filepath.Clean(c.Dir))
 	}
 	return engine, nil
-}
-
-func duration(seconds float64) time.Duration {
-	return time.Duration(math.Round(seconds * float64(time.Second)))
 }

@@ -26,15 +26,28 @@ func (r *request) networkKinds() []kind {
 			option.Set{
 				option.Int("sims", "Simulations for each decision.", &mcts.sims, 1, agents.MaxSimulations),
 				option.Number("temperature", "0 takes the best action; 1 samples the search's policy.", &mcts.temperature, 0, 100),
-			}, func() (env.Agent, error) { return agents.MCTS(r.Game, mcts.sims, mcts.temperature) }},
+				r.timeOption("Seconds for a move, with no limit on sims unless that is given too."),
+			}, mcts.mcts},
 		{"net", "A trained network. The path of a run or checkpoint alone means the same.",
 			option.Set{
 				option.Text("path", "A run's folder, or a checkpoint file.", &n.path),
 				option.Number("temperature", "0 takes the likeliest action; 1, the default with hidden information, samples the policy.", &n.temperature, 0, 100),
-				option.Int("sims", "Simulations of tree search for each decision; 0 plays the policy alone.", &n.sims, 0, agents.MaxSimulations),
+				option.Int("sims", "Simulations of tree search for each decision; without sims or time, the policy plays alone.", &n.sims, 0, agents.MaxSimulations),
 				option.Number("discount", "The search's discount factor γ; by default the one that the run trained with.", &n.discount, 0, 1),
+				r.timeOption("Seconds of tree search for a move."),
 			}, n.network},
 	}
+}
+
+func (n *networkRequest) limits() search.Limits {
+	return search.Limits{Simulations: n.sims, Time: duration(n.moveTime)}
+}
+
+func (n *networkRequest) mcts() (env.Agent, error) {
+	if n.moveTime > 0 && !n.named.Has("sims") {
+		n.sims = 0
+	}
+	return agents.MCTSWithin(n.Game, n.limits(), n.temperature)
 }
 
 func (n *networkRequest) network() (env.Agent, error) {
@@ -55,9 +68,9 @@ func (n *networkRequest) network() (env.Agent, error) {
 	} else if n.temperature == 0 && usual != 0 {
 		n.contents["temperature"] = "0.0" // an ID without it would name the usual one
 	}
-	if n.sims == 0 {
+	if n.sims == 0 && n.moveTime == 0 {
 		if n.named.Has("discount") {
-			return nil, input.Errorf("the agent net uses a discount only in a search: give sims too")
+			return nil, input.Errorf("the agent net uses a discount only in a search: give sims or time too")
 		}
 		return agents.Policy(n.Game, net, n.temperature)
 	}
@@ -70,7 +83,7 @@ func (n *networkRequest) network() (env.Agent, error) {
 	} else if trained := n.trainedDiscount(checkpoint); trained > 0 {
 		config.Discount = float32(trained)
 	}
-	return agents.Search(n.Game, net, config, search.Limits{Simulations: n.sims}, n.temperature)
+	return agents.Search(n.Game, net, config, n.limits(), n.temperature)
 }
 
 func (n *networkRequest) load() (*models.Checkpoint, error) {

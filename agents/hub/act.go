@@ -28,7 +28,8 @@ type planned struct {
 	action env.Action
 }
 
-// Act asks the engine once for each whole move, and plays it an action at a time.
+// Act asks the engine once for each whole move, and plays it an action at a
+// time. The move's first decision gives the Limits, and gets the Report.
 func (e *Engine) Act(batch []*env.Decision) error {
 	for _, d := range batch {
 		if err := e.decide(d); errors.As(err, new(forfeit)) {
@@ -52,7 +53,7 @@ func (e *Engine) decide(d *env.Decision) error {
 	}
 	if !state.MidMove() {
 		m.catchUp(state)
-		move, err := e.think(cmp.Or(d.Context, context.Background()), state, m.pos())
+		move, err := e.think(cmp.Or(d.Context, context.Background()), d, m.pos())
 		if err != nil {
 			return err
 		}

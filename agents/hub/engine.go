@@ -23,6 +23,9 @@ const (
 	DefaultStartup  = 30 * time.Second
 )
 
+// overrunMargin is what a move may take beyond twice its time, without a warning.
+const overrunMargin = 50 * time.Millisecond
+
 // Config says how to run an outside engine.
 type Config struct {
 	// Command is the program and its arguments. No shell reads it: spaces part
@@ -33,13 +36,15 @@ type Config struct {
 	// Params sets the engine's parameters, as in `book=false name="a b"`.
 	Params string
 	// MoveTime, Depth and Nodes limit each search, unless they are 0. If all
-	// are, DefaultMoveTime does.
+	// are, DefaultMoveTime does. A decision's Limits take their place.
 	MoveTime     time.Duration
 	Depth, Nodes int
 	// Timeout is how long an answer may take beyond MoveTime, and Startup how
 	// long each of the handshake's two answers may. 0 means the default.
 	Timeout, Startup time.Duration
-	// Warn, if set, is told of a first handshake that hangs.
+	// Warn, if set, is told of a first handshake that hangs. During play it is
+	// told, once each, of a move that takes far longer than its time, and of a
+	// [Server] that replaces its agent.
 	Warn func(message string)
 }
 
@@ -59,6 +64,8 @@ type Engine struct {
 	busy sync.WaitGroup
 	mu   sync.Mutex
 	idle []*process
+
+	overrunWarning, fallbackWarning sync.Once
 }
 
 var errClosed = errors.New("the engine has been closed")
@@ -180,8 +187,8 @@ func (e *Engine) acquire(ctx context.Context) (*process, error) {
 	return p, nil
 }
 
-// think returns the engine's move in state, which the line pos gives it.
-func (e *Engine) think(ctx context.Context, state *draughts.State, pos string) (draughts.Move, error) {
+// think returns the engine's move for d, whose state the line pos gives it, and sets d's Report.
+func (e *Engine) think(ctx context.Context, d *env.Decision, pos string) (draughts.Move, error) {
 	e.mu.Lock()
 	if e.life.Err() != nil {
 		e.mu.Unlock()
@@ -194,20 +201,26 @@ func (e *Engine) think(ctx context.Context, state *draughts.State, pos string) (
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(e.life, func() { cancel(errClosed) })()
-	move, err := e.search(ctx, state, pos)
+	move, err := e.search(ctx, d, pos)
 	if ctx.Err() != nil {
 		return draughts.Move{}, context.Cause(ctx)
 	}
 	return move, err
 }
 
-func (e *Engine) search(ctx context.Context, state *draughts.State, pos string) (move draughts.Move, err error) {
+func (e *Engine) search(ctx context.Context, d *env.Decision, pos string) (move draughts.Move, err error) {
 	p, err := e.acquire(ctx)
 	if err != nil {
 		return move, err
 	}
-	lines := slices.Concat([]string{pos}, e.levels(), []string{"go think"})
-	done, err := p.exchange(ctx, e.config.MoveTime+e.config.Timeout, "done", nil, lines...)
+	state, limits := d.State.(*draughts.State), d.Limits.Or(env.Limits{Time: e.config.MoveTime, Depth: e.config.Depth, Nodes: e.config.Nodes})
+	lines := slices.Concat([]string{pos}, levels(limits), []string{"go think"})
+	var info searchInfo
+	began := time.Now()
+	p.stop = limits.Stop
+	done, err := p.exchange(ctx, limits.Time+e.config.Timeout, "done", info.read, lines...)
+	p.stop = nil
+	elapsed := time.Since(began)
 	if err != nil {
 		return move, forfeit{err}
 	}
@@ -217,20 +230,33 @@ func (e *Engine) search(ctx context.Context, state *draughts.State, pos string) 
 	if move, err = parseMove(state, done.args["move"]); err != nil {
 		return move, forfeit{p.fail(fmt.Errorf("gave no legal move: %w", err))}
 	}
+	d.Report = info.reportOf(state, move)
+	if limits.Time > 0 && elapsed > 2*limits.Time+overrunMargin {
+		e.warn(&e.overrunWarning, fmt.Sprintf("took %.3f s for a move that was given %g s, so its results are not at that time", elapsed.Seconds(), limits.Time.Seconds()))
+	}
+	if info.replaced {
+		e.warn(&e.fallbackWarning, "did not finish in time, and had scripted choose a move in place of its agent; give it more time")
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.idle = append(e.idle, p)
 	return move, nil
 }
 
-func (e *Engine) levels() (lines []string) {
-	if depth := e.config.Depth; depth > 0 {
+func (e *Engine) warn(once *sync.Once, what string) {
+	if e.config.Warn != nil {
+		once.Do(func() { e.config.Warn(fmt.Sprintf("the engine %q %s", e.config.Command, what)) })
+	}
+}
+
+func levels(limits env.Limits) (lines []string) {
+	if depth := limits.Depth; depth > 0 {
 		lines = append(lines, formatLine("level", "depth", strconv.Itoa(depth)))
 	}
-	if nodes := e.config.Nodes; nodes > 0 {
+	if nodes := limits.Nodes; nodes > 0 {
 		lines = append(lines, formatLine("level", "nodes", strconv.Itoa(nodes)))
 	}
-	if seconds := e.config.MoveTime.Seconds(); seconds > 0 {
+	if seconds := limits.Time.Seconds(); seconds > 0 {
 		lines = append(lines, formatLine("level", "move-time", strconv.FormatFloat(seconds, 'f', -1, 64)))
 	}
 	return lines

@@ -42,6 +42,7 @@ func fakeEngine(at, fault string) {
 			"param name=threads value=1 type=int min=1 max=16\nparam name=book-file value=\"\" type=string\nwait",
 		"init": "loading\n  ready",
 		"ping": "pong",
+		"stop": "done move=32-28",
 		"go":   "info depth=1 pv=\"32-28 17-22\"\n\ndone ponder=17-22 move = \"32-28\" novel",
 	}
 	heard, _ := os.OpenFile("heard", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
@@ -60,6 +61,10 @@ func misbehave(fault string) {
 	switch fault {
 	case "hang":
 		time.Sleep(time.Minute)
+	case "until-stop":
+	case "slow":
+		time.Sleep(100 * time.Millisecond)
+		fmt.Println("done move=32-28")
 	case "die":
 		fmt.Fprintln(os.Stderr, "no \x1b[31mweights")
 		os.Exit(3)

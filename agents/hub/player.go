@@ -17,7 +17,7 @@ import (
 // variantPlayer is the variant that a server plays, and who plays it.
 type variantPlayer struct {
 	game, noDraws *draughts.Game // with and without the draw rules
-	// fallback moves at once where agent has run out of time.
+	// fallback moves at once where agent goes on past its time.
 	agent, fallback env.Agent
 }
 
@@ -74,21 +74,25 @@ func (p variantPlayer) resume(fen string) (*draughts.State, error) {
 // answer is a move in Hub's notation, or the reason that there is none.
 type answer struct {
 	move string
-	err  error
+	// report's line begins with the whole move.
+	report env.Report
+	err    error
 }
 
 // ask has an agent act until it has made a whole move.
-func (p variantPlayer) ask(ctx context.Context, agent env.Agent, start *draughts.State, random *rand.Rand) answer {
+func (p variantPlayer) ask(ctx context.Context, agent env.Agent, start *draughts.State, limits env.Limits, random *rand.Rand) answer {
 	state := start.Clone().(*draughts.State)
-	d := &env.Decision{Context: ctx, Seat: state.Turn(), State: state, Rand: random}
+	d := &env.Decision{Context: ctx, Seat: state.Turn(), State: state, Rand: random, Limits: limits}
 	d.Observation = make([]byte, p.game.Spec().ObservationSize())
 	var move draughts.Move
+	var report env.Report
 	for len(move.Actions) == 0 || state.MidMove() {
 		if state.Turn() == env.Nobody {
 			return answer{err: errors.New("the position has no legal move")}
 		}
 		state.Observe(d.Seat, d.Observation)
 		d.Legal, d.Action, d.Policy, d.Values = state.Legal(d.Legal[:0]), -1, d.Policy[:0], d.Values[:0]
+		d.Report = env.Report{}
 		switch err := threads.Catch(func() error { return agent.Act([]*env.Decision{d}) }); {
 		case err != nil:
 			return answer{err: err}
@@ -97,8 +101,18 @@ func (p variantPlayer) ask(ctx context.Context, agent env.Agent, start *draughts
 		case !slices.Contains(d.Legal, d.Action):
 			return answer{err: fmt.Errorf("the agent chose the %w %d", env.ErrIllegalAction, d.Action)}
 		}
+		// The move's last choice has the report, or without one its first action.
+		nodes := report.Nodes + d.Report.Nodes
+		if len(move.Actions) == 0 || len(d.Legal) > 1 && (d.Report.Scored || len(d.Report.Line) > 0) {
+			report = d.Report
+			report.Line = slices.Concat(move.Actions, report.Line)
+		}
+		report.Nodes = nodes
 		state.Apply(d.Action)
 		move.Actions = append(move.Actions, d.Action)
 	}
-	return answer{move: formatMove(start, move)}
+	if n := len(move.Actions); len(report.Line) < n || !slices.Equal(report.Line[:n], move.Actions) {
+		report.Line = move.Actions
+	}
+	return answer{move: formatMove(start, move), report: report}
 }

@@ -30,6 +30,8 @@ type process struct {
 	stderr tail // to be read only once exited is closed
 	// lastError is the engine's last error message in this exchange.
 	lastError string
+	// stop, when it is closed, has this exchange send stop.
+	stop <-chan struct{}
 }
 
 func (p program) start() (*process, error) {
@@ -115,6 +117,9 @@ func (p *process) converse(wanted string, onMessage func(message), lines []strin
 	if _, err := io.WriteString(p.in, strings.Join(lines, "\n")+"\n"); err != nil {
 		return message{}, err
 	}
+	if p.stop != nil {
+		defer p.relayStop()()
+	}
 	for p.lines.Scan() {
 		switch m := parseLine(p.lines.Text()); {
 		case m.command == wanted:
@@ -126,6 +131,23 @@ func (p *process) converse(wanted string, onMessage func(message), lines []strin
 		}
 	}
 	return message{}, errors.Join(io.EOF, p.lines.Err())
+}
+
+// relayStop waits for p.stop, until the function that it returns is called.
+func (p *process) relayStop() (end func()) {
+	ended := make(chan struct{})
+	var relay sync.WaitGroup
+	relay.Go(func() {
+		select {
+		case <-p.stop:
+			_, _ = io.WriteString(p.in, "stop\n") // the read tells of an engine that has died
+		case <-ended:
+		}
+	})
+	return func() {
+		close(ended)
+		relay.Wait()
+	}
 }
 
 // fail kills the process, and adds to err whatever the engine said of its trouble.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
 )
@@ -16,21 +17,22 @@ import (
 const (
 	// grace is how long an agent may go on after stop.
 	grace = 100 * time.Millisecond
+	// minGrace is the least that it may go on past its time, as threads are not run at once.
+	minGrace = 25 * time.Millisecond
 	// movesAhead is how many moves a clock must last if the GUI does not say.
 	movesAhead = 30
 	// forever, in seconds, is as good as no limit, and still fits a Duration.
 	forever = 1e9
 )
 
-// level holds the arguments of the level lines since the last search. Only
-// those about time are kept, as an agent's name sets its depth.
+// level holds the arguments of the level lines since the last search.
 type level map[string]float64
 
 func (l *level) read(m message) error {
 	if *l == nil || m.has("infinite") {
 		*l = level{}
 	}
-	for _, name := range []string{"move-time", "time", "inc", "moves"} {
+	for _, name := range []string{"move-time", "time", "inc", "moves", "depth", "nodes"} {
 		if text, ok := m.args[name]; ok {
 			number, err := strconv.ParseFloat(text, 64)
 			if err != nil || math.IsNaN(number) {
@@ -43,7 +45,7 @@ func (l *level) read(m message) error {
 }
 
 // budget returns how long the agent may think. It is generous with a clock,
-// because an agent that is cut short has no best move so far.
+// because most agents end their search sooner, at a depth or a number of simulations.
 func (l level) budget() time.Duration {
 	seconds := forever
 	if moveTime, ok := l["move-time"]; ok {
@@ -60,10 +62,25 @@ func (l level) budget() time.Duration {
 	return time.Duration(max(seconds, 0) * float64(time.Second))
 }
 
+// limits leaves out the time of a search that ponders, as its clock starts later.
+func (l level) limits(ponder bool) (limits env.Limits) {
+	if depth, ok := l["depth"]; ok {
+		limits.Depth = max(int(depth), 1)
+	}
+	if nodes, ok := l["nodes"]; ok {
+		limits.Nodes = max(int(nodes), 1)
+	}
+	if budget := l.budget(); !ponder && budget < forever*time.Second {
+		limits.Time = max(budget, time.Nanosecond)
+	}
+	return limits
+}
+
 // search is the agent's work on one go. A nil search is none.
 type search struct {
 	answered chan answer
 	cancel   context.CancelFunc
+	stop     chan struct{} // closed to ask for the best move so far
 	began    time.Time
 	budget   time.Duration
 	overdue  <-chan time.Time // nil while it ponders
@@ -86,7 +103,9 @@ func (s *search) startClock() {
 // move, even while it ponders or analyses.
 func (c *session) begin(ctx context.Context, ponder bool) {
 	ctx, cancel := context.WithCancel(ctx)
-	s := &search{answered: make(chan answer, 1), cancel: cancel, began: time.Now(), budget: c.level.budget()}
+	s := &search{answered: make(chan answer, 1), cancel: cancel, stop: make(chan struct{}), began: time.Now(), budget: c.level.budget()}
+	limits := c.level.limits(ponder)
+	limits.Stop = s.stop
 	c.search, c.level = s, nil
 	switch {
 	case c.unplayable != nil:
@@ -98,7 +117,7 @@ func (c *session) begin(ctx context.Context, ponder bool) {
 			s.startClock()
 		}
 		p, position, random := c.player, c.position, c.random()
-		go func() { s.answered <- p.ask(ctx, p.agent, position, random) }()
+		go func() { s.answered <- p.ask(ctx, p.agent, position, limits, random) }()
 	}
 }
 
@@ -106,18 +125,32 @@ func (c *session) random() *rand.Rand {
 	return seed.Rand(seed.Derive(c.Seed, c.position.Hash()), uint64(c.position.QuietMoves()))
 }
 
-// stop ends any search with a move: the agent's if it comes within wait.
-func (c *session) stop(ctx context.Context, wait time.Duration) {
+// letFinish is stop after a short wait, so that commands piped in all at once get whole searches.
+func (c *session) letFinish(ctx context.Context) {
 	if c.search == nil {
 		return
 	}
 	select {
 	case a := <-c.search.answered:
 		c.finishSearch(a)
+	case <-time.After(grace):
+		c.stop(ctx, grace)
+	}
+}
+
+// stop ends any search with a move: the agent's best so far, if that comes within wait.
+func (c *session) stop(ctx context.Context, wait time.Duration) {
+	if c.search == nil {
+		return
+	}
+	close(c.search.stop)
+	select {
+	case a := <-c.search.answered:
+		c.finishSearch(a)
 	case <-time.After(wait):
 		c.search.cancel()
-		c.say("info", "message", "the agent had not finished, so scripted chose this move")
-		c.finishSearch(c.player.ask(ctx, c.player.fallback, c.position, c.random()))
+		c.say("info", "message", fallbackNotice)
+		c.finishSearch(c.player.ask(ctx, c.player.fallback, c.position, env.Limits{}, c.random()))
 	}
 }
 
@@ -128,7 +161,7 @@ func (c *session) finishSearch(a answer) {
 		c.sayError(a.err)
 		c.say("done")
 	} else {
-		c.say("info", "time", fmt.Sprintf("%.3f", time.Since(c.search.began).Seconds()), "pv", a.move)
+		c.say("info", formatInfo(c.position, a.report, time.Since(c.search.began))...)
 		c.say("done", "move", a.move)
 	}
 	c.search = nil

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,8 +25,10 @@ type Server struct {
 	// then offers them all.
 	Open func(env.Game) (env.Agent, error)
 	// Seed fixes the agent's random choices: with one seed, the same pos line
-	// always gets the same move.
+	// always gets the same move, unless a time or stop ends the search.
 	Seed uint64
+	// Version is what the id line gives; by default that of the main module.
+	Version string
 }
 
 // session is one conversation with a GUI.
@@ -66,13 +69,13 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		case a := <-answered:
 			c.finishSearch(a)
 		case <-overdue:
-			c.stop(ctx, 0)
+			c.stop(ctx, min(max(c.search.budget/20, minGrace), grace))
 		case m, open := <-messages:
 			if open && m.command != "quit" {
 				c.handle(ctx, m)
 				continue
 			}
-			c.stop(ctx, grace)
+			c.letFinish(ctx)
 			if !open {
 				return readError(lines.Err())
 			}
@@ -128,8 +131,10 @@ func (c *session) handle(ctx context.Context, m message) {
 		c.say("pong")
 	case "ponder-hit":
 		c.search.startClock()
-	case "stop", "hub", "set-param", "init", "new-game", "pos", "level", "go":
+	case "stop":
 		c.stop(ctx, grace)
+	case "hub", "set-param", "init", "new-game", "pos", "level", "go":
+		c.letFinish(ctx)
 		c.sayError(c.execute(ctx, m))
 	}
 }
@@ -159,11 +164,11 @@ func (c *session) execute(ctx context.Context, m message) (err error) {
 }
 
 func (c *session) introduce() {
-	version := "unknown"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+	version := c.Version
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = build.Main.Version
 	}
-	c.say("id", "name", "gry", "version", version)
+	c.say("id", "name", "gry", "version", cmp.Or(version, "unknown"))
 	c.say("param", "name", "variant", "value", variantsOf(c.player.game)[0], "type", "enum", "values", strings.Join(c.offered(), " "))
 	c.say("wait")
 }

@@ -47,8 +47,10 @@ func (t *Tree) Edges() (edges []Edge) {
 // Line returns the principal variation that begins with a legal action, such as
 // Result.Action: the proven best or else the most visited reply at each turn,
 // and the likeliest outcome of chance. State.Apply takes each in order.
-func (t *Tree) Line(action env.Action) []env.Action {
-	line := []env.Action{action}
+func (t *Tree) Line(action env.Action) []env.Action { return t.appendLine(nil, action) }
+
+func (t *Tree) appendLine(line []env.Action, action env.Action) []env.Action {
+	line = append(line, action)
 	for n := t.childOf(0, action); n != 0; {
 		best := t.principal(n)
 		if best == nil {

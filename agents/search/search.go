@@ -20,6 +20,7 @@ type Searcher struct {
 
 	// These belong to the search under way.
 	limits  Limits
+	imposed env.Limits // by an agent's caller, for its Stop
 	began   time.Time
 	running []*Tree
 	leaves  models.Batch // that wait for their evaluations
@@ -136,6 +137,9 @@ func (s *Searcher) selectAll() {
 	var elapsed float32 // as a share of the time limit
 	if s.limits.Time > 0 {
 		elapsed = float32(time.Since(s.began)) / float32(s.limits.Time)
+	}
+	if s.imposed.Stopped() {
+		elapsed = 1
 	}
 	running := s.running[:0]
 	for _, t := range s.running {

@@ -14,7 +14,7 @@ func (a *app) hubCommand() *cobra.Command {
 	var (
 		c      *cobra.Command
 		name   string
-		server hub.Server
+		server = hub.Server{Version: release}
 	)
 	c = a.command("hub [GAME]", "Be an engine for draughts programs that speak the Hub protocol",
 		"  gry hub --agent runs/international\n  gry hub russian --agent alphabeta:depth=8",

@@ -2,6 +2,8 @@ package main
 
 import (
 	"os"
+	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +24,7 @@ func hubAgent(t *testing.T, args string) string {
 
 func TestHubPlaysAMatchAgainstItself(t *testing.T) {
 	t.Chdir(t.TempDir())
-	strong, weak := hubAgent(t, "--agent alphabeta:depth=3,depth=1"), hubAgent(t, "--agent random,depth=1")
+	strong, weak := hubAgent(t, "--agent alphabeta:depth=1,depth=3"), hubAgent(t, "--agent random,depth=1")
 	digests := map[any]bool{}
 	for _, workers := range []string{"1", "3"} {
 		recorded := succeed(t, "selfplay international --episodes 4 --workers "+workers+" --out "+workers, "--agent", strong, "--agent", weak)
@@ -64,6 +66,17 @@ func TestHubAgentsAreIdentifiedByContent(t *testing.T) {
 	}
 	_, err = opener.Open(t.Context(), "alphabeta:depth=1")
 	assert.NoError(t, err)
+}
+
+func TestHubGivesTheVersionOfGry(t *testing.T) {
+	hubAgent(t, "")
+	self, err := os.Executable()
+	require.NoError(t, err)
+	engine := exec.CommandContext(t.Context(), self, "hub", "--agent", "random")
+	engine.Stdin = strings.NewReader("hub\n")
+	out, err := engine.Output()
+	require.NoError(t, err)
+	assert.Contains(t, string(out), "id name=gry version="+release+"\n")
 }
 
 func TestHubRefusesBadInput(t *testing.T) {

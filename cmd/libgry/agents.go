@@ -56,10 +56,12 @@ func openAgents(j *job, game env.Game, specs []agentSpec) (*agentSet, error) {
 func (c *agentSet) instant() bool { return c.count("random", "scripted", "optimal") == len(c.players) }
 
 // leagueWorkers resolves the default. A worker plays few games at a time, so it
-// takes many to give a Python policy large batches. An outside engine plays by
-// the clock, and must not be crowded, and each worker of a tree search holds trees.
+// takes many to give a Python policy large batches. An agent that plays by
+// the clock must not be crowded, and each worker of a tree search holds trees.
 func (c *agentSet) leagueWorkers(asked int) int {
-	searches := func(p selfplay.Player) bool { return p.Agent != nil && strings.Contains(p.ID, "sims=") }
+	searches := func(p selfplay.Player) bool {
+		return p.Agent != nil && (strings.Contains(p.ID, "sims=") || strings.Contains(p.ID, "time="))
+	}
 	if asked != 0 || c.count(pythonKind) == 0 || c.count("hub") > 0 || slices.ContainsFunc(c.players, searches) {
 		return asked
 	}
