@@ -98,8 +98,8 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 			saved = written.plus(r.Outcomes[:onDisk])
 		}
 		written = written.plus(r.Outcomes)
-		for i := range r.Outcomes {
-			distinct.Add(r.Outcomes[i].Fingerprint)
+		for _, fingerprint := range r.Fingerprints {
+			distinct.Add(fingerprint)
 		}
 		if err == nil && cfg.Progress != nil {
 			cfg.Progress(written.episodes, written.steps)

@@ -3,8 +3,6 @@ package actor
 import (
 	"errors"
 	"slices"
-
-	"github.com/gry/gry/datasets"
 )
 
 // Match is one game to play.
@@ -26,8 +24,6 @@ type Outcome struct {
 	Drew bool
 	// Path is a hash of all actions and chance outcomes.
 	Path uint64
-	// Fingerprint is set if the episode is recorded.
-	Fingerprint datasets.Fingerprint
 	// Forfeit is nil unless an agent gave the game up. Returns are then declared.
 	Forfeit *Forfeit
 }

@@ -37,6 +37,8 @@ type Runner struct {
 	// First is the number of the first match of the next Play, in errors and
 	// as the Index of its episode.
 	First int
+	// Fingerprints holds those of the episodes that the last Play recorded. The caller may keep it.
+	Fingerprints []datasets.Fingerprint
 
 	game        env.Game
 	free        []*Slot
@@ -138,6 +140,7 @@ func (r *Runner) prepare(matches []Match, encoder *datasets.Encoder) error {
 	}
 	r.matches, r.started, r.going = matches, 0, 0
 	r.encoder, r.permit, r.encoded, r.inFlight, r.paused = encoder, startMore, 0, [window]*Slot{}, nil
+	r.Fingerprints = nil
 	r.Clear()
 	return nil
 }
@@ -219,7 +222,6 @@ func (r *Runner) Stepped(s *Slot) error {
 		r.free = append(r.free, s)
 		return nil
 	}
-	o.Fingerprint = s.Recorder.Fingerprint()
 	r.episodeSize += (s.Recorder.Size() - r.episodeSize) / 4
 	return r.encodeDue()
 }
@@ -238,6 +240,7 @@ func (r *Runner) encodeDue() error {
 
 func (r *Runner) encode(s *Slot) error {
 	recorder := s.Recorder
+	r.Fingerprints = append(r.Fingerprints, recorder.Fingerprint())
 	if recorder.Size() <= maxIdleSlot {
 		r.free = append(r.free, s)
 	} else {

@@ -18,9 +18,10 @@ type Job struct{ First, Episodes int }
 
 // Result is the output of a job.
 type Result struct {
-	Blocks   []datasets.Block
-	Outcomes []actor.Outcome
-	Took     time.Duration
+	Blocks       []datasets.Block
+	Outcomes     []actor.Outcome
+	Fingerprints []datasets.Fingerprint
+	Took         time.Duration
 }
 
 // Steps counts those of all episodes.
@@ -66,7 +67,7 @@ func (w *Worker) Play(ctx context.Context, job Job) (r Result, err error) {
 		w.matches = append(w.matches, actor.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
 	}
 	r.Outcomes, err = w.runner.Play(ctx, w.matches, w.encoder)
-	r.Blocks = w.encoder.Flush()
+	r.Blocks, r.Fingerprints = w.encoder.Flush(), w.runner.Fingerprints
 	r.Took = time.Since(began)
 	return r, err
 }

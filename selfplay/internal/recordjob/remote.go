@@ -35,6 +35,9 @@ func Stream(ctx context.Context, run remote.Run, seats int, jobs iter.Seq[Job], 
 		if err := actor.CheckOutcomes(r.Outcomes, job.Episodes, seats); err != nil {
 			return err
 		}
+		if len(r.Fingerprints) != job.Episodes {
+			return actor.ErrMisfit
+		}
 		return consume(job, r)
 	})
 }
