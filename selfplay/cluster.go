@@ -23,7 +23,7 @@ func (cfg Config) playOnCluster(ctx context.Context, header datasets.Header, fir
 		}
 	}
 	agents.Names = header.Agents
-	run, err := recordjob.Begin(ctx, cfg.Cluster, cfg.Game, cfg.Seed, &agents)
+	run, err := recordjob.Begin(ctx, cfg.Cluster, cfg.Game, cfg.Seed, cfg.openings(), &agents)
 	if err != nil {
 		return err
 	}

@@ -24,16 +24,22 @@ func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer, distinc
 	if err != nil {
 		return t, err
 	}
+	starts := cfg.openings().Starts
 	for e, err := range reader.Episodes() {
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return t, err
 		}
-		ours := e.Seed == env.EpisodeSeed(cfg.Seed, e.Index) && e.Opening == 0 && e.Start == ""
+		ours := e.Seed == env.EpisodeSeed(cfg.Seed, e.Index)
 		for seat := range e.Returns {
 			ours = ours && e.Agent(seat) == names[seat%len(names)]
 		}
-		if !ours {
+		switch {
+		case !ours:
 			return t, input.Errorf("cannot add to %s: its episode %d does not come from self-play with these agents and seed", cfg.Out, e.Index)
+		case e.Start != starts.At(e.Index):
+			return t, input.Errorf("cannot add to %s: its episode %d starts at another position; give the openings that began the dataset, if any", cfg.Out, e.Index)
+		case e.Opening != min(cfg.Opening, len(e.Steps)):
+			return t, input.Errorf("cannot add to %s: its episode %d has an opening of %d random steps, not %d", cfg.Out, e.Index, e.Opening, cfg.Opening)
 		}
 		distinct.Add(e.Fingerprint())
 		t = t.plus([]actor.Outcome{{Returns: e.Returns, Steps: len(e.Steps), Truncated: e.End == datasets.Truncated}})

@@ -12,6 +12,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/internal/actor"
+	"github.com/gry/gry/selfplay/internal/opening"
 	"github.com/gry/gry/selfplay/internal/recordjob"
 )
 
@@ -34,6 +35,11 @@ type Config struct {
 	Episodes int
 	// Seed fixes the run: episode i is reset with env.EpisodeSeed(Seed, i).
 	Seed uint64
+	// Openings, if set, holds the positions of an [env.Positioner] at which the
+	// episodes start, in turn, in an order that follows from Seed.
+	Openings []string
+	// Opening is the number of random steps that open each episode.
+	Opening int
 	// Workers is the number of threads, or 0 for all cores. It changes no episode.
 	Workers int
 	// Cluster, if set, plays the games in place of this machine.
@@ -41,7 +47,7 @@ type Config struct {
 	// Out is the dataset's folder, which must be new or empty unless Resume is set.
 	Out string
 	// Resume completes or extends the dataset in Out, to the same episodes as an
-	// unbroken run. Game, Players and Seed must be those that began it.
+	// unbroken run. Game, Players, Seed and the openings must be those that began it.
 	Resume bool
 	// Progress, if set, is called with the totals so far, on Record's goroutine.
 	Progress func(episodes, steps int)
@@ -139,7 +145,14 @@ func (cfg Config) check() error {
 			return input.Errorf("the player %s has no agent", input.Quote(player.Name))
 		}
 	}
-	return cmp.Or(cfg.Game.Spec().Validate(), threads.Check(cfg.Workers))
+	if err := cmp.Or(cfg.Game.Spec().Validate(), threads.Check(cfg.Workers)); err != nil {
+		return err
+	}
+	return opening.Check(cfg.Game, cfg.Openings, cfg.Opening)
+}
+
+func (cfg Config) openings() recordjob.Openings {
+	return recordjob.Openings{Starts: opening.Shuffle(cfg.Openings, cfg.Seed), Steps: cfg.Opening}
 }
 
 func (cfg Config) header() datasets.Header {
@@ -158,8 +171,9 @@ func (cfg Config) playHere(ctx context.Context, header datasets.Header, first in
 	}
 	workers := max(1, min(threads.Count(cfg.Workers), cfg.Episodes-first))
 	sizer := newJobSizer(first, cfg.Episodes, func() int { return workers })
+	openings := cfg.openings()
 	newWorker := func() func(context.Context, recordjob.Job) (recordjob.Result, error) {
-		w := recordjob.NewWorker(cfg.Game, header, agents)
+		w := recordjob.NewWorker(cfg.Game, header, openings, agents)
 		return func(ctx context.Context, job recordjob.Job) (recordjob.Result, error) {
 			r, err := w.Play(ctx, job)
 			sizer.observe(r)

@@ -51,7 +51,7 @@ func (c *Config) decode(text string) error {
 func unknownKey(path []string) error {
 	var valid []string
 	for field := range reflect.TypeFor[Config]().Fields() {
-		key := field.Tag.Get("toml")
+		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
 		valid = append(valid, key)
 		if field.Tag.Get("comment") == "" { // a table
 			for inner := range field.Type.Fields() {
@@ -79,7 +79,7 @@ func (c Config) checkResumable(saved Config) error {
 	if !maps.Equal(c.Params, saved.Params) {
 		return input.Errorf("the run has the params %v, and cannot resume with %v; start a new run from it with --init", saved.Params, c.Params)
 	}
-	saved.Params = c.Params
+	saved.Params, saved.Openings = c.Params, c.Openings // openings are compared by content
 	if c.Init != "" {
 		saved.Network = c.Network // neither says the shape
 	}

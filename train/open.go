@@ -89,6 +89,9 @@ func (r *run) checkJob() error {
 
 func (r *run) begin(ctx context.Context) (err error) {
 	r.LastPoint = -1
+	if r.Openings, err = r.readOpenings(ctx); err != nil {
+		return err
+	}
 	if r.net, err = r.firstNetwork(); err != nil {
 		return err
 	}
@@ -154,13 +157,19 @@ func (r *run) build(ctx context.Context) (err error) {
 		return input.Errorf("a plan takes 0 or more Snapshots and a Discount from 0 to 1, not %d and %g", r.plan.Snapshots, r.plan.Discount)
 	case rollouts == nil && r.Cluster != nil:
 		return input.Errorf("the algorithm %s plays no games, so it has no use for a cluster", input.Quote(cfg.Algorithm))
+	case rollouts == nil && len(r.Openings) > 0:
+		return input.Errorf("the algorithm %s plays no games, so it has no use for openings", input.Quote(cfg.Algorithm))
 	case rollouts == nil:
 		return nil
 	case rollouts.PastShare > 0 && r.plan.Snapshots == 0:
 		return input.Errorf("a plan with a PastShare needs Snapshots, which are the past selves")
 	}
 	r.recording.dir, r.recording.header = r.dir.SelfPlay(), datasets.NewHeader(r.Game, []string{cmp.Or(rollouts.Name, cfg.Algorithm)}, cfg.Seed)
-	r.actors, err = rollout.New(r.Game, *rollouts, rollout.Options{Seed: cfg.Seed, Workers: cfg.Workers, Quantize: !cfg.FullPrecision, Cluster: r.Cluster})
+	played := *rollouts
+	if len(r.Openings) > 0 {
+		played.Openings = r.Openings
+	}
+	r.actors, err = rollout.New(r.Game, played, rollout.Options{Seed: cfg.Seed, Workers: cfg.Workers, Quantize: !cfg.FullPrecision, Cluster: r.Cluster})
 	return err
 }
 

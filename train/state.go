@@ -17,7 +17,11 @@ import (
 	"github.com/gry/gry/train/learn"
 )
 
-const stateVersion = 2
+// A run has version 3 only if it has openings, so that older programs resume the others.
+const (
+	plainStateVersion = 2
+	stateVersion      = 3
+)
 
 // state is what a checkpoint keeps of its run. Every other file of the run,
 // snapshots and sample games aside, is written from it.
@@ -25,6 +29,8 @@ type state struct {
 	Version    int    `json:"version"`
 	ConfigText string `json:"config"`
 	Iterations uint64 `json:"iterations"`
+	// Openings holds the positions that were read from Config.Openings.
+	Openings []string `json:"openings,omitempty"`
 	// AlgorithmState is that of a learn.Stateful.
 	AlgorithmState json.RawMessage `json:"learner,omitempty"`
 	// Actors is an actorState, and Recorded counts the episodes in the dataset of their games.
@@ -55,7 +61,10 @@ func (r *run) save() (err error) {
 	if err := r.checkFinite(); err != nil {
 		return err
 	}
-	r.saved, r.Version = time.Now(), stateVersion
+	r.saved, r.Version = time.Now(), plainStateVersion
+	if len(r.Openings) > 0 {
+		r.Version = stateVersion
+	}
 	if r.ConfigText, err = r.Config.encode(); err != nil {
 		return err
 	}

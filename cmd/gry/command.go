@@ -69,6 +69,10 @@ func seedFlag(c *cobra.Command, seed *uint64) {
 	c.Flags().Uint64Var(seed, "seed", 0, "the seed of all that is random")
 }
 
+func openingsFlag(c *cobra.Command, path *string, use string) {
+	c.Flags().StringVar(path, "openings", "", "a `file` of draughts openings, as FEN lines or PDN; "+use)
+}
+
 func workersFlag(c *cobra.Command, workers *int) {
 	c.Flags().IntVar(workers, "workers", 0, "threads to use (default: one for each core)")
 }

@@ -29,6 +29,7 @@ type leagueRun struct {
 	// flags holds the values of the flags, whether they were given or not.
 	flags league.Config
 
+	openings                        string
 	agents, runs                    []string
 	test                            league.SPRT
 	sprt, namedOnly, exploitability bool
@@ -49,7 +50,8 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.StringArrayVar(&l.runs, "checkpoints", nil, "enter every network that a `run` has kept; agent options may follow a colon")
 	flags.IntVar(&l.flags.Games, "games", league.DefaultGames, "games for each pairing; with --sprt, the most to play, by default "+grouped(league.DefaultTestGames))
 	flags.BoolVar(&l.flags.Challenger, "challenger", false, "play only the first agent against each of the rest")
-	flags.IntVar(&l.flags.Opening, "opening", 0, "random steps that open each round (default 4, or 0 with chance or hidden plays)")
+	flags.IntVar(&l.flags.Opening, "opening", 0, "random steps that open each round (default 4, and more where those repeat; 0 with --openings, chance or hidden plays)")
+	openingsFlag(c, &l.openings, "each is played from both sides")
 	flags.StringVar(&l.flags.Anchor, "anchor", "", "the `agent` whose Elo is 0 (default: the mean)")
 	flags.StringVar(&l.flags.Out, "out", "", "the `folder` of a persistent league and its report; name it again to resume or add to it")
 	flags.BoolVar(&l.flags.Record, "record", false, "keep the games as a dataset in the --out folder")
@@ -88,7 +90,7 @@ func (l *leagueRun) run(ctx context.Context, game env.Game) error {
 }
 
 func (l *leagueRun) play(ctx context.Context, game env.Game, bar *progress) (*league.Result, error) {
-	cfg, err := l.config(game)
+	cfg, err := l.config(ctx, game)
 	if err != nil {
 		return nil, err
 	}
@@ -109,17 +111,18 @@ func (l *leagueRun) play(ctx context.Context, game env.Game, bar *progress) (*le
 	return league.Run(ctx, cfg)
 }
 
-func (l *leagueRun) config(game env.Game) (league.Config, error) {
+func (l *leagueRun) config(ctx context.Context, game env.Game) (league.Config, error) {
 	c, f, given := l.command, &l.flags, l.command.Flags().Changed
 	settings := task.LeagueSettings{
 		Games: ifGiven(c, "games", &f.Games), Opening: ifGiven(c, "opening", &f.Opening),
 		Seed: ifGiven(c, "seed", &f.Seed), Anchor: ifGiven(c, "anchor", &f.Anchor),
-		Out: f.Out, Challenger: f.Challenger, Record: f.Record,
+		Openings: ifGiven(c, "openings", &l.openings),
+		Out:      f.Out, Challenger: f.Challenger, Record: f.Record,
 	}
 	if l.sprt {
 		settings.SPRT = &l.test
 	}
-	cfg, err := settings.Config(game)
+	cfg, err := settings.Config(ctx, game)
 	if err != nil {
 		return cfg, err
 	}

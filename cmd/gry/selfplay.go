@@ -22,11 +22,15 @@ func (a *app) selfplayCommand() *cobra.Command {
 	var cfg selfplay.Config
 	var agents []string
 	var episodes int
+	var openings string
 	var c *cobra.Command
 	var coordinator *coordinator
 	c = a.gameCommand("selfplay", "Record games as a dataset", "  gry selfplay checkers --agent scripted --episodes 1000 --out data/scripted",
 		func(ctx context.Context, game env.Game) (err error) {
 			cfg.Game = game
+			if cfg.Openings, err = task.ReadOpenings(ctx, game, ifGiven(c, "openings", &openings)); err != nil {
+				return err
+			}
 			if cfg.Players, err = a.players(ctx, agents, game); err != nil {
 				return err
 			}
@@ -52,6 +56,8 @@ func (a *app) selfplayCommand() *cobra.Command {
 	c.Flags().IntVar(&episodes, "episodes", task.DefaultEpisodes, "games that the dataset is to hold")
 	c.Flags().StringVar(&cfg.Out, "out", "", "a new folder for the dataset")
 	c.Flags().BoolVar(&cfg.Resume, "resume", false, "complete or extend the dataset in --out")
+	c.Flags().IntVar(&cfg.Opening, "opening", 0, "random steps that open each game")
+	openingsFlag(c, &openings, "the games start at them in turn")
 	seedFlag(c, &cfg.Seed)
 	workersFlag(c, &cfg.Workers)
 	coordinator = a.coordinatorFlags(c)

@@ -68,6 +68,7 @@ func (a *app) trainCommand() *cobra.Command {
 	flags.StringVar(&f.given.Init, "init", "", "start from the network of this run or checkpoint")
 	flags.StringVar(&f.given.Data, "data", "", "the dataset that clone learns from")
 	flags.StringArrayVar(&f.given.Opponents, "opponent", nil, "a fixed agent to train against; may be repeated")
+	openingsFlag(c, &f.given.Openings, "each training game starts at a random one")
 	flags.IntVar(&f.given.AlphaZero.Simulations, "sims", 0, "alphazero's simulations for each decision (default: by the game)")
 	flags.BoolVar(&f.given.AlphaZero.Record, "record", false, "keep alphazero's self-play games as a dataset in the run's folder")
 	flags.StringVar(&f.config, "config", "", "a TOML file of settings; flags override it")
@@ -110,6 +111,7 @@ func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {
 		"init":     func() { cfg.Init = f.given.Init },
 		"data":     func() { cfg.Data = f.given.Data },
 		"opponent": func() { cfg.Opponents = f.given.Opponents },
+		"openings": func() { cfg.Openings = f.given.Openings },
 		"sims":     func() { cfg.AlphaZero.Simulations = f.given.AlphaZero.Simulations },
 		"record":   func() { cfg.AlphaZero.Record = f.given.AlphaZero.Record },
 		"seed":     func() { cfg.Seed = f.given.Seed },

@@ -41,6 +41,8 @@ type recordRequest struct {
 	runRequest
 	Episodes *int
 	Seed     uint64
+	Opening  int
+	Openings *string
 	Resume   bool
 	Out      string
 }
@@ -48,6 +50,11 @@ type recordRequest struct {
 func record(j *job, r recordRequest) (any, error) {
 	return r.withAgents(j, func(game env.Game, c *agentSet) (any, error) {
 		cfg := selfplay.Config{Game: game, Players: c.playersFor(j), Seed: r.Seed, Workers: r.Workers, Out: r.Out, Resume: r.Resume}
+		openings, err := task.ReadOpenings(j.ctx, game, r.Openings)
+		if err != nil {
+			return nil, err
+		}
+		cfg.Openings, cfg.Opening = openings, r.Opening
 		result, err := task.Record(j.ctx, cfg, r.Episodes, j.report)
 		anonymous := func(r agentSpec) bool { return r.Name == nil && r.ID == "" }
 		if r.Resume && result.Episodes == 0 && input.Caused(err) && slices.ContainsFunc(r.Agents, anonymous) {
@@ -65,7 +72,7 @@ type leagueRequest struct {
 
 func playLeague(j *job, r leagueRequest) (any, error) {
 	return r.withAgents(j, func(game env.Game, c *agentSet) (any, error) {
-		cfg, err := r.Config(game)
+		cfg, err := r.Config(j.ctx, game)
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,18 @@ func (s *State) FEN() string {
 	return s.game.notation.fen(&p, s.mover)
 }
 
+// CheckPosition refuses a position with a man on the row that crowns it, which
+// [Game.StateAt] takes although no play leads there.
+func (s *State) CheckPosition() error {
+	e, p := s.engine, &s.position
+	for sq := range p.own.Or(p.enemy).Minus(p.kings).All {
+		if p.own.Has(sq) && e.Row[sq] == e.farRow || p.enemy.Has(sq) && e.Row[sq] == 0 {
+			return input.Errorf("the man on %s stands on the row that crowns it", s.game.notation.name(sq, s.mover))
+		}
+	}
+	return nil
+}
+
 // fen writes a position that is seen from the mover's side.
 func (n *notation) fen(p *position, mover rules.Color) string {
 	const letters = "BW"

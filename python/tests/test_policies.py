@@ -230,3 +230,12 @@ def test_errors_name_gry_id(tmp_path):
     gry.selfplay("checkers", uniform, 1, out=tmp_path)
     with pytest.raises(gry.InputError, match="gry_id"):
         gry.selfplay("checkers", uniform, 2, out=tmp_path, resume=True)
+
+
+def test_a_file_of_openings_starts_leagues_and_recordings(tmp_path):
+    openings = tmp_path / "set.fen"
+    openings.write_text("W:W18:B14\n")  # White wins with its only move
+    result = gry.league("checkers", [first_legal, "random"], 4, openings=openings)
+    assert (result["openings"], result["opening"], result["pairs"][0]["wins"]) == (1, 0, 2)
+    recorded = gry.selfplay("checkers", first_legal, 3, out=tmp_path / "data", openings=openings, opening=1)
+    assert (recorded["steps"], recorded["mean_return"]) == (3, [1, -1])

@@ -233,7 +233,7 @@ func TestAPlanMakesAWorkerStartNoProgramAndOpenNoPath(t *testing.T) {
 		fmt.Sprintf("net:path=%q", network):        "is no network's digest",
 		network:                                    "unknown agent",
 	} {
-		run, err := recordjob.Begin(t.Context(), c, g, 0, &roster.Roster{Names: []string{"x"}, IDs: []string{id}})
+		run, err := recordjob.Begin(t.Context(), c, g, 0, recordjob.Openings{}, &roster.Roster{Names: []string{"x"}, IDs: []string{id}})
 		require.NoError(t, err)
 		lastSeen.await(t, reason)
 		run.End()

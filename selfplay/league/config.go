@@ -10,6 +10,7 @@ import (
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/internal/matchjob"
+	"github.com/gry/gry/selfplay/internal/opening"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
@@ -40,14 +41,20 @@ type Config struct {
 	// SPRT, if set, tests the first of two players against the second, and stops
 	// before Games once it can tell.
 	SPRT *SPRT
+	// Openings, if set, holds the positions of an [env.Positioner] at which the rounds
+	// start, in turn, in an order that follows from Seed. Opening's steps come after.
+	Openings []string
 	// Opening is the number of random steps that open each round; see [DefaultOpening].
 	Opening int
-	Seed    uint64
+	// LengthenOpening has a new league without Openings add random steps wherever
+	// those of Opening lead to the same position as in an earlier round.
+	LengthenOpening bool
+	Seed            uint64
 	// Anchor names the agent whose Elo is 0. Without it, a mean is; see [Rating].
 	Anchor string
 
 	// Out, if set, is the folder of a persistent league. If it holds one, that
-	// must have the same Game, Seed and Opening, and Players join its agents.
+	// must have the same Game, Seed, Openings and Opening, and Players join its agents.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool
@@ -70,12 +77,12 @@ type Config struct {
 }
 
 // Defaults returns the Config to start from, with Game, Out and SPRT as given.
-// If out holds a league, it has the Games, Opening, Seed and Anchor with which
+// If out holds a league, it has the Games, openings, Seed and Anchor with which
 // that was last run, except that a test always gets [DefaultTestGames].
 func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
 	cfg := Config{Game: game, Out: out, SPRT: test, Games: DefaultGames}
 	if !Exists(out) {
-		cfg.Opening = DefaultOpening(game)
+		cfg.Opening, cfg.LengthenOpening = DefaultOpening(game), true
 	} else if err := cfg.inherit(); err != nil {
 		return cfg, err
 	}
@@ -88,7 +95,7 @@ func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
 func (cfg *Config) inherit() error {
 	settings, err := store.ReadSettings(cfg.Out)
 	cfg.Games = cmp.Or(settings.Games, cfg.Games) // a league that has only run tests stores none
-	cfg.Opening, cfg.Seed = settings.Opening, settings.Seed
+	cfg.Openings, cfg.Opening, cfg.Seed = settings.Openings, settings.Opening, settings.Seed
 	for _, entrant := range settings.Entrants {
 		if entrant.ID == settings.Anchor {
 			cfg.Anchor = entrant.Label()
@@ -103,8 +110,6 @@ func (cfg Config) validate() error {
 		return input.Errorf("a league needs a game")
 	case cfg.Games < 1 || cfg.Games > maxGames:
 		return input.Errorf("a league plays from 1 to %d games for each pairing, not %d", maxGames, cfg.Games)
-	case cfg.Opening < 0:
-		return input.Errorf("the opening cannot have %d steps", cfg.Opening)
 	case cfg.Record && cfg.Out == "":
 		return input.Errorf("a league needs an output folder to record its games in")
 	case cfg.Challenger && len(cfg.Players) == 0:
@@ -116,10 +121,8 @@ func (cfg Config) validate() error {
 	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate()); err != nil {
 		return err
 	}
-	if cfg.Opening > 0 {
-		if length := randomLength(cfg.Game, min(cfg.Opening, spec.MaxSteps)+1); length <= cfg.Opening {
-			return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", cfg.Opening, spec.Name, length)
-		}
+	if err := opening.Check(cfg.Game, cfg.Openings, cfg.Opening); err != nil {
+		return err
 	}
 	for _, player := range cfg.Players {
 		if player.Agent == nil || player.Name == "" {
@@ -137,7 +140,7 @@ func (cfg Config) freshSettings() store.Settings {
 	spec := cfg.Game.Spec()
 	return store.Settings{
 		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record,
-		Format: matchjob.Format{Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening},
+		Format: matchjob.Format{Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening, MaxOpening: cfg.maxOpening(), Openings: cfg.Openings},
 	}
 }
 

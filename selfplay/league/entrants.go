@@ -85,6 +85,10 @@ func (t *tournament) checkSame(old store.Settings) error {
 		return differs("rules of version", old.Game.Version, spec.Version)
 	case old.Seed != t.Seed:
 		return differs("the seed", old.Seed, t.Seed)
+	case len(old.Openings) != len(t.Openings):
+		return differs("a set of openings of size", len(old.Openings), len(t.Openings))
+	case !slices.Equal(old.Openings, t.Openings):
+		return input.Errorf("the league in %s has another set of openings; keep that, or choose a new folder", t.Out)
 	case old.Opening != t.Opening:
 		return differs("an opening of", old.Opening, t.Opening)
 	case t.Record && !old.Record:

@@ -99,7 +99,7 @@ func (t *tournament) play(ctx context.Context) error {
 	if t.Cluster != nil && total > 0 {
 		play = t.playOnCluster
 	}
-	err = play(ctx, matchjob.Missing(has, t.Games, t.jobSize()), func(_ matchjob.Job, played matchjob.Result) error {
+	err = play(ctx, t.withOpenings(matchjob.Missing(has, t.Games, t.jobSize())), func(_ matchjob.Job, played matchjob.Result) error {
 		decided := test != nil && test.update(t.folder.ResultLog, played)
 		if decided {
 			played.Cut(test.episodes() - played.From)

@@ -1,10 +1,17 @@
 package league
 
 import (
-	"slices"
+	"iter"
 
 	"github.com/gry/gry/env"
-	"github.com/gry/gry/internal/seed"
+	"github.com/gry/gry/selfplay/internal/matchjob"
+	"github.com/gry/gry/selfplay/internal/opening"
+)
+
+// The bounds of a default opening, which also takes at most a quarter of a random game.
+const (
+	defaultOpening    = 4
+	defaultMaxOpening = 32
 )
 
 // DefaultOpening returns how many random steps give deterministic agents varied
@@ -14,19 +21,32 @@ func DefaultOpening(game env.Game) int {
 	if spec := game.Spec(); spec.Chance || spec.Hidden != env.HiddenNothing {
 		return 0
 	}
-	return min(4, randomLength(game, 16)/4)
+	return opening.RandomLength(game, 4*defaultOpening) / 4
 }
 
-// randomLength returns the median steps of a random game, counting no further than limit.
-func randomLength(game env.Game, limit int) int {
-	lengths := make([]int, 15)
-	e, r := env.New(game), seed.Rand(0, seed.Opening)
-	for i := range lengths {
-		for e.Reset(uint64(i)); !e.Done() && e.Steps() < limit; {
-			_, _ = e.Step(e.Legal()[r.IntN(len(e.Legal()))]) // a legal action cannot fail
-		}
-		lengths[i] = e.Steps()
+// maxOpening returns the steps to which a new league may lengthen an opening, or 0.
+func (cfg Config) maxOpening() int {
+	if !cfg.LengthenOpening || cfg.Opening == 0 || len(cfg.Openings) > 0 {
+		return 0
 	}
-	slices.Sort(lengths)
-	return lengths[len(lengths)/2]
+	return opening.RandomLength(cfg.Game, 4*defaultMaxOpening) / 4
+}
+
+// withOpenings gives the jobs the lengths of their openings, where those vary.
+func (t *tournament) withOpenings(jobs iter.Seq[matchjob.Job]) iter.Seq[matchjob.Job] {
+	f := t.folder.Format
+	if f.MaxOpening <= f.Opening {
+		return jobs
+	}
+	return func(yield func(matchjob.Job) bool) {
+		lengths := opening.NewLengths(t.Game, f.Seed, f.Opening, f.MaxOpening)
+		for job := range jobs {
+			for episode := job.From; episode < job.To; episode++ {
+				job.OpeningSteps = append(job.OpeningSteps, lengths.Steps(episode/f.RoundSize()))
+			}
+			if !yield(job) {
+				return
+			}
+		}
+	}
 }

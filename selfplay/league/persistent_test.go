@@ -196,7 +196,7 @@ func TestAnotherLeagueOrADamagedOneIsRefusedUnchanged(t *testing.T) {
 		"cannot record":           func(cfg *league.Config) { cfg.Record = true },
 		"did you mean leap":       func(cfg *league.Config) { cfg.Anchor = "lep" },
 		"up to 20000000 games":    func(cfg *league.Config) { *cfg = race(2, 10_000_000, cfg.Out, "walk") },
-		"newer":                   edit("league.json", `"version": 1`, `"version": 2`),
+		"newer":                   edit("league.json", `"version": 1`, `"version": 99`),
 		"checksum":                edit("league.json", `"seed": 9`, `"seed": 8`),
 		"damaged at byte 0":       edit("outcomes.log", "leap", "leaf"),
 	} {

@@ -35,6 +35,9 @@ func (r *Result) WriteHTML(w io.Writer) error {
 		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(),
 		Summary: fmt.Sprintf("Agents: %d. Games: %d. Seed: %d. Random opening steps: %d.", len(r.Ratings), r.Games, r.Seed, r.Opening),
 	}
+	if r.Openings > 0 {
+		page.Summary += fmt.Sprintf(" Openings in the set: %d.", r.Openings)
+	}
 	if r.Seats == 1 {
 		page.Measure = "Mean return"
 	}

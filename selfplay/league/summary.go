@@ -30,6 +30,7 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 		Game: results.Game.Name, Seats: results.Seats, Seed: results.Seed, Opening: results.Opening, Games: results.Episodes, Out: dir,
 		Ratings: []Rating{}, Pairs: []Pair{}, SeatAdvantage: []Estimate{}, Forfeits: []Forfeit{}, Timings: []Timing{},
 	}}
+	s.Openings = len(results.Openings)
 	if results.Record {
 		s.Dataset = store.Games(dir)
 	}

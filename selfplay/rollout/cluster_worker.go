@@ -36,6 +36,7 @@ func prepare(_ context.Context, given remote.Assignment) (func() remote.Player, 
 		options: Options{Seed: p.Seed, Quantize: p.Quantize},
 		game:    given.Game, spec: given.Game.Spec(),
 	}}
+	a.config.Openings = p.Openings
 	return a.newPlayer, a.config.check(a.game, a.options)
 }
 

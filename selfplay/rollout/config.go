@@ -7,6 +7,7 @@ import (
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/internal/opening"
 )
 
 // The largest rollout.
@@ -28,6 +29,8 @@ type Config struct {
 	// Rand and Memory last to the end of the segment at most. In a game that
 	// hides nothing, its seats share one Memory.
 	Agent func(models.Evaluator) (env.Agent, error)
+	// Openings, if set, holds positions of an [env.Positioner]. Each episode starts at a random one.
+	Openings []string
 	// Each episode opens with up to Opening random steps of the learner, and a
 	// share Epsilon of its later ones are random. The learner answers all the same.
 	Opening int
@@ -80,6 +83,9 @@ func (c *Config) check(game env.Game, options Options) error {
 		if opponent.Agent == nil {
 			return input.Errorf("the opponent %s has no agent", input.Quote(opponent.Name))
 		}
+	}
+	if err := opening.Check(game, c.Openings, 0); err != nil {
+		return err
 	}
 	if c.Simulations != 0 {
 		// No evaluation is asked for, so any evaluator shows whether the search is valid.

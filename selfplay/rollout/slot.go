@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// seatingStream is a stream of the episode's seed that no seat uses.
+	// These are streams of the episode's seed that no seat uses.
 	seatingStream = seed.Seats + env.MaxPlayers
+	startStream   = seatingStream + 1
 	// maxSkipped bounds the episodes in a row that may end before the learner acts.
 	maxSkipped = 1000
 	// pastBlock is how many neighbouring slots share a past self, so that its decisions form batches.
@@ -75,7 +76,9 @@ func (s *slot) start(episode int) error {
 	for ; s.skipped < maxSkipped; episode += s.config.Games {
 		s.skipped++
 		episodeSeed := env.EpisodeSeed(s.options.Seed, episode)
-		s.Reset(episodeSeed)
+		if err := s.reset(episodeSeed); err != nil {
+			return err
+		}
 		if s.Done() {
 			continue
 		}
@@ -91,6 +94,19 @@ func (s *slot) start(episode int) error {
 		return fmt.Errorf("%d episodes in a row ended before the learner's first step; in the last, %s", maxSkipped, s.ended[last].Forfeit)
 	}
 	return input.Errorf("%s is over before its first step, or the learner's", s.spec.Name)
+}
+
+// reset starts an episode at the opening that its seed draws, if there are any.
+func (s *slot) reset(episodeSeed uint64) error {
+	position, before := "", s.Env
+	if openings := s.config.Openings; len(openings) > 0 {
+		position = openings[seed.Derive(episodeSeed, startStream)%uint64(len(openings))]
+	}
+	err := s.Reset(episodeSeed, position)
+	if s.Env != before {
+		clear(s.seatRand[:])
+	}
+	return err
 }
 
 // assignSeats draws the episode's seating. One seat is always the learner's.

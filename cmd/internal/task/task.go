@@ -7,6 +7,8 @@ import (
 	"context"
 
 	"github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/datasets/pdn"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/selfplay"
 )
 
@@ -27,4 +29,12 @@ func OpenPlayers(ctx context.Context, opener *catalog.Opener, names []string) ([
 		players = append(players, player)
 	}
 	return players, nil
+}
+
+// ReadOpenings is [pdn.ReadOpenings], and gives none if path is nil.
+func ReadOpenings(ctx context.Context, game env.Game, path *string) ([]string, error) {
+	if path == nil {
+		return nil, nil
+	}
+	return pdn.ReadOpenings(ctx, game, *path)
 }

@@ -67,6 +67,7 @@ def league(
     *,
     challenger: bool = False,
     opening: int | None = None,
+    openings: str | os.PathLike[str] | None = None,
     seed: int | None = None,
     anchor: str | None = None,
     sprt: SPRT | None = None,
@@ -85,6 +86,7 @@ def league(
         games: Games for each pairing (200); with sprt, the most to play.
         challenger: Plays only the first agent against each of the rest.
         opening: Random steps that open each round.
+        openings: A file of draughts openings, as FEN lines or PDN. Each is played from both sides.
         anchor: The agent whose Elo is 0, in place of the mean.
         sprt: Tests the first of two agents against the second, and stops once that is settled.
         exploitability: Also measures each agent against perfect play.
@@ -101,6 +103,7 @@ def league(
         games=games,
         challenger=challenger,
         opening=opening,
+        openings=None if openings is None else os.fspath(openings),
         seed=None if seed is None else check_seed(seed),
         anchor=anchor,
         sprt=None if sprt is None else asdict(sprt),
@@ -119,6 +122,8 @@ def selfplay(
     *,
     out: str | os.PathLike[str],
     seed: int = 0,
+    opening: int = 0,
+    openings: str | os.PathLike[str] | None = None,
     resume: bool = False,
     workers: int = 0,
     progress: Progress | None = None,
@@ -130,8 +135,12 @@ def selfplay(
     Without episodes it plays 1,000, or with resume as many as the dataset was to hold.
     To be resumed, a policy needs the attribute gry_id from the start.
     It warns if a tenth or more of the episodes are duplicates that random play would have avoided.
+
+    The games start in turn at the positions in the file openings, if one is given, and then take
+    opening random steps.
     """
     options = {"episodes": episodes, "out": os.fspath(out), "resume": resume, "workers": workers}
+    options |= {"opening": opening, "openings": None if openings is None else os.fspath(openings)}
     result: Recording = _run("selfplay", game, agents, progress, seed=check_seed(seed), **options)
     if result["repetitive"]:
         warnings.warn(

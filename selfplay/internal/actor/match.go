@@ -10,6 +10,8 @@ type Match struct {
 	Seed uint64
 	// Seats holds, by seat, an index into the runner's agents.
 	Seats []int
+	// Start is the position to start at, or "" for the game's own.
+	Start string
 	// Opening is the number of first steps that are drawn uniformly from Seed,
 	// so that matches with equal seeds share deal and opening.
 	Opening int
@@ -22,7 +24,7 @@ type Outcome struct {
 	Truncated bool
 	// Drew is [env.Env.Drew]. The opening does not count.
 	Drew bool
-	// Path is a hash of all actions and chance outcomes.
+	// Path is a hash of the start, and all actions and chance outcomes.
 	Path uint64
 	// Forfeit is nil unless an agent gave the game up. Returns are then declared.
 	Forfeit *Forfeit

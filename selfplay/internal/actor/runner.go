@@ -171,7 +171,9 @@ func (r *Runner) start(ctx context.Context) error {
 	}
 	r.started++
 	r.going++
-	s.Reset(match.Seed)
+	if err := s.Reset(match.Seed, match.Start); err != nil {
+		return err
+	}
 	var random *rand.Rand
 	for s.Env.Steps() < match.Opening && !s.Done() {
 		if random == nil {

@@ -28,11 +28,19 @@ func NewSlot(game env.Game) *Slot {
 	return &Slot{Env: recorder.Env(), Recorder: recorder}
 }
 
-// Reset starts an episode.
-func (s *Slot) Reset(episodeSeed uint64) {
-	s.Forfeit, s.path = nil, 0
+// Reset starts an episode at a position or, if that is empty, at the game's own
+// start. Another position than the last replaces Env.
+func (s *Slot) Reset(episodeSeed uint64, position string) error {
+	if err := s.Recorder.StartAt(position); err != nil {
+		return err
+	}
+	s.Env, s.Forfeit, s.path = s.Recorder.Env(), nil, 0
+	for _, c := range position {
+		s.path = seed.Derive(s.path, uint64(c))
+	}
 	s.Recorder.Reset(episodeSeed)
 	s.hashChance()
+	return nil
 }
 
 // Agent returns the index of the agent that is to act.

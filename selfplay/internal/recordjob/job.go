@@ -8,6 +8,7 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/selfplay/internal/actor"
+	"github.com/gry/gry/selfplay/internal/opening"
 )
 
 // MaxEpisodes bounds a job.
@@ -15,6 +16,14 @@ const MaxEpisodes = 8192
 
 // Job is a run of consecutive episodes.
 type Job struct{ First, Episodes int }
+
+// Openings says how the episodes begin.
+type Openings struct {
+	// Starts is held by episode.
+	Starts opening.Order
+	// Steps is the number of random steps from there.
+	Steps int
+}
 
 // Result is the output of a job.
 type Result struct {
@@ -37,16 +46,17 @@ func (r Result) Size() (size int) {
 
 // Worker plays jobs, one at a time.
 type Worker struct {
-	seats   []int
-	header  datasets.Header
-	runner  *actor.Runner
-	encoder *datasets.Encoder
-	matches []actor.Match
+	seats    []int
+	openings Openings
+	header   datasets.Header
+	runner   *actor.Runner
+	encoder  *datasets.Encoder
+	matches  []actor.Match
 }
 
 // NewWorker returns a worker for the header's seed and its agents, which take the seats in turn.
-func NewWorker(game env.Game, header datasets.Header, agents []env.Agent) *Worker {
-	w := &Worker{header: header, runner: actor.New(game, agents)}
+func NewWorker(game env.Game, header datasets.Header, openings Openings, agents []env.Agent) *Worker {
+	w := &Worker{header: header, openings: openings, runner: actor.New(game, agents)}
 	w.runner.Names = header.Agents
 	for seat := range header.Players {
 		w.seats = append(w.seats, seat%len(agents))
@@ -63,8 +73,8 @@ func (w *Worker) Play(ctx context.Context, job Job) (r Result, err error) {
 	}
 	began := time.Now()
 	w.runner.First, w.matches = job.First, w.matches[:0]
-	for i := range job.Episodes {
-		w.matches = append(w.matches, actor.Match{Seed: env.EpisodeSeed(w.header.Seed, job.First+i), Seats: w.seats})
+	for i := job.First; i < job.First+job.Episodes; i++ {
+		w.matches = append(w.matches, actor.Match{Seed: env.EpisodeSeed(w.header.Seed, i), Seats: w.seats, Start: w.openings.Starts.At(i), Opening: w.openings.Steps})
 	}
 	r.Outcomes, err = w.runner.Play(ctx, w.matches, w.encoder)
 	r.Blocks, r.Fingerprints = w.encoder.Flush(), w.runner.Fingerprints

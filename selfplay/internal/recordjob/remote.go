@@ -16,17 +16,18 @@ import (
 var Kind = remote.Kind{Name: "selfplay", Prepare: prepare}
 
 type settings struct {
-	Seed   uint64
-	Agents *roster.Roster
+	Seed     uint64
+	Openings Openings
+	Agents   *roster.Roster
 }
 
 // Begin starts a recording on a cluster.
-func Begin(ctx context.Context, cluster remote.Cluster, game env.Game, seed uint64, agents *roster.Roster) (remote.Run, error) {
+func Begin(ctx context.Context, cluster remote.Cluster, game env.Game, seed uint64, openings Openings, agents *roster.Roster) (remote.Run, error) {
 	files, err := agents.Files()
 	if err != nil {
 		return nil, err
 	}
-	return remote.Begin(ctx, cluster, remote.Plan{Kind: Kind.Name, Game: game.Spec().Identity, Settings: settings{seed, agents}, Files: files})
+	return remote.Begin(ctx, cluster, remote.Plan{Kind: Kind.Name, Game: game.Spec().Identity, Settings: settings{seed, openings, agents}, Files: files})
 }
 
 // Stream is [remote.Stream] for a game of so many seats.
@@ -50,7 +51,7 @@ func prepare(ctx context.Context, a remote.Assignment) (func() remote.Player, er
 	agents, err := s.Agents.Build(ctx, a)
 	budget := actor.NewBudget(0)
 	return func() remote.Player {
-		w := NewWorker(a.Game, datasets.NewHeader(a.Game, s.Agents.Names, s.Seed), agents)
+		w := NewWorker(a.Game, datasets.NewHeader(a.Game, s.Agents.Names, s.Seed), s.Openings, agents)
 		return remote.NewPlayer(func(ctx context.Context, job Job) (Result, error) {
 			if job.Episodes > MaxEpisodes {
 				return Result{}, errors.New("the job has too many episodes")

@@ -18,7 +18,7 @@ const (
 	settingsName = "league.json"
 	formatName   = "gry-league"
 	// formatVersion covers the log too.
-	formatVersion = 1
+	formatVersion = 2
 )
 
 // envelope is the settings' file. Its checksum leaves out white space.
@@ -63,12 +63,20 @@ func (s Settings) valid() bool {
 	return s.Seats >= 1 && s.Seats <= env.MaxPlayers && s.ReturnScale > 0 && (s.Test == nil || len(s.Entrants) >= 2)
 }
 
+// version returns the oldest that holds the settings, so that older programs open what they can.
+func (s Settings) version() int {
+	if len(s.Openings) > 0 {
+		return 2
+	}
+	return 1
+}
+
 func writeSettings(dir string, settings Settings) error {
 	league, err := json.Marshal(settings)
 	if err != nil {
 		return err
 	}
-	text, err := json.MarshalIndent(envelope{formatName, formatVersion, crc32.ChecksumIEEE(league), league}, "", "  ")
+	text, err := json.MarshalIndent(envelope{formatName, settings.version(), crc32.ChecksumIEEE(league), league}, "", "  ")
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,81 @@
+// Package opening says how games begin: at the positions of a set, and with random steps.
+package opening
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/seed"
+)
+
+// Order is a set of positions as a run plays them, over and over.
+type Order []string
+
+// Shuffle returns the order that follows from a run's seed. Stored leagues and
+// datasets rest on it.
+func Shuffle(positions []string, runSeed uint64) Order {
+	order := slices.Clone(positions)
+	for i := range order {
+		j := seed.Derive(^runSeed, uint64(i)) % uint64(i+1)
+		order[i], order[j] = order[j], order[i]
+	}
+	return order
+}
+
+// At returns the nth position, or "" for the game's own start if there are none.
+func (o Order) At(n int) string {
+	if len(o) == 0 {
+		return ""
+	}
+	return o[n%len(o)]
+}
+
+// Check refuses positions at which game cannot start, and random steps that
+// would leave nothing to play.
+func Check(game env.Game, positions []string, steps int) error {
+	spec := game.Spec()
+	if steps < 0 {
+		return input.Errorf("the opening cannot have %d steps", steps)
+	}
+	if steps > 0 {
+		if length := RandomLength(game, min(steps, spec.MaxSteps)+1); length <= steps {
+			return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", steps, spec.Name, length)
+		}
+	}
+	if len(positions) == 0 {
+		return nil
+	}
+	recorder := datasets.NewRecorder(game)
+	for i, position := range positions {
+		if err := recorder.StartAt(position); err != nil {
+			return input.Errorf("opening %d: %w", i+1, err)
+		}
+		if recorder.Env().Done() && !spec.Chance {
+			return input.Errorf("opening %d: the game is already over at %s", i+1, input.Quote(position))
+		}
+	}
+	return nil
+}
+
+// RandomLength returns the median steps of a random game, counting no further than limit.
+func RandomLength(game env.Game, limit int) int {
+	lengths := make([]int, 15)
+	e, r := env.New(game), seed.Rand(0, seed.Opening)
+	for i := range lengths {
+		e.Reset(uint64(i))
+		playRandomly(e, r, limit)
+		lengths[i] = e.Steps()
+	}
+	slices.Sort(lengths)
+	return lengths[len(lengths)/2]
+}
+
+// playRandomly plays on until the episode has so many steps, or is over.
+func playRandomly(e *env.Env, r *rand.Rand, steps int) {
+	for !e.Done() && e.Steps() < steps {
+		_, _ = e.Step(e.Legal()[r.IntN(len(e.Legal()))]) // a legal action cannot fail
+	}
+}
