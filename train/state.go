@@ -17,11 +17,7 @@ import (
 	"github.com/gry/gry/train/learn"
 )
 
-// A run has version 3 only if it has openings, so that older programs resume the others.
-const (
-	plainStateVersion = 2
-	stateVersion      = 3
-)
+const stateVersion = 2
 
 // state is what a checkpoint keeps of its run. Every other file of the run,
 // snapshots and sample games aside, is written from it.
@@ -61,10 +57,7 @@ func (r *run) save() (err error) {
 	if err := r.checkFinite(); err != nil {
 		return err
 	}
-	r.saved, r.Version = time.Now(), plainStateVersion
-	if len(r.Openings) > 0 {
-		r.Version = stateVersion
-	}
+	r.saved, r.Version = time.Now(), stateVersion
 	if r.ConfigText, err = r.Config.encode(); err != nil {
 		return err
 	}
