@@ -145,7 +145,7 @@ def selfplay(
     if result["repetitive"]:
         warnings.warn(
             f"duplicates leave only {result['distinct_episodes']:,} distinct among the "
-            f"{result['episodes']:,} episodes; vary the games with a policy that samples, "
+            f"{result['episodes']:,} episodes; vary the games with opening=8, a policy that samples, "
             "a network's temperature=1 or any named agent's epsilon=0.05",
             stacklevel=2,
         )
