@@ -53,8 +53,8 @@ func writeForfeits(w io.Writer, forfeits []league.Forfeit) {
 	}
 }
 
-const pairColumns = "Score\t95% interval\tWins\tDraws\tLosses\tTruncated"
+const pairColumns = "Score\t95% interval\tRated games\tWins\tDraws\tLosses\tTruncated"
 
 func pairCells(p league.Pair) string {
-	return fmt.Sprintf("%.3f\t%.3f to %.3f\t%d\t%d\t%d\t%d", p.Score, p.ScoreLow, p.ScoreHigh, p.Wins, p.Draws, p.Losses, p.Truncated)
+	return fmt.Sprintf("%.3f\t%.3f to %.3f\t%d\t%d\t%d\t%d\t%d", p.Score, p.ScoreLow, p.ScoreHigh, p.RatedGames, p.Wins, p.Draws, p.Losses, p.Truncated)
 }

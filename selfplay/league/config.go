@@ -34,7 +34,7 @@ type Config struct {
 	// Checkpoints places players, by name, in their training runs; see [Checkpoints].
 	Checkpoints map[string]Checkpoint
 	// Games is the number of games for each pairing or, solo, for each player.
-	// Those of a last, partial round count in a Pair, but in no rating or interval.
+	// Those of a last, partial round count in a Pair's record, but in no score or rating.
 	Games int
 	// Challenger plays only the pairings of the first player.
 	Challenger bool

@@ -56,6 +56,31 @@ func TestRepeatsOfAFixedGameAreNoEvidence(t *testing.T) {
 	assert.Greater(t, varied.Pairs[0].ScoreLow, 0.9)
 }
 
+func TestRepeatsAndLeftOverGamesMoveNoFigure(t *testing.T) {
+	figures := func(p league.Pair) []any {
+		return []any{p.RatedGames, p.Score, p.ScoreLow, p.ScoreHigh, p.ReturnA, p.ReturnB}
+	}
+	// Two random steps have nine outcomes, which these leagues meet in different proportions.
+	cfg := league.Config{Game: toy.Nim(20), Games: 200, Opening: 2}
+	few := play(t, cfg, always(2), always(1), always(0))
+	cfg.Games = 2001
+	many := play(t, cfg, always(2), always(1), always(0))
+	for i, pair := range many.Pairs {
+		assert.InDeltaSlice(t, figures(few.Pairs[i]), figures(pair), 1e-12)
+		assert.Equal(t, []int{18, 1982}, []int{pair.RatedGames, pair.Repeats})
+		assert.InDelta(t, 2*pair.Score-1, pair.ReturnA, 1e-12)
+	}
+	assert.Equal(t, few.Ratings, many.Ratings)
+
+	for seats, whole := range map[int]int{2: 2, 3: 12} {
+		want, got := play(t, race(seats, whole, "", "leap walk")), play(t, race(seats, whole+1, "", "leap walk"))
+		assert.Equal(t, figures(want.Pairs[0]), figures(got.Pairs[0]))
+		assert.Equal(t, want.Ratings, got.Ratings)
+	}
+	partial := play(t, league.Config{Game: toy.Nim(1), Games: 1}, always(0), always(0)).Pairs[0]
+	assert.Equal(t, []any{0, 1.0, 0.0, 1.0, 1.0, -1.0}, figures(partial))
+}
+
 func TestResultsDoNotDependOnWorkers(t *testing.T) {
 	cfg := league.Config{Game: toy.Race(3, 100), Games: 301, Seed: 5, Workers: 1}
 	one := play(t, cfg, agents.Random(), always(toy.Leap), always(toy.Walk))

@@ -29,20 +29,20 @@ func (r *Result) Notes() (notes []string) {
 		repeats, truncated, leftOver = repeats+pair.Repeats, truncated+pair.Truncated, leftOver+pair.games()%r.roundSize()
 	}
 	if leftOver > 0 {
-		note("Games left over from whole rounds of %d, which count in no rating or interval: %d.", r.roundSize(), leftOver)
+		note("Games left over from whole rounds of %d, which count as wins, draws and losses but are not rated: %d.", r.roundSize(), leftOver)
 	}
 	if truncated > 0 {
 		note("Truncated games, which score as draws: %d.", truncated)
 	}
 	if repeats > 0 {
-		note("Games that only repeated earlier ones, and count in no rating or interval: %d. A longer opening varies them.", repeats)
+		note("Games that only repeated earlier ones, which count as wins, draws and losses but in no score or rating: %d. A longer opening varies them.", repeats)
 	}
 	for _, rating := range r.Ratings {
 		if rating.Truncated > 0 {
 			note("Truncated episodes of %s, whose returns so far are in its mean: %d.", rating.Agent, rating.Truncated)
 		}
 		if rating.Unbounded {
-			note("No agent below %s scored against it or any above it, so that gap in Elo rests on the prior and may be far wider.", rating.Agent)
+			note("No agent below %s scored in a rated game against it or any above it, so that gap in Elo rests on the prior and may be far wider.", rating.Agent)
 		}
 		if rating.Unmeasured != "" {
 			note("%s has no exploitability: %s.", rating.Agent, rating.Unmeasured)
@@ -62,7 +62,7 @@ func (r *Result) groups() int {
 		group[agent] = agent
 	}
 	for i, at := range r.places {
-		if a, b := group[at.a], group[at.b]; a != b && r.Pairs[i].games() >= r.roundSize() {
+		if a, b := group[at.a], group[at.b]; a != b && r.Pairs[i].RatedGames > 0 {
 			groups--
 			for agent := range group {
 				if group[agent] == b {

@@ -148,31 +148,58 @@ func (m *pairingGames) evidence() []float64 {
 	return scores
 }
 
-// pair sums up the games with one side as A.
-func (m *pairingGames) pair(side int, evidence []float64) (p Pair, scoreB float64) {
-	var distinct rating.Sample
+// pair sums up the games with one side as A. Its record counts them all, and its
+// means and interval only those that are evidence.
+func (m *pairingGames) pair(side int, evidence []float64) (Pair, place) {
+	var p Pair
+	var rated, leftOver sums
+	var rounds rating.Sample
 	size, round := m.RoundSize(), 0.0
 	for i := range m.games() {
 		g := m.game(i)
 		p.count(g, side)
-		scoreB += g.scores[1-side]
-		round += g.scores[side]
 		switch {
 		case i >= len(evidence):
+			leftOver.add(g)
 		case math.IsNaN(evidence[i]):
-			p.Repeats, round = p.Repeats+1, 0
-		case i%size == size-1:
-			distinct.Add(round / float64(size))
-			round = 0
+			p.Repeats++
+		default:
+			rated.add(g)
+			round += g.scores[side]
+			if i%size == size-1 {
+				rounds.Add(round / float64(size))
+				round = 0
+			}
 		}
 	}
-	games, interval := float64(m.games()), distinct.Score()
-	p.Score, p.ReturnA, p.ReturnB = p.Score/games, p.ReturnA/games, p.ReturnB/games
-	p.ScoreLow, p.ScoreHigh = min(p.Score, interval.Low), max(p.Score, interval.High)
-	return p, scoreB / games
+	shown, interval := rated, rounds.Score()
+	if rated.games == 0 {
+		shown, interval = leftOver, rating.Interval{Low: 0, High: 1}
+	}
+	games := float64(shown.games)
+	p.RatedGames, p.ScoreLow, p.ScoreHigh = rated.games, interval.Low, interval.High
+	p.Score, p.ReturnA, p.ReturnB = shown.scores[side]/games, shown.returns[side]/games, shown.returns[1-side]/games
+	return p, place{scoreB: shown.scores[1-side] / games, scoredA: rated.scored[side], scoredB: rated.scored[1-side]}
 }
 
-// count adds a game to a Pair that holds sums in place of means.
+// sums adds up games, by side.
+type sums struct {
+	games           int
+	returns, scores [2]float64
+	// scored says that a side won or drew a game.
+	scored [2]bool
+}
+
+func (s *sums) add(g game) {
+	s.games++
+	for side, score := range g.scores {
+		s.returns[side] += g.returns[side]
+		s.scores[side] += score
+		s.scored[side] = s.scored[side] || score >= 0.5
+	}
+}
+
+// count adds a game to a Pair's record.
 func (p *Pair) count(g game, side int) {
 	switch score := g.scores[side]; {
 	case g.truncated:
@@ -190,7 +217,4 @@ func (p *Pair) count(g game, side int) {
 	if g.forfeited[1-side] {
 		p.ForfeitsB++
 	}
-	p.Score += g.scores[side]
-	p.ReturnA += g.returns[side]
-	p.ReturnB += g.returns[1-side]
 }

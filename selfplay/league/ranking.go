@@ -55,10 +55,10 @@ func (s *summary) markUnbounded() {
 		rank[agent] = i
 	}
 	bridged := make([]bool, len(rank))
-	for i, pair := range s.Pairs {
-		a, b := rank[s.places[i].a], rank[s.places[i].b]
+	for i, at := range s.places {
+		a, b := rank[at.a], rank[at.b]
 		s.places[i].a, s.places[i].b = a, b
-		if even := pair.Draws + pair.Truncated; a < b && even+pair.Losses > 0 || a > b && even+pair.Wins > 0 {
+		if a < b && at.scoredB || a > b && at.scoredA {
 			for gap := min(a, b); gap < max(a, b); gap++ {
 				bridged[gap] = true
 			}

@@ -52,7 +52,8 @@ func (r *Result) WriteHTML(w io.Writer) error {
 	for i, at := range r.places {
 		p := r.Pairs[i]
 		page.Pairs = append(page.Pairs, report.Pair{
-			A: at.a, B: at.b, Wins: p.Wins, Draws: p.Draws, Losses: p.Losses, Truncated: p.Truncated, Scores: [2]float64{p.Score, at.scoreB},
+			A: at.a, B: at.b, Wins: p.Wins, Draws: p.Draws, Losses: p.Losses, Truncated: p.Truncated,
+			RatedGames: p.RatedGames, Scores: [2]float64{p.Score, at.scoreB},
 		})
 	}
 	if len(r.Forfeits) > 0 {

@@ -40,6 +40,8 @@ type Result struct {
 type place struct {
 	a, b   int
 	scoreB float64
+	// scoredA and scoredB say that each won or drew a rated game.
+	scoredA, scoredB bool
 }
 
 // Estimate is a figure with its 95% interval.
@@ -60,8 +62,8 @@ type Rating struct {
 	// Superiority is the confidence that its Elo is above the next agent's. It
 	// is nil for the last. Unlike the intervals, it does not depend on the anchor.
 	Superiority *float64 `json:"superiority"`
-	// Unbounded says that no agent further down ever scored against this one or
-	// any above it. The size of that gap then comes from the prior.
+	// Unbounded says that no agent further down scored in a rated game against this
+	// one or any above it. The size of that gap then comes from the prior.
 	Unbounded bool `json:"unbounded"`
 	// Reference marks the agents whose mean Elo is 0: the anchor or, without
 	// one, all but a minority that an unbounded gap cuts off.
@@ -94,8 +96,12 @@ type Pair struct {
 	ForfeitsA int `json:"forfeits_a"`
 	ForfeitsB int `json:"forfeits_b"`
 	// Repeats counts the games of rounds that only repeated an earlier one, with
-	// nothing drawn at random. Ratings and intervals leave them out.
+	// nothing drawn at random.
 	Repeats int `json:"repeats"`
+	// RatedGames counts the games that every figure below rests on: whole rounds,
+	// and no repeats. If there are none, Score and the returns are those of the
+	// partial round, and the interval is 0 to 1.
+	RatedGames int `json:"rated_games"`
 	// Score is A's mean return mapped to 0 to 1, with its 95% interval.
 	Score     float64 `json:"score"`
 	ScoreLow  float64 `json:"score_low"`

@@ -106,13 +106,14 @@ func (s *summary) listPairs() {
 			if a > b {
 				side = 1
 			}
-			pair, scoreB := m.pair(side, evidence)
+			pair, at := m.pair(side, evidence)
+			at.a, at.b = a, b
 			if s.Seats > 1 {
-				s.ratings[a].Games += len(evidence) - pair.Repeats
-				s.ratings[b].Games += len(evidence) - pair.Repeats
+				s.ratings[a].Games += pair.RatedGames
+				s.ratings[b].Games += pair.RatedGames
 			}
 			pair.A, pair.B = first.Label(), second.Label()
-			s.Pairs, s.places = append(s.Pairs, pair), append(s.places, place{a, b, scoreB})
+			s.Pairs, s.places = append(s.Pairs, pair), append(s.places, at)
 			s.matches.Series = append(s.matches.Series, rating.Series{A: min(a, b), B: max(a, b), Scores: evidence})
 		}
 	}

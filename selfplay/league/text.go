@@ -14,7 +14,7 @@ func (r *Result) RatingTable() [][]string {
 	if len(r.Ratings) == 0 {
 		return nil
 	}
-	rows := [][]string{{"Agent", "Return", "95% interval", "Elo", "95% interval", "Above next", "Nash weight", "Nash score", "Exploitability", "Games", "Per move"}}
+	rows := [][]string{{"Agent", "Return", "95% interval", "Elo", "95% interval", "Above next", "Nash weight", "Nash score", "Exploitability", "Rated games", "Per move"}}
 	for i, rating := range r.Ratings {
 		var mean, meanInterval, elo, eloInterval string
 		if e := rating.Return; e != nil {

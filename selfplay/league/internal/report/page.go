@@ -34,8 +34,9 @@ type Agent struct {
 type Pair struct {
 	A, B                           int
 	Wins, Draws, Losses, Truncated int
-	// Scores holds A's and B's.
-	Scores [2]float64
+	// Scores holds A's and B's, over RatedGames.
+	Scores     [2]float64
+	RatedGames int
 }
 
 // Axis returns the scale that holds every agent's interval.
@@ -51,6 +52,9 @@ func (p Page) Axis() chart.Axis {
 func (p Page) Heatmap() chart.Heatmap {
 	h := chart.Heatmap{Size: len(p.Agents)}
 	for _, pair := range p.Pairs {
+		if pair.RatedGames == 0 {
+			continue
+		}
 		h.Scores = append(h.Scores, chart.Score{Row: pair.A, Column: pair.B, Value: pair.Scores[0]}, chart.Score{Row: pair.B, Column: pair.A, Value: pair.Scores[1]})
 	}
 	return h
@@ -60,10 +64,10 @@ func (p Page) Heatmap() chart.Heatmap {
 func (p Page) Numbered() bool { return len(p.Agents) <= 20 }
 
 // Records returns the pairs for the page's script, with scores in thousandths.
-func (p Page) Records() (records [][8]int) {
+func (p Page) Records() (records [][9]int) {
 	for _, r := range p.Pairs {
 		records = append(records, [...]int{
-			r.A, r.B, int(math.Round(1000 * r.Scores[0])), int(math.Round(1000 * r.Scores[1])), r.Wins, r.Draws, r.Losses, r.Truncated,
+			r.A, r.B, int(math.Round(1000 * r.Scores[0])), int(math.Round(1000 * r.Scores[1])), r.RatedGames, r.Wins, r.Draws, r.Losses, r.Truncated,
 		})
 	}
 	return records
