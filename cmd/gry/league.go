@@ -60,6 +60,7 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.BoolVar(&l.sprt, "sprt", false, "test the first of two agents against the second, and stop once that is settled")
 	flags.Float64Var(&l.test.Elo0, "elo0", 0, "with --sprt, the lead that is too small")
 	flags.Float64Var(&l.test.Elo1, "elo1", 20, "with --sprt, the lead to detect")
+	flags.BoolVar(&l.test.Normalized, "normalized", false, "with --sprt, take elo0 and elo1 as normalised Elo, as fishtest and fastchess do")
 	flags.Float64Var(&l.test.Alpha, "alpha", 0.05, "with --sprt, the maximum chance of accepting elo1 when elo0 is true")
 	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the maximum chance of accepting elo0 when elo1 is true")
 	seedFlag(c, &l.flags.Seed)
@@ -134,8 +135,8 @@ func (l *leagueRun) config(ctx context.Context, game env.Game) (league.Config, e
 		cfg.Solve = l.solution
 	}
 	switch {
-	case !l.sprt && slices.ContainsFunc([]string{"elo0", "elo1", "alpha", "beta"}, given):
-		return cfg, input.Errorf("--elo0, --elo1, --alpha and --beta need --sprt")
+	case !l.sprt && slices.ContainsFunc([]string{"elo0", "elo1", "normalized", "alpha", "beta"}, given):
+		return cfg, input.Errorf("--elo0, --elo1, --normalized, --alpha and --beta need --sprt")
 	case f.Record && f.Out == "":
 		return cfg, input.Errorf("--record needs --out, the folder for the league and its games")
 	case l.exploitability:

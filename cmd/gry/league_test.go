@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -60,17 +61,19 @@ func TestARunEntersItsCheckpointsAndNamesStayText(t *testing.T) {
 func TestALeaguesBadFlagsAreNamedAndLeaveNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for flags, cause := range map[string]string{
-		"--record":                      "--record needs --out",
-		"--elo1 5":                      "need --sprt",
-		"--sprt --elo0 30":              "elo0 below elo1",
-		"--sprt --elo1 NaN":             "elo0 below elo1",
-		"--sprt --alpha 0":              "alpha and beta",
-		"--sprt --agent random":         "takes two agents, not 3",
-		"--anchor randon --out l":       "did you mean random",
-		"--games 0 --out l":             "from 1 to",
-		"--opening 9223372036854775807": "nothing to play",
-		"--checkpoints none":            "no run's folder",
-		"--checkpoints .":               "not a training run",
+		"--record":                       "--record needs --out",
+		"--elo1 5":                       "need --sprt",
+		"--normalized":                   "need --sprt",
+		"--sprt --normalized --elo1 101": "within ±100,",
+		"--sprt --elo0 30":               "elo0 below elo1",
+		"--sprt --elo1 NaN":              "elo0 below elo1",
+		"--sprt --alpha 0":               "alpha and beta",
+		"--sprt --agent random":          "takes two agents, not 3",
+		"--anchor randon --out l":        "did you mean random",
+		"--games 0 --out l":              "from 1 to",
+		"--opening 9223372036854775807":  "nothing to play",
+		"--checkpoints none":             "no run's folder",
+		"--checkpoints .":                "not a training run",
 	} {
 		refuse(t, "league checkers --agent random --agent scripted "+flags, cause)
 	}
@@ -95,4 +98,32 @@ func TestASequentialTestStopsOnceItCanTell(t *testing.T) {
 		assert.Equal(t, accepted, test["accepted"])
 		assert.Less(t, test["games"], 1000.0)
 	}
+}
+
+func TestATestInNormalisedEloIsStoredAndShownWithItsGamePairs(t *testing.T) {
+	t.Chdir(t.TempDir())
+	line := "league checkers --agent alphabeta:depth=2 --agent alphabeta:depth=1 --sprt --elo1 50 --out l"
+	result := succeed(t, line, "--normalized")
+	assert.Equal(t, true, result["sprt"].(map[string]any)["normalized"])
+	assert.Equal(t, result["sprt"], succeed(t, "info l")["sprt"])
+	assert.Len(t, column(result, "pairs", "pentanomial")[0], 5)
+
+	stdout, _, _ := gry(t, "info", "l")
+	for _, text := range []string{stdout, contents(t, "l/report.html")} {
+		assert.Contains(t, text, "by more than 0 normalised Elo")
+		assert.Contains(t, text, fmt.Sprintf("%.2f ± %.2f", column(result, "pairs", "nelo")[0], column(result, "pairs", "nelo_error")[0]))
+		assert.Regexp(t, `\[\d+(, \d+){4}\]`, text)
+	}
+
+	// A reader of version 1 would take the hypotheses for Elo.
+	assert.Regexp(t, `"gry-league",\s+"version": 2`, contents(t, "l/league.json"))
+	assert.NotEqual(t, result["sprt"].(map[string]any)["llr"], succeed(t, line)["sprt"].(map[string]any)["llr"])
+	assert.Regexp(t, `"gry-league",\s+"version": 1`, contents(t, "l/league.json"))
+	refuse(t, "league krol:players=3 --agent random --agent scripted --sprt --normalized", "two seats, not 3")
+}
+
+func contents(t *testing.T, path string) string {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
 }

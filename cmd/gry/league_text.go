@@ -15,16 +15,17 @@ const (
 )
 
 func writeLeague(w io.Writer, r *league.Result) {
-	for _, row := range r.RatingTable() {
-		row[0] = plain(row[0])
-		fmt.Fprintln(w, strings.Join(row, "\t"))
-	}
+	writeRows(w, r.RatingTable())
 	if len(r.Pairs) > maxPairsShown && len(r.Pairs) >= len(r.Ratings) {
 		fmt.Fprintf(w, "\nThe records of the %s pairs are in --json, and in the report that --out writes.\n", grouped(len(r.Pairs)))
 	} else if len(r.Pairs) > 0 {
 		fmt.Fprintln(w, "\nAgent\tAgainst\t"+pairColumns)
 		for _, pair := range r.Pairs {
 			fmt.Fprintf(w, "%s\t%s\t%s\n", plain(pair.A), plain(pair.B), pairCells(pair))
+		}
+		if rows := r.PentanomialTable(); rows != nil {
+			fmt.Fprintln(w)
+			writeRows(w, rows)
 		}
 	}
 	writeForfeits(w, r.Forfeits)
@@ -37,6 +38,15 @@ func writeLeague(w io.Writer, r *league.Result) {
 	}
 	if r.Dataset != "" {
 		fmt.Fprintf(w, "The games are recorded in %s.\n", plain(r.Dataset))
+	}
+}
+
+func writeRows(w io.Writer, rows [][]string) {
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = plain(cell)
+		}
+		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 }
 

@@ -64,6 +64,9 @@ def test_a_league_recalls_named_agents_and_warns_of_absent_policies(tmp_path):
 def test_a_league_takes_a_test_an_anchor_and_exploitability():
     result = gry.league("checkers", ["scripted", uniform], sprt=gry.SPRT(elo1=100), anchor="uniform")
     assert (result["sprt"]["elo1"], result["ratings"][1]["elo"]) == (100, 0)
+    result = gry.league("checkers", ["scripted", "random"], sprt=gry.SPRT(elo1=100, normalized=True))
+    assert result["sprt"]["normalized"]
+    assert 2 * sum(result["pairs"][0]["pentanomial"]) == result["pairs"][0]["rated_games"]
     assert result["games"] < 200
     (rating,) = gry.league("krol:players=1", [uniform], 10, exploitability=True)["ratings"]
     assert rating["exploitability"] == gry.exploitability("krol:players=1", uniform)["exploitability"]

@@ -118,7 +118,7 @@ func (cfg Config) validate() error {
 		return input.Errorf("a sequential test takes two agents, not %d", len(cfg.Players))
 	}
 	spec := cfg.Game.Spec()
-	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate()); err != nil {
+	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate(spec.Players)); err != nil {
 		return err
 	}
 	if err := opening.Check(cfg.Game, cfg.Openings, cfg.Opening); err != nil {

@@ -241,6 +241,23 @@ func TestASequentialTestStopsOnceItCanTell(t *testing.T) {
 	assert.Equal(t, []any{"neither", 402}, []any{fixed.SPRT.Accepted, fixed.Games})
 }
 
+func TestGamePairsAreCountedForTheAgentNamedFirst(t *testing.T) {
+	pair, turned := play(t, race(2, 401, "", "leap walk")).Pairs[0], play(t, race(2, 401, "", "walk leap")).Pairs[0]
+	rounds, points := 0, 0
+	for halves, count := range pair.Pentanomial {
+		rounds, points = rounds+count, points+halves*count
+		assert.Equal(t, count, turned.Pentanomial[4-halves])
+	}
+	assert.Equal(t, 200, rounds)
+	assert.InDelta(t, pair.Score, float64(points)/800, 1e-12)
+	assert.InDelta(t, 400*math.Log10(pair.Score/(1-pair.Score)), *pair.Elo, 1e-9)
+	assert.InDeltaSlice(t, []float64{-*pair.Elo, *pair.EloError, -*pair.NElo, *pair.NEloError},
+		[]float64{*turned.Elo, *turned.EloError, *turned.NElo, *turned.NEloError}, 1e-9)
+
+	assert.Equal(t, []string{"walk", "quit", "n/a", "n/a", "[0, 0, 0, 0, 5]"}, play(t, race(2, 10, "", "walk quit")).PentanomialTable()[1])
+	assert.Nil(t, play(t, race(3, 12, "", "leap walk")).PentanomialTable())
+}
+
 func TestNamesStayTextInTheReport(t *testing.T) {
 	const name = `</script><img src=x onerror="alert('x')">`
 	for _, count := range []int{2, 25} {

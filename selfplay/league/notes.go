@@ -98,12 +98,16 @@ func (r *Result) modelSentence() string {
 }
 
 func (v *Verdict) sentence() string {
-	finding := fmt.Sprintf("cannot tell whether %s leads %s by %g Elo or by %g", v.A, v.B, v.Elo1, v.Elo0)
+	unit := "Elo"
+	if v.Normalized {
+		unit = "normalised Elo"
+	}
+	finding := fmt.Sprintf("cannot tell whether %s leads %s by %g %s or by %g", v.A, v.B, v.Elo1, unit, v.Elo0)
 	switch v.Accepted {
 	case "elo1":
-		finding = fmt.Sprintf("accepts elo1: %s leads %s by more than %g Elo, with an error rate of at most %g", v.A, v.B, v.Elo0, v.Alpha)
+		finding = fmt.Sprintf("accepts elo1: %s leads %s by more than %g %s, with an error rate of at most %g", v.A, v.B, v.Elo0, unit, v.Alpha)
 	case "elo0":
-		finding = fmt.Sprintf("accepts elo0: %s does not lead %s by %g Elo, with an error rate of at most %g", v.A, v.B, v.Elo1, v.Beta)
+		finding = fmt.Sprintf("accepts elo0: %s does not lead %s by %g %s, with an error rate of at most %g", v.A, v.B, v.Elo1, unit, v.Beta)
 	}
 	return fmt.Sprintf("After %d games the SPRT %s (LLR %.2f, bounds %.2f and %.2f).", v.Games, finding, v.LLR, v.Lower, v.Upper)
 }

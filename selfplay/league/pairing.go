@@ -176,10 +176,27 @@ func (m *pairingGames) pair(side int, evidence []float64) (Pair, place) {
 	if rated.games == 0 {
 		shown, interval = leftOver, rating.Interval{Low: 0, High: 1}
 	}
+	if m.Seats == 2 && rated.games > 0 {
+		p.Pentanomial = pentanomial(side, evidence)
+		p.Elo, p.EloError = rounds.Elo()
+		p.NElo, p.NEloError = rounds.NormalizedElo()
+	}
 	games := float64(shown.games)
 	p.RatedGames, p.ScoreLow, p.ScoreHigh = rated.games, interval.Low, interval.High
 	p.Score, p.ReturnA, p.ReturnB = shown.scores[side]/games, shown.returns[side]/games, shown.returns[1-side]/games
 	return p, place{scoreB: shown.scores[1-side] / games, scoredA: rated.scored[side], scoredB: rated.scored[1-side]}
+}
+
+// pentanomial counts the rated rounds of two seats by a side's half points.
+func pentanomial(side int, evidence []float64) *[5]int {
+	var counts [5]int
+	for round := range slices.Chunk(evidence, 2) {
+		if !math.IsNaN(round[0]) {
+			// Each side has the first seat's score in one game.
+			counts[2+cmp.Compare(round[side], 0.5)-cmp.Compare(round[1-side], 0.5)]++
+		}
+	}
+	return &counts
 }
 
 // sums adds up games, by side.

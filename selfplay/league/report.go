@@ -14,6 +14,9 @@ import (
 	"github.com/gry/gry/selfplay/league/internal/report"
 )
 
+// maxPairsListed is the number of pairs of 20 agents. Beyond it, the page has only their cross-table.
+const maxPairsListed = 190
+
 // save writes what people and other programs read. Nothing here reads it back.
 func (r *Result) save() error {
 	page := filepath.Join(r.Out, "report.html")
@@ -55,6 +58,9 @@ func (r *Result) WriteHTML(w io.Writer) error {
 			A: at.a, B: at.b, Wins: p.Wins, Draws: p.Draws, Losses: p.Losses, Truncated: p.Truncated,
 			RatedGames: p.RatedGames, Scores: [2]float64{p.Score, at.scoreB},
 		})
+	}
+	if len(r.Pairs) <= max(maxPairsListed, len(r.Ratings)) {
+		page.Pentanomial = r.PentanomialTable()
 	}
 	if len(r.Forfeits) > 0 {
 		page.Forfeits = [][]string{{"Agent", "Games", "Reason"}}

@@ -109,6 +109,16 @@ type Pair struct {
 	// ReturnA and ReturnB are the mean returns of each player's seats.
 	ReturnA float64 `json:"return_a"`
 	ReturnB float64 `json:"return_b"`
+	// Pentanomial counts the rounds in which A took 0, ½, 1, 1½ and 2 points. It
+	// and the figures below are nil unless there are two seats and a whole round.
+	Pentanomial *[5]int `json:"pentanomial,omitempty"`
+	// Elo is the lead that Score predicts, and NElo that lead in normalised Elo.
+	// Each error is half the width of a 95% interval. A figure is nil where it
+	// would be infinite, and all but Elo are if every round scored alike.
+	Elo       *float64 `json:"elo,omitempty"`
+	EloError  *float64 `json:"elo_error,omitempty"`
+	NElo      *float64 `json:"nelo,omitempty"`
+	NEloError *float64 `json:"nelo_error,omitempty"`
 }
 
 // Forfeit counts the games that an agent gave up for one reason.

@@ -15,6 +15,10 @@ type SPRT struct {
 	// Alpha bounds the chance of accepting Elo1 when Elo0 is true, and Beta the reverse.
 	Alpha float64 `json:"alpha"`
 	Beta  float64 `json:"beta"`
+	// Normalized takes Elo0 and Elo1 as normalised Elo: a lead in score over its
+	// standard deviation, so that the test's length does not depend on the share
+	// of draws. It needs two seats.
+	Normalized bool `json:"normalized"`
 }
 
 // Verdict is where the test of A against B stands.
@@ -32,12 +36,17 @@ type Verdict struct {
 	Upper float64 `json:"upper"`
 }
 
-func (t *SPRT) validate() error {
-	const maxElo = 1000
+func (t *SPRT) validate(seats int) error {
+	maxElo := 1000.0
+	if t != nil && t.Normalized {
+		maxElo = rating.MaxNormalizedElo
+	}
 	switch {
 	case t == nil:
+	case t.Normalized && seats != 2:
+		return input.Errorf("a sequential test in normalised Elo needs a game of two seats, not %d", seats)
 	case !(-maxElo <= t.Elo0 && t.Elo0 < t.Elo1 && t.Elo1 <= maxElo):
-		return input.Errorf("a sequential test needs elo0 below elo1, both within ±%d, not %v and %v", maxElo, t.Elo0, t.Elo1)
+		return input.Errorf("a sequential test needs elo0 below elo1, both within ±%v, not %v and %v", maxElo, t.Elo0, t.Elo1)
 	case !(t.Alpha > 0 && t.Alpha <= 0.5 && t.Beta > 0 && t.Beta <= 0.5):
 		return input.Errorf("a sequential test needs alpha and beta above 0 and at most 0.5, not %v and %v", t.Alpha, t.Beta)
 	}
@@ -57,8 +66,11 @@ type sprtRun struct {
 }
 
 func newSPRTRun(results *store.ResultLog) *sprtRun {
-	t := results.Test
-	return &sprtRun{Sequential: rating.NewSequential(t.Elo0, t.Elo1, t.Alpha, t.Beta), settings: results.Settings, seen: fixedRounds{}}
+	t, newTest := results.Test, rating.NewSequential
+	if t.Normalized {
+		newTest = rating.NewNormalizedSequential
+	}
+	return &sprtRun{Sequential: newTest(t.Elo0, t.Elo1, t.Alpha, t.Beta), settings: results.Settings, seen: fixedRounds{}}
 }
 
 func (s *sprtRun) episodes() int { return s.rounds * s.settings.RoundSize() }

@@ -1,6 +1,7 @@
 package league
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -37,6 +38,25 @@ func (r *Result) RatingTable() [][]string {
 		}
 	}
 	return rows
+}
+
+// PentanomialTable returns, for two seats, each pair's lead in Elo and in
+// normalised Elo and its counts of game pairs as text, with a row of headings.
+func (r *Result) PentanomialTable() (rows [][]string) {
+	for _, p := range r.Pairs {
+		if n := p.Pentanomial; n != nil {
+			counts := fmt.Sprintf("[%d, %d, %d, %d, %d]", n[0], n[1], n[2], n[3], n[4])
+			rows = append(rows, []string{p.A, p.B, withError(p.Elo, p.EloError), withError(p.NElo, p.NEloError), counts})
+		}
+	}
+	if rows == nil {
+		return nil
+	}
+	return slices.Insert(rows, 0, []string{"Agent", "Against", "Elo", "Normalised Elo", "Pentanomial (0 to 2 points)"})
+}
+
+func withError(value, margin *float64) string {
+	return cmp.Or(optional("%+.2f", 1, value), "n/a") + optional(" ± %.2f", 1, margin)
 }
 
 func signed(elo float64) string { return fmt.Sprintf("%+d", int(math.Round(elo))) }

@@ -15,12 +15,16 @@ from gry._library import Handle, check_seed, library
 
 @dataclass(frozen=True)
 class SPRT:
-    """A sequential test of whether the first agent leads the second by elo1, or only by elo0."""
+    """A sequential test of whether the first agent leads the second by elo1, or only by elo0.
+
+    With normalized, both are in normalised Elo, which needs a game of two seats.
+    """
 
     elo0: float = 0
     elo1: float = 20
     alpha: float = 0.05
     beta: float = 0.05
+    normalized: bool = False
 
 
 class Recording(TypedDict):

@@ -45,3 +45,34 @@ func (s Sample) Score() Interval {
 	margin := z95 * math.Sqrt(s.squares) / s.count
 	return Interval{mean, max(0, s.mean-margin), min(1, s.mean+margin)}
 }
+
+// eloPerTValue turns (mean − ½) / σ of game pairs into normalised Elo, which is
+// 800/ln 10 times that ratio for the deviation of one game, √2 σ.
+const eloPerTValue = 2 * eloPerLogit / math.Sqrt2
+
+// Elo returns the lead that the mean score predicts, and half the width of the
+// normal 95% interval of that mean, mapped to Elo. Each is nil where it would be
+// infinite, and so is the margin of scores that are all alike.
+func (s Sample) Elo() (lead, margin *float64) {
+	elo := func(score float64) float64 { return eloPerLogit * math.Log(score/(1-score)) }
+	if s.mean <= 0 || s.mean >= 1 {
+		return nil, nil
+	}
+	reach := z95 * math.Sqrt(s.squares) / s.count
+	if s.varies() && reach < min(s.mean, 1-s.mean) {
+		margin = new((elo(s.mean+reach) - elo(s.mean-reach)) / 2)
+	}
+	return new(elo(s.mean)), margin
+}
+
+// NormalizedElo is Elo for the scores of game pairs, in normalised Elo. Both
+// results are nil if the scores are all alike.
+func (s Sample) NormalizedElo() (lead, margin *float64) {
+	if !s.varies() {
+		return nil, nil
+	}
+	return new(eloPerTValue * (s.mean - 0.5) / math.Sqrt(s.squares/s.count)), new(eloPerTValue * z95 / math.Sqrt(s.count))
+}
+
+// varies ignores differences of rounding.
+func (s Sample) varies() bool { return s.squares > 1e-18 }

@@ -19,9 +19,9 @@ type Page struct {
 	// Agents is in the order of rank, which Pairs refer to.
 	Agents []Agent
 	Pairs  []Pair
-	// Details and Forfeits are tables, with their headings first.
-	Details, Forfeits [][]string
-	Charts            []chart.Chart
+	// Details, Pentanomial and Forfeits are tables, with their headings first.
+	Details, Pentanomial, Forfeits [][]string
+	Charts                         []chart.Chart
 }
 
 // Agent is a line of the ranking.

@@ -72,6 +72,8 @@ type Test struct {
 	Elo1  float64 `json:"elo1"`
 	Alpha float64 `json:"alpha"`
 	Beta  float64 `json:"beta"`
+	// Normalized needs version 2, for a reader of version 1 would take it for Elo.
+	Normalized bool `json:"normalized,omitempty"`
 }
 
 // NewResultLog returns a result log without games.
