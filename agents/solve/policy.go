@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -151,10 +152,12 @@ func (s *querier) ask(d *env.Decision, state, faceUp env.State) {
 func checkAnswer(d *env.Decision) error {
 	_, isTree := d.Memory.(*search.Tree) // which its agent plays on without
 	switch {
+	case d.Forfeit != "":
+		return fmt.Errorf("the agent gave up: %s", d.Forfeit)
 	case d.Memory != nil && !isTree:
-		return input.Errorf("the agent remembers its episode, so its exploitability cannot be computed state by state")
+		return input.Errorf("the agent remembers its episode, so its %w state by state", ErrUnmeasurable)
 	case len(d.Policy) == 0:
-		return input.Errorf("the agent does not state its action probabilities, which exploitability needs")
+		return input.Errorf("the agent does not state its action probabilities, so its %w", ErrUnmeasurable)
 	case len(d.Policy) != len(d.Legal) || !(math.Abs(total(d.Policy)-1) < 1e-3) || slices.Min(d.Policy) < 0:
 		return input.Errorf("the agent's policy is not one probability for each legal action, with a sum of 1")
 	}

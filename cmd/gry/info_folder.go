@@ -97,7 +97,11 @@ func (a *app) leagueInfo(ctx context.Context, dir string) error {
 	}
 	return a.print(info, func(w io.Writer) {
 		fmt.Fprintf(w, "A league of %s, with seed %d.\n\n", plain(result.Game), result.Seed)
-		fmt.Fprintf(w, "Agents:\t%s\nGames:\t%s\nSize:\t%s bytes\n\n", grouped(len(result.Ratings)), grouped(result.Games), grouped(info.Bytes))
+		fmt.Fprintf(w, "Agents:\t%s\nGames:\t%s\n", grouped(len(result.Ratings)), grouped(result.Games))
+		if result.MissingGames > 0 {
+			fmt.Fprintf(w, "Missing games:\t%s\n", grouped(result.MissingGames))
+		}
+		fmt.Fprintf(w, "Size:\t%s bytes\n\n", grouped(info.Bytes))
 		writeLeague(w, result)
 		info.Recorded.writeAsPart(w, "Its games")
 	})

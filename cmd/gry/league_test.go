@@ -29,6 +29,9 @@ func TestALeagueRemembersItsAgentsAndSettings(t *testing.T) {
 
 	assert.Zero(t, succeed(t, "league checkers --agent ALPHABETA:depth=1,epsilon=0 --out l")["played"])
 	assert.InDelta(t, 2, succeed(t, "league checkers --agent random --agent scripted --games 8 --named-only --out l")["played"], 0)
+	assert.InDelta(t, 4, succeed(t, "info l")["missing_games"], 0)
+	stdout, _, _ := gry(t, "info", "l")
+	assert.Regexp(t, `Missing games: +4\n`, stdout)
 	assert.InDelta(t, 4, succeed(t, "league checkers --out l")["played"], 0)
 	refuse(t, "league checkers --out l --seed 5", "the seed 4, not 5")
 	refuse(t, "league warcaby --out l", "the game checkers")

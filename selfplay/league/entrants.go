@@ -63,7 +63,9 @@ func (t *tournament) applyConfig(settings *store.Settings) error {
 	settings.Entrants = t.enter(earlier)
 	settings.Challenger, settings.Test = "", (*store.Test)(t.SPRT)
 	if t.SPRT == nil {
-		settings.Games = t.Games
+		settings.Games, settings.TestGames = t.Games, 0
+	} else {
+		settings.TestGames = t.Games
 	}
 	if t.Challenger {
 		settings.Challenger = t.players[0].ID

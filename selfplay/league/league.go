@@ -95,6 +95,11 @@ func (t *tournament) play(ctx context.Context) error {
 	for _, episodes := range has {
 		total += t.Games - episodes
 	}
+	if total > 0 {
+		if err := t.refreshReport(); err != nil {
+			return err
+		}
+	}
 	play := t.playHere
 	if t.Cluster != nil && total > 0 {
 		play = t.playOnCluster

@@ -8,10 +8,15 @@ import (
 	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
-// Notes returns sentences on what the tables do not show: the test's verdict,
-// what Elo is counted from, the seats' advantage, and caveats.
+// Notes returns sentences on what the tables do not show: missing games, the test's
+// verdict, what Elo is counted from, the seats' advantage, and caveats.
 func (r *Result) Notes() (notes []string) {
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if r.MissingGames > 0 && r.SPRT != nil {
+		note("The test is unfinished: up to %d games are missing. Run it again to go on.", r.MissingGames)
+	} else if r.MissingGames > 0 {
+		note("The league is unfinished: %d of its %d games are missing. Run it again to play them, naming any agent that sits out.", r.MissingGames, r.Games+r.MissingGames)
+	}
 	if r.SPRT != nil {
 		notes = append(notes, r.SPRT.sentence())
 	}

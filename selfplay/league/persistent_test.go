@@ -3,8 +3,10 @@ package league_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
@@ -264,4 +267,73 @@ func TestAnAgentThatStartsAProgramIsNeverRecalled(t *testing.T) {
 		assert.Zero(t, play(t, cfg).Played)
 		assert.Contains(t, warning, "starts a program")
 	}
+}
+
+func TestAnUnfinishedLeagueSaysHowManyGamesAreMissing(t *testing.T) {
+	cfg := race(2, 10, t.TempDir(), "leap random walk")
+	assert.Zero(t, play(t, cfg).MissingGames)
+	cfg.Games, cfg.Workers = 300, 1
+	dir := killed(t, cfg, 100)
+	result, err := league.Load(dir)
+	require.NoError(t, err)
+	assert.Equal(t, 900-result.Games, result.MissingGames)
+	assert.Contains(t, result.Notes()[0], fmt.Sprintf("unfinished: %d of its 900 games are missing", result.MissingGames))
+	for name, want := range map[string]string{"report.html": "Games yet to be played: 870.", "result.json": `"missing_games": 870`} {
+		left, err := os.ReadFile(filepath.Join(dir, name))
+		require.NoError(t, err)
+		assert.Contains(t, string(left), want)
+		finished, err := os.ReadFile(filepath.Join(cfg.Out, name))
+		require.NoError(t, err)
+		assert.NotContains(t, string(finished), "Unfinished")
+	}
+
+	cfg = race(2, 310, cfg.Out, "leap random")
+	assert.Equal(t, 20, play(t, cfg).MissingGames, "walk sits out")
+	cfg.Players[0].ID = "retrained"
+	assert.Equal(t, 10+310, play(t, cfg).MissingGames, "the old leap will never play again")
+}
+
+func TestATestIsUnfinishedUntilItDecidesOrRunsOut(t *testing.T) {
+	cfg := race(2, 5000, t.TempDir(), "leap random")
+	cfg.SPRT = &league.SPRT{Elo1: 20, Alpha: 0.01, Beta: 0.01}
+	result, err := league.Load(killed(t, cfg, 20))
+	require.NoError(t, err)
+	assert.Equal(t, 5000-result.Games, result.MissingGames)
+	assert.Contains(t, result.Notes()[0], "The test is unfinished")
+	assert.Zero(t, play(t, cfg).MissingGames)
+
+	cfg.Games, cfg.Out = 4, ""
+	result = play(t, cfg)
+	assert.Equal(t, []any{"neither", 0}, []any{result.SPRT.Accepted, result.MissingGames})
+}
+
+// failing returns an error for every batch.
+type failing string
+
+func (f failing) Act([]*env.Decision) error { return errors.New(string(f)) }
+
+func TestOnlyALastingCauseKeepsAnAgentUnmeasured(t *testing.T) {
+	cfg := race(1, 2, t.TempDir(), "random walk")
+	play(t, cfg)
+	solved := 0
+	cfg.Solve = func(ctx context.Context) (*solve.Solution, error) {
+		solved++
+		return solve.Solve(ctx, cfg.Game, solve.Options{})
+	}
+	rating := func(result *league.Result, agent string) league.Rating {
+		return result.Ratings[slices.IndexFunc(result.Ratings, func(r league.Rating) bool { return r.Agent == agent })]
+	}
+	for _, broken := range []env.Agent{failing("out of order"), quitter("out of order")} {
+		cfg.Players[0].Agent = broken
+		assert.Contains(t, rating(play(t, cfg), "random").Unmeasured, "out of order")
+		stored, err := league.Load(cfg.Out)
+		require.NoError(t, err)
+		assert.Empty(t, rating(stored, "random").Unmeasured)
+	}
+	cfg.Players[0].Agent = agents.Random()
+	play(t, cfg)
+	result := play(t, cfg)
+	assert.Equal(t, 3, solved)
+	assert.Positive(t, *rating(result, "random").Exploitability)
+	assert.Contains(t, rating(result, "walk").Unmeasured, "does not state its action probabilities")
 }

@@ -3,8 +3,11 @@ package league
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -17,9 +20,24 @@ import (
 // maxPairsListed is the number of pairs of 20 agents. Beyond it, the page has only their cross-table.
 const maxPairsListed = 190
 
+const reportName = "report.html"
+
+// refreshReport rewrites an earlier run's report before games are added, so that
+// a kill leaves none that looks final.
+func (t *tournament) refreshReport() error {
+	if _, err := os.Stat(filepath.Join(t.Out, reportName)); t.Out == "" || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	result, err := summarise(t.folder.ResultLog, t.Out)
+	if err != nil {
+		return err
+	}
+	return result.save()
+}
+
 // save writes what people and other programs read. Nothing here reads it back.
 func (r *Result) save() error {
-	page := filepath.Join(r.Out, "report.html")
+	page := filepath.Join(r.Out, reportName)
 	if err := safefile.Write(page, r.WriteHTML); err != nil {
 		return err
 	}
@@ -35,7 +53,7 @@ func (r *Result) save() error {
 // WriteHTML writes a result of Run or Load as one page that loads nothing from elsewhere.
 func (r *Result) WriteHTML(w io.Writer) error {
 	page := report.Page{
-		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(),
+		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(), MissingGames: r.MissingGames,
 		Summary: fmt.Sprintf("Agents: %d. Games: %d. Seed: %d. Random opening steps: %d.", len(r.Ratings), r.Games, r.Seed, r.Opening),
 	}
 	if r.Openings > 0 {

@@ -12,6 +12,9 @@ type Result struct {
 	// Games counts all the league's games, and Played those that this Run added.
 	Games  int `json:"games"`
 	Played int `json:"played"`
+	// MissingGames counts those that the latest Run asked for and that are yet to
+	// be played; in a sequential test that has not ended, the most that it may take.
+	MissingGames int `json:"missing_games"`
 	// Anchor is the agent whose Elo is 0, if one was named.
 	Anchor string `json:"anchor,omitempty"`
 	// Ratings holds the agents that have played, strongest first: by Elo or, solo, by return.

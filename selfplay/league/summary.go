@@ -45,12 +45,31 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 		s.Timings = append(s.Timings, Timing{s.ratings[agent].Agent, effort.Steps, effort.Time.Seconds() / float64(max(effort.Steps, 1))})
 	}
 	s.listForfeits()
+	s.MissingGames = missingGames(results, results.Games)
 	if results.Test != nil {
 		test := newSPRTRun(results)
 		test.update(results, matchjob.Result{})
-		s.SPRT = test.verdict()
+		s.SPRT, s.MissingGames = test.verdict(), 0
+		if !test.ended() {
+			s.MissingGames = missingGames(results, results.TestGames)
+		}
 	}
 	return s.Result, nil
+}
+
+// missingGames counts what the scheduled pairings lack of so many games each.
+// Those of a replaced entrant can never be played, so they lack nothing.
+func missingGames(results *store.ResultLog, games int) (missing int) {
+	replaced := map[string]bool{}
+	for _, entrant := range results.Entrants {
+		replaced[entrant.ID] = entrant.Replaced > 0
+	}
+	for _, pairing := range scheduled(results.Settings) {
+		if !replaced[pairing.A] && !replaced[pairing.B] {
+			missing += max(0, games-len(results.Outcomes[pairing]))
+		}
+	}
+	return missing
 }
 
 func (s *summary) listAgents() {
@@ -62,7 +81,7 @@ func (s *summary) listAgents() {
 	slices.SortFunc(s.agents, func(a, b store.Entrant) int { return cmp.Compare(a.ID, b.ID) })
 	s.index = map[string]int{}
 	for i, e := range s.agents {
-		r := Rating{Agent: e.Label(), Checkpoint: (*Checkpoint)(e.Checkpoint), Exploitability: e.Exploitability, Unmeasured: e.Unmeasured}
+		r := Rating{Agent: e.Label(), Checkpoint: (*Checkpoint)(e.Checkpoint), Exploitability: e.Exploitability, Unmeasured: cmp.Or(e.Failure, e.Unmeasured)}
 		if s.Seats == 1 {
 			episodes := s.results.Outcomes[matchjob.Pairing{A: e.ID}]
 			r.Return, r.Games = meanReturn(episodes, s.results.ReturnScale)

@@ -14,6 +14,7 @@ import (
 type Page struct {
 	Game, Summary string
 	Notes         []string
+	MissingGames  int
 	// Measure names what Agents' intervals are of.
 	Measure string
 	// Agents is in the order of rank, which Pairs refer to.

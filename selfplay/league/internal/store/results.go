@@ -33,6 +33,8 @@ type Settings struct {
 	Anchor     string `json:"anchor,omitempty"`
 	// Test is that of the first entrant against the second.
 	Test *Test `json:"sprt,omitempty"`
+	// TestGames stands in for Games while there is a Test.
+	TestGames int `json:"sprt_games,omitempty"`
 	// Record says that the dataset holds the log's episodes, in its order. It
 	// had Recorded of them when it was last opened or closed.
 	Record   bool `json:"record,omitempty"`
@@ -49,6 +51,10 @@ type Entrant struct {
 	// Exploitability is nil if it has not been measured, or if Unmeasured says why it cannot be.
 	Exploitability *float64 `json:"exploitability,omitempty"`
 	Unmeasured     string   `json:"unmeasured,omitempty"`
+	// Lasting vouches for Unmeasured, where older programs stored any error.
+	Lasting bool `json:"lasting,omitempty"`
+	// Failure says why this run could not measure it, where another might.
+	Failure string `json:"-"`
 }
 
 // Label returns the name under which results show the entrant.
