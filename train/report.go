@@ -19,8 +19,9 @@ func (r *run) writeReport(result *Result) error {
 			r.Config.Algorithm, r.Now.Seconds, r.Now.Steps, r.Now.Episodes, r.net.Parameters()),
 	}
 	if r.exact != nil {
-		result.Value = r.exact.Value
-		page.Exact = append(page.Exact, fmt.Sprintf("Under perfect play the seats' returns are %.4f.", r.exact.Value))
+		result.Value, result.IgnoredMaxSteps = r.exact.Value, r.Game.Spec().MaxSteps
+		page.Exact = append(page.Exact, fmt.Sprintf("Under perfect play the seats' returns are %.4f. Exact figures are for the game without its step limit, max_steps=%d.",
+			result.Value, result.IgnoredMaxSteps))
 	}
 	if r.Now.Exploitability != nil {
 		page.Exact = append(page.Exact, fmt.Sprintf("The network's exact exploitability is %.4f, where perfect play has 0.", *r.Now.Exploitability))

@@ -68,6 +68,8 @@ type Result struct {
 	Progress
 	// Value holds each seat's return under perfect play, if the solver reaches.
 	Value []float64 `json:"value"`
+	// IgnoredMaxSteps, with Value, is the step limit that Value and Exploitability ignore.
+	IgnoredMaxSteps int `json:"ignored_max_steps,omitempty"`
 	// Sharpness is the factor on the final policy's logits; see Config.Sharpen.
 	Sharpness float64 `json:"sharpness"`
 	// Out is the run's folder. The other paths lie in it, and are empty for what was not written.

@@ -43,7 +43,8 @@ func solveGame(ctx context.Context, opener *catalog.Opener, agent string) (*task
 }
 
 func writeSolved(w io.Writer, s *task.Solved) {
-	fmt.Fprintf(w, "Solved %s: %s states in %.1f s.\n", plain(s.Game), grouped(s.States), s.Seconds)
+	fmt.Fprintf(w, "Solved %s without its step limit: %s states in %.1f s.\n", plain(s.Game), grouped(s.States), s.Seconds)
+	fmt.Fprintf(w, "The figures are for games played to their end, not truncated at max_steps=%d.\n", s.IgnoredMaxSteps)
 	fmt.Fprintf(w, "Value by seat:\t%.6f, %s\n", s.Value, within(s.Accuracy))
 	switch {
 	case s.Reason != "":

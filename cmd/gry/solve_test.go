@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,6 +24,18 @@ func TestSolveReportsValueAndExploitability(t *testing.T) {
 
 	stdout, _, _ := gry(t, "solve", "król:throw=odds", "--agent", "random")
 	assert.Contains(t, stdout, "[0.109988 -0.109988], exact to the digits shown")
+}
+
+func TestExactFiguresSayThatTheyIgnoreTheStepLimit(t *testing.T) {
+	const game = "krol:players=1,max_steps=1"
+	assert.Equal(t, succeed(t, "solve krol:players=1")["value"], succeed(t, "solve", game)["value"])
+	for _, line := range []string{"solve", "league --agent optimal --games 2 --out league", "train --steps 200 --out run"} {
+		t.Chdir(t.TempDir())
+		assert.InDelta(t, 1, succeed(t, line, game)["ignored_max_steps"], 0, line)
+		t.Chdir(t.TempDir())
+		stdout, _, _ := gry(t, append(strings.Fields(line), game)...)
+		assert.Regexp(t, "(?i)without (its|the) step limit", stdout)
+	}
 }
 
 func TestSolveRefusesWithTheReason(t *testing.T) {

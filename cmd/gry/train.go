@@ -168,9 +168,9 @@ func writeTraining(w io.Writer, r *train.Result, players int) {
 	}
 	switch {
 	case r.Exploitability != nil && players == 1:
-		fmt.Fprintf(w, "Its exact mean return is %.3f; perfect play gets %.3f.\n\n", r.Value[0]-*r.Exploitability, r.Value[0])
+		fmt.Fprintf(w, "Without the step limit, its exact mean return is %.3f; perfect play gets %.3f.\n\n", r.Value[0]-*r.Exploitability, r.Value[0])
 	case r.Exploitability != nil:
-		fmt.Fprintf(w, "Its exact exploitability is %.4f; perfect play has 0.\n\n", *r.Exploitability)
+		fmt.Fprintf(w, "Without the step limit, its exact exploitability is %.4f; perfect play has 0.\n\n", *r.Exploitability)
 	}
 	if r.Sharpness > 1 {
 		fmt.Fprintf(w, "The policy's logits were scaled by %g, which made it least exploitable.\n\n", r.Sharpness)

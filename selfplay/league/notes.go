@@ -42,6 +42,9 @@ func (r *Result) Notes() (notes []string) {
 	if repeats > 0 {
 		note("Games that only repeated earlier ones, which count as wins, draws and losses but in no score or rating: %d. A longer opening varies them.", repeats)
 	}
+	if slices.ContainsFunc(r.Ratings, func(rating Rating) bool { return rating.Exploitability != nil }) {
+		note("Exploitability is for the game without its step limit.")
+	}
 	for _, rating := range r.Ratings {
 		if rating.Truncated > 0 {
 			note("Truncated episodes of %s, whose returns so far are in its mean: %d.", rating.Agent, rating.Truncated)

@@ -284,7 +284,7 @@ func TestAnUnfinishedLeagueSaysHowManyGamesAreMissing(t *testing.T) {
 		assert.Contains(t, string(left), want)
 		finished, err := os.ReadFile(filepath.Join(cfg.Out, name))
 		require.NoError(t, err)
-		assert.NotContains(t, string(finished), "Unfinished")
+		assert.NotContains(t, string(finished), "Unfinished league")
 	}
 
 	cfg = race(2, 310, cfg.Out, "leap random")

@@ -27,6 +27,8 @@ type Result struct {
 	DrawRate float64   `json:"draw_rate"`
 	SPRT     *Verdict  `json:"sprt,omitempty"`
 	Forfeits []Forfeit `json:"forfeits"`
+	// IgnoredMaxSteps, with any exploitability, is the step limit that it ignores.
+	IgnoredMaxSteps int `json:"ignored_max_steps,omitempty"`
 	// Timings is in the order of Ratings.
 	Timings []Timing `json:"timings"`
 	// Out is the league's folder, and Dataset that of its games, if any.

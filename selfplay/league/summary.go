@@ -34,6 +34,7 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 	if results.Record {
 		s.Dataset = store.Games(dir)
 	}
+	s.IgnoredMaxSteps = results.IgnoredMaxSteps
 	s.listAgents()
 	s.listPairs()
 	if err := s.rate(); err != nil {

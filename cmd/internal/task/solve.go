@@ -15,9 +15,11 @@ type Solved struct {
 	Game     string    `json:"game"`
 	Value    []float64 `json:"value"`
 	Accuracy float64   `json:"accuracy"`
-	States   int       `json:"states"`
-	Seconds  float64   `json:"seconds"`
-	Agent    string    `json:"agent,omitempty"`
+	// IgnoredMaxSteps is the step limit of Game. Every figure is for play without it.
+	IgnoredMaxSteps int     `json:"ignored_max_steps"`
+	States          int     `json:"states"`
+	Seconds         float64 `json:"seconds"`
+	Agent           string  `json:"agent,omitempty"`
 	// Exploitability is null without an agent, and when Reason says why.
 	Exploitability *float64  `json:"exploitability"`
 	Reason         string    `json:"reason,omitempty"`
@@ -36,7 +38,7 @@ func Solve(ctx context.Context, opener *catalog.Opener, player *selfplay.Player,
 	if err != nil {
 		return nil, err
 	}
-	result := &Solved{Game: spec.Name, Value: solution.Value, Accuracy: solution.Accuracy, States: solution.States}
+	result := &Solved{Game: spec.Name, Value: solution.Value, Accuracy: solution.Accuracy, IgnoredMaxSteps: spec.MaxSteps, States: solution.States}
 	if player != nil {
 		e, err := solution.Exploitability(ctx, player.Agent)
 		if err != nil {

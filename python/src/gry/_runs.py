@@ -47,6 +47,7 @@ class Exploitation(TypedDict):
     game: str
     value: list[float]
     accuracy: float
+    ignored_max_steps: int
     states: int
     seconds: float
     agent: str
@@ -159,7 +160,8 @@ def selfplay(
 def exploitability(game: str | Game, agent: Agent) -> Exploitation:
     """Solves a game and measures what a best response gains against the agent, as `gry solve` does.
 
-    The key "exploitability" is None if that has no bound, and "reason" then says why.
+    The key "exploitability" is None if that has no bound, and "reason" then says why. Every figure
+    is for the game without its step limit, "ignored_max_steps".
     """
     result: Exploitation = _run("exploitability", game, [agent])
     return result

@@ -35,6 +35,8 @@ type Settings struct {
 	Test *Test `json:"sprt,omitempty"`
 	// TestGames stands in for Games while there is a Test.
 	TestGames int `json:"sprt_games,omitempty"`
+	// IgnoredMaxSteps is the game's step limit, once an entrant has an exploitability.
+	IgnoredMaxSteps int `json:"ignored_max_steps,omitempty"`
 	// Record says that the dataset holds the log's episodes, in its order. It
 	// had Recorded of them when it was last opened or closed.
 	Record   bool `json:"record,omitempty"`
