@@ -29,8 +29,8 @@ func TestALeagueRemembersItsAgentsAndSettings(t *testing.T) {
 
 	assert.Zero(t, succeed(t, "league checkers --agent ALPHABETA:depth=1,epsilon=0 --out l")["played"])
 	assert.InDelta(t, 2, succeed(t, "league checkers --agent random --agent scripted --games 8 --named-only --out l")["played"], 0)
-	assert.InDelta(t, 4, succeed(t, "info l")["missing_games"], 0)
-	stdout, _, _ := gry(t, "info", "l")
+	assert.InDelta(t, 4, succeed(t, "info ./l")["missing_games"], 0)
+	stdout, _, _ := gry(t, "info", "./l")
 	assert.Regexp(t, `Missing games: +4\n`, stdout)
 	assert.InDelta(t, 4, succeed(t, "league checkers --out l")["played"], 0)
 	refuse(t, "league checkers --out l --seed 5", "the seed 4, not 5")
@@ -108,10 +108,10 @@ func TestATestInNormalisedEloIsStoredAndShownWithItsGamePairs(t *testing.T) {
 	line := "league checkers --agent alphabeta:depth=2 --agent alphabeta:depth=1 --sprt --elo1 50 --out l"
 	result := succeed(t, line, "--normalized")
 	assert.Equal(t, true, result["sprt"].(map[string]any)["normalized"])
-	assert.Equal(t, result["sprt"], succeed(t, "info l")["sprt"])
+	assert.Equal(t, result["sprt"], succeed(t, "info ./l")["sprt"])
 	assert.Len(t, column(result, "pairs", "pentanomial")[0], 5)
 
-	stdout, _, _ := gry(t, "info", "l")
+	stdout, _, _ := gry(t, "info", "./l")
 	for _, text := range []string{stdout, contents(t, "l/report.html")} {
 		assert.Contains(t, text, "by more than 0 normalised Elo")
 		assert.Contains(t, text, fmt.Sprintf("%.2f ± %.2f", column(result, "pairs", "nelo")[0], column(result, "pairs", "nelo_error")[0]))

@@ -27,9 +27,9 @@ func TestSolveReportsValueAndExploitability(t *testing.T) {
 }
 
 func TestExactFiguresSayThatTheyIgnoreTheStepLimit(t *testing.T) {
-	const game = "krol:players=1,max_steps=1"
-	assert.Equal(t, succeed(t, "solve krol:players=1")["value"], succeed(t, "solve", game)["value"])
-	for _, line := range []string{"solve", "league --agent optimal --games 2 --out league", "train --steps 200 --out run"} {
+	const game = "krol:max_steps=1"
+	assert.Equal(t, succeed(t, "solve krol:players=1")["value"], succeed(t, "solve krol:players=1,max_steps=1")["value"])
+	for _, line := range []string{"solve", "league --agent optimal --agent random --games 2 --out league", "train --steps 200 --out run"} {
 		t.Chdir(t.TempDir())
 		assert.InDelta(t, 1, succeed(t, line, game)["ignored_max_steps"], 0, line)
 		t.Chdir(t.TempDir())

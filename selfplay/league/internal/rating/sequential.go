@@ -61,13 +61,15 @@ const unseen = 1e-3
 func (s *Sequential) Decided() bool { return s.LLR <= s.Lower || s.LLR >= s.Upper }
 
 // Add takes a round's score.
-func (s *Sequential) Add(score float64) {
+func (s *Sequential) Add(score float64) { s.add(score, 1) }
+
+func (s *Sequential) add(score float64, rounds int) {
 	score = math.Round(score*resolution) / resolution
 	at, found := slices.BinarySearchFunc(s.bins, score, func(b bin, x float64) int { return cmp.Compare(b.score, x) })
 	if !found {
 		s.bins = slices.Insert(s.bins, at, bin{score: score})
 	}
-	s.bins[at].count = math.Floor(s.bins[at].count) + 1 // no longer unseen
+	s.bins[at].count = math.Floor(s.bins[at].count) + float64(rounds) // no longer unseen
 	s.LLR = s.loss(s.bins, s.hypotheses[0]) - s.loss(s.bins, s.hypotheses[1])
 }
 
