@@ -142,6 +142,7 @@ func (r *run) restoreActors() error {
 		return err
 	}
 	r.pending, r.recording.episodes = saved.pending, r.Recorded
+	r.countRatedGames()
 	if r.Now.Done >= 1 {
 		r.pending = pending{} // the run has been made shorter
 	}

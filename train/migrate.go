@@ -9,6 +9,18 @@ import (
 	"github.com/gry/gry/train/internal/alphazero"
 )
 
+// countRatedGames fills in the count that older programs did not store with the
+// latest evaluation.
+func (r *run) countRatedGames() {
+	round := 1
+	if r.Game.Spec().Players > 1 {
+		round = r.roundSize()
+	}
+	for i, p := range r.Now.Baselines {
+		r.Now.Baselines[i].RatedGames = (p.Wins+p.Draws+p.Losses+p.Truncated)/round*round - p.Repeats
+	}
+}
+
 // migrateVersion1 moves the games in progress out of the algorithm's state,
 // where version 1 kept them. No rollout waited to be learned from then.
 func (r *run) migrateVersion1() (actors actorState, err error) {

@@ -95,6 +95,11 @@ func TestRunsOfFormat1ResumeAndRepeat(t *testing.T) {
 	assert.Len(t, succeed(t, "league --games 2 --checkpoints runs/alphazero checkers:max_steps=30")["ratings"], 3, "the old snapshots, and the new network")
 }
 
+func TestAFinishedRunOfFormat1CountsItsRatedGames(t *testing.T) {
+	inFormat1(t)
+	assert.Equal(t, []any{2.0, 2.0}, column(succeed(t, "train --resume --out runs/ppo", "krol 3:target=20"), "baselines", "rated_games"))
+}
+
 func TestARunOfFormat1KeepsItsGamesInProgressAndItsDiscount(t *testing.T) {
 	inFormat1(t)
 	succeed(t, "train --resume --steps 600 --out runs/alphazero checkers:max_steps=30")
