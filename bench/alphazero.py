@@ -61,17 +61,17 @@ class Bench:
         return {"score": pair["score"], "low": pair["score_low"]}
 
 
-def kernel_share(run: Path) -> float:
+def kernel_share(binary: Path, run: Path) -> float:
     """Returns the share of self-play's CPU samples that fall in the kernels' own code."""
-    profile, binary = scratch_folder() / "cpu.prof", scratch_folder() / "alphazero.test"
-    flags = f"-run=none -bench=SelfPlay -benchtime=15s -cpuprofile={profile} -o={binary}".split()
-    subprocess.run(
-        ["go", "test", "./train/internal/alphazero", *flags, f"-network={run}"], cwd=ROOT, check=True
-    )
-    report = ["go", "tool", "pprof", "-top", "-unit=ms", "-nodefraction=0", str(binary), str(profile)]
+    profile = scratch_folder() / "cpu.pprof"
+    flags = ["--algo", "alphazero", "--init", run, "--for", "15s", "--cpuprofile", profile]
+    gry_json(binary, "train", "checkers", *flags, "--out", scratch_folder())
+    report = ["go", "tool", "pprof", "-top", "-unit=ms", "-nodefraction=0", "-focus=selfplay/rollout"]
+    report += [str(binary), str(profile)]
     top = subprocess.run(report, capture_output=True, text=True, check=True).stdout
     rows = [(float(ms), name) for ms, name in re.findall(r"^\s*([\d.]+)ms .*%\s+(\S+)", top, re.MULTILINE)]
-    return sum(ms for ms, name in rows if "/models/internal/kernel." in name) / sum(ms for ms, _ in rows)
+    in_kernels = sum(ms for ms, name in rows if re.search(r"/models/internal/(kernel|quant)\.", name))
+    return in_kernels / sum(ms for ms, _ in rows)
 
 
 def checkers(bench: Bench) -> dict[str, bool]:
@@ -80,7 +80,7 @@ def checkers(bench: Bench) -> dict[str, bool]:
     depth6, mcts, _ = (
         bench.match("checkers", f"{run}:sims=400", opponent, 400)["score"] for opponent in opponents
     )
-    share = kernel_share(run)
+    share = kernel_share(bench.gry, run)
     print(f"  Share of self-play in the kernels: {share:.1%}")
     return {
         "0.60 against depth 6": depth6 >= 0.6,
