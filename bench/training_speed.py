@@ -66,7 +66,8 @@ def main() -> int:
     parser.add_argument("--algo", choices=list(ALGORITHMS), action="append")
     parser.add_argument("--seeds", type=int, default=3, help="at least 2")
     args = parser.parse_args()
-    checkout, targets = build_gry(), {}
+    checkout = build_gry()
+    targets: dict[str, bool] = {}
     for algorithm in args.algo or ALGORITHMS:
         targets |= compare(args.baseline.resolve(), checkout, algorithm, args.seeds)
     return verdict(targets)
