@@ -42,8 +42,11 @@ func ReadOpenings(ctx context.Context, game env.Game, path string) ([]string, er
 	if err != nil {
 		return nil, err
 	}
+	if text, err = syntax.OpeningsAsGames(text); err != nil {
+		return nil, input.Errorf("%s, %w", path, err)
+	}
 	r := openingReader{newReplayer(rules), ruleCache{}}
-	parser := syntax.NewParser(strings.NewReader(syntax.OpeningsAsGames(text)), charset.Encoding{})
+	parser := syntax.NewParser(strings.NewReader(text), charset.Encoding{})
 	var positions []string
 	for g := parser.Next(); g != nil && parser.Ignored == 0; g = parser.Next() {
 		position, fault := r.read(ctx, g)
