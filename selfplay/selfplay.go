@@ -152,7 +152,7 @@ func (cfg Config) check() error {
 }
 
 func (cfg Config) openings() recordjob.Openings {
-	return recordjob.Openings{Starts: opening.Shuffle(cfg.Openings, cfg.Seed), Steps: cfg.Opening}
+	return recordjob.Openings{Starts: opening.Shuffle(cfg.Game, cfg.Openings, cfg.Seed), Steps: cfg.Opening}
 }
 
 func (cfg Config) header() datasets.Header {

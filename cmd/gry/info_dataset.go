@@ -91,7 +91,7 @@ func (a *app) warnOfDuplicates(d datasets.Diversity, episodes int, selfplay bool
 	}
 	remedy := "gry export --drop-duplicates exports one of each"
 	if selfplay {
-		remedy = "vary the games with --opening 8, --openings FILE, a network's temperature=1 or any agent's epsilon=0.05"
+		remedy = "vary the games with --opening 8, more positions in --openings FILE, a network's temperature=1 or any agent's epsilon=0.05"
 	}
 	a.warn(fmt.Sprintf("duplicates leave only %[2]s distinct among the %[1]s episodes; %[3]s", grouped(episodes), distinctCount(d), remedy))
 }

@@ -105,7 +105,7 @@ func TestASequentialTestStopsOnceItCanTell(t *testing.T) {
 
 func TestATestInNormalisedEloIsStoredAndShownWithItsGamePairs(t *testing.T) {
 	t.Chdir(t.TempDir())
-	line := "league checkers --agent alphabeta:depth=2 --agent alphabeta:depth=1 --sprt --elo1 50 --out l"
+	line := "league checkers --agent alphabeta:depth=2 --agent alphabeta:depth=1 --sprt --elo1 50 --opening 4 --out l"
 	result := succeed(t, line, "--normalized")
 	assert.Equal(t, true, result["sprt"].(map[string]any)["normalized"])
 	assert.Equal(t, result["sprt"], succeed(t, "info ./l")["sprt"])

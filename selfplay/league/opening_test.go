@@ -88,12 +88,14 @@ func TestDefaultOpeningsGoOnGivingFreshGames(t *testing.T) {
 	out := t.TempDir()
 	play(t, checkersLeague(t, out, 1001), nthLegal(0), nthLegal(1))
 	assert.Equal(t, whole.Pairs, play(t, checkersLeague(t, out, games), nthLegal(0), nthLegal(1)).Pairs)
-	assert.Contains(t, storedSettings(t, out), `"version": 1`)
+	assert.Contains(t, storedSettings(t, out), `"version": 2`, "a reader of version 1 would add games of four steps")
+	assert.Greater(t, whole.MaxOpening, whole.Opening)
 
 	// A league that began with four steps keeps to them.
 	fixed := checkersLeague(t, t.TempDir(), 2)
 	fixed.LengthenOpening = false
-	play(t, fixed, nthLegal(0), nthLegal(1))
+	assert.Zero(t, play(t, fixed, nthLegal(0), nthLegal(1)).MaxOpening)
+	assert.Contains(t, storedSettings(t, fixed.Out), `"version": 1`)
 	fixed.LengthenOpening, fixed.Games = true, games
 	assert.Greater(t, play(t, fixed, nthLegal(0), nthLegal(1)).Pairs[0].Repeats, games/2)
 }

@@ -56,6 +56,9 @@ func (r *Result) WriteHTML(w io.Writer) error {
 		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(), MissingGames: r.MissingGames,
 		Summary: fmt.Sprintf("Agents: %d. Games: %d. Seed: %d. Random opening steps: %d.", len(r.Ratings), r.Games, r.Seed, r.Opening),
 	}
+	if r.MaxOpening > 0 {
+		page.Summary += fmt.Sprintf(" Up to %d where those repeat.", r.MaxOpening)
+	}
 	if r.Openings > 0 {
 		page.Summary += fmt.Sprintf(" Openings in the set: %d.", r.Openings)
 	}

@@ -7,6 +7,8 @@ type Result struct {
 	Seats   int    `json:"seats"`
 	Seed    uint64 `json:"seed"`
 	Opening int    `json:"opening"`
+	// MaxOpening, if not 0, bounds the openings that are lengthened so as not to repeat.
+	MaxOpening int `json:"max_opening,omitempty"`
 	// Openings is the size of the set of openings, if there is one.
 	Openings int `json:"openings,omitempty"`
 	// Games counts all the league's games, and Played those that this Run added.

@@ -31,6 +31,9 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 		Ratings: []Rating{}, Pairs: []Pair{}, SeatAdvantage: []Estimate{}, Forfeits: []Forfeit{}, Timings: []Timing{},
 	}}
 	s.Openings = len(results.Openings)
+	if results.MaxOpening > results.Opening {
+		s.MaxOpening = results.MaxOpening
+	}
 	if results.Record {
 		s.Dataset = store.Games(dir)
 	}

@@ -15,10 +15,17 @@ import (
 type Order []string
 
 // Shuffle returns the order that follows from a run's seed. Stored leagues and
-// datasets rest on it.
-func Shuffle(positions []string, runSeed uint64) Order {
-	order := slices.Clone(positions)
+// datasets rest on it. The game's own start becomes "", so that its episodes
+// count as duplicates of those played without a set.
+func Shuffle(game env.Game, positions []string, runSeed uint64) Order {
+	order, usual := slices.Clone(positions), ""
+	if state, ok := game.NewState().(interface{ FEN() string }); ok && !game.Spec().Chance {
+		usual = state.FEN()
+	}
 	for i := range order {
+		if order[i] == usual {
+			order[i] = ""
+		}
 		j := seed.Derive(^runSeed, uint64(i)) % uint64(i+1)
 		order[i], order[j] = order[j], order[i]
 	}
@@ -40,14 +47,6 @@ func Check(game env.Game, positions []string, steps int) error {
 	if steps < 0 {
 		return input.Errorf("the opening cannot have %d steps", steps)
 	}
-	if steps > 0 {
-		if length := RandomLength(game, min(steps, spec.MaxSteps)+1); length <= steps {
-			return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", steps, spec.Name, length)
-		}
-	}
-	if len(positions) == 0 {
-		return nil
-	}
 	recorder := datasets.NewRecorder(game)
 	for i, position := range positions {
 		if err := recorder.StartAt(position); err != nil {
@@ -57,14 +56,24 @@ func Check(game env.Game, positions []string, steps int) error {
 			return input.Errorf("opening %d: the game is already over at %s", i+1, input.Quote(position))
 		}
 	}
+	if steps > 0 {
+		if length := randomLength(game, positions, min(steps, spec.MaxSteps)+1); length <= steps {
+			return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", steps, spec.Name, length)
+		}
+	}
 	return nil
 }
 
 // RandomLength returns the median steps of a random game, counting no further than limit.
-func RandomLength(game env.Game, limit int) int {
+func RandomLength(game env.Game, limit int) int { return randomLength(game, nil, limit) }
+
+// randomLength samples evenly from positions, which must be valid.
+func randomLength(game env.Game, positions Order, limit int) int {
 	lengths := make([]int, 15)
-	e, r := env.New(game), seed.Rand(0, seed.Opening)
+	recorder, r := datasets.NewRecorder(game), seed.Rand(0, seed.Opening)
 	for i := range lengths {
+		_ = recorder.StartAt(positions.At(i * len(positions) / len(lengths)))
+		e := recorder.Env()
 		e.Reset(uint64(i))
 		playRandomly(e, r, limit)
 		lengths[i] = e.Steps()

@@ -65,7 +65,7 @@ func (s Settings) valid() bool {
 
 // version returns the oldest that holds the settings, so that older programs open what they can.
 func (s Settings) version() int {
-	if len(s.Openings) > 0 || s.Test != nil && s.Test.Normalized {
+	if len(s.Openings) > 0 || s.MaxOpening > s.Opening || s.Test != nil && s.Test.Normalized {
 		return 2
 	}
 	return 1
