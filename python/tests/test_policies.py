@@ -240,5 +240,8 @@ def test_a_file_of_openings_starts_leagues_and_recordings(tmp_path):
     openings.write_text("W:W18:B14\n")  # White wins with its only move
     result = gry.league("checkers", [first_legal, "random"], 4, openings=openings)
     assert (result["openings"], result["opening"], result["pairs"][0]["wins"]) == (1, 0, 2)
+    with pytest.raises(gry.InputError, match="nothing to play"):
+        gry.selfplay("checkers", first_legal, 3, out=tmp_path / "data", openings=openings, opening=1)
+    openings.write_text("B:W14:B5\n")  # Black's only move loses its man
     recorded = gry.selfplay("checkers", first_legal, 3, out=tmp_path / "data", openings=openings, opening=1)
-    assert (recorded["steps"], recorded["mean_return"]) == (3, [1, -1])
+    assert (recorded["steps"], recorded["mean_return"]) == (6, [-1, 1])
