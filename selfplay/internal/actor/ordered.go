@@ -11,20 +11,6 @@ import (
 // lookAhead is the number of jobs, for each worker, that may be started before an earlier one is consumed.
 const lookAhead = 8
 
-// Ordered does jobs 0 to jobs-1 in parallel, and consumes their results in that
-// order on the calling goroutine. Each worker calls newWorker once. It returns
-// the error of the first job in order that fails, having consumed all before
-// it, and only once every worker has stopped.
-func Ordered[T any](ctx context.Context, jobs, workers int,
-	newWorker func() func(ctx context.Context, job int) (T, error), consume func(job int, result T) error,
-) error {
-	numbers := func(yield func(int) bool) {
-		for job := 0; job < jobs && yield(job); job++ {
-		}
-	}
-	return Stream(ctx, numbers, max(1, min(threads.Count(workers), jobs)), newWorker, consume)
-}
-
 type task[J, T any] struct {
 	job J
 	// ctx holds the job's part of the Budget, until release.
@@ -35,8 +21,11 @@ type task[J, T any] struct {
 	done    chan struct{}
 }
 
-// Stream is Ordered for jobs that are made as the work goes on, on a goroutine
-// of their own. The jobs share a [Budget].
+// Stream does jobs in parallel, and consumes their results in order on the
+// calling goroutine. The jobs are made on a goroutine of their own, and share a
+// [Budget]. Each worker calls newWorker once. It returns the error of the first
+// job in order that fails, having consumed all before it, and only once every
+// worker has stopped.
 func Stream[J, T any](ctx context.Context, jobs iter.Seq[J], workers int,
 	newWorker func() func(ctx context.Context, job J) (T, error), consume func(job J, result T) error,
 ) error {

@@ -3,6 +3,7 @@ package actor
 import (
 	"context"
 	"errors"
+	"iter"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -173,12 +174,12 @@ func TestBatchesFollowTheAgentsSpeed(t *testing.T) {
 	}
 }
 
-func TestOrderedConsumesInOrderAndLooksOnlySoFarAhead(t *testing.T) {
+func TestStreamConsumesInOrderAndLooksOnlySoFarAhead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const workers = 3
 		var started atomic.Int64
 		due := 0
-		err := Ordered(t.Context(), 500, workers, func() func(context.Context, int) (int, error) {
+		err := Stream(t.Context(), upTo(500), workers, func() func(context.Context, int) (int, error) {
 			return func(_ context.Context, job int) (int, error) {
 				started.Add(1)
 				time.Sleep(time.Duration(job * job % 101))
@@ -196,13 +197,13 @@ func TestOrderedConsumesInOrderAndLooksOnlySoFarAhead(t *testing.T) {
 	})
 }
 
-func TestOrderedStopsAtTheFirstFailure(t *testing.T) {
+func TestStreamStopsAtTheFirstFailure(t *testing.T) {
 	for _, cause := range []string{"job", "panic", "consume", "context canceled"} {
 		synctest.Test(t, func(t *testing.T) { // which also fails if a goroutine is left behind
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
 			consumed := 0
-			err := Ordered(ctx, 1<<30, 4, func() func(context.Context, int) (int, error) {
+			err := Stream(ctx, upTo(1<<30), 4, func() func(context.Context, int) (int, error) {
 				return func(ctx context.Context, job int) (int, error) {
 					switch {
 					case job < 10 || cause == "consume":
@@ -228,5 +229,12 @@ func TestOrderedStopsAtTheFirstFailure(t *testing.T) {
 			assert.ErrorContains(t, err, cause)
 			assert.Equal(t, 10, consumed)
 		})
+	}
+}
+
+func upTo(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := 0; i < n && yield(i); i++ {
+		}
 	}
 }
