@@ -80,9 +80,7 @@ func TestALeaguesBadFlagsAreNamedAndLeaveNothing(t *testing.T) {
 	} {
 		refuse(t, "league checkers --agent random --agent scripted "+flags, cause)
 	}
-	left, err := os.ReadDir(".")
-	require.NoError(t, err)
-	assert.Empty(t, left)
+	assertNothingWritten(t)
 }
 
 func TestAChallengerPlaysOnlyItsOwnPairings(t *testing.T) {

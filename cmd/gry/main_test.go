@@ -37,6 +37,13 @@ func refuse(t *testing.T, line, cause string) {
 	assert.Empty(t, stdout, line)
 }
 
+func assertNothingWritten(t *testing.T) {
+	t.Helper()
+	left, err := os.ReadDir(".")
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
 func TestATrainedRunPlaysAndItsGamesExport(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trained := succeed(t, "train checkers --steps 1000")
@@ -117,9 +124,7 @@ func TestBadInputIsNamedAndLeavesNothing(t *testing.T) {
 	} {
 		refuse(t, line, cause)
 	}
-	left, err := os.ReadDir(".")
-	require.NoError(t, err)
-	assert.Empty(t, left)
+	assertNothingWritten(t)
 }
 
 func TestControlCharactersNeverReachTheTerminal(t *testing.T) {

@@ -60,7 +60,5 @@ func TestABadProfilePathIsRefusedBeforeTheWork(t *testing.T) {
 	} {
 		refuse(t, "selfplay checkers --agent random --out data "+flags, cause)
 	}
-	left, err := os.ReadDir(".")
-	require.NoError(t, err)
-	assert.Empty(t, left)
+	assertNothingWritten(t)
 }
