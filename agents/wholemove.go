@@ -22,7 +22,7 @@ type moveUnderWay struct {
 func actByWholeMoves(batch []*env.Decision, ownTime time.Duration, act func([]*env.Decision) error) error {
 	timed := func(d *env.Decision) bool {
 		_, underWay := d.Memory.(*moveUnderWay)
-		return underWay || d.Limits.Time > 0 || d.Limits.Stop != nil
+		return underWay || d.Limits.MoveTime() > 0 || d.Limits.Stop != nil
 	}
 	if ownTime == 0 && !slices.ContainsFunc(batch, timed) {
 		return act(batch)
@@ -49,7 +49,7 @@ func actInMove(one []*env.Decision, ownTime time.Duration, act func([]*env.Decis
 		}
 	}
 	imposed := d.Limits
-	limit := imposed.Or(env.Limits{Time: ownTime}).Time
+	limit := imposed.Or(env.Limits{Time: ownTime}).MoveTime()
 	// A second search in less time than the first would know less.
 	hurried := imposed.Stopped() || limit > 0 && move.spent > limit/2
 	if hurried && len(move.line) > 0 && move.hash == state.Hash() {

@@ -11,6 +11,11 @@ type Limits struct {
 	// Time is for a whole move. Where that takes several actions, as a multiple
 	// jump does, the later ones get what the earlier have left.
 	Time time.Duration
+	// Clock is what the seat had left for the game when this move began, and
+	// Increment what it gains after each move. MovesToGo, if it is not 0, counts
+	// the moves that Clock must last. [Limits.MoveTime] shares the clock out.
+	Clock, Increment time.Duration
+	MovesToGo        int
 	// Depth counts whole moves. A tree search ignores it.
 	Depth int
 	// Nodes counts states, or the simulations of a tree search.
@@ -19,9 +24,32 @@ type Limits struct {
 	Stop <-chan struct{}
 }
 
-// Or returns l, with each limit that it lacks taken from others.
+// Or returns l, with each limit that it lacks taken from others. Time and
+// the clock count as one limit.
 func (l Limits) Or(others Limits) Limits {
-	return Limits{cmp.Or(l.Time, others.Time), cmp.Or(l.Depth, others.Depth), cmp.Or(l.Nodes, others.Nodes), cmp.Or(l.Stop, others.Stop)}
+	if l.MoveTime() == 0 {
+		l.Time, l.Clock, l.Increment, l.MovesToGo = others.Time, others.Clock, others.Increment, others.MovesToGo
+	}
+	l.Depth, l.Nodes, l.Stop = cmp.Or(l.Depth, others.Depth), cmp.Or(l.Nodes, others.Nodes), cmp.Or(l.Stop, others.Stop)
+	return l
+}
+
+// MoveTime returns the time to spend on this whole move, or 0 if there is no
+// limit in seconds. It is Time, or a share of the clock if that is less:
+// min(Clock/MovesToGo + ¾·Increment, Clock/2), with 25 for an unknown MovesToGo.
+func (l Limits) MoveTime() time.Duration {
+	if l.Clock <= 0 {
+		return max(l.Time, 0)
+	}
+	const movesAhead = 25
+	moves := cmp.Or(max(l.MovesToGo, 0), movesAhead)
+	half := l.Clock / 2
+	share := min(l.Clock/time.Duration(moves), half)
+	share += min(max(l.Increment, 0)/4*3, half-share)
+	if l.Time > 0 {
+		share = min(share, l.Time)
+	}
+	return max(share, time.Nanosecond)
 }
 
 // Stopped reports whether Stop is closed.

@@ -65,7 +65,7 @@ func (a *agent) Act(batch []*env.Decision) error {
 }
 
 func (a *agent) limitsOf(d *env.Decision) Limits {
-	return Limits{Simulations: cmp.Or(min(d.Limits.Nodes, MaxSimulations), a.limits.Simulations), Time: cmp.Or(d.Limits.Time, a.limits.Time)}
+	return Limits{Simulations: cmp.Or(min(d.Limits.Nodes, MaxSimulations), a.limits.Simulations), Time: cmp.Or(d.Limits.MoveTime(), a.limits.Time)}
 }
 
 // sideBySide returns how many of the first decisions to search together.
