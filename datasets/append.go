@@ -46,6 +46,7 @@ func (w *Writer) reopen(keep int) error {
 	}
 	kept, dropped, m := r.read, r.shards[r.read.Shards:], &w.manifest
 	m.Dataset, m.Header, m.Planned = r.manifest.Dataset, r.Header(), r.manifest.Planned
+	m.Version = max(m.Version, r.manifest.Version, r.version)
 	m.Shards, m.Episodes, m.Steps = kept.Shards, kept.Episodes, kept.Steps
 	m.Finished = r.manifest.Finished && kept.Shards == r.manifest.Shards && len(dropped) == 0
 	w.bytes, w.next = kept.Bytes, kept.Episodes

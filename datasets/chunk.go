@@ -31,19 +31,19 @@ func (r *Reader) Chunks() iter.Seq2[Chunk, error] {
 
 // Chunk returns the block's episodes for a [Decoder]. It shares the block's memory.
 func (b Block) Chunk() (Chunk, error) {
-	counts, payload, err := b.open()
+	counts, _, payload, err := b.open()
 	return Chunk{counts.first, counts.episodes, counts.steps, "a block of episodes", payload}, err
 }
 
-func (b Block) open() (counts span, payload []byte, err error) {
+func (b Block) open() (counts span, version int, payload []byte, err error) {
 	kind, payload, err := openFrame(b)
 	if err == nil {
-		counts, _, err = cutSpan(payload)
+		counts, version, _, err = cutBlock(payload)
 	}
 	if err != nil || kind != frameBlock || counts.episodes == 0 {
-		return span{}, nil, input.Errorf("a block of episodes is damaged")
+		return span{}, 0, nil, input.Errorf("a block of episodes is damaged")
 	}
-	return counts, payload, nil
+	return counts, version, payload, nil
 }
 
 // Decoder unpacks chunks.

@@ -63,11 +63,12 @@ func (p *previous) forgetObservations() {
 type columns struct {
 	spaces
 	previous
-	data [columnCount][]byte
+	data    [columnCount][]byte
+	version int // the lowest version of the format that holds data
 }
 
 func newColumns(s spaces) *columns {
-	return &columns{spaces: s, previous: previous{blank: make([]byte, s.observation)}}
+	return &columns{spaces: s, version: 1, previous: previous{blank: make([]byte, s.observation)}}
 }
 
 func (c *columns) size() int {
@@ -94,6 +95,7 @@ func (c *columns) reset(keep int) {
 	for i := range c.data {
 		c.data[i] = c.data[i][:0]
 	}
+	c.version = 1
 }
 
 // add appends e, or nothing if e does not fit the spaces. Unless log is nil,
@@ -102,10 +104,10 @@ func (c *columns) add(e *Episode, log *stepLog) error {
 	if err := c.check(e, log); err != nil {
 		return err
 	}
-	before, sizeBefore := c.data, c.size()
+	before, versionBefore, sizeBefore := c.data, c.version, c.size()
 	c.putEpisode(e, log)
 	if c.size()-sizeBefore > maxEncodedEpisode {
-		c.data = before
+		c.data, c.version = before, versionBefore
 		return ErrEpisodeTooLarge
 	}
 	return nil
@@ -181,6 +183,7 @@ func (c *columns) putEpisode(e *Episode, log *stepLog) {
 	if log != nil {
 		steps = log.count
 	}
+	c.version = max(c.version, e.End.version())
 	c.data[colEpisode] = binary.LittleEndian.AppendUint64(c.data[colEpisode], e.Seed)
 	for _, n := range [...]int{steps, e.Opening, int(e.End), e.FinalSeat - env.Nobody, len(e.Agents), len(e.Tags)} {
 		c.putNumber(colEpisode, n)

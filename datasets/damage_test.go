@@ -130,12 +130,12 @@ func TestStrayFilesLineEndsAndALostManifestChangeNoEpisode(t *testing.T) {
 func TestANewerFormatIsRefused(t *testing.T) {
 	dir := raceDataset(t, 1)
 	writeFile(t, dir, shardName(0), append(preamble(formatVersion+1), "anything"...))
-	requireRefusal(t, dir, "shard-000000.gry has format version 2, newer")
+	requireRefusal(t, dir, "shard-000000.gry has format version 3, newer")
 }
 
 func TestAManifestWithAValidChecksumIsNotTrusted(t *testing.T) {
 	for want, spoil := range map[string]func(*manifest){
-		"dataset.json has format version 2, newer": func(m *manifest) { m.Version++ },
+		"dataset.json has format version 3, newer": func(m *manifest) { m.Version = formatVersion + 1 },
 		"are missing":             func(m *manifest) { m.Shards = math.MaxInt },
 		"not those of the shards": func(m *manifest) { m.Steps++ },
 		"seats":                   func(m *manifest) { m.Header.Players = 1 << 30 },

@@ -86,7 +86,7 @@ func invent(r *rand.Rand, s spaces) *Episode {
 	}
 	e := &Episode{
 		Seed: r.Uint64(), Agents: several(r.IntN(2)*s.players, text), Rules: text(), Start: text(), Chance: chance(),
-		End: End(1 + r.IntN(int(Recorded))), Reason: text(), Returns: several(s.players, r.NormFloat64),
+		End: End(1 + r.IntN(int(Adjudicated))), Reason: text(), Returns: several(s.players, r.NormFloat64),
 		FinalSeat: r.IntN(s.players+2) - 2, FinalObservations: several(s.players, observation),
 		Tags: several(r.IntN(4), func() Tag { return Tag{text(), text()} }),
 	}

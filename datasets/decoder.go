@@ -22,6 +22,7 @@ type decoder struct {
 	raw     bytes.Buffer
 	columns [columnCount]cursor
 	left    span // the episodes still to come from this block
+	version int  // of this block
 
 	episode episodeBuffer
 	budget  int // what the episode may still take of maxDecodedEpisode
@@ -52,7 +53,7 @@ func (d *decoder) episodes(payload []byte) iter.Seq2[*Episode, error] {
 
 // load takes the payload of a block's frame.
 func (d *decoder) load(payload []byte) error {
-	counts, payload, err := cutSpan(payload)
+	counts, version, payload, err := cutBlock(payload)
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,7 @@ func (d *decoder) load(payload []byte) error {
 	for i, size := range sizes {
 		d.columns[i] = cursor{data: d.raw.Next(size)}
 	}
-	d.left, d.failed = counts, false
+	d.left, d.version, d.failed = counts, version, false
 	return nil
 }
 
@@ -90,7 +91,7 @@ func (d *decoder) next() (*Episode, error) {
 	for i := range d.columns {
 		d.failed = d.failed || d.columns[i].failed || last && d.columns[i].left() > 0
 	}
-	if d.failed || !e.End.valid() || last && d.left.steps != 0 {
+	if d.failed || !e.End.valid() || e.End.version() > d.version || last && d.left.steps != 0 {
 		return nil, fmt.Errorf("episode %d is malformed", e.Index)
 	}
 	return e, nil
@@ -114,7 +115,7 @@ func (d *decoder) readEpisode() {
 	d.budget = maxDecodedEpisode
 	e.Index, e.Seed = d.left.first, c.uint64()
 	steps := d.count(colEpisode, colFlags, d.stepCost())
-	e.Opening, e.End = c.number(steps), End(c.number(int(Recorded)))
+	e.Opening, e.End = c.number(steps), End(c.number(int(Adjudicated)))
 	e.FinalSeat = c.number(d.players-1-env.Nobody) + env.Nobody
 	agents, tags := c.number(d.players), d.count(colEpisode, colEpisode, tagCost)
 	d.failed = d.failed || agents != 0 && agents != d.players

@@ -124,7 +124,7 @@ func (z *compressor) appendFrame(dst, data []byte) []byte {
 func (c *Encoder) cut() {
 	z := compressors.Get().(*compressor)
 	defer compressors.Put(z)
-	payload := c.open.append(z.payload[:0])
+	payload := appendVersion(c.open.append(z.payload[:0]), c.columns.version)
 	for _, column := range c.columns.data {
 		payload = binary.AppendUvarint(payload, uint64(len(column)))
 	}
@@ -162,4 +162,27 @@ func cutSpan(payload []byte) (span, []byte, error) {
 		return s, nil, errors.New("its counts are malformed")
 	}
 	return s, c.rest(), nil
+}
+
+// appendVersion appends what follows a block's span: from version 2 on, a zero
+// and the version. In version 1 a size comes next, which is never zero.
+func appendVersion(dst []byte, version int) []byte {
+	if version == 1 {
+		return dst
+	}
+	return binary.AppendUvarint(append(dst, 0), uint64(version))
+}
+
+// cutBlock splits a block's payload into its span, its version and the rest.
+func cutBlock(payload []byte) (counts span, version int, rest []byte, err error) {
+	counts, rest, err = cutSpan(payload)
+	if err != nil || len(rest) == 0 || rest[0] != 0 {
+		return counts, 1, rest, err
+	}
+	c := cursor{data: rest[1:]}
+	version = c.number(formatVersion)
+	if version < 2 {
+		return counts, 0, nil, errors.New("a block has an unknown version")
+	}
+	return counts, version, c.rest(), nil
 }

@@ -77,11 +77,12 @@ const (
 	Resigned
 	Agreed
 	Forfeited
-	Unfinished // broken off with no result
-	Recorded   // a result is known, but not how it came about
+	Unfinished  // broken off with no result
+	Recorded    // a result is known, but not how it came about
+	Adjudicated // by a referee, as from the players' scores or a tablebase
 )
 
-var endNames = [...]string{"", "terminated", "truncated", "resigned", "agreed", "forfeited", "unfinished", "recorded"}
+var endNames = [...]string{"", "terminated", "truncated", "resigned", "agreed", "forfeited", "unfinished", "recorded", "adjudicated"}
 
 func (e End) String() string {
 	if !e.valid() {
@@ -93,7 +94,15 @@ func (e End) String() string {
 // Declared reports whether the end came from outside the environment.
 func (e End) Declared() bool { return e.valid() && e > Truncated }
 
-func (e End) valid() bool { return e >= Terminated && e <= Recorded }
+func (e End) valid() bool { return e >= Terminated && e <= Adjudicated }
+
+// version returns the first version of the format that has e.
+func (e End) version() int {
+	if e > Recorded {
+		return 2
+	}
+	return 1
+}
 
 // Clone returns a copy that shares no memory with e.
 func (e *Episode) Clone() *Episode {

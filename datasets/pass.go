@@ -99,6 +99,7 @@ func (p *pass) readShard(number int) error {
 	case p.intact && shard.First != p.read.Episodes:
 		return damaged(shard.path, fmt.Errorf("it starts at episode %d, not %d", shard.First, p.read.Episodes))
 	}
+	p.version = max(p.version, shard.version)
 	p.read.Shards++
 	p.read.Bytes += shard.size
 	for held := (span{first: shard.First}); !p.stopped; {
@@ -112,7 +113,7 @@ func (p *pass) readShard(number int) error {
 			}
 			break
 		}
-		if err := p.readBlock(payload, &held); err != nil {
+		if err := p.readBlock(payload, shard.version, &held); err != nil {
 			return damaged(shard.path, err)
 		}
 	}
@@ -120,10 +121,13 @@ func (p *pass) readShard(number int) error {
 }
 
 // readBlock visits a block, whose episodes must follow those held, and adds them.
-func (p *pass) readBlock(payload []byte, held *span) error {
-	counts, _, err := cutSpan(payload)
+func (p *pass) readBlock(payload []byte, shardVersion int, held *span) error {
+	counts, version, _, err := cutBlock(payload)
 	if err != nil {
 		return err
+	}
+	if version > shardVersion {
+		return errors.New("a block has a later version than its shard")
 	}
 	if counts.first != held.end() {
 		return fmt.Errorf("a block starts at episode %d, not %d", counts.first, held.end())

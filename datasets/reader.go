@@ -34,6 +34,7 @@ type Reader struct {
 	gaps     bool     // Salvage left shards out, and has reported them
 	read     Summary
 	current  string // the path of the shard being read
+	version  int    // the highest among the shards read
 }
 
 // Open opens the dataset in dir. Given the path of one shard, it opens that alone.

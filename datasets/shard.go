@@ -118,11 +118,12 @@ func openRegular(path string) (file *os.File, size int64, err error) {
 // shardFile reads the frames of one shard. Its errors name the file.
 type shardFile struct {
 	label
-	path   string
-	file   *os.File
-	size   int64
-	left   int64 // bytes not yet read
-	buffer []byte
+	version int
+	path    string
+	file    *os.File
+	size    int64
+	left    int64 // bytes not yet read
+	buffer  []byte
 }
 
 func openShard(path string) (*shardFile, error) {
@@ -166,7 +167,8 @@ func (s *shardFile) readPreamble() error {
 	if !checksumHolds(s.buffer) {
 		return damaged(s.path, errChecksum)
 	}
-	return checkVersion(s.path, int(binary.LittleEndian.Uint32(s.buffer[len(shardMagic):])))
+	s.version = int(binary.LittleEndian.Uint32(s.buffer[len(shardMagic):]))
+	return checkVersion(s.path, s.version)
 }
 
 func (s *shardFile) readLabel() error {

@@ -15,6 +15,7 @@ func TestResults(t *testing.T) {
 	}{
 		{Terminated, []float64{1, -1}, []Result{Win, Loss}},
 		{Agreed, []float64{0, 0}, []Result{Draw, Draw}},
+		{Adjudicated, []float64{-1, 1}, []Result{Loss, Win}},
 		{Forfeited, []float64{-1, -1}, []Result{Loss, Loss}},
 		{Terminated, []float64{0.5, 0.5, -1}, []Result{Win, Win, Loss}},
 		{Terminated, []float64{-2, -3}, []Result{Win, Loss}},

@@ -69,7 +69,7 @@ func newWriter(dir string, header Header, take func(string) (*safefile.Folder, e
 	}
 	w := &Writer{
 		dir: dir, folder: folder, encoder: encoder, began: time.Now(), lastCommit: time.Now(), now: time.Now,
-		manifest: manifest{Format: manifestFormat, Version: formatVersion, Dataset: rand.Text(), Header: header},
+		manifest: manifest{Format: manifestFormat, Version: 1, Dataset: rand.Text(), Header: header},
 		create:   func(path string) (pendingFile, error) { return safefile.Create(path) },
 	}
 	if err := prepare(w); err != nil {
@@ -116,7 +116,7 @@ func (w *Writer) WriteBlocks(blocks ...Block) error {
 		w.err = w.flush()
 	}
 	for i := 0; i < len(blocks) && w.err == nil; i++ {
-		counts, _, err := blocks[i].open()
+		counts, version, _, err := blocks[i].open()
 		if err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (w *Writer) WriteBlocks(blocks ...Block) error {
 			return fmt.Errorf("a block starts at episode %d where episode %d was due", counts.first, w.next)
 		}
 		w.next = counts.end()
-		w.err = w.store(blocks[i], counts)
+		w.err = w.store(blocks[i], counts, version)
 	}
 	return w.err
 }
@@ -194,9 +194,9 @@ func (w *Writer) release() {
 
 func (w *Writer) flush() error {
 	for _, block := range w.encoder.Flush() {
-		counts, _, err := block.open()
+		counts, version, _, err := block.open()
 		if err == nil {
-			err = w.store(block, counts)
+			err = w.store(block, counts, version)
 		}
 		if err != nil {
 			return err
@@ -205,7 +205,12 @@ func (w *Writer) flush() error {
 	return nil
 }
 
-func (w *Writer) store(block Block, counts span) error {
+func (w *Writer) store(block Block, counts span, version int) error {
+	if version > w.manifest.Version {
+		if err := w.raiseVersion(version); err != nil {
+			return err
+		}
+	}
 	if w.shard == nil {
 		if err := w.beginShard(); err != nil {
 			return err
@@ -220,6 +225,18 @@ func (w *Writer) store(block Block, counts span) error {
 		return w.commitShard()
 	}
 	return nil
+}
+
+// raiseVersion ends the shard, whose preamble has the old version. A dataset keeps
+// the lowest version that holds its episodes, so that older programs read what they can.
+func (w *Writer) raiseVersion(version int) error {
+	if w.shard != nil {
+		if err := w.commitShard(); err != nil {
+			return err
+		}
+	}
+	w.manifest.Version = version
+	return w.writeManifest()
 }
 
 func (w *Writer) shardIsOld() bool {
@@ -238,7 +255,7 @@ func (w *Writer) beginShard() error {
 		return err
 	}
 	w.shard, w.open, w.openBytes = shard, span{first: m.Episodes}, 0
-	return w.put(append(preamble(formatVersion), newFrame(frameLabel, text)...))
+	return w.put(append(preamble(uint32(m.Version)), newFrame(frameLabel, text)...))
 }
 
 func (w *Writer) put(data []byte) error {

@@ -29,7 +29,7 @@ var columns = []column{
 	scalar("seed", uint64s, "The seed of the episode's reset", func(r *row) int64 { return int64(r.episode.Seed) }),
 	scalar("rules", texts, "The rules drawn for the episode; empty if they are the game's own", func(r *row) blob { return r.episode.rules }),
 	scalar("start_position", texts, "Where the episode began; empty if at the game's own start", func(r *row) blob { return r.episode.start }),
-	scalar("ending", texts, "How the episode ended: `terminated`, `truncated`, `resigned`, `agreed`, `forfeited`, `unfinished` or `recorded`", func(r *row) blob { return r.episode.ending }),
+	scalar("ending", texts, "How the episode ended: `terminated`, `truncated`, `resigned`, `agreed`, `forfeited`, `adjudicated`, `unfinished` or `recorded`", func(r *row) blob { return r.episode.ending }),
 	scalar("reason", texts, "Why it ended so", func(r *row) blob { return r.episode.reason }),
 	scalar("seat_return", float64s, "The acting seat's entry of `returns`", func(r *row) float64 { return r.episode.Returns[r.Seat] }),
 	list("returns", float64s, "Each seat's return for the whole episode", func(r *row) []float64 { return r.episode.Returns }),

@@ -195,4 +195,4 @@ func (r *replayer) declare(e *datasets.Episode, g *syntax.Game) {
 }
 
 // declaredEnds are the ends that a result alone does not tell.
-var declaredEnds = []datasets.End{datasets.Resigned, datasets.Agreed, datasets.Forfeited}
+var declaredEnds = []datasets.End{datasets.Resigned, datasets.Agreed, datasets.Forfeited, datasets.Adjudicated}

@@ -2,8 +2,8 @@
 package formats
 
 const (
-	// Trajectories is the version of a dataset's shards and manifest.
-	Trajectories = 1
+	// Trajectories is the newest version of a dataset's blocks, shards and manifest.
+	Trajectories = 2
 	// Checkpoint is the version of a network's file.
 	Checkpoint = 1
 	// Jobs is the version of plans, jobs and results. It also rises with any
