@@ -76,10 +76,15 @@ type perftResult struct {
 
 func (a *app) perftCommand() *cobra.Command {
 	var depth int
+	var cache bool
 	c := a.positionCommand("perft", "Count the sequences of whole draughts moves", "  gry perft checkers --depth 9",
 		func(ctx context.Context, state *draughts.State) error {
+			perft := state.Perft
+			if !cache {
+				perft = state.PerftUncached
+			}
 			start := time.Now()
-			nodes, err := state.Perft(ctx, depth)
+			nodes, err := perft(ctx, depth)
 			if err != nil {
 				return err
 			}
@@ -89,6 +94,7 @@ func (a *app) perftCommand() *cobra.Command {
 			})
 		})
 	c.Flags().IntVar(&depth, "depth", 0, "whole moves to count ahead")
+	c.Flags().BoolVar(&cache, "cache", true, "reuse the counts of positions met again; false times the move generator")
 	requireFlags(c, "depth")
 	return c
 }

@@ -69,6 +69,17 @@ func (x *captureSearch) pushFirstJumps(pieces board.Set) (offenders board.Set) {
 	return offenders
 }
 
+// anyOffender reports whether some piece of p has an obliging first jump.
+func (x *captureSearch) anyOffender(e *engine, p *position) bool {
+	x.engine, x.position = e, p
+	for from := range e.jumpers(p).All {
+		if c := beginCapture(p, from); x.obliged(&c) {
+			return true
+		}
+	}
+	return false
+}
+
 // pushChoices pushes the legal ways on from c, stopping included.
 func (x *captureSearch) pushChoices(c *capture) {
 	mark := len(x.edges)

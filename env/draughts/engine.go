@@ -133,12 +133,14 @@ func (e *engine) startPosition() (p position) {
 }
 
 func (p *position) hash() uint64 {
-	h := mix(mix(p.own.Lo, p.enemy.Lo)^p.supers.Lo, p.kings.Lo)
+	h := hashWord(p.own.Lo, p.enemy.Lo, p.kings.Lo, p.supers.Lo)
 	if p.own.Mid|p.own.Hi|p.enemy.Mid|p.enemy.Hi != 0 {
 		h = mixSet(mixSet(mixSet(mixSet(h, p.own), p.enemy), p.kings), p.supers)
 	}
 	return h
 }
+
+func hashWord(own, enemy, kings, supers uint64) uint64 { return mix(mix(own, enemy)^supers, kings) }
 
 func mixSet(h uint64, s board.Set) uint64 { return mix(mix(mix(h, s.Lo), s.Mid), s.Hi) }
 

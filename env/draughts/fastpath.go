@@ -101,12 +101,12 @@ func (s *State) fastStep(span board.Span) {
 	p := &s.position
 	from, to := uint64(1)<<(span.From&63), uint64(1)<<(span.To&63)
 	if p.kings.Lo&from != 0 {
-		s.countStep(false, false)
+		s.recordStep(false, false)
 		s.fastPass(p.own.Lo^from^to, p.enemy.Lo, p.kings.Lo^from^to, false)
 		return
 	}
 	crowned := to & s.engine.fastPath.farRow
-	s.countStep(board.Forward>>(span.Direction&7)&1 != 0, crowned != 0)
+	s.recordStep(board.Forward>>(span.Direction&7)&1 != 0, crowned != 0)
 	s.fastPass(p.own.Lo^from^to, p.enemy.Lo, p.kings.Lo|crowned, crowned != 0)
 }
 

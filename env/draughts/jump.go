@@ -28,6 +28,13 @@ func beginCapture(p *position, from board.Square) capture {
 	return capture{from: from, at: from, pieceType: p.pieceTypeAt(from), last: board.NoDirection, goesOn: true}
 }
 
+// hash mixes c, and the offenders of its move, into h.
+func (c *capture) hash(h uint64, offenders board.Set) uint64 {
+	h = mixSet(mixSet(mixSet(h, c.taken), c.twice), offenders)
+	flags := bit(c.mustTake) | bit(c.mayEnd)<<1 | bit(c.goesOn)<<2
+	return mix(h, uint64(c.from)|uint64(c.at)<<8|uint64(c.pieceType)<<16|uint64(c.last)<<24|uint64(flags)<<32)
+}
+
 // edge is an action that a capture can take, and what it leads to.
 type edge struct {
 	capture
@@ -253,25 +260,6 @@ func (x *captureSearch) pushFarLandings(c *capture, j *jump, free board.Set) {
 			return
 		}
 	}
-}
-
-// finishCapture makes p, in which c began, the position after c.
-func (e *engine) finishCapture(p *position, c *capture, offenders board.Set) {
-	p.remove(c.taken)
-	if e.Huff == rules.HuffAllOthers {
-		p.remove(offenders.Without(c.from))
-	}
-	p.movePiece(c.from, c.at, e.promoted(c.pieceType, c.at))
-}
-
-// step plays a quiet move in p, and returns the offenders on the squares where
-// they then stand.
-func (e *engine) step(p *position, span board.Span, offenders board.Set) board.Set {
-	p.movePiece(span.From, span.To, e.promoted(p.pieceTypeAt(span.From), span.To))
-	if offenders.Has(span.From) {
-		return offenders.Without(span.From).With(span.To)
-	}
-	return offenders
 }
 
 // needsHuffChoice reports whether someone must pick among the offenders of a quiet move.

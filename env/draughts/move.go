@@ -69,26 +69,27 @@ func (s *State) write(r route, short bool) string {
 
 // moveList is the whole moves of a state.
 type moveList struct {
-	state    *State
-	outcomes []outcome
-	paths    [][]env.Action
-	routes   []route
-	sharing  map[ends]int
+	state   *State
+	plies   []Ply
+	paths   [][]env.Action
+	routes  []route
+	sharing map[ends]int
 }
 
 func (s *State) listMoves() (*moveList, error) {
 	if err := s.betweenMoves(); err != nil {
 		return nil, err
 	}
-	l := lister{keepPaths: true}
+	l := lister{keepPaths: true, joinPicks: true}
 	if s.result == undecided {
-		if err := l.list(s.engine, &s.position); err != nil {
+		if err := l.list(s.engine, &s.position, true); err != nil {
 			return nil, err
 		}
 	}
-	m := &moveList{s, l.outcomes, l.paths, make([]route, len(l.paths)), map[ends]int{}}
-	for i, path := range l.paths {
-		m.routes[i] = s.routeOf(path)
+	m := &moveList{s, l.plies, make([][]env.Action, len(l.plies)), make([]route, len(l.plies)), map[ends]int{}}
+	for i := range l.plies {
+		m.paths[i] = l.pathOf(i)
+		m.routes[i] = s.routeOf(m.paths[i])
 		m.sharing[m.routes[i].ends()]++
 	}
 	return m, nil
@@ -106,7 +107,8 @@ func (m *moveList) text(i int) string {
 }
 
 func (m *moveList) move(i int) Move {
-	s, after := m.state, m.outcomes[i].after
+	s, after := m.state, m.state.position
+	after.play(&m.plies[i])
 	s.engine.flip(&after)
 	return Move{m.text(i), m.paths[i], s.game.notation.fen(&after, s.mover.Other())}
 }

@@ -56,9 +56,8 @@ type progress struct {
 	mover   rules.Color
 	starter rules.Color // seat 0's
 
-	quietMoves  int32
-	repeats     int32 // earlier occurrences of the position
-	endgameLeft int32 // moves until an endgame limit draws; 0 if none is running
+	drawCounters
+	repeats int32 // earlier occurrences of the position
 }
 
 // Turn returns the seat to act, env.Chance while rules are drawn, or env.Nobody.
@@ -116,15 +115,14 @@ func (s *State) MidMove() bool { return s.phase == capturing || s.phase == huffi
 
 func (s *State) step(span board.Span) {
 	e, p := s.engine, &s.position
-	was := p.pieceTypeAt(span.From)
-	becomes := e.promoted(was, span.To)
-	s.countStep(was == man && board.Forward>>span.Direction&1 != 0, becomes != was)
-	if s.offenders.Empty() {
-		p.movePiece(span.From, span.To, becomes)
-		s.endMove(was == man && becomes != man)
+	m, offenders := e.stepPly(p, span, s.offenders)
+	s.recordStep(m.flags&advances != 0, m.Crowns())
+	p.play(&m)
+	if offenders.Empty() {
+		s.endMove(m.newMaterial())
 		return
 	}
-	s.offenders = e.step(p, span, s.offenders)
+	s.offenders = offenders
 	if e.needsHuffChoice(s.offenders) {
 		s.offerHuffs()
 	} else {
@@ -132,16 +130,12 @@ func (s *State) step(span board.Span) {
 	}
 }
 
-// countStep keeps the draw counters for a quiet move that is about to be played.
-func (s *State) countStep(manAdvances, promotes bool) {
-	s.quietMoves++
-	if manAdvances {
-		s.quietMoves = 0
-	}
-	if manAdvances && !s.engine.BackMove || promotes {
-		s.history = s.history[:0]
-	} else if s.engine.Repetition != 0 {
+// recordStep keeps the draw counters and the history for a quiet move that is about to be played.
+func (s *State) recordStep(manAdvances, promotes bool) {
+	if s.countStep(s.engine, manAdvances, promotes) {
 		s.history = append(s.history, s.position.hash())
+	} else {
+		s.history = s.history[:0]
 	}
 }
 
@@ -215,7 +209,8 @@ func (s *State) offerEdges() {
 }
 
 func (s *State) endCapture() {
-	s.engine.finishCapture(&s.position, &s.capture, s.offenders)
+	m := s.engine.capturePly(&s.position, &s.capture, s.offenders)
+	s.position.play(&m)
 	s.capture = capture{}
 	s.quietMoves, s.history = 0, s.history[:0]
 	s.endMove(true)
@@ -231,18 +226,13 @@ func (s *State) endMove(newMaterial bool) {
 func (s *State) beginMove(newMaterial bool) {
 	s.phase, s.turn, s.offenders, s.repeats = moving, s.seatOf(s.mover), board.Set{}, 0
 	s.clearLegal()
-	switch p := &s.position; {
-	case p.own.Empty():
-		s.end(winOf(s.mover.Other()))
-	case p.enemy.Empty():
-		s.end(winOf(s.mover))
-	default:
+	if p := &s.position; !p.own.Empty() && !p.enemy.Empty() {
 		s.offerMoves()
-		if len(s.legal) == 0 && s.result == undecided {
-			s.end(s.blockedResult())
-		} else if s.drawnByRule(newMaterial) {
-			s.end(drawn)
-		}
+	}
+	if len(s.legal) == 0 && s.result == undecided {
+		s.end([...]result{winOf(s.mover.Other()), drawn, winOf(s.mover)}[1+s.engine.resultWithoutMoves(&s.position)])
+	} else if s.drawnByRule(newMaterial) {
+		s.end(drawn)
 	}
 }
 
@@ -313,10 +303,8 @@ func (s *State) shown() position {
 // way. It leaves out the draw counters.
 func (s *State) Hash() uint64 {
 	h := mix(s.position.hash(), uint64(s.mover)|uint64(s.phase)<<8)
-	if c := &s.capture; s.MidMove() {
-		h = mixSet(mixSet(mixSet(h, c.taken), c.twice), s.offenders)
-		flags := bit(c.mustTake) | bit(c.mayEnd)<<1 | bit(c.goesOn)<<2
-		h = mix(h, uint64(c.from)|uint64(c.at)<<8|uint64(c.pieceType)<<16|uint64(c.last)<<24|uint64(flags)<<32)
+	if s.MidMove() {
+		return s.capture.hash(h, s.offenders)
 	}
 	return h
 }

@@ -9,34 +9,37 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-// outcome identifies a whole move: two paths are one move when they start on
-// the same square and leave the same position.
-type outcome struct {
-	after position // still seen from the side that moved
-	from  board.Square
-}
+var errRulesNotDrawn = input.Errorf("rules=random has no moves until its rules are drawn; name one rule set")
 
-// lister lists the whole moves of a position, each by the first path found.
+// lister lists the whole moves of a position under any rules, each by the first path found.
 type lister struct {
 	captureSearch
-	outcomes []outcome
-	// paths holds the actions of each outcome, if keepPaths is set.
-	paths     [][]env.Action
+	plies []Ply
+	// keepPaths asks for the actions of each ply, which pathOf gives.
 	keepPaths bool
+	// joinPicks makes the opponent's huffing choice a part of the quiet move before it.
+	joinPicks bool
 
+	paths     []env.Action // one after another
+	pathEnds  []int
 	path      []env.Action
 	steps     []env.Action
 	offenders board.Set
 	// Like captureSearch.memo, these tables serve only the few searches that grow large.
 	visited map[capture]struct{}
-	known   map[outcome]struct{}
+	known   map[Ply]struct{}
 }
 
-func (l *lister) list(e *engine, p *position) error {
+func (l *lister) begin(e *engine, p *position) {
 	l.reset(e, p)
-	l.outcomes, l.paths, l.visited, l.known = l.outcomes[:0], nil, nil, nil
+	l.plies, l.paths, l.pathEnds, l.visited, l.known = l.plies[:0], l.paths[:0], append(l.pathEnds[:0], 0), nil, nil
+}
+
+// list lists the captures and, if quiet is set, the quiet moves.
+func (l *lister) list(e *engine, p *position, quiet bool) error {
+	l.begin(e, p)
 	l.offenders = l.pushFirstJumps(e.jumpers(p))
-	quiet := e.Capture != rules.Forced || l.offenders.Empty()
+	quiet = quiet && (e.Capture != rules.Forced || l.offenders.Empty())
 	if e.Capture != rules.Huffing {
 		l.offenders = board.Set{}
 	}
@@ -51,6 +54,22 @@ func (l *lister) list(e *engine, p *position) error {
 		}
 	}
 	return nil
+}
+
+// listCompletions lists the ways to finish c, which began in p.
+func (l *lister) listCompletions(e *engine, p *position, c *capture, offenders board.Set) error {
+	l.begin(e, p)
+	l.offenders = offenders
+	l.pushChoices(c)
+	l.follow(0)
+	if l.exhausted() {
+		return errWorkLimit
+	}
+	return nil
+}
+
+func (l *lister) pathOf(i int) []env.Action {
+	return slices.Clip(l.paths[l.pathEnds[i]:l.pathEnds[i+1]])
 }
 
 // follow walks on from each edge from mark on, and pops them.
@@ -87,67 +106,89 @@ func (l *lister) firstVisit(c *capture) bool {
 
 // addCapture adds a finished capture. Its stop is an action only if it was chosen.
 func (l *lister) addCapture(c *capture, chosen bool) {
-	o := outcome{*l.position, c.from}
-	l.finishCapture(&o.after, c, l.offenders)
-	if chosen {
-		l.add(&o, l.Stop)
-	} else {
-		l.add(&o)
-	}
+	m := l.capturePly(l.position, c, l.offenders)
+	m.flags |= flagIf(chosen, chooses)
+	l.addIfNew(&m)
 }
 
 func (l *lister) addStep(a env.Action) {
-	span := l.Spans[a]
-	o := outcome{*l.position, span.From}
-	offenders := l.step(&o.after, span, l.offenders)
-	if !l.needsHuffChoice(offenders) {
-		o.after.remove(offenders)
-		l.add(&o, a)
-		return
+	l.path = append(l.path, a)
+	m, offenders := l.stepPly(l.position, l.Spans[a], l.offenders)
+	m.setRemoved(offenders)
+	switch {
+	case offenders.Empty():
+		l.add(&m)
+	case !l.needsHuffChoice(offenders):
+		m.flags |= huffs
+		l.addIfNew(&m)
+	case l.Huff == rules.HuffOpponentChoice && !l.joinPicks:
+		m.flags |= huffs | awaitsPick
+		l.add(&m)
+	default:
+		m.flags |= huffs | chooses
+		for sq := range offenders.All {
+			m.setRemoved(board.Only(sq))
+			l.addIfNew(&m)
+		}
 	}
-	for sq := range offenders.All {
-		huffed := o
-		huffed.after.remove(board.Only(sq))
-		l.add(&huffed, a, env.Action(l.HuffAction[l.choosersView(sq)]))
-	}
+	l.path = l.path[:0]
 }
 
-// add keeps an outcome that is new, reached by the present path and then by last.
-func (l *lister) add(o *outcome, last ...env.Action) {
-	if !l.isNew(o) {
-		return
+// appendChoice appends the stop or the pick that ends m, if it has one.
+func (e *engine) appendChoice(dst []env.Action, m *Ply) []env.Action {
+	if m.flags&chooses == 0 {
+		return dst
 	}
-	l.outcomes = append(l.outcomes, *o)
+	if m.taken != 0 {
+		return append(dst, e.Stop)
+	}
+	for sq := range m.removed().All {
+		dst = append(dst, env.Action(e.HuffAction[e.choosersView(sq)]))
+	}
+	return dst
+}
+
+// add keeps a move that the present path has reached.
+func (l *lister) add(m *Ply) {
+	l.plies = append(l.plies, *m)
 	if l.keepPaths {
-		l.paths = append(l.paths, slices.Concat(l.path, last))
+		l.paths = l.appendChoice(append(l.paths, l.path...), m)
+		l.pathEnds = append(l.pathEnds, len(l.paths))
 	}
 }
 
-func (l *lister) isNew(o *outcome) bool {
-	const shortList = 64
-	if len(l.outcomes) < shortList {
-		for i := range l.outcomes {
-			if other := &l.outcomes[i]; other.from == o.from && other.after == o.after {
+func (l *lister) addIfNew(m *Ply) {
+	// Only a piece that is itself huffed can reach one position by two steps.
+	if m.taken == 0 && !m.removed().Has(m.To) || l.isNew(m.outcome()) {
+		l.add(m)
+	}
+}
+
+func (l *lister) isNew(o Ply) bool {
+	const shortList = 256
+	if len(l.plies) < shortList {
+		for i := range l.plies {
+			if other := &l.plies[i]; other.From == o.From && other.outcome() == o {
 				return false
 			}
 		}
 		return true
 	}
 	if l.known == nil {
-		l.known = map[outcome]struct{}{}
-		for _, other := range l.outcomes {
-			l.known[other] = struct{}{}
+		l.known = map[Ply]struct{}{}
+		for i := range l.plies {
+			l.known[l.plies[i].outcome()] = struct{}{}
 		}
 	}
 	before := len(l.known)
-	l.known[*o] = struct{}{}
+	l.known[o] = struct{}{}
 	return len(l.known) > before
 }
 
 func (s *State) betweenMoves() error {
 	switch {
 	case s.phase == samplingRules:
-		return input.Errorf("rules=random has no moves until its rules are drawn; name one rule set")
+		return errRulesNotDrawn
 	case s.result == pastWorkLimit:
 		return errWorkLimit
 	case s.MidMove():
