@@ -75,6 +75,29 @@ func TestTimeLiftsOnlyTheDefaultLimitAndChangesNoOtherID(t *testing.T) {
 	}
 }
 
+func TestADecisionsTimeLiftsOnlyADefaultLimit(t *testing.T) {
+	game := openDraughts(t, "checkers")
+	limits := env.Limits{Clock: time.Hour, Nodes: 5000}
+	for name, lifted := range map[string]bool{"alphabeta": true, "alphabeta:epsilon=0.1": true, "alphabeta:depth=4": false} {
+		_, id, err := (&catalog.Opener{Game: game, Timed: true}).OpenIdentified(t.Context(), name)
+		require.NoError(t, err)
+		assert.Equal(t, name, id)
+		agent, _ := openAgent(t, game, id)
+		assert.Equal(t, lifted, actWithin(t, agent, env.New(game), limits).Report.Depth > 4, name)
+		assert.Equal(t, 4, act(t, agent, env.New(game)).Report.Depth, name)
+	}
+
+	// 1,000 simulations of this game take about a millisecond.
+	short := openDraughts(t, "checkers:max_steps=2")
+	for name, lifted := range map[string]bool{"mcts": true, "mcts:sims=1000": false} {
+		agent, _ := openAgent(t, short, name)
+		assert.Equal(t, lifted, actWithin(t, agent, env.New(short), env.Limits{Time: time.Second / 2}).Report.Nodes > 1000, name)
+	}
+
+	_, err := (&catalog.Opener{Game: game, Timed: true}).Open(t.Context(), "mcts:time=1")
+	assert.ErrorContains(t, err, "has a time of its own")
+}
+
 func TestATimedAgentSearchesUntilItsTimeIsUp(t *testing.T) {
 	game := openDraughts(t, "international")
 	for _, name := range []string{"alphabeta:", "mcts:", "net:path=x,"} {

@@ -36,6 +36,10 @@ type Decision struct {
 	// Limits arrives empty. Each one that the caller sets takes the place of a
 	// searching agent's own of that kind. Other agents ignore them.
 	Limits Limits
+	// EpisodeEnd arrives nil. A caller that plays one episode at a time on each
+	// thread may set it to a channel that is closed when this one ends. Until
+	// then, an agent may keep something large, such as a process, for the episode.
+	EpisodeEnd <-chan struct{}
 
 	// Action is the answer.
 	Action Action
@@ -75,7 +79,7 @@ func (e *Env) Decision() *Decision {
 	e.state.Observe(e.turn, c.Observation)
 	c.Context, c.Legal, c.State = nil, e.legal, e.visible()
 	c.Action, c.Policy, c.Values, c.Extras, c.Forfeit = -1, c.Policy[:0], c.Values[:0], c.Extras[:0], ""
-	c.Limits, c.Report = Limits{}, Report{Line: c.Report.Line[:0]}
+	c.Limits, c.EpisodeEnd, c.Report = Limits{}, nil, Report{Line: c.Report.Line[:0]}
 	return &c.Decision
 }
 

@@ -76,4 +76,9 @@ type Report struct {
 	Line []Action
 	// Depth and Nodes are the search's, measured as in Limits.
 	Depth, Nodes int
+	// Setup is the time in Act that went on starting an outside engine or clearing
+	// its tables. A league does not charge it.
+	Setup time.Duration
+	// Fallback says that the search did not end in time, and a simpler agent chose.
+	Fallback bool
 }

@@ -91,6 +91,10 @@ type Opener struct {
 	// Confined refuses the agents that start a program or open a path, for
 	// names that come from someone who may do neither.
 	Confined bool
+	// Timed says that every decision will bring a move time or a clock, as in a
+	// league with a time control. IDs then leave out the default limits, which
+	// such a decision lifts, and an agent with a time of its own is refused.
+	Timed bool
 	// Networks, if set, gives the network for net:path=…, in place of the file
 	// system. A Confined opener then allows that agent.
 	Networks func(path string) (*models.Network, error)
@@ -147,6 +151,9 @@ func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Age
 	k := kinds[slices.Index(names, r.named.Base)]
 	if err := k.options.Apply(r.named.Pairs); err != nil {
 		return nil, "", fmt.Errorf("agent %s: %w", k.name, err)
+	}
+	if err := r.applyTimed(k.name); err != nil {
+		return nil, "", err
 	}
 	if agent, err = k.build(); err != nil {
 		return nil, "", err
@@ -207,8 +214,17 @@ func duration(seconds float64) time.Duration {
 }
 
 func (r *request) alphaBeta() (env.Agent, error) {
-	if r.moveTime > 0 && !r.named.Has("depth") {
+	switch {
+	case r.named.Has("depth"):
+	case r.moveTime > 0:
 		r.depth = agents.MaxDepth
+	default:
+		return liftedByTime(func(moveTime time.Duration) (env.Agent, error) {
+			if moveTime == 0 {
+				return agents.AlphaBeta(r.Game, r.depth)
+			}
+			return agents.AlphaBetaWithin(r.Game, env.Limits{Depth: agents.MaxDepth, Time: moveTime})
+		})
 	}
 	return agents.AlphaBetaWithin(r.Game, env.Limits{Depth: r.depth, Time: duration(r.moveTime)})
 }

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"time"
+
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/search"
 	"github.com/gry/gry/env"
@@ -44,8 +46,17 @@ func (n *networkRequest) limits() search.Limits {
 }
 
 func (n *networkRequest) mcts() (env.Agent, error) {
-	if n.moveTime > 0 && !n.named.Has("sims") {
+	switch {
+	case n.named.Has("sims"):
+	case n.moveTime > 0:
 		n.sims = 0
+	default:
+		return liftedByTime(func(moveTime time.Duration) (env.Agent, error) {
+			if moveTime == 0 {
+				return agents.MCTS(n.Game, n.sims, n.temperature)
+			}
+			return agents.MCTSWithin(n.Game, search.Limits{Time: moveTime}, n.temperature)
+		})
 	}
 	return agents.MCTSWithin(n.Game, n.limits(), n.temperature)
 }

@@ -39,8 +39,8 @@ type Config struct {
 	// are, DefaultMoveTime does. A decision's Limits take their place.
 	MoveTime     time.Duration
 	Depth, Nodes int
-	// Timeout is how long an answer may take beyond MoveTime, and Startup how
-	// long each of the handshake's two answers may. 0 means the default.
+	// Timeout is how long an answer may take beyond MoveTime or its clock, and
+	// Startup how long each of the handshake's two answers may. 0 means the default.
 	Timeout, Startup time.Duration
 	// Warn, if set, is told of a first handshake that hangs. During play it is
 	// told, once each, of a move that takes far longer than its time, and of a
@@ -50,7 +50,9 @@ type Config struct {
 
 // Engine is an outside engine as an agent. It runs a process for each call of
 // Act that is under way, and keeps it for the next, however many games they
-// serve. One that hangs, dies or plays illegally forfeits that game, and is replaced.
+// serve. In a timed game whose decisions have an EpisodeEnd, it keeps a process and
+// its hash table for that game. One that hangs, dies or plays illegally forfeits
+// that game, and is replaced.
 type Engine struct {
 	config   Config
 	game     *draughts.Game
@@ -135,8 +137,12 @@ func (e *Engine) Close() error {
 	e.end()
 	e.mu.Unlock()
 	e.busy.Wait()
+	e.mu.Lock()
+	idle := e.idle
+	e.idle = nil
+	e.mu.Unlock()
 	var quitting sync.WaitGroup
-	for p := e.takeIdle(); p != nil; p = e.takeIdle() {
+	for _, p := range idle {
 		quitting.Go(p.quit)
 	}
 	quitting.Wait()
@@ -156,32 +162,45 @@ func (e *Engine) launch(ctx context.Context) (*process, error) {
 	return p, nil
 }
 
-func (e *Engine) takeIdle() (p *process) {
+// takeIdle returns the process that is kept for an episode, or else one that is kept for none.
+func (e *Engine) takeIdle(episodeEnd <-chan struct{}) *process {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if last := len(e.idle) - 1; last >= 0 {
-		p, e.idle = e.idle[last], e.idle[:last]
+	at := slices.IndexFunc(e.idle, func(p *process) bool { return p.episodeEnd == episodeEnd })
+	if at < 0 {
+		at = slices.IndexFunc(e.idle, func(p *process) bool { return p.episodeEnd == nil || env.Limits{Stop: p.episodeEnd}.Stopped() })
 	}
+	if at < 0 {
+		return nil
+	}
+	p := e.idle[at]
+	e.idle = slices.Delete(e.idle, at, at+1)
 	return p
 }
 
-// acquire returns a process that has forgotten its earlier searches, so that a
-// move does not depend on which games it has served. The ping keeps the
-// forgetting off the clock, and passes over anything left unread.
-func (e *Engine) acquire(ctx context.Context) (*process, error) {
-	forget := func(p *process) error {
-		_, err := p.exchange(ctx, e.config.Timeout, "pong", nil, "new-game", "ping")
+// acquire returns a process that has forgotten its searches of other episodes
+// or, without episodeEnd, all of them, so that a move does not depend on which
+// games it has served. The ping keeps the forgetting off the clock, and passes
+// over anything left unread.
+func (e *Engine) acquire(ctx context.Context, episodeEnd <-chan struct{}) (*process, error) {
+	prepare := func(p *process) error {
+		lines := []string{"new-game", "ping"}
+		if episodeEnd != nil && p.episodeEnd == episodeEnd {
+			lines = lines[1:]
+		}
+		p.episodeEnd = episodeEnd
+		_, err := p.exchange(ctx, e.config.Timeout, "pong", nil, lines...)
 		return err
 	}
 	// What befell a process while it was idle is no fault in this game.
-	if p := e.takeIdle(); p != nil && forget(p) == nil {
+	if p := e.takeIdle(episodeEnd); p != nil && prepare(p) == nil {
 		return p, nil
 	}
 	p, err := e.launch(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := forget(p); err != nil {
+	if err := prepare(p); err != nil {
 		return nil, forfeit{err}
 	}
 	return p, nil
@@ -209,16 +228,22 @@ func (e *Engine) think(ctx context.Context, d *env.Decision, pos string) (draugh
 }
 
 func (e *Engine) search(ctx context.Context, d *env.Decision, pos string) (move draughts.Move, err error) {
-	p, err := e.acquire(ctx)
+	state, limits := d.State.(*draughts.State), d.Limits.Or(env.Limits{Time: e.config.MoveTime, Depth: e.config.Depth, Nodes: e.config.Nodes})
+	asked, episodeEnd := time.Now(), d.EpisodeEnd
+	if limits.MoveTime() == 0 {
+		episodeEnd = nil // a kept hash table would make the games depend on more than the position
+	}
+	p, err := e.acquire(ctx, episodeEnd)
+	setup := time.Since(asked)
+	defer func() { d.Report.Setup = setup }()
 	if err != nil {
 		return move, err
 	}
-	state, limits := d.State.(*draughts.State), d.Limits.Or(env.Limits{Time: e.config.MoveTime, Depth: e.config.Depth, Nodes: e.config.Nodes})
 	lines := slices.Concat([]string{pos}, levels(limits), []string{"go think"})
 	var info searchInfo
 	began := time.Now()
 	p.stop = limits.Stop
-	done, err := p.exchange(ctx, limits.Time+e.config.Timeout, "done", info.read, lines...)
+	done, err := p.exchange(ctx, max(limits.Time, limits.Clock)+e.config.Timeout, "done", info.read, lines...)
 	p.stop = nil
 	elapsed := time.Since(began)
 	if err != nil {
@@ -234,7 +259,7 @@ func (e *Engine) search(ctx context.Context, d *env.Decision, pos string) (move 
 	if limits.Time > 0 && elapsed > 2*limits.Time+overrunMargin {
 		e.warn(&e.overrunWarning, fmt.Sprintf("took %.3f s for a move that was given %g s, so its results are not at that time", elapsed.Seconds(), limits.Time.Seconds()))
 	}
-	if info.replaced {
+	if d.Report.Fallback {
 		e.warn(&e.fallbackWarning, "did not finish in time, and had scripted choose a move in place of its agent; give it more time")
 	}
 	e.mu.Lock()
@@ -256,8 +281,22 @@ func levels(limits env.Limits) (lines []string) {
 	if nodes := limits.Nodes; nodes > 0 {
 		lines = append(lines, formatLine("level", "nodes", strconv.Itoa(nodes)))
 	}
-	if seconds := limits.Time.Seconds(); seconds > 0 {
-		lines = append(lines, formatLine("level", "move-time", strconv.FormatFloat(seconds, 'f', -1, 64)))
+	seconds := func(d time.Duration) string { return strconv.FormatFloat(d.Seconds(), 'f', -1, 64) }
+	switch {
+	case limits.Time > 0:
+		lines = append(lines, formatLine("level", "move-time", seconds(limits.MoveTime())))
+	case limits.Clock > 0:
+		var args []string
+		if limits.MovesToGo > 0 {
+			args = append(args, "moves", strconv.Itoa(limits.MovesToGo))
+		}
+		// Hub adds the increment before the move.
+		increment := min(max(limits.Increment, 0), limits.Clock)
+		args = append(args, "time", seconds(limits.Clock-increment))
+		if increment > 0 {
+			args = append(args, "inc", seconds(increment))
+		}
+		lines = append(lines, formatLine("level", args...))
 	}
 	return lines
 }

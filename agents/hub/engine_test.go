@@ -73,7 +73,7 @@ func TestAFaultForfeitsOneGameAndTheEngineIsRestarted(t *testing.T) {
 			t.Chdir(t.TempDir())
 			require.NoError(t, os.WriteFile("cured", nil, 0o600))
 			engine := start(t, "international", Config{Command: self(t) + " fake " + fault, Depth: 1})
-			engine.takeIdle().quit()
+			engine.takeIdle(nil).quit()
 			patient := engine.config
 			if reason == late && strings.HasPrefix(fault, "hub") || fault == "init hang" {
 				engine.config.Startup = time.Second / 5

@@ -44,9 +44,8 @@ func formatInfo(start *draughts.State, r env.Report, elapsed time.Duration) (arg
 
 // searchInfo holds the latest that an engine has said of one search. What cannot be read is passed over.
 type searchInfo struct {
-	report   env.Report
-	pv       string
-	replaced bool // it sent fallbackNotice
+	report env.Report
+	pv     string
 }
 
 func (s *searchInfo) read(m message) {
@@ -65,7 +64,7 @@ func (s *searchInfo) read(m message) {
 	if m.has("pv") {
 		s.pv = m.args["pv"]
 	}
-	s.replaced = s.replaced || m.args["message"] == fallbackNotice
+	s.report.Fallback = s.report.Fallback || m.args["message"] == fallbackNotice
 }
 
 // reportOf has the engine's line as far as it is legal, if it begins with the move played.

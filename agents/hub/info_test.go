@@ -71,7 +71,9 @@ func TestAnEnginesInfoBecomesTheReport(t *testing.T) {
 	} {
 		t.Chdir(t.TempDir())
 		engine := start(t, "international", Config{Command: self(t) + " fake go '" + info + ";done move=32-28'"})
-		assert.Equal(t, want, firstTurn(t, engine).Report, info)
+		got := firstTurn(t, engine).Report
+		want.Setup = got.Setup
+		assert.Equal(t, want, got, info)
 	}
 }
 
@@ -101,7 +103,9 @@ func TestAnOverrunAndAReplacedAgentEachWarnOnce(t *testing.T) {
 			Command: self(t) + " fake go " + c.fault, MoveTime: c.moveTime, Warn: func(m string) { warnings = append(warnings, m) },
 		})
 		for range 2 {
-			assert.Empty(t, firstTurn(t, engine).Forfeit)
+			d := firstTurn(t, engine)
+			assert.Empty(t, d.Forfeit)
+			assert.Equal(t, strings.Contains(c.fault, fallbackNotice), d.Report.Fallback)
 		}
 		if c.warning == "" {
 			assert.Empty(t, warnings)
@@ -109,4 +113,37 @@ func TestAnOverrunAndAReplacedAgentEachWarnOnce(t *testing.T) {
 			assert.Contains(t, warnings[0], c.warning)
 		}
 	}
+}
+
+func TestAClockReachesTheEngineWithoutThisMovesIncrement(t *testing.T) {
+	const s = time.Second
+	for limits, want := range map[env.Limits]string{
+		{Clock: 10*s + s/10, Increment: s / 10}: "level time=10 inc=0.1",
+		{Clock: 3 * s, MovesToGo: 9}:            "level moves=9 time=3",
+		{Clock: s, Increment: 2 * s}:            "level time=0 inc=1",
+		{Clock: 25 * s, Time: 2 * s}:            "level move-time=1",
+	} {
+		assert.Equal(t, []string{want}, levels(limits.Or(env.Limits{Time: DefaultMoveTime})))
+	}
+}
+
+func TestATimedEpisodeKeepsItsProcessAndItsHashTable(t *testing.T) {
+	t.Chdir(t.TempDir())
+	engine := start(t, "international", Config{Command: self(t) + " fake", Depth: 3})
+	// It returns the processes started and the tables cleared so far.
+	move := func(episodeEnd chan struct{}, clock time.Duration) [2]int {
+		d := env.New(engine.game).Decision()
+		d.Limits.Clock, d.EpisodeEnd = clock, episodeEnd
+		require.NoError(t, engine.Act([]*env.Decision{d}))
+		assert.Positive(t, d.Report.Setup)
+		return [2]int{strings.Count(heard(), "init"), strings.Count(heard(), "new-game")}
+	}
+	first, second, third := make(chan struct{}), make(chan struct{}), make(chan struct{})
+	assert.Equal(t, [2]int{1, 1}, move(first, time.Minute))
+	assert.Equal(t, [2]int{2, 2}, move(second, time.Minute))
+	assert.Equal(t, [2]int{2, 2}, move(first, time.Minute))
+	assert.Equal(t, [2]int{2, 2}, move(second, time.Minute))
+	close(first)
+	assert.Equal(t, [2]int{2, 3}, move(third, 0))
+	assert.Equal(t, [2]int{2, 4}, move(third, 0), "a search by depth must repeat")
 }

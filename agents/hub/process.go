@@ -32,6 +32,8 @@ type process struct {
 	lastError string
 	// stop, when it is closed, has this exchange send stop.
 	stop <-chan struct{}
+	// episodeEnd, if set, is that of the episode for which the process is kept.
+	episodeEnd <-chan struct{}
 }
 
 func (p program) start() (*process, error) {

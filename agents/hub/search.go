@@ -19,8 +19,6 @@ const (
 	grace = 100 * time.Millisecond
 	// minGrace is the least that it may go on past its time, as threads are not run at once.
 	minGrace = 25 * time.Millisecond
-	// movesAhead is how many moves a clock must last if the GUI does not say.
-	movesAhead = 30
 	// forever, in seconds, is as good as no limit, and still fits a Duration.
 	forever = 1e9
 )
@@ -44,22 +42,20 @@ func (l *level) read(m message) error {
 	return m.fault
 }
 
-// budget returns how long the agent may think. It is generous with a clock,
-// because most agents end their search sooner, at a depth or a number of simulations.
+// budget returns how long the agent may think.
 func (l level) budget() time.Duration {
-	seconds := forever
+	duration := func(seconds float64) time.Duration {
+		return max(time.Duration(seconds*float64(time.Second)), time.Nanosecond)
+	}
+	limits := env.Limits{Time: duration(forever)}
 	if moveTime, ok := l["move-time"]; ok {
-		seconds = 0.9 * moveTime
+		limits.Time = duration(0.9 * moveTime)
 	}
 	if left, ok := l["time"]; ok {
-		moves := l["moves"]
-		if moves < 1 {
-			moves = movesAhead
-		}
 		// Hub adds the increment before the move.
-		seconds = min(seconds, 2*max(left, 0)/moves+l["inc"], (left+l["inc"])/2)
+		limits.Clock, limits.Increment, limits.MovesToGo = duration(left+l["inc"]), duration(l["inc"]), int(l["moves"])
 	}
-	return time.Duration(max(seconds, 0) * float64(time.Second))
+	return limits.MoveTime()
 }
 
 // limits leaves out the time of a search that ponders, as its clock starts later.
@@ -71,7 +67,7 @@ func (l level) limits(ponder bool) (limits env.Limits) {
 		limits.Nodes = max(int(nodes), 1)
 	}
 	if budget := l.budget(); !ponder && budget < forever*time.Second {
-		limits.Time = max(budget, time.Nanosecond)
+		limits.Time = budget
 	}
 	return limits
 }

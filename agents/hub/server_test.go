@@ -131,10 +131,11 @@ func TestASlowAgentIsCutShort(t *testing.T) {
 func TestAClockIsNeverUsedUp(t *testing.T) {
 	for line, want := range map[string]time.Duration{
 		"level move-time=1":      900 * time.Millisecond,
-		"level time=60":          4 * time.Second,
+		"level time=60":          2400 * time.Millisecond,
 		"level moves=1 time=10":  5 * time.Second,
 		"level time=0 inc=2":     time.Second,
-		"level time=-5":          0,
+		"level time=24 inc=1":    1750 * time.Millisecond,
+		"level time=-5":          time.Nanosecond,
 		"level move-time=1e300":  0.9 * forever * time.Second,
 		"level depth=3 nodes=10": forever * time.Second,
 	} {
