@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/seed"
 )
 
 // randomPlay returns a function that steps a batch of games once, at random.
@@ -75,4 +76,68 @@ func TestSearchHelpersDoNotAllocate(t *testing.T) {
 			child.Hash()
 		}
 	}))
+}
+
+// walkTree asks of each node what a search would, and returns the number of nodes.
+func walkTree(c *Cursor, depth int, sink *uint64) int {
+	*sink += c.Key() + uint64(bit(c.Drawn())+bit(c.MustCapture())+bit(c.Threatened()))
+	nodes, moves := 1, c.Moves()
+	for i := 0; depth > 0 && i < len(moves); i++ {
+		c.Push(&moves[i])
+		nodes += walkTree(c, depth-1, sink)
+		c.Pop()
+	}
+	return nodes
+}
+
+// sampleStates returns every tenth state of some random games.
+func sampleStates(t testing.TB, name string, n int) (states []*State) {
+	game, r := open(t, name), seed.Rand(5, 0)
+	for len(states) < n {
+		for s := game.NewState().(*State); s.Turn() != env.Nobody && len(states) < n; {
+			if r.IntN(10) == 0 {
+				states = append(states, s.clone())
+			}
+			legal := s.Legal(nil)
+			s.Apply(legal[r.IntN(len(legal))])
+		}
+	}
+	return states
+}
+
+// BenchmarkCursor times a node of a plain tree walk, from all stages of random games.
+func BenchmarkCursor(b *testing.B) {
+	for _, name := range []string{"checkers", "international", "russian", "turkish", "canadian", "italian", "warcaby:capture=huff", "warcaby:lines=both"} {
+		b.Run(name, func(b *testing.B) {
+			var c Cursor
+			var sink uint64
+			states, nodes := sampleStates(b, name, 200), 0
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, s := range states {
+					require.NoError(b, c.Reset(s))
+					nodes += walkTree(&c, 3, &sink)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(nodes), "ns/node")
+		})
+	}
+}
+
+func TestWarmCursorDoesNotAllocate(t *testing.T) {
+	var c Cursor
+	var sink uint64
+	var actions []env.Action
+	for _, name := range append(presetNames(), "warcaby:capture=huff,huff=opponent-choice") {
+		states := sampleStates(t, name, 20)
+		assert.Zero(t, testing.AllocsPerRun(1, func() {
+			for _, s := range states {
+				if err := c.Reset(s); err != nil {
+					t.Fatal(err)
+				}
+				walkTree(&c, 2, &sink)
+				actions = c.Actions(actions[:0], &c.Moves()[0])
+			}
+		}), name)
+	}
 }

@@ -135,6 +135,10 @@ func (x *captureSearch) keepBest(mark int, first bool) {
 		kept++
 	}
 	x.edges = x.edges[:kept]
+	x.applyPriorities(mark, first)
+}
+
+func (x *captureSearch) applyPriorities(mark int, first bool) {
 	for _, item := range x.Priority.Items() {
 		if len(x.edges)-mark > 1 {
 			x.applyPriority(item, mark, first)

@@ -20,31 +20,40 @@ type Cursor struct {
 	engine *engine
 	// oneWord says that node.flipped is kept, and that no piece is a superking.
 	oneWord bool
+	// jumpersOblige says that any node with jumpers must capture.
+	jumpersOblige bool
 	// history continues that of the root along the line.
 	history []uint64
 	err     error
 
-	top      node
-	root     State
-	position position // scratch space for the general code
+	fast     fastSearch
 	lister   lister
+	position position // scratch space for the general code
+	root     State
+	top      *node
 }
 
 // node is a position on the cursor's line.
 type node struct {
 	parent, child *node
-	// flipped is the first word as the other side sees it, which spares each move a reversal of bits.
-	flipped word
+	key           uint64
+	// jumpers is 0 only if the fast path knows that there is nothing but plain quiet moves.
+	jumpers uint64
 	drawCounters
 	// Cursor.history[historyStart:historyEnd] holds the positions that this one could repeat.
 	historyStart, historyEnd int32
+	repeats                  int32
 	endgameOver              bool
 	// phase is capturing only at the root.
-	phase  phase
-	pieces Pieces
-	moves  []Ply
+	phase phase
+	// flipped is the first word as the other side sees it, which spares each move a reversal of bits.
+	flipped word
+	pieces  Pieces
 	// offenders are those to pick from, while phase is huffing.
 	offenders board.Set
+	// The general code lists moves in listed, and the fast path in buffer.
+	listed []Ply
+	buffer plyBuffer
 }
 
 // word is a position on a one-word board without superkings.
@@ -66,30 +75,43 @@ func (c *Cursor) Reset(s *State) error {
 
 func (c *Cursor) reset(s *State) {
 	c.root.CopyFrom(s)
-	e, n, p := c.root.engine, &c.top, &c.position
-	stale := !c.oneWord && e.OneWord && !e.Superking
-	c.node, c.engine, c.oneWord, c.err = n, e, e.OneWord && !e.Superking, nil
+	if c.top == nil {
+		c.top = new(node)
+	}
+	e, n, p := c.root.engine, c.top, &c.position
+	oneWord := e.OneWord && !e.Superking
+	// Push will write only the first word, so no other may be left from another game.
+	for below := n; below != nil && oneWord && !c.oneWord; below = below.child {
+		below.pieces = Pieces{}
+	}
+	c.node, c.engine, c.fast.engine, c.oneWord, c.err = n, e, e, oneWord, nil
+	c.jumpersOblige = e.fastPath.exactJumpers && e.Capture != rules.Optional
 	c.history = append(c.history[:0], s.history...)
 	n.drawCounters, n.historyStart, n.historyEnd = s.drawCounters, 0, int32(len(s.history))
-	n.phase, n.offenders, *p = s.phase, s.offenders, s.position
+	n.repeats, n.phase, n.offenders, *p = s.repeats, s.phase, s.offenders, s.position
 	if s.MidMove() {
-		n.quietMoves, n.historyStart = 0, n.historyEnd
+		n.quietMoves, n.repeats = 0, 0
 	}
 	if s.phase == huffing && e.Huff == rules.HuffOpponentChoice {
 		e.flip(p)
 		n.offenders = e.Flip(n.offenders)
 	}
-	// Push may write only the first word, which must not leave the last game's others behind.
-	for below := n.child; below != nil && stale; below = below.child {
-		below.pieces = Pieces{}
-	}
 	c.place(n, p)
 }
 
+// place sets all that follows from the position and the phase of n.
 func (c *Cursor) place(n *node, p *position) {
+	e := c.engine
 	n.pieces.load(p)
-	if e := c.engine; c.oneWord {
+	n.key, n.jumpers = p.hash(), e.fastJumpers(p.own.Lo, p.enemy.Lo, p.kings.Lo)
+	if c.oneWord {
 		n.flipped = word{e.FlipWord(p.enemy.Lo), e.FlipWord(p.own.Lo), e.FlipWord(p.kings.Lo)}
+	}
+	switch n.phase {
+	case capturing:
+		n.key, n.jumpers = c.root.capture.hash(n.key, n.offenders), allIf(true)
+	case huffing:
+		n.key, n.jumpers = mixSet(n.key, n.offenders), allIf(true)
 	}
 }
 
@@ -109,20 +131,52 @@ func (c *Cursor) Pieces() *Pieces { return &c.node.pieces }
 // Moves returns the legal moves, in a fixed order, ignoring the draw rules.
 // There are none if either side has no pieces. The caller may reorder the list,
 // which lasts until Moves or Captures is next called at this depth.
-func (c *Cursor) Moves() []Ply { return c.list(true) }
+func (c *Cursor) Moves() []Ply {
+	n := c.node
+	w := &n.pieces[0]
+	if n.jumpers != 0 || w.Enemy == 0 {
+		return c.list(true)
+	}
+	return n.buffer[:c.engine.listSteps(&n.buffer, w.Own, w.Enemy, w.Kings)]
+}
+
+// countMoves returns the length of Moves, without listing quiet moves where it can.
+func (c *Cursor) countMoves() int {
+	w := &c.node.pieces[0]
+	if c.node.jumpers != 0 || w.Enemy == 0 {
+		return len(c.list(true))
+	}
+	return c.engine.countSteps(w.Own, w.Enemy, w.Kings)
+}
 
 // Captures is Moves for only those that capture, and the picks of a huffing choice.
-func (c *Cursor) Captures() []Ply { return c.list(false) }
-
-func (c *Cursor) list(quiet bool) []Ply {
-	n := c.node
-	if n.phase == huffing {
-		n.moves = c.appendPicks(n.moves[:0])
-		return n.moves
+func (c *Cursor) Captures() []Ply {
+	if c.node.jumpers == 0 {
+		return nil
 	}
-	c.lister.keepPaths = false
-	n.moves = append(n.moves[:0], c.listGenerally(quiet)...)
-	return n.moves
+	return c.list(false)
+}
+
+// list lists the captures and, if quiet is set, the quiet moves.
+func (c *Cursor) list(quiet bool) []Ply {
+	e, n := c.engine, c.node
+	if w := &n.pieces[0]; e.fastPath.captures && n.phase == moving && n.jumpers != 0 {
+		steps := 0
+		if quiet && e.Capture == rules.Optional {
+			steps = e.listSteps(&n.buffer, w.Own, w.Enemy, w.Kings)
+		}
+		plies, ok := c.fast.appendCaptures(n.buffer[:steps], &c.lister.captureSearch, n.jumpers, w.Own, w.Enemy, w.Kings)
+		if ok && len(plies) > steps {
+			return plies
+		}
+	}
+	if n.phase == huffing {
+		n.listed = c.appendPicks(n.listed[:0])
+	} else {
+		c.lister.keepPaths = false
+		n.listed = append(n.listed[:0], c.listGenerally(quiet)...)
+	}
+	return n.listed
 }
 
 func (c *Cursor) listGenerally(quiet bool) []Ply {
@@ -161,33 +215,42 @@ func (c *Cursor) Push(m *Ply) {
 	}
 	next := n.child
 	next.drawCounters, next.historyStart, next.historyEnd = n.drawCounters, n.historyEnd, n.historyEnd
+	next.repeats, next.endgameOver, next.phase = 0, false, moving
 	if m.taken != 0 || m.Huffed() {
 		next.quietMoves = 0
 	} else if next.countStep(e, m.flags&advances != 0, m.Crowns()) {
-		c.history = append(c.history[:n.historyEnd], c.Key())
+		c.history = append(c.history[:n.historyEnd], n.key)
 		next.historyStart, next.historyEnd = n.historyStart, n.historyEnd+1
 	}
-	if !c.oneWord || m.flags&(huffs|isPick) != 0 {
-		c.pushGenerally(m)
-		return
+	if c.oneWord && m.flags&(huffs|isPick) == 0 {
+		e.pushWord(n, next, m)
+	} else {
+		c.pushGenerally(next, m)
 	}
-	c.node, next.phase = next, moving
+	if next.historyEnd-next.historyStart >= shortestCycle {
+		next.repeats = occurrences(c.history[next.historyStart:next.historyEnd], next.key)
+	}
+	c.node = next
+}
 
+// pushWord plays m on both views of a one-word board.
+func (e *engine) pushWord(n, next *node, m *Ply) {
+	w, isKing := &n.pieces[0], allIf(m.flags&(byKing|promotes) != 0)
 	from, to := uint64(1)<<(m.From&63), uint64(1)<<(m.To&63)
-	w, crowned := &n.pieces[0], allIf(m.flags&(byKing|promotes) != 0)
-	next.flipped = word{w.Own&^from | to, w.Enemy &^ m.lo, w.Kings&^(m.lo|from) | to&crowned}
-	var taken uint64
-	if m.lo != 0 {
-		taken = e.FlipWord(m.lo)
-	}
+	next.flipped.own, next.flipped.enemy, next.flipped.kings = w.Own&^from|to, w.Enemy&^m.lo, w.Kings&^(m.lo|from)|to&isKing
+
 	from, to = 1<<((e.Last-m.From)&63), 1<<((e.Last-m.To)&63)
-	f, w := &n.flipped, &next.pieces[0]
-	w.Own, w.Enemy, w.Kings = f.own&^taken, f.enemy&^from|to, f.kings&^(taken|from)|to&crowned
-	next.endgameOver = false
-	if e.Endgame == rules.NoEndgame {
-		return
+	own, enemy, kings := n.flipped.own, n.flipped.enemy&^from|to, n.flipped.kings&^from
+	if m.lo != 0 {
+		taken := e.FlipWord(m.lo)
+		own, kings = own&^taken, kings&^taken
 	}
-	if m.newMaterial() {
+	kings |= to & isKing
+	w = &next.pieces[0]
+	w.Own, w.Enemy, w.Kings, next.key = own, enemy, kings, hashWord(own, enemy, kings, 0)
+	next.jumpers = e.fastJumpers(own, enemy, kings)
+
+	if e.Endgame != rules.NoEndgame && m.newMaterial() {
 		count := bits.OnesCount64
 		next.endgameOver = next.restartEndgame(e.Endgame, material{count(w.Own), count(w.Enemy), count(w.Own & w.Kings), count(w.Enemy & w.Kings)})
 	} else {
@@ -195,19 +258,18 @@ func (c *Cursor) Push(m *Ply) {
 	}
 }
 
-func (c *Cursor) pushGenerally(m *Ply) {
-	e, p, next := c.engine, c.general(), c.node.child
+func (c *Cursor) pushGenerally(next *node, m *Ply) {
+	e, p := c.engine, c.general()
 	p.play(m)
 	if !m.KeepsTurn() {
 		e.flip(p)
 	}
-	c.place(next, p)
-	c.node, next.phase, next.endgameOver = next, moving, false
 	if m.flags&awaitsPick != 0 {
 		next.phase, next.offenders = huffing, e.Flip(m.removed())
 	} else {
 		next.endgameOver = next.endgameRunsOut(e.Endgame, m.newMaterial(), p)
 	}
+	c.place(next, p)
 }
 
 // Pop takes back the last Push.
@@ -216,6 +278,10 @@ func (c *Cursor) Pop() { c.node = c.node.parent }
 // MustCapture reports whether the side to move cannot stand pat: a capture is
 // obligatory or under way, declining one is huffed, or a pick is pending.
 func (c *Cursor) MustCapture() bool {
+	return c.node.jumpers != 0 && (c.jumpersOblige || c.mustCaptureGenerally())
+}
+
+func (c *Cursor) mustCaptureGenerally() bool {
 	if c.node.phase != moving {
 		return true
 	}
@@ -224,6 +290,10 @@ func (c *Cursor) MustCapture() bool {
 
 // Threatened reports whether the other side would have an obliging jump if it were to move.
 func (c *Cursor) Threatened() bool {
+	f := &c.node.flipped
+	if jumpers := c.engine.fastJumpers(f.own, f.enemy, f.kings); jumpers == 0 || c.engine.fastPath.exactJumpers {
+		return jumpers != 0
+	}
 	p := c.general()
 	c.engine.flip(p)
 	return c.lister.anyOffender(c.engine, p)
@@ -236,18 +306,12 @@ func (c *Cursor) Result() int { return c.engine.resultWithoutMoves(c.general()) 
 // game here. That holds only if the side has a move: otherwise Result decides.
 func (c *Cursor) Drawn() bool {
 	n := c.node
-	return n.endgameOver || c.engine.limitReached(n.quietMoves, int32(c.Repeats()))
+	return n.endgameOver || c.engine.limitReached(n.quietMoves, n.repeats)
 }
 
 // Repeats returns the number of earlier occurrences of the position, in the
 // game and the line. It is 0 if the rules have no draw by repetition.
-func (c *Cursor) Repeats() int {
-	n := c.node
-	if n.historyEnd-n.historyStart < shortestCycle {
-		return 0
-	}
-	return int(occurrences(c.history[n.historyStart:n.historyEnd], c.Key()))
-}
+func (c *Cursor) Repeats() int { return int(c.node.repeats) }
 
 // MovesLeft returns the number of moves, counting both sides', until quiet_limit
 // or an endgame limit draws. It is math.MaxInt32 if neither is running.
@@ -260,23 +324,7 @@ func (c *Cursor) MovesLeft() int {
 
 // Key returns a hash of the position as the side to move sees it, and of any
 // move under way. It leaves out the draw counters.
-func (c *Cursor) Key() uint64 {
-	n := c.node
-	if w := &n.pieces[0]; c.oneWord && n.phase == moving {
-		return hashWord(w.Own, w.Enemy, w.Kings, 0)
-	}
-	return c.generalKey()
-}
-
-func (c *Cursor) generalKey() uint64 {
-	switch c.node.phase {
-	case capturing:
-		return c.root.capture.hash(c.general().hash(), c.root.offenders)
-	case huffing:
-		return mixSet(c.general().hash(), c.node.offenders)
-	}
-	return c.general().hash()
-}
+func (c *Cursor) Key() uint64 { return c.node.key }
 
 // Estimate is [State.Estimate] for the side to move.
 func (c *Cursor) Estimate() int {

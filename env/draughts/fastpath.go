@@ -11,29 +11,48 @@ import (
 // This file is a fast path for the commonest actions: steps and short jumps
 // that leave nothing to search, on a one-word board with four directions. It
 // works on bare words, and hands every other case to the general code.
+// fastmoves.go and fastcapture.go do the same for whole moves.
 
-// fastPath holds what it needs of the rules.
+// fastPath holds what they need of the rules. Each mask that stands for a rule is all ones or 0.
 type fastPath struct {
 	// steps and jumps are the first actions that are too long for it; 0 if the rules rule it out.
 	steps, jumps env.Action
 	directions   [4]directionMasks
 	played       uint64
 	farRow       uint64
-	// reaching is all ones if a king may do more than step and jump one square.
+	// reaching says that a king may do more than step and jump one square.
 	reaching uint64
 	// anyJumpLegal says that no priority chooses among jumps.
 	anyJumpLegal bool
 	// paired says that the board is the one that pairedActions serves.
 	paired bool
+
+	// firstFar is the lowest square of the far row, and up the directions in which squares ascend.
+	firstFar board.Square
+	up       [2]board.Direction
+	// exactJumpers says that fastJumpers finds just the pieces that have an obliging jump.
+	exactJumpers bool
+	// captures says that fastSearch knows the rules.
+	captures bool
+	// mostFirst says that the first priority is most, and ranksCaptures that there is any other.
+	// ordersKings says that one depends on the order in which pieces are taken.
+	mostFirst, ranksCaptures, ordersKings bool
+	// unserved says that the board has no masks here.
+	unserved uint64
+	// kingsSlide, kingsReach and groups say that kings step far, jump more than
+	// two squares, and jump groups. kingsSafe says that men cannot take them.
+	kingsSlide, kingsReach, groups, kingsSafe uint64
 }
 
-// directionMasks holds the masks of one direction. Each of those for men is all ones or 0.
+// directionMasks holds the masks of one direction. Those at i and 3-i in fastPath are opposite.
 type directionMasks struct {
 	shift                         int
-	inner                         uint64
+	inner, descends               uint64
 	menStep, menJump, menJumpLate uint64
 	// actions holds the action of each starting square, for steps and for jumps.
-	actions [2]*[256]int16
+	actions   [2]*[256]int16
+	direction board.Direction
+	manFlags  plyFlags // of a step
 }
 
 // starts holds legal actions as the squares that they start from in each direction.
@@ -49,26 +68,47 @@ func (l *directionMasks) before(word uint64) uint64 {
 func allIf(condition bool) uint64 { return -uint64(bit(condition)) }
 
 func newFastPath(e *engine) (q fastPath) {
-	if !e.OneWord || e.Lines == rules.BothLines || e.Superking || e.Capture == rules.Huffing {
-		return q
+	if !e.OneWord || e.Lines == rules.BothLines || e.Superking {
+		return fastPath{unserved: allIf(true)}
 	}
+	up := q.up[:0]
 	for i, ways := 0, e.Directions; ways != 0; i, ways = i+1, ways&(ways-1) {
 		d := lowest(ways)
 		q.directions[i] = directionMasks{
-			shift: -e.Shift[d], inner: e.Inner[d].Lo,
+			shift: -e.Shift[d], inner: e.Inner[d].Lo, descends: allIf(e.Shift[d] < 0),
 			menStep: allIf(e.manSteps>>d&1 != 0), menJump: allIf(e.manFirstJumps>>d&1 != 0), menJumpLate: allIf(e.manLaterJumps>>d&1 != 0),
-			actions: [2]*[256]int16{&e.Action[1][d], &e.Action[2][d]},
+			actions:   [2]*[256]int16{&e.Action[1][d], &e.Action[2][d]},
+			direction: d, manFlags: flagIf(board.Forward>>d&1 != 0, advances),
+		}
+		if e.Shift[d] > 0 {
+			up = append(up, d)
 		}
 	}
 	q.played, q.paired = e.Played.Lo, e.Width == 8 && e.Lines == rules.Diagonal
-	q.farRow = q.played &^ (1<<min(e.At(e.Width-1, 0), e.At(e.Width-1, 1)) - 1)
-	q.reaching = allIf(e.King != rules.Short || e.Group != rules.Single)
-	q.anyJumpLegal = len(e.Priority.Items()) == 0
+	q.firstFar = min(e.At(e.Width-1, 0), e.At(e.Width-1, 1))
+	q.farRow = q.played &^ (1<<q.firstFar - 1)
+	q.groups, q.kingsSafe = allIf(e.Group != rules.Single), allIf(!e.MenTakeKings)
+	q.kingsSlide, q.kingsReach = allIf(e.KingsStepFar()), allIf(e.KingsJumpFar())|q.groups
+	q.reaching = q.kingsSlide | q.kingsReach
+
+	items := e.Priority.Items()
+	q.anyJumpLegal = len(items) == 0
+	q.mostFirst = len(items) > 0 && items[0] == rules.Most
+	q.ranksCaptures = len(items) > int(bit(q.mostFirst))
+	q.ordersKings = e.Priority.Has(rules.KingFirst) || e.Priority.Has(rules.KingNext) || e.Priority.Has(rules.EarlyKing)
+
+	plainFirstJumps := e.OptionalFirst == 0 && e.Group == rules.Single
+	plainLaterJumps := e.Continue == rules.Must && e.OptionalLater == 0 && e.Removal != rules.Rejump &&
+		(e.LastRow == rules.Pass || e.LastRow == rules.Stop || e.LastRow == rules.CrownNow)
+	q.exactJumpers = plainFirstJumps && e.MenTakeKings
+	if e.Capture == rules.Huffing {
+		return q
+	}
 	q.steps = e.FirstOfLength[2]
-	if e.Continue == rules.Must && e.OptionalLater == 0 && e.Removal != rules.Rejump &&
-		(e.LastRow == rules.Pass || e.LastRow == rules.Stop || e.LastRow == rules.CrownNow) {
+	if plainLaterJumps {
 		q.jumps = e.FirstOfLength[3]
 	}
+	q.captures = plainFirstJumps && plainLaterJumps && !e.LaterShort && (e.Landing == rules.Anywhere || e.Landing == rules.Adjacent)
 	return q
 }
 

@@ -134,12 +134,14 @@ func (e *engine) jumpDirections(sq board.Square, free, capturable uint64) (facin
 	room, rays := free|capturable&allIf(e.Group != rules.Single), &e.Rays[sq&63]
 	for ways := e.Directions; ways != 0; ways &= ways - 1 {
 		d := lowest(ways)
-		pieces, targets := rays[d]&^free, capturable&e.Before(room, d)
-		if e.Shift[d] > 0 {
-			pieces &= -pieces
-		}
-		// Of two disjoint words, the larger holds the highest square.
-		facing |= bit(pieces&targets > pieces&^targets) << d
+		facing |= nearestIn(rays[d]&^free, uint64(e.Shift[d]>>63), capturable&e.Before(room, d)) << d
 	}
 	return facing
+}
+
+// nearestIn returns 1 if the nearest of a ray's pieces is a target. descends is all ones if that is the highest.
+func nearestIn(pieces, descends, targets uint64) uint8 {
+	pieces &= -pieces | descends
+	// Of two disjoint words, the larger holds the highest square.
+	return bit(pieces&targets > pieces&^targets)
 }

@@ -81,9 +81,13 @@ func (c *counter) expand(depth int) (nodes uint64) {
 	if depth == 1 {
 		return uint64(len(moves))
 	}
-	for i := range moves {
+	for i := 0; i < len(moves) && c.err == nil; i++ {
 		c.Push(&moves[i])
-		nodes = c.add(nodes, c.count(depth-1))
+		if depth == 2 && c.lister.work <= workBeforeMemo {
+			nodes += uint64(c.countMoves())
+		} else {
+			nodes = c.add(nodes, c.count(depth-1))
+		}
 		c.Pop()
 	}
 	return nodes

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"math/bits"
 	"sync"
 )
@@ -28,6 +29,9 @@ const (
 
 var offsets = [8]struct{ row, column int }{{1, -1}, {1, 1}, {1, 0}, {0, -1}, {0, 1}, {-1, 0}, {-1, -1}, {-1, 1}}
 
+// bySigns gives each direction by its offsets plus one.
+var bySigns = [3][3]Direction{{6, 5, 7}, {3, NoDirection, 4}, {0, 2, 1}}
+
 // Opposite returns the set of just the reverse of d, which is empty for NoDirection.
 func Opposite(d Direction) Directions { return 0x80 >> d }
 
@@ -47,7 +51,7 @@ type Geometry struct {
 	Width      int
 	Directions Directions
 	Last       Square
-	// OneWord says that every square lies in Set.Lo. Only then do Rays hold.
+	// OneWord says that every square lies in Set.Lo. Only then do Rays and Near hold.
 	OneWord bool
 	Played  Set
 	// Shift is what a step adds to a square; Inner holds the squares that have that step.
@@ -55,6 +59,9 @@ type Geometry struct {
 	Inner [8]Set
 	// Rays holds, by square and direction, the squares from there to the edge.
 	Rays [64][8]uint64
+	// Near holds a square's neighbours along each axis of a board with four directions.
+	// The first axis is that of the lowest and the highest direction.
+	Near [64][2]uint64
 
 	Next        [8][256]Square
 	Row, Column [256]uint8
@@ -136,6 +143,7 @@ func (g *Geometry) linkNeighbours() {
 			if to != Off {
 				g.Shift[d] = int(to) - from
 				g.Inner[d] = g.Inner[d].With(Square(from))
+				g.Near[from&63][min(d, 7-d)&1] |= 1 << to
 			}
 		}
 	}
@@ -161,13 +169,20 @@ func (g *Geometry) numberActions() {
 	g.Stop = int32(len(g.Spans) + len(g.Huffed))
 }
 
+// DirectionOf returns the direction from one square to another on a line through it.
+func (g *Geometry) DirectionOf(from, to Square) Direction {
+	return bySigns[1+cmp.Compare(g.Row[to], g.Row[from])][1+cmp.Compare(g.Column[to], g.Column[from])]
+}
+
 // Between returns the action that goes from one square to another, if they share a line.
 func (g *Geometry) Between(from, to Square) (action int32, ok bool) {
-	for d := range NoDirection {
-		for sq, length := g.Next[d][from], 1; sq != Off; sq, length = g.Next[d][sq], length+1 {
-			if sq == to {
-				return int32(g.Action[length][d][from]), true
-			}
+	d := g.DirectionOf(from, to)
+	if d == NoDirection {
+		return 0, false
+	}
+	for sq, length := g.Next[d][from], 1; sq != Off; sq, length = g.Next[d][sq], length+1 {
+		if sq == to {
+			return int32(g.Action[length][d][from]), true
 		}
 	}
 	return 0, false

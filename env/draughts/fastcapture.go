@@ -1,0 +1,206 @@
+package draughts
+
+import (
+	"math/bits"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts/internal/board"
+	"github.com/gry/gry/env/draughts/internal/rules"
+)
+
+// fastWorkLimit bounds a fastSearch. It follows every path, so the general
+// search, which merges them, takes over the few positions that have many.
+const fastWorkLimit = 2000
+
+// fastSearch lists whole captures from bare words, under the rules that fastPath.captures allows.
+type fastSearch struct {
+	*engine
+	plies []Ply
+	// first is the index in plies of the first capture, and longest the most pieces that one takes.
+	first   int
+	longest uint8
+	work    int
+
+	enemy, kings uint64
+	// The rest describe the piece that is jumping, whose square counts as free.
+	from  board.Square
+	free  uint64
+	flags plyFlags
+	// open holds, for each axis, the enemy pieces that have a free square on both sides.
+	open [2]uint64
+}
+
+// appendCaptures appends the captures of some jumpers, within the capacity of dst.
+// It reports false if the general search must list them.
+func (s *fastSearch) appendCaptures(dst []Ply, x *captureSearch, jumpers, own, enemy, kings uint64) ([]Ply, bool) {
+	q := &s.fastPath
+	s.plies, s.first, s.longest, s.work, s.enemy, s.kings = dst, len(dst), 0, 0, enemy, kings
+	for ; jumpers != 0; jumpers &= jumpers - 1 {
+		from, piece := lowestSquare(jumpers), jumpers&-jumpers
+		free, l := q.played&^(own|enemy)|piece, &q.directions
+		s.from, s.free = from, free
+		s.open[0], s.open[1] = enemy&l[0].before(free)&l[3].before(free), enemy&l[1].before(free)&l[2].before(free)
+		if kings&piece != 0 {
+			s.flags = byKing
+			s.kingJumps(from, 0, s.Directions)
+		} else {
+			s.flags = 0
+			s.manJumps(from, 0, s.manVictims(from, 0, l[3].menJump))
+		}
+	}
+	if s.work > fastWorkLimit {
+		return nil, false
+	}
+	if q.ranksCaptures && len(s.plies)-s.first > 1 {
+		return s.keepBest(x)
+	}
+	return s.plies, true
+}
+
+// victims returns the pieces that a short jump from a square can take.
+func (s *fastSearch) victims(at board.Square, taken uint64) uint64 {
+	near := &s.Near[at&63]
+	return (near[0]&s.open[0] | near[1]&s.open[1]) &^ taken
+}
+
+// manVictims is victims for a man. backward is all ones if it may jump that way.
+func (s *fastSearch) manVictims(at board.Square, taken, backward uint64) uint64 {
+	behind := (uint64(1)<<(at&63) - 1) >> 1 // the square just below is beside the man, if it is near
+	return s.victims(at, taken|s.kings&s.fastPath.kingsSafe|behind&^backward)
+}
+
+// manJumps follows a man's jump over each of some victims.
+func (s *fastSearch) manJumps(at board.Square, taken, victims uint64) {
+	q := &s.fastPath
+	s.work++
+	for ; victims != 0 && s.work <= fastWorkLimit; victims &= victims - 1 {
+		to, taken := 2*lowestSquare(victims)-at, taken|victims&-victims
+		next := s.manVictims(to, taken, q.directions[3].menJumpLate)
+		switch {
+		case next != 0 && (to < q.firstFar || s.LastRow == rules.Pass):
+			s.manJumps(to, taken, next)
+		case to < q.firstFar:
+			s.add(to, taken, 0)
+		default:
+			s.flags = promotes
+			if s.LastRow != rules.CrownNow || !s.kingJumps(to, taken, s.onward(s.DirectionOf(at, to))) {
+				s.add(to, taken, promotes)
+			}
+		}
+	}
+}
+
+// onward returns the directions open to a king after a jump.
+func (s *fastSearch) onward(last board.Direction) board.Directions {
+	if s.TurnBack == rules.TurnNever {
+		return s.Directions &^ board.Opposite(last)
+	}
+	return s.Directions
+}
+
+// kingJumps follows each jump that a king has in some directions, and reports whether it has any.
+func (s *fastSearch) kingJumps(at board.Square, taken uint64, ways board.Directions) bool {
+	s.work++
+	if s.work > fastWorkLimit {
+		return true
+	}
+	if s.fastPath.kingsReach == 0 {
+		return s.shortKingJumps(at, taken)
+	}
+	free := s.free
+	if s.Removal == rules.Instant {
+		free |= taken
+	}
+	ways &= s.jumpDirections(at, free, s.enemy&^taken)
+	for rest := ways; rest != 0; rest &= rest - 1 {
+		s.farJump(at, lowest(rest), taken, free)
+	}
+	return ways != 0
+}
+
+// shortKingJumps needs no directions: the way back is over a piece already taken.
+func (s *fastSearch) shortKingJumps(at board.Square, taken uint64) bool {
+	victims := s.victims(at, taken)
+	for rest := victims; rest != 0; rest &= rest - 1 {
+		to, taken := 2*lowestSquare(rest)-at, taken|rest&-rest
+		if !s.kingJumps(to, taken, 0) {
+			s.add(to, taken, s.flags)
+		}
+	}
+	return victims != 0
+}
+
+// farJump follows a flying king's jump. It may end only if no landing square has another.
+func (s *fastSearch) farJump(at board.Square, d board.Direction, taken, free uint64) {
+	pieces := s.Rays[at&63][d&7] &^ free
+	var victim board.Square
+	var landings uint64
+	if s.Shift[d&7] > 0 {
+		victim = lowestSquare(pieces)
+		landings = openUp(s.Rays[victim][d&7], free)
+	} else {
+		victim = board.Square(bits.Len64(pieces)-1) & 63
+		landings = openDown(s.Rays[victim][d&7], free)
+	}
+	behind := s.Next[d&7][victim]
+	if s.Landing == rules.Adjacent {
+		landings = 1 << behind
+	}
+	taken |= 1 << victim
+	goesOn := s.kingJumps(behind, taken, s.onward(d))
+	// A jump along the same line is the same from every landing square.
+	across := s.Directions &^ (1<<d | board.Opposite(d))
+	for rest := landings &^ (1 << behind); rest != 0; rest &= rest - 1 {
+		goesOn = s.kingJumps(lowestSquare(rest), taken, across) || goesOn
+	}
+	for ; !goesOn && landings != 0; landings &= landings - 1 {
+		s.add(lowestSquare(landings), taken, s.flags)
+	}
+}
+
+// add keeps a capture, unless it is known, or too short for a priority that begins with most.
+func (s *fastSearch) add(to board.Square, taken uint64, flags plyFlags) {
+	count, n := uint8(bits.OnesCount64(taken)), len(s.plies)
+	if s.fastPath.mostFirst {
+		if count < s.longest {
+			return
+		}
+		if count > s.longest {
+			s.longest, n = count, s.first
+		}
+	}
+	for i := s.first; count > 1 && i < n; i++ {
+		if m := &s.plies[i]; m.lo == taken && m.To == to && m.From == s.from && m.flags == flags {
+			return
+		}
+	}
+	if n == cap(s.plies) {
+		s.work = fastWorkLimit + 1
+		return
+	}
+	s.plies = s.plies[:n+1]
+	m := &s.plies[n]
+	*m = Ply{}
+	m.From, m.To, m.taken, m.flags, m.lo = s.from, to, count, flags, taken
+}
+
+// keepBest has x apply the priorities. It reports false if they ask in what order kings were taken.
+func (s *fastSearch) keepBest(x *captureSearch) ([]Ply, bool) {
+	x.reset(s.engine, nil)
+	for i := s.first; i < len(s.plies); i++ {
+		m := &s.plies[i]
+		e := edge{action: env.Action(i), best: captureValue{pieces: m.taken, kings: uint8(bits.OnesCount64(m.lo & s.kings))}}
+		if e.best.kings != 0 && s.fastPath.ordersKings {
+			return nil, false
+		}
+		if m.ByKing() {
+			e.pieceType = king
+		}
+		x.edges = append(x.edges, e)
+	}
+	x.applyPriorities(0, true)
+	for i := range x.edges {
+		s.plies[s.first+i] = s.plies[x.edges[i].action]
+	}
+	return s.plies[:s.first+len(x.edges)], true
+}

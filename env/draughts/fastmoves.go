@@ -1,0 +1,107 @@
+package draughts
+
+import (
+	"math/bits"
+
+	"github.com/gry/gry/env/draughts/internal/board"
+)
+
+// This file is the fast path's share of a cursor's work: quiet moves, and the
+// pieces that may have a jump, from bare words.
+
+// plyBuffer has room for the quiet moves of any position of the fast path: at most four end on each free square.
+type plyBuffer [256]Ply
+
+func lowestSquare(word uint64) board.Square { return board.Square(bits.TrailingZeros64(word)) & 63 }
+
+// fastJumpers is jumpers for bare words. On a board without the fast path's masks it returns every square.
+func (e *engine) fastJumpers(own, enemy, kings uint64) uint64 {
+	q := &e.fastPath
+	free := q.played &^ (own | enemy)
+	jumps := func(l *directionMasks) uint64 { return l.before(l.before(free) & enemy) }
+	// Men always jump in the first two directions.
+	l2, l3 := &q.directions[2], &q.directions[3]
+	jumpers := own & (jumps(&q.directions[0]) | jumps(&q.directions[1]) | jumps(l2)&(l2.menJump|kings) | jumps(l3)&(l3.menJump|kings))
+	if far := own & kings & q.kingsReach &^ jumpers; far != 0 {
+		return jumpers | e.farJumpers(far, free, enemy)
+	}
+	return jumpers | q.unserved
+}
+
+// farJumpers returns those of some kings that face an enemy piece with room behind it.
+func (e *engine) farJumpers(kings, free, enemy uint64) (jumpers uint64) {
+	l, room := &e.fastPath.directions, free|enemy&e.fastPath.groups
+	t0, t1, t2, t3 := l[0].before(room)&enemy, l[1].before(room)&enemy, l[2].before(room)&enemy, l[3].before(room)&enemy
+	for ; kings != 0; kings &= kings - 1 {
+		rays := &e.Rays[lowestSquare(kings)]
+		faces := func(l *directionMasks, targets uint64) uint8 {
+			return nearestIn(rays[l.direction&7]&^free, l.descends, targets)
+		}
+		jumpers |= kings & -kings & -uint64(faces(&l[0], t0)|faces(&l[1], t1)|faces(&l[2], t2)|faces(&l[3], t3))
+	}
+	return jumpers
+}
+
+// countSteps returns the number of moves that listSteps lists.
+func (e *engine) countSteps(own, enemy, kings uint64) int {
+	q := &e.fastPath
+	free := q.played &^ (own | enemy)
+	sliders := own & kings & q.kingsSlide
+	count := func(l *directionMasks) int {
+		return bits.OnesCount64(l.before(free) & (own &^ sliders) & (l.menStep | kings))
+	}
+	n := count(&q.directions[0]) + count(&q.directions[1]) + count(&q.directions[2]) + count(&q.directions[3])
+	for ; sliders != 0; sliders &= sliders - 1 {
+		n += bits.OnesCount64(e.slides(lowestSquare(sliders), free))
+	}
+	return n
+}
+
+// listSteps writes the quiet moves to the start of dst, and returns their number.
+func (e *engine) listSteps(dst *plyBuffer, own, enemy, kings uint64) int {
+	q, n := &e.fastPath, uint8(0)
+	free, men := q.played&^(own|enemy), own&^kings
+	for i := range q.directions {
+		l := &q.directions[i]
+		if l.menStep == 0 {
+			break // the backward directions come last
+		}
+		for starts := l.before(free) & men; starts != 0; starts &= starts - 1 {
+			from := board.Square(bits.TrailingZeros64(starts))
+			to, m := from-uint8(l.shift), &dst[n]
+			*m = Ply{}
+			m.From, m.To, m.flags = from, to, l.manFlags|flagIf(to >= q.firstFar, promotes)
+			n++
+		}
+	}
+	for kings &= own; kings != 0; kings &= kings - 1 {
+		from := lowestSquare(kings)
+		ends := (e.Near[from][0] | e.Near[from][1]) & free
+		if q.kingsSlide != 0 {
+			ends = e.slides(from, free)
+		}
+		for ; ends != 0; ends &= ends - 1 {
+			m := &dst[n]
+			*m = Ply{}
+			m.From, m.To, m.flags = from, board.Square(bits.TrailingZeros64(ends)), byKing
+			n++
+		}
+	}
+	return int(n)
+}
+
+// slides returns the squares that a flying king can move to.
+func (e *engine) slides(from board.Square, free uint64) uint64 {
+	q, rays := &e.fastPath, &e.Rays[from&63]
+	return openUp(rays[q.up[0]&7], free) | openUp(rays[q.up[1]&7], free) |
+		openDown(rays[7-q.up[0]&7], free) | openDown(rays[7-q.up[1]&7], free)
+}
+
+// openUp returns the squares of an ascending ray that come before its first piece.
+func openUp(ray, free uint64) uint64 { return ray & free & (ray&^free - 1) }
+
+// openDown is openUp for a descending ray.
+func openDown(ray, free uint64) uint64 {
+	// Square 0 stands in for a missing piece, as the shifts keep it.
+	return ray & free & (^uint64(0) << ((bits.Len64(ray&^free|1) - 1) & 63))
+}
