@@ -10,6 +10,7 @@ type episodeBuffer struct {
 	actions arena[env.Action]
 	doubles arena[float64]
 	singles arena[float32]
+	reports arena[env.Report]
 }
 
 func (b *episodeBuffer) reset() {
@@ -20,11 +21,12 @@ func (b *episodeBuffer) reset() {
 	b.actions.reset()
 	b.doubles.reset()
 	b.singles.reset()
+	b.reports.reset()
 }
 
 // size is about the bytes that the buffer holds.
 func (b *episodeBuffer) size() int {
-	return stepBytes*cap(b.Steps) + b.bytes.items + 4*b.actions.items + 8*b.doubles.items + 4*b.singles.items
+	return stepBytes*cap(b.Steps) + b.bytes.items + 4*b.actions.items + 8*b.doubles.items + 4*b.singles.items + reportBytes*b.reports.items
 }
 
 // maxPage is the number of items at which an arena's pages stop doubling.
@@ -33,6 +35,11 @@ const maxPage = 1 << 18
 func (b *episodeBuffer) appendCopy(s Step) {
 	s.Observation, s.Legal, s.Chance = b.bytes.copyOf(s.Observation), b.actions.copyOf(s.Legal), b.actions.copyOf(s.Chance)
 	s.Rewards, s.Policy, s.Values = b.doubles.copyOf(s.Rewards), b.singles.copyOf(s.Policy), b.singles.copyOf(s.Values)
+	if s.Report != nil {
+		report := &b.reports.take(1)[0]
+		*report = *s.Report
+		report.Line, s.Report = b.actions.copyOf(report.Line), report
+	}
 	b.Steps = append(b.Steps, s)
 }
 

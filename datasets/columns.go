@@ -27,8 +27,25 @@ const (
 	colRewards
 	colPolicy
 	colValues
+	colReported // from version 2 on, as are the rest
+	colScore
+	colDepth
+	colNodes
+	colLineLength
+	colLine
 	columnCount
 )
+
+// columnsOf returns the number of columns in a version of the format.
+func columnsOf(version int) int {
+	if version == 1 {
+		return colReported
+	}
+	return columnCount
+}
+
+// hasReports is added to the stored End of an episode whose count of reports follows it.
+const hasReports = 1 << 6
 
 // The bits of a step's byte in colFlags.
 const (
@@ -63,8 +80,9 @@ func (p *previous) forgetObservations() {
 type columns struct {
 	spaces
 	previous
-	data    [columnCount][]byte
-	version int // the lowest version of the format that holds data
+	reportIndex // of the episode being added
+	data        [columnCount][]byte
+	version     int // the lowest version of the format that holds data
 }
 
 func newColumns(s spaces) *columns {
@@ -95,7 +113,7 @@ func (c *columns) reset(keep int) {
 	for i := range c.data {
 		c.data[i] = c.data[i][:0]
 	}
-	c.version = 1
+	c.version, c.reportIndex = 1, reportIndex{}
 }
 
 // add appends e, or nothing if e does not fit the spaces. Unless log is nil,
@@ -142,7 +160,7 @@ func (s spaces) check(e *Episode, log *stepLog) error {
 		if err := s.checkStep(step); err != nil {
 			return fmt.Errorf("step %d: %w", i, err)
 		}
-		cost += (len(step.Legal) + len(step.Chance)) * actionCost
+		cost += (len(step.Legal)+len(step.Chance))*actionCost + reportCost(step.Report)
 	}
 	if cost > maxDecodedEpisode {
 		return ErrEpisodeTooLarge
@@ -175,17 +193,26 @@ func (s spaces) checkStep(step *Step) error {
 	case len(step.Rewards) != s.players:
 		return fmt.Errorf("there are %d rewards for %d seats", len(step.Rewards), s.players)
 	}
+	if step.Report != nil {
+		if err := checkReport(step.Report, step.Action); err != nil {
+			return err
+		}
+	}
 	return checkAnswer(len(step.Policy), len(step.Values), len(step.Legal), s.players)
 }
 
 func (c *columns) putEpisode(e *Episode, log *stepLog) {
-	steps := len(e.Steps)
-	if log != nil {
-		steps = log.count
+	c.putChance(e.Chance)
+	steps := c.putSteps(e, log)
+	for seat, observation := range e.FinalObservations {
+		c.putObservation(seat, observation)
 	}
-	c.version = max(c.version, e.End.version())
+
 	c.data[colEpisode] = binary.LittleEndian.AppendUint64(c.data[colEpisode], e.Seed)
-	for _, n := range [...]int{steps, e.Opening, int(e.End), e.FinalSeat - env.Nobody, len(e.Agents), len(e.Tags)} {
+	c.putNumber(colEpisode, steps)
+	c.putNumber(colEpisode, e.Opening)
+	c.putEnd(e.End)
+	for _, n := range [...]int{e.FinalSeat - env.Nobody, len(e.Agents), len(e.Tags)} {
 		c.putNumber(colEpisode, n)
 	}
 	c.putTexts(e.Rules, e.Start, e.Reason)
@@ -194,20 +221,34 @@ func (c *columns) putEpisode(e *Episode, log *stepLog) {
 		c.putTexts(tag.Key, tag.Value)
 	}
 	c.putDoubles(colEpisode, e.Returns)
-	c.putChance(e.Chance)
-	c.forgetObservations()
-	for i := range e.Steps {
-		c.putStep(&e.Steps[i])
-	}
+}
+
+// putSteps returns their number.
+func (c *columns) putSteps(e *Episode, log *stepLog) int {
 	if log != nil {
 		for i := range c.data {
 			c.data[i] = log.appendColumn(c.data[i], i)
 		}
-		c.seen = log.seen
+		c.seen, c.reportIndex = log.seen, log.reportIndex
+		return log.count
 	}
-	for seat, observation := range e.FinalObservations {
-		c.putObservation(seat, observation)
+	c.forgetObservations()
+	c.reportIndex = reportIndex{}
+	for i := range e.Steps {
+		c.putStep(&e.Steps[i])
 	}
+	return len(e.Steps)
+}
+
+func (c *columns) putEnd(end End) {
+	c.version = max(c.version, end.version())
+	if c.reports == 0 {
+		c.putNumber(colEpisode, int(end))
+		return
+	}
+	c.version = max(c.version, 2)
+	c.putNumber(colEpisode, int(end)+hasReports)
+	c.putNumber(colEpisode, c.reports)
 }
 
 func (c *columns) putStep(s *Step) {
@@ -240,6 +281,7 @@ func (c *columns) putStep(s *Step) {
 		c.putSingles(colValues, s.Values)
 	}
 	c.data[colFlags] = append(c.data[colFlags], flags)
+	c.putReport(s.Report)
 }
 
 func policyKind(policy []float32, choice int) byte {

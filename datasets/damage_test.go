@@ -180,7 +180,7 @@ func TestDeclaredSizesDriveNoAllocation(t *testing.T) {
 	require.NoError(t, err)
 	sized := func(size uint64, compressed []byte) []byte {
 		payload := binary.AppendUvarint(span{episodes: 1}.append(nil), size)
-		return slices.Concat(payload, make([]byte, columnCount-1), compressed)
+		return slices.Concat(payload, make([]byte, columnsOf(1)-1), compressed)
 	}
 	// A million steps of a megabyte each, which compress to almost nothing.
 	const steps = 1 << 20
@@ -214,7 +214,7 @@ func FuzzBlock(f *testing.F) {
 	d, err := newDecoder(s)
 	require.NoError(f, err)
 	e := invent(r, s)
-	for len(e.Steps) < 8 {
+	for len(e.Steps) < 8 || e.Steps[1].Report == nil {
 		e = invent(r, s)
 	}
 	require.NoError(f, encoder.Add(e))

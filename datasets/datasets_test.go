@@ -90,6 +90,7 @@ func invent(r *rand.Rand, s spaces) *Episode {
 		FinalSeat: r.IntN(s.players+2) - 2, FinalObservations: several(s.players, observation),
 		Tags: several(r.IntN(4), func() Tag { return Tag{text(), text()} }),
 	}
+	searched := r.IntN(2) == 0
 	e.Steps = several(r.IntN(12), func() Step {
 		step := Step{
 			Seat: r.IntN(s.players), Observation: observation(), Chance: chance(),
@@ -109,6 +110,16 @@ func invent(r *rand.Rand, s spaces) *Episode {
 		case 2:
 			step.Policy = make([]float32, n)
 			step.Policy[r.IntN(n)] = 1
+		}
+		if searched && r.IntN(3) > 0 {
+			step.Report = &env.Report{Depth: r.IntN(3), Nodes: r.Int()}
+			if kind := r.IntN(4); kind > 0 {
+				step.Report.Scored = true
+				step.Report.Score = []float64{float64(r.IntN(20001)-10000) / 100, r.NormFloat64(), -1e300}[kind-1]
+			}
+			if r.IntN(3) > 0 {
+				step.Report.Line = append([]env.Action{step.Action}, chance()...)
+			}
 		}
 		return step
 	})
@@ -149,6 +160,8 @@ func TestAnEpisodeThatDoesNotFitIsRefusedAndLeavesNoTrace(t *testing.T) {
 		"0 rewards":           func(e *Episode) { e.Steps[1].Rewards = nil },
 		"1 probabilities":     func(e *Episode) { e.Steps[1].Policy = []float32{1} },
 		"1 values":            func(e *Episode) { e.Steps[1].Values = []float32{1} },
+		"negative depth":      func(e *Episode) { e.Steps[1].Report = &env.Report{Depth: -1} },
+		"does not begin":      func(e *Episode) { e.Steps[1].Report = &env.Report{Line: []env.Action{7}} },
 		"over the limit":      func(e *Episode) { e.Reason = string(make([]byte, maxEncodedEpisode)) },
 	} {
 		e := good.Clone()

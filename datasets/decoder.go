@@ -60,7 +60,7 @@ func (d *decoder) load(payload []byte) error {
 	c := cursor{data: payload}
 	var sizes [columnCount]int
 	total := 0
-	for i := range sizes {
+	for i := range columnsOf(version) {
 		sizes[i] = c.number(maxBlockBytes - total)
 		total += sizes[i]
 	}
@@ -100,7 +100,11 @@ func (d *decoder) next() (*Episode, error) {
 // count reads how many items follow, each at least a byte of the column items,
 // and charges their memory to the episode.
 func (d *decoder) count(column, items, cost int) int {
-	n := d.columns[column].number(d.columns[items].left())
+	return d.charge(d.columns[column].number(d.columns[items].left()), cost)
+}
+
+// charge returns n if the episode has room for so many items, and otherwise fails with 0.
+func (d *decoder) charge(n, cost int) int {
 	if n*cost > d.budget {
 		d.failed = true
 		return 0
@@ -115,7 +119,12 @@ func (d *decoder) readEpisode() {
 	d.budget = maxDecodedEpisode
 	e.Index, e.Seed = d.left.first, c.uint64()
 	steps := d.count(colEpisode, colFlags, d.stepCost())
-	e.Opening, e.End = c.number(steps), End(c.number(int(Adjudicated)))
+	e.Opening = c.number(steps)
+	end, reports := c.number(hasReports+int(Adjudicated)), 0
+	if end >= hasReports && d.version > 1 {
+		end, reports = end-hasReports, d.count(colEpisode, colReported, reportBytes)
+	}
+	e.End = End(end)
 	e.FinalSeat = c.number(d.players-1-env.Nobody) + env.Nobody
 	agents, tags := c.number(d.players), d.count(colEpisode, colEpisode, tagCost)
 	d.failed = d.failed || agents != 0 && agents != d.players
@@ -130,6 +139,7 @@ func (d *decoder) readEpisode() {
 	e.Chance = d.readChance()
 	d.forgetObservations()
 	d.readSteps(steps)
+	d.readReports(reports)
 	for seat := range d.players {
 		e.FinalObservations = append(e.FinalObservations, d.readObservation(seat))
 	}

@@ -125,7 +125,7 @@ func (c *Encoder) cut() {
 	z := compressors.Get().(*compressor)
 	defer compressors.Put(z)
 	payload := appendVersion(c.open.append(z.payload[:0]), c.columns.version)
-	for _, column := range c.columns.data {
+	for _, column := range c.columns.data[:columnsOf(c.columns.version)] {
 		payload = binary.AppendUvarint(payload, uint64(len(column)))
 	}
 	for _, column := range c.columns.data {

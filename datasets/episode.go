@@ -54,6 +54,8 @@ type Step struct {
 	Policy []float32
 	// Values is empty, or holds what the agent expected each seat still to earn.
 	Values []float32
+	// Report is nil, or holds what the agent's search found.
+	Report *env.Report
 }
 
 // Mask overwrites dst, which has a byte for each action, with 1 where it is legal and 0 elsewhere.
@@ -113,6 +115,10 @@ func (e *Episode) Clone() *Episode {
 		s := &c.Steps[i]
 		s.Observation, s.Legal, s.Chance = clone(s.Observation), clone(s.Legal), clone(s.Chance)
 		s.Rewards, s.Policy, s.Values = clone(s.Rewards), clone(s.Policy), clone(s.Values)
+		if s.Report != nil {
+			report := *s.Report
+			report.Line, s.Report = clone(report.Line), &report
+		}
 	}
 	for seat, observation := range c.FinalObservations {
 		c.FinalObservations[seat] = clone(observation)

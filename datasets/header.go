@@ -80,9 +80,10 @@ func (h Header) spaces() spaces { return spaces{h.Players, h.Actions, h.Observat
 
 // What the parts of an episode count towards maxDecodedEpisode, in bytes.
 const (
-	stepBytes  = 160 // a Step itself
-	actionCost = 8   // with its probability
-	tagCost    = 32
+	stepBytes   = 160 // a Step itself
+	reportBytes = 64
+	actionCost  = 8 // with its probability
+	tagCost     = 32
 )
 
 func (s spaces) stepCost() int { return stepBytes + s.observation + 12*s.players }

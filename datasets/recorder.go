@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gry/gry/datasets/internal/position"
 	"github.com/gry/gry/env"
@@ -15,6 +16,10 @@ const maxIdleRecorder = 256 << 10
 // Step for each action, then Episode or [Encoder.AddRecorded]. Until Episode is
 // called, it holds the steps encoded.
 type Recorder struct {
+	// KeepReports makes Step keep each decision's [env.Report], with as much of
+	// its line as is legal. A dataset that holds one has format version 2.
+	KeepReports bool
+
 	game  env.Game
 	env   *env.Env
 	start string
@@ -23,6 +28,8 @@ type Recorder struct {
 	// observations holds each seat's last one for the log, and then a spare.
 	observations [][]byte
 	legal        []env.Action
+	report       env.Report
+	lines        lineChecker
 
 	// decoder holds the episode. Once decoded, it has the steps of the log, and keeps up with it.
 	decoder decoder
@@ -89,7 +96,7 @@ func (r *Recorder) Step(d *env.Decision) error {
 	if !r.log.hasRoom(len(r.legal)) {
 		return ErrEpisodeTooLarge
 	}
-	seat, spare := r.env.Seat(), &r.observations[r.log.players]
+	seat, spare, report := r.env.Seat(), &r.observations[r.log.players], r.reportOf(d)
 	r.env.Observe(seat, *spare)
 	result, err := r.env.Step(d.Action)
 	if err != nil {
@@ -97,7 +104,7 @@ func (r *Recorder) Step(d *env.Decision) error {
 	}
 	step := Step{
 		Seat: seat, Observation: *spare, Legal: r.legal, Action: d.Action,
-		Chance: r.env.Drawn(), Rewards: result.Rewards, Policy: d.Policy, Values: d.Values,
+		Chance: r.env.Drawn(), Rewards: result.Rewards, Policy: d.Policy, Values: d.Values, Report: report,
 	}
 	r.log.put(&step)
 	if r.decoded {
@@ -105,6 +112,25 @@ func (r *Recorder) Step(d *env.Decision) error {
 	}
 	r.observations[seat], *spare = *spare, r.observations[seat]
 	return nil
+}
+
+// reportOf returns what is to be kept of d's report, or nil. It is valid until the next call.
+func (r *Recorder) reportOf(d *env.Decision) *env.Report {
+	if !r.KeepReports {
+		return nil
+	}
+	given := &d.Report
+	r.report = env.Report{Depth: max(given.Depth, 0), Nodes: max(given.Nodes, 0)}
+	if given.Scored {
+		r.report.Score, r.report.Scored = given.Score, true
+	}
+	if len(given.Line) > 0 && given.Line[0] == d.Action && slices.Contains(r.legal, d.Action) {
+		r.report.Line = r.lines.legalPart(r.game, r.env, given.Line)
+	}
+	if !r.report.Scored && r.report.Line == nil && r.report.Depth == 0 && r.report.Nodes == 0 {
+		return nil
+	}
+	return &r.report
 }
 
 // noteLegal copies the legal actions, which the environment's next step overwrites.

@@ -30,6 +30,10 @@ func stepAtRandom(t *testing.T, r *Recorder) Step {
 		d.Values = slices.Repeat([]float32{d.Rand.Float32()}, len(r.Env().Returns()))
 	}
 	want := Step{Seat: d.Seat, Observation: clone(d.Observation), Legal: clone(d.Legal), Action: d.Action, Policy: clone(d.Policy), Values: clone(d.Values)}
+	if d.Rand.IntN(3) == 0 {
+		d.Report = env.Report{Score: d.Rand.Float64(), Scored: true, Line: []env.Action{d.Action}, Nodes: 9}
+		want.Report = &env.Report{Score: d.Report.Score, Scored: true, Line: []env.Action{d.Action}, Nodes: 9}
+	}
 	before := clone(r.Env().Returns())
 	require.NoError(t, r.Step(d))
 	want.Chance = clone(r.Env().Drawn())
@@ -43,6 +47,7 @@ func TestEveryViewOfARecorderHoldsTheSameSteps(t *testing.T) {
 	for _, name := range []string{"checkers", "troniki", "krol 2:max_steps=300", "skarbunek:throw=aim,max_steps=600"} {
 		game := openGame(t, name)
 		r := NewRecorder(game)
+		r.KeepReports = true
 		for i, peekEvery := range []int{1 << 30, 1, 50, 1 << 30} {
 			var want []Step
 			for r.Reset(uint64(i)); !r.Env().Done(); {

@@ -40,7 +40,7 @@ func (l *stepLog) put(s *Step) {
 	l.putStep(s)
 	l.fingerprint.addStep(s)
 	l.count++
-	l.cost += l.stepCost() + (len(s.Legal)+len(s.Chance))*actionCost
+	l.cost += l.stepCost() + (len(s.Legal)+len(s.Chance))*actionCost + reportCost(s.Report)
 
 	gaps := l.data[colLegalGap]
 	if len(gaps)-end < minRepeatBytes || l.expanded || !bytes.Equal(gaps[l.lastLegal:end], gaps[end:]) {
@@ -93,4 +93,5 @@ func (l *stepLog) decode(d *decoder) {
 		d.columns[i].data = column
 	}
 	d.readSteps(l.count)
+	d.readReports(l.reports)
 }

@@ -86,7 +86,7 @@ func newDigest(header Header) *digest {
 func (d *digest) add(e *Episode) {
 	d.columns.reset(maxIdleEncoder)
 	d.columns.putEpisode(e, nil)
-	for _, column := range d.columns.data {
+	for _, column := range d.columns.data[:columnsOf(d.columns.version)] {
 		d.hash.Write(binary.AppendUvarint(d.length[:0], uint64(len(column))))
 		d.hash.Write(column)
 	}
@@ -98,6 +98,7 @@ type replayer struct {
 	env         *env.Env
 	start       string
 	observation []byte
+	lines       lineChecker
 }
 
 func newReplayer(game env.Game) *replayer {
@@ -134,6 +135,8 @@ func (r *replayer) step(s *Step) error {
 		return errors.New("the observation differs")
 	case !slices.Equal(s.Legal, r.env.Legal()):
 		return errors.New("the legal actions differ")
+	case s.Report != nil && len(r.lines.legalPart(r.game, r.env, s.Report.Line)) < len(s.Report.Line):
+		return errors.New("the report's line is illegal")
 	}
 	result, err := r.env.Step(s.Action)
 	switch {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/env"
 )
 
 // versions returns the format version of the manifest, and then of each shard.
@@ -25,6 +27,7 @@ func versions(t *testing.T, dir string) []int {
 
 func TestTheVersionRisesWithTheFirstEpisodeThatNeedsIt(t *testing.T) {
 	for name, change := range map[string]func(*Episode){
+		"reported":    func(e *Episode) { e.Steps[1].Report = &env.Report{Depth: 3} },
 		"adjudicated": func(e *Episode) { e.End, e.Reason, e.Returns = Adjudicated, "by score", []float64{1, 0, -1} },
 	} {
 		t.Run(name, func(t *testing.T) {

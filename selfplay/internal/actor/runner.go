@@ -191,7 +191,9 @@ func (r *Runner) start(ctx context.Context) error {
 func (r *Runner) freeSlot() *Slot {
 	last := len(r.free) - 1
 	if last < 0 {
-		return NewSlot(r.game)
+		s := NewSlot(r.game)
+		s.Recorder.KeepReports = true
+		return s
 	}
 	s := r.free[last]
 	r.free = r.free[:last]

@@ -3,6 +3,8 @@ package recordjob
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gry/gry/datasets"
@@ -56,12 +58,30 @@ type Worker struct {
 
 // NewWorker returns a worker for the header's seed and its agents, which take the seats in turn.
 func NewWorker(game env.Game, header datasets.Header, openings Openings, agents []env.Agent) *Worker {
+	agents = slices.Clone(agents)
+	for i, name := range header.Agents {
+		if base, _, _ := strings.Cut(name, ":"); base == "scripted" {
+			agents[i] = unreported{agents[i]}
+		}
+	}
 	w := &Worker{header: header, openings: openings, runner: actor.New(game, agents)}
 	w.runner.Names = header.Agents
 	for seat := range header.Players {
 		w.seats = append(w.seats, seat%len(agents))
 	}
 	return w
+}
+
+// unreported drops an agent's reports. Those of scripted, which in draughts looks
+// two moves ahead, would add a fifth to its datasets and tell little.
+type unreported struct{ env.Agent }
+
+func (u unreported) Act(batch []*env.Decision) error {
+	err := u.Agent.Act(batch)
+	for _, d := range batch {
+		d.Report = env.Report{Line: d.Report.Line[:0]}
+	}
+	return err
 }
 
 // Play plays a job.
