@@ -76,7 +76,7 @@ func (f format) card(from *subset.Subset, report subset.Report) []byte {
 	}
 	p.line("---\n")
 	p.summary(from, report, "Each row is one step: one action of one seat.")
-	p.line("\n## Columns\n\nThis is version %d of the schema. What is absent is an empty list or text.", schemaVersion)
+	p.line("\n## Columns\n\nThis is version %d of the schema. What is absent is an empty list or text, or a null number.", schemaVersion)
 	if isJSON {
 		p.line("In JSON, binary is a list of numbers from 0 to 255, and `seed` is a string of digits.")
 	}

@@ -28,8 +28,10 @@ var (
 	blobs    = kind[blob]{"binary", parquet.Types.ByteArray, plain, "{list: uint8}", appendBytes}
 )
 
-func (k kind[T]) node(name string) schema.Node {
-	return schema.Must(schema.NewPrimitiveNodeLogical(name, parquet.Repetitions.Required, k.logical, k.physical, -1, -1))
+func (k kind[T]) node(name string) schema.Node { return k.nodeAs(name, parquet.Repetitions.Required) }
+
+func (k kind[T]) nodeAs(name string, repetition parquet.Repetition) schema.Node {
+	return schema.Must(schema.NewPrimitiveNodeLogical(name, repetition, k.logical, k.physical, -1, -1))
 }
 
 // column declares a field of the schema, and how a row fills it in each format.
@@ -60,6 +62,21 @@ func scalar[T any](name string, k kind[T], help string, get func(*row) T) column
 		node:       func() schema.Node { return k.node(name) },
 		newLeaves:  func() []leaf { return []leaf{scalarLeaf(get)} },
 		appendJSON: func(dst []byte, r *row) []byte { return k.appendJSON(dst, get(r)) },
+	}
+}
+
+// nullable is a scalar that is null where get returns false.
+func nullable[T any](name string, k kind[T], help string, get func(*row) (T, bool)) column {
+	return column{
+		name: name, kind: k.name + " or null", help: help, feature: "dtype: " + k.feature,
+		node:      func() schema.Node { return k.nodeAs(name, parquet.Repetitions.Optional) },
+		newLeaves: func() []leaf { return []leaf{nullableLeaf(get)} },
+		appendJSON: func(dst []byte, r *row) []byte {
+			if value, ok := get(r); ok {
+				return k.appendJSON(dst, value)
+			}
+			return append(dst, "null"...)
+		},
 	}
 }
 
@@ -113,6 +130,23 @@ func scalarLeaf[T any](get func(*row) T) leaf {
 			values = append(values, get(&rows[i]))
 		}
 		_, err := w.(batchWriter[T]).WriteBatch(values, nil, nil)
+		return err
+	}
+}
+
+// A value's definition level is 1, and that of a null 0.
+func nullableLeaf[T any](get func(*row) (T, bool)) leaf {
+	var values []T
+	var definitions []int16
+	return func(w file.ColumnChunkWriter, rows []row) error {
+		values, definitions = values[:0], definitions[:0]
+		for i := range rows {
+			definitions = append(definitions, 0)
+			if value, ok := get(&rows[i]); ok {
+				values, definitions[i] = append(values, value), 1
+			}
+		}
+		_, err := w.(batchWriter[T]).WriteBatch(values, definitions, nil)
 		return err
 	}
 }

@@ -45,11 +45,15 @@ func newDataset(t *testing.T, count int) (dir string, episodes []*datasets.Episo
 	w, err := datasets.Create(dir, datasets.NewHeader(game, names, 1))
 	require.NoError(t, err)
 	recorder := datasets.NewRecorder(game)
+	recorder.KeepReports = true
 	for i := range count {
 		for recorder.Reset(env.EpisodeSeed(1, i)); !recorder.Env().Done(); {
 			d := recorder.Env().Decision()
 			require.NoError(t, agents.Random().Act([]*env.Decision{d}))
 			d.Values = append(d.Values, 0.5, -0.25, float32(i))
+			if step := recorder.Env().Steps(); i%4 > 0 && step%3 > 0 {
+				d.Report = env.Report{Score: float64(step-2) / 4, Scored: i%4 > 1, Line: []env.Action{d.Action}, Depth: step % 2, Nodes: i << 33}
+			}
 			require.NoError(t, recorder.Step(d))
 		}
 		e := recorder.Episode()
@@ -136,6 +140,16 @@ func wantRows(t *testing.T, episodes []*datasets.Episode, source int, jsonl bool
 				"seed": e.Seed, "rules": "", "start_position": "", "ending": e.End.String(), "reason": e.Reason,
 				"seat_return": e.Returns[s.Seat], "returns": e.Returns, "final_seat": e.FinalSeat,
 				"first_chance": []int{}, "final_observations": []int{}, "tags": []int{},
+				"score": nil, "depth": nil, "nodes": nil, "line": []int{},
+			}
+			if r := s.Report; r != nil {
+				row["nodes"], row["line"] = r.Nodes, r.Line
+				if r.Scored {
+					row["score"] = r.Score
+				}
+				if r.Depth > 0 {
+					row["depth"] = r.Depth
+				}
 			}
 			if jsonl {
 				digits, err := json.Marshal(e.Seed)

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ type row struct {
 	first, last bool // of the episode's rows
 	mask        []byte
 }
+
+var noReport env.Report
+
+func (r *row) report() *env.Report { return cmp.Or(r.Report, &noReport) }
 
 // validText keeps a stray byte from making readers refuse the whole file.
 func validText(s string) blob { return blob(strings.ToValidUTF8(s, "\ufffd")) }

@@ -31,6 +31,7 @@ PDN = """[Event "Żółw \\"open\\" 🎲"] [White "Łukasz"] [Black "<b>|Ann"] [
 
 RECORDINGS = {
     "draughts": ["checkers", "--agent", "random", "--agent", "scripted"],
+    "searched": ["checkers:max_steps=40", "--agent", "alphabeta:depth=3", "--agent", "mcts:sims=8"],
     "truncated": ["checkers:max_steps=9", "--agent", "random"],
     "hidden": ["troniki", "--agent", "scripted", "--agent", "random"],
     "four_seats": ["krol2:players=4,max_steps=60", "--agent", "random"],
@@ -103,6 +104,7 @@ def expected_rows(source, passes=lambda episode, seat: True):
         steps = [(i, step) for i, step in enumerate(e["Steps"]) if passes(e, step["Seat"])]
         for i, step in steps:
             seat, first, last = step["Seat"], i == steps[0][0], i == steps[-1][0]
+            search = step["Report"] or {}
             rows.append(
                 {
                     "episode": number,
@@ -135,6 +137,10 @@ def expected_rows(source, passes=lambda episode, seat: True):
                     "first_chance": (e["Chance"] or []) if first else [],
                     "final_observations": [unpack(view) for view in e["FinalObservations"] if last],
                     "tags": [{"key": tag["Key"], "value": tag["Value"]} for tag in e["Tags"] or [] if last],
+                    "score": search["Score"] if search.get("Scored") else None,
+                    "depth": search.get("Depth") or None,
+                    "nodes": search.get("Nodes") or None,
+                    "line": search.get("Line") or [],
                 }
             )
     assert rows

@@ -10,7 +10,10 @@ import (
 	"github.com/gry/gry/internal/scene"
 )
 
-const maxCandidates = 8
+const (
+	maxCandidates = 8
+	maxLine       = 32 // actions
+)
 
 // Choice is an action, with what a person and a drawing call it.
 type Choice struct {
@@ -44,6 +47,38 @@ type Analysis struct {
 	Others    int         `json:"others"`
 	// Values is empty, or holds what it expected each seat still to earn.
 	Values []float32 `json:"values"`
+	// Search is nil unless a recorded step has a report.
+	Search *Search `json:"search,omitempty"`
+}
+
+// Search is an [env.Report], with its line's actions named.
+type Search struct {
+	Score *float64 `json:"score,omitempty"`
+	Depth int      `json:"depth,omitempty"`
+	Nodes int      `json:"nodes,omitempty"`
+	Line  []string `json:"line,omitempty"`
+}
+
+// newSearch names the line as far as it is legal. It takes a nil state as newAnalysis does.
+func newSearch(state env.State, r *env.Report) *Search {
+	search := &Search{Depth: r.Depth, Nodes: r.Nodes}
+	if score := r.Score; r.Scored && !notFinite(float32(score)) {
+		search.Score = &score
+	}
+	if state != nil {
+		state = state.Clone()
+	}
+	for _, a := range r.Line[:min(len(r.Line), maxLine)] {
+		drawn := func(o env.Outcome) bool { return o.Action == a }
+		if state != nil && !slices.Contains(state.Legal(nil), a) && !slices.ContainsFunc(state.Outcomes(nil), drawn) {
+			break
+		}
+		search.Line = append(search.Line, actionName(state, a))
+		if state != nil {
+			state.Apply(a)
+		}
+	}
+	return search
 }
 
 // Candidate is an action with its probability.

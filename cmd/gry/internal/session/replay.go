@@ -46,10 +46,14 @@ func (l *eventLog) replay(played *env.Env, step *datasets.Step, shown bool) erro
 }
 
 func recordedAnalysis(state env.State, step *datasets.Step) *Analysis {
-	if len(step.Policy) == 0 && len(step.Values) == 0 {
+	if len(step.Policy) == 0 && len(step.Values) == 0 && step.Report == nil {
 		return nil
 	}
-	return newAnalysis(state, step.Legal, step.Action, step.Policy, step.Values)
+	analysis := newAnalysis(state, step.Legal, step.Action, step.Policy, step.Values)
+	if step.Report != nil {
+		analysis.Search = newSearch(state, step.Report)
+	}
+	return analysis
 }
 
 // of adds what only the record knows.

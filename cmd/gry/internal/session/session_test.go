@@ -221,3 +221,24 @@ func TestHintsDrawAfreshAtEachTurn(t *testing.T) {
 	}
 	assert.Len(t, hinted, 4)
 }
+
+func TestAReplayShowsTheRecordedSearch(t *testing.T) {
+	game, err := catalog.Open("checkers")
+	require.NoError(t, err)
+	recorder := datasets.NewRecorder(game)
+	recorder.Reset(1)
+	var report env.Report
+	for range 2 {
+		d := recorder.Env().Decision()
+		d.Action = d.Legal[0]
+		report.Line = append(report.Line, d.Action)
+		require.NoError(t, recorder.Step(d))
+	}
+	e := recorder.Episode()
+	report.Line, report.Scored, report.Depth = append(report.Line, -5), true, 4
+	e.Steps[0].Report = &report
+	v, err := Replay(game, e, 2)
+	require.NoError(t, err)
+	assert.Equal(t, &Search{Score: new(0.0), Depth: 4, Line: []string{v.Log[0].Move.Name, v.Log[1].Move.Name}}, v.Log[0].Analysis.Search)
+	assert.Nil(t, v.Log[1].Analysis)
+}

@@ -1,5 +1,5 @@
 import { withQuery } from "../api.js";
-import { h, signed } from "../dom.js";
+import { grouped, h, signed } from "../dom.js";
 import { fullName, seatName, token } from "../draw/seats.js";
 
 export const seatList = view => h("ul", { class: "seats" }, view.seats.map((_, seat) =>
@@ -26,9 +26,14 @@ export function analysisPanel(view, title, analysis) {
         h("td", {}, h("div", { class: "bar", vars: { share: option.probability } })),
         h("td", {}, percent(option.probability))))),
     analysis.likeliest.length > 0 && hidden >= 0.0005 && h("p", { class: "note" }, `${analysis.others} more: ${percent(hidden)} in all.`),
-    analysis.values.length === 0 ? h("p", { class: "note" }, "This agent gives no value.") :
+    analysis.search && h("p", { class: "search" }, searchText(analysis.search)),
+    analysis.values.length === 0 ? !analysis.search && h("p", { class: "note" }, "This agent gives no value.") :
       h("p", { class: "values" }, "Still to earn:", analysis.values.map((value, seat) => h("span", {}, token(seat, view), signed(value, 2)))));
 }
+
+const searchText = ({ score, depth, nodes, line }) => "Search: " + [
+  score !== undefined && `score ${signed(score, 2)}`, depth && `depth ${depth}`, nodes && `${grouped(nodes)} nodes`, line && `line ${line.join(", ")}`,
+].filter(Boolean).join("; ");
 
 const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 
