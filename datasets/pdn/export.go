@@ -90,28 +90,34 @@ func (x *exporter) appendGame(dst []byte, e *datasets.Episode) ([]byte, error) {
 	if start.Variant() != e.Rules {
 		return nil, errors.New("its rules are not those of its seed")
 	}
-	moves, partial, err := writeMoves(start.Clone().(*draughts.State), e.Steps)
+	moves, partial, err := writeMoves(start.Clone().(*draughts.State), e)
 	if err != nil {
 		return nil, err
 	}
-	return syntax.Append(dst, x.tags(e, start, partial), moves, start.Mover() != x.rules.first)
+	tags, opener := x.tags(e, start, partial), x.rules.first
+	if syntax.Find(tags, syntax.FEN) != "" { // by the standard, "1..." marks a move of Black
+		opener = white
+	}
+	return syntax.Append(dst, tags, moves, start.Mover() != opener)
 }
 
-// writeMoves plays steps on state. partial names the actions of a last move that is not whole.
-func writeMoves(state *draughts.State, steps []datasets.Step) (moves, partial []string, err error) {
-	actions := make([]env.Action, len(steps))
-	for i := range steps {
-		actions[i] = steps[i].Action
+// writeMoves plays e's steps on state. partial names the actions of a last move that is not whole.
+func writeMoves(state *draughts.State, e *datasets.Episode) (moves []syntax.Move, partial []string, err error) {
+	actions := make([]env.Action, len(e.Steps))
+	for i := range e.Steps {
+		actions[i] = e.Steps[i].Action
 	}
 	for len(actions) > 0 {
 		move, err := state.MoveOf(actions)
 		if err != nil {
 			break
 		}
-		for _, a := range move.Actions {
-			state.Apply(a)
+		from, comment := len(e.Steps)-len(actions), syntax.Book
+		if to := from + len(move.Actions); to > e.Opening {
+			comment = searchComment(state, move, e.Steps[from:to])
 		}
-		moves, actions = append(moves, move.Text), actions[len(move.Actions):]
+		apply(state, move)
+		moves, actions = append(moves, syntax.Move{Text: move.Text, Comment: comment}), actions[len(move.Actions):]
 	}
 	for _, a := range actions {
 		if !slices.Contains(state.Legal(nil), a) {
@@ -159,8 +165,16 @@ func (x *exporter) tags(e *datasets.Episode, start *draughts.State, partial []st
 			tags = append(tags, tag)
 		}
 	}
+	if !slices.ContainsFunc(e.Tags, func(t datasets.Tag) bool { return strings.EqualFold(t.Key, termination) }) {
+		add(termination, terminations[e.End])
+	}
 	return tags
 }
+
+// termination is the standard's tag for why a game ended. Its values are those of PGN.
+const termination = "Termination"
+
+var terminations = map[datasets.End]string{datasets.Adjudicated: "adjudication", datasets.Forfeited: "abandoned"}
 
 // ownStart returns the FEN at which e would have begun without a set-up.
 func (x *exporter) ownStart(e *datasets.Episode) string {

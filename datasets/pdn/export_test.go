@@ -90,7 +90,9 @@ func TestHouseRulesRoundTrip(t *testing.T) {
 	for name, mark := range map[string]string{
 		"warcaby:capture=huff,huff=opponent-choice":   "{[%huff ",
 		"warcaby:continue=may,max_steps=21":           "[GryPartial ",
-		"checkers:fen=W:WK22,30:B1,K3":                "1... ",
+		"checkers:fen=B:WK22,30:B1,K3":                "\n1... ",
+		"checkers:fen=W:WK22,30:B1,K3":                "\n1. ",
+		"international:fen=B:WK22,30:B1,K3":           "\n1... ",
 		"russian:size=12,lines=straight,max_steps=99": ",12,12,A0,0",
 		"international:first=black":                   "20,B,10,10,N1,0",
 		"thai:rules=random,max_steps=150":             "[GrySeed ",

@@ -29,7 +29,9 @@ type replayer struct {
 }
 
 func newReplayer(rules *ruleSet) *replayer {
-	return &replayer{rules: rules, recorder: datasets.NewRecorder(rules.Game)}
+	recorder := datasets.NewRecorder(rules.Game)
+	recorder.KeepReports = true
+	return &replayer{rules: rules, recorder: recorder}
 }
 
 func (r *replayer) state() *draughts.State { return r.recorder.Env().State().(*draughts.State) }
@@ -42,15 +44,17 @@ func (r *replayer) replay(ctx context.Context, g *syntax.Game) (*datasets.Episod
 	}
 	r.disambiguated = r.disambiguated[:0]
 	later := disambiguator{ctx: ctx, game: g}
+	opening := 0
 	for i, move := range g.Moves {
+		inBook := move.Comment == syntax.Book && opening == r.recorder.Env().Steps()
 		err := ctx.Err()
 		if err == nil {
-			err = r.play(move.Text)
+			err = r.play(move.Text, move.Comment)
 		}
 		if err != nil && !errors.Is(err, errOver) {
 			if text, ok := later.disambiguate(r.state(), i); ok {
 				r.disambiguated = append(r.disambiguated, syntax.Move{Text: text, Line: move.Line})
-				err = r.play(text)
+				err = r.play(text, move.Comment)
 			}
 		}
 		if err != nil && i == len(g.Moves)-1 && isResult(g, move.Text) {
@@ -58,11 +62,15 @@ func (r *replayer) replay(ctx context.Context, g *syntax.Game) (*datasets.Episod
 		} else if err != nil {
 			return nil, &syntax.Fault{Move: move, Err: err}
 		}
+		if inBook {
+			opening = r.recorder.Env().Steps()
+		}
 	}
 	if err := r.playPartial(g.Tag(syntax.GryPartial)); err != nil {
 		return nil, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
 	}
 	e := r.recorder.Episode()
+	e.Opening = opening
 	r.declare(e, g)
 	if names := [...]string{g.Tag(syntax.White), g.Tag(syntax.Black)}; names != [2]string{} {
 		seat := seatOf(r.state(), white)
@@ -115,13 +123,15 @@ func (r *replayer) reset(fen string, seed uint64) error {
 	return err
 }
 
-func (r *replayer) play(text string) error {
+func (r *replayer) play(text, comment string) error {
 	if r.recorder.Env().Done() {
 		return r.over()
 	}
 	move, err := r.state().ParseMove(text)
+	report := readReport(r.state(), comment)
 	for i := 0; err == nil && i < len(move.Actions); i++ {
-		err = r.step(move.Actions[i])
+		err = r.step(move.Actions[i], report)
+		report = env.Report{}
 	}
 	return err
 }
@@ -133,12 +143,12 @@ func (r *replayer) over() error {
 	return errOver
 }
 
-func (r *replayer) step(action env.Action) error {
+func (r *replayer) step(action env.Action, report env.Report) error {
 	decision := r.recorder.Env().Decision()
 	if decision == nil {
 		return r.over()
 	}
-	decision.Action = action
+	decision.Action, decision.Report = action, report
 	return r.recorder.Step(decision)
 }
 
@@ -152,7 +162,7 @@ func (r *replayer) playPartial(names string) error {
 		if at < 0 {
 			return input.Errorf("%s in its %s tag is illegal", input.Quote(name), syntax.GryPartial)
 		}
-		if err := r.step(legal[at]); err != nil {
+		if err := r.step(legal[at], env.Report{}); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,6 +60,8 @@ func TestEachOpeningIsPlayedFromBothSidesAndStoredWithTheLeague(t *testing.T) {
 		for e, err := range reader.Episodes() {
 			require.NoError(t, err)
 			starts[e.Agents[0]] = append(starts[e.Agents[0]], e.Start)
+			round, number := strconv.Itoa(e.Index/2+1), strconv.Itoa(slices.Index(set, e.Start)+1)
+			assert.Equal(t, []datasets.Tag{{Key: "Event", Value: "gry league"}, {Key: "Round", Value: round}, {Key: "Opening", Value: number}}, e.Tags)
 		}
 		assert.Equal(t, starts["a"], starts["b"])
 		assert.ElementsMatch(t, set, starts["a"][:5])

@@ -18,18 +18,26 @@ type Order []string
 // datasets rest on it. The game's own start becomes "", so that its episodes
 // count as duplicates of those played without a set.
 func Shuffle(game env.Game, positions []string, runSeed uint64) Order {
-	order, usual := slices.Clone(positions), ""
+	order, usual := make(Order, len(positions)), ""
 	if state, ok := game.NewState().(interface{ FEN() string }); ok && !game.Spec().Chance {
 		usual = state.FEN()
 	}
-	for i := range order {
-		if order[i] == usual {
-			order[i] = ""
+	for i, place := range Permutation(len(positions), runSeed) {
+		if positions[place] != usual {
+			order[i] = positions[place]
 		}
-		j := seed.Derive(^runSeed, uint64(i)) % uint64(i+1)
-		order[i], order[j] = order[j], order[i]
 	}
 	return order
+}
+
+// Permutation returns, in the order of [Shuffle], the places of a set's n positions.
+func Permutation(n int, runSeed uint64) []int {
+	places := make([]int, n)
+	for i := range places {
+		j := seed.Derive(^runSeed, uint64(i)) % uint64(i+1)
+		places[i], places[j] = places[j], i
+	}
+	return places
 }
 
 // At returns the nth position, or "" for the game's own start if there are none.

@@ -74,6 +74,8 @@ func Find(tags []datasets.Tag, meaning string) string {
 type Move struct {
 	Text string
 	Line int
+	// Comment is Book or a [Search]. It is read only in a game with a GryGame tag.
+	Comment string
 }
 
 // Fault says why a game cannot be taken, and where.

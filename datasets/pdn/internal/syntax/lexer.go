@@ -19,6 +19,7 @@ const (
 	resultToken
 	placeholder
 	huffToken
+	commentToken // Book, or a Search
 	setupToken
 	wordToken
 	faultToken
@@ -41,6 +42,8 @@ type lexer struct {
 	line  int
 	// score is the game's Result tag, which may stand again after the moves in any spelling.
 	score []rune
+	// exported says that the game has a GryGame tag, so its comments may be those of Append.
+	exported bool
 }
 
 // at returns the character i places ahead.
@@ -215,9 +218,13 @@ func (l *lexer) comment() (token, bool) {
 func (l *lexer) closeComment(end int) (t token, ok bool) {
 	if end < MaxWord && l.has(0, huffOpen) {
 		t = token{kind: huffToken, text: strings.Trim(l.text(len(huffOpen), end), "] \n")}
+	} else if l.exported {
+		if text := l.text(1, end); text == Book || searchForm.MatchString(text) {
+			t = token{kind: commentToken, text: text}
+		}
 	}
 	l.skip(end + 1)
-	return t, t.kind == huffToken
+	return t, t.kind != endOfFile
 }
 
 func (l *lexer) variation() (token, bool) {

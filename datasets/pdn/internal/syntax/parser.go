@@ -31,7 +31,7 @@ func (p *Parser) Err() error { return p.lexer.src.Err() }
 func (p *Parser) Next() *Game {
 	for {
 		d := draft{Parser: p}
-		p.lexer.score = nil
+		p.lexer.score, p.lexer.exported = nil, false
 		t := p.token()
 		if t.kind == endOfFile {
 			return nil
@@ -96,6 +96,11 @@ func (d *draft) add(t token) bool {
 		return d.addTag(t)
 	case wordToken:
 		return d.addWord(t)
+	case commentToken:
+		if last := len(d.Moves) - 1; last >= 0 && d.fits(t) {
+			d.Moves[last].Comment = t.text
+		}
+		return true
 	case faultToken:
 		d.fail(t, "%s", t.text)
 		d.inBody = d.inBody || !strings.HasPrefix(t.text, "a tag")
@@ -155,6 +160,7 @@ func (d *draft) addTag(t token) bool {
 	} else if d.fits(t) {
 		d.header = append(d.header, t)
 	}
+	d.lexer.exported = d.lexer.exported || t.key == GryGame
 	if Meaning(t.key) == Result && len(t.text) < 32 {
 		d.result = strings.ReplaceAll(t.text, " ", "")
 		if _, _, ok := Score(t.text); ok && !moveForm.MatchString(strings.TrimSpace(t.text)) {
@@ -222,7 +228,7 @@ func (d *draft) addMove(t token) {
 	case len(d.Moves) == MaxMoves:
 		d.fail(t, "the game has more than the limit of %d moves", MaxMoves)
 	case d.fits(t):
-		d.Moves = append(d.Moves, Move{t.text, t.line})
+		d.Moves = append(d.Moves, Move{Text: t.text, Line: t.line})
 	}
 }
 

@@ -21,7 +21,7 @@ var identifier = regexp.MustCompile(`^[A-Za-z]\w{0,99}$`)
 
 // Append writes a game as PDN 3.0. If late is set, its first move is the second of a pair.
 // It refuses a game that a Parser would.
-func Append(dst []byte, tags []datasets.Tag, moves []string, late bool) ([]byte, error) {
+func Append(dst []byte, tags []datasets.Tag, moves []Move, late bool) ([]byte, error) {
 	start := len(dst)
 	for _, tag := range tags {
 		if !identifier.MatchString(tag.Key) {
@@ -43,7 +43,7 @@ func Append(dst []byte, tags []datasets.Tag, moves []string, late bool) ([]byte,
 	return dst, nil
 }
 
-func appendMoves(dst []byte, moves []string, late bool) []byte {
+func appendMoves(dst []byte, moves []Move, late bool) []byte {
 	lineStart := len(dst)
 	put := func(text string) {
 		if len(dst) > lineStart && len(dst)-lineStart+len(text) >= lineWidth {
@@ -58,7 +58,8 @@ func appendMoves(dst []byte, moves []string, late bool) []byte {
 	if late {
 		ply = 1
 	}
-	for i, move := range moves {
+	for i := range moves {
+		move := moves[i].Text
 		if path, huffed, ok := strings.Cut(move, huffMark); ok {
 			move = path + " " + huffOpen + huffed + "]}"
 		}
@@ -69,6 +70,9 @@ func appendMoves(dst []byte, moves []string, late bool) []byte {
 			move = "1... " + move
 		}
 		put(move)
+		if comment := moves[i].Comment; comment != "" {
+			put("{" + comment + "}")
+		}
 		ply++
 	}
 	put("*") // the only game separator of PDN 3.0

@@ -44,6 +44,7 @@ type Folder struct {
 	synced  time.Time
 	dataset *datasets.Writer
 	decoder *datasets.Decoder // of the jobs' blocks
+	tagger  tagger
 }
 
 // Open takes dir, which holds a league or nothing. configure is given the stored
@@ -112,7 +113,7 @@ func (f *Folder) load(settings Settings, header datasets.Header) (err error) {
 		if f.dataset, err = datasets.Append(Games(f.dir), header); err != nil {
 			return err
 		}
-		limit = f.dataset.Summary().Episodes
+		f.tagger, limit = newTagger(settings), f.dataset.Summary().Episodes
 		if limit < settings.Recorded {
 			return input.Errorf("%s holds %d of the league's %d recorded games; restore it, or delete it to go on without recording",
 				Games(f.dir), limit, settings.Recorded)
@@ -168,6 +169,7 @@ func (f *Folder) Add(result matchjob.Result) error {
 	}
 	for episode, err := range result.Episodes(f.decoder) {
 		if err == nil {
+			f.tagger.tag(episode)
 			err = f.dataset.Write(episode)
 		}
 		if err != nil {
