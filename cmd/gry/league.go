@@ -31,7 +31,10 @@ type leagueRun struct {
 
 	openings                        string
 	agents, runs                    []string
+	moveTimes, clocks               []string
 	test                            league.SPRT
+	thresholds                      league.Adjudication
+	adjudicate                      bool
 	sprt, namedOnly, exploitability bool
 
 	opener      *agentcatalog.Opener
@@ -43,7 +46,8 @@ func (a *app) leagueCommand() *cobra.Command {
 	c := a.gameCommand("league", "Play agents against each other, and rate them",
 		`  gry league checkers --agent runs/checkers --agent scripted --agent random --games 200
   gry league checkers --checkpoints runs/checkers --agent random --anchor random --out leagues/checkers
-  gry league checkers --agent runs/new --agent runs/old --sprt --elo1 30`, l.run)
+  gry league checkers --agent runs/new --agent runs/old --sprt --elo1 30
+  gry league checkers --agent alphabeta --agent mcts --clock 10+0.1 --adjudicate`, l.run)
 	flags := c.Flags()
 	l.command = c
 	flags.StringArrayVar(&l.agents, "agent", nil, "an agent; give two or more")
@@ -63,6 +67,15 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.BoolVar(&l.test.Normalized, "normalized", false, "with --sprt, take elo0 and elo1 as normalised Elo, as fishtest and fastchess do")
 	flags.Float64Var(&l.test.Alpha, "alpha", 0.05, "with --sprt, the maximum chance of accepting elo1 when elo0 is true")
 	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the maximum chance of accepting elo0 when elo1 is true")
+	flags.StringArrayVar(&l.moveTimes, "move-time", nil, "`seconds` for each whole move; for time odds, give it once for each agent, in their order")
+	flags.StringArrayVar(&l.clocks, "clock", nil, "`BASE+INCREMENT` in seconds for each side's game, where an overrun loses; for time odds, give it once for each agent, in their order")
+	usual := league.DefaultAdjudication()
+	flags.BoolVar(&l.adjudicate, "adjudicate", false, "end a game once both sides' scores agree on a win or a draw")
+	flags.Float64Var(&l.thresholds.WinScore, "win-score", usual.WinScore, "with --adjudicate, the lead in men that wins")
+	flags.IntVar(&l.thresholds.WinMoves, "win-moves", usual.WinMoves, "with --adjudicate, the moves running for which each side must see that lead; 0 adjudicates no wins")
+	flags.Float64Var(&l.thresholds.DrawScore, "draw-score", usual.DrawScore, "with --adjudicate, the largest lead in men that counts as level")
+	flags.IntVar(&l.thresholds.DrawMoves, "draw-moves", usual.DrawMoves, "with --adjudicate, the quiet moves running for which each side must see the game as level; 0 adjudicates no draws")
+	flags.IntVar(&l.thresholds.DrawAfter, "draw-after", usual.DrawAfter, "with --adjudicate, the moves that each side plays before a draw")
 	seedFlag(c, &l.flags.Seed)
 	workersFlag(c, &l.flags.Workers)
 	l.coordinator = a.coordinatorFlags(c)
@@ -96,6 +109,7 @@ func (l *leagueRun) play(ctx context.Context, game env.Game, bar *progress) (*le
 		return nil, err
 	}
 	cfg.Workers, cfg.Warn, cfg.Progress = l.flags.Workers, l.warn, bar.counter("games")
+	l.opener.Timed = cfg.Timed()
 	if cfg.Players, err = task.OpenPlayers(ctx, l.opener, l.agents); err != nil {
 		return nil, err
 	}
@@ -113,12 +127,18 @@ func (l *leagueRun) play(ctx context.Context, game env.Game, bar *progress) (*le
 }
 
 func (l *leagueRun) config(ctx context.Context, game env.Game) (league.Config, error) {
-	c, f, given := l.command, &l.flags, l.command.Flags().Changed
+	c, f, a, given := l.command, &l.flags, &l.thresholds, l.command.Flags().Changed
 	settings := task.LeagueSettings{
 		Games: ifGiven(c, "games", &f.Games), Opening: ifGiven(c, "opening", &f.Opening),
 		Seed: ifGiven(c, "seed", &f.Seed), Anchor: ifGiven(c, "anchor", &f.Anchor),
 		Openings: ifGiven(c, "openings", &l.openings),
 		Out:      f.Out, Challenger: f.Challenger, Record: f.Record,
+		MoveTimes: l.moveTimes, Clocks: l.clocks, Adjudicate: ifGiven(c, "adjudicate", &l.adjudicate),
+		Thresholds: task.Thresholds{
+			WinScore: ifGiven(c, "win-score", &a.WinScore), WinMoves: ifGiven(c, "win-moves", &a.WinMoves),
+			DrawScore: ifGiven(c, "draw-score", &a.DrawScore), DrawMoves: ifGiven(c, "draw-moves", &a.DrawMoves),
+			DrawAfter: ifGiven(c, "draw-after", &a.DrawAfter),
+		},
 	}
 	if l.sprt {
 		settings.SPRT = &l.test

@@ -28,6 +28,10 @@ func writeLeague(w io.Writer, r *league.Result) {
 			writeRows(w, rows)
 		}
 	}
+	if rows := r.TimingTable(); rows != nil {
+		fmt.Fprintln(w)
+		writeRows(w, rows)
+	}
 	writeForfeits(w, r.Forfeits)
 	fmt.Fprintln(w)
 	for _, note := range r.Notes() {

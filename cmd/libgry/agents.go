@@ -35,8 +35,8 @@ type agentSet struct {
 	users   atomic.Int32
 }
 
-func openAgents(j *job, game env.Game, specs []agentSpec) (*agentSet, error) {
-	c := &agentSet{opener: &agentcatalog.Opener{Game: game, Warn: j.warn}}
+func openAgents(j *job, game env.Game, specs []agentSpec, timed bool) (*agentSet, error) {
+	c := &agentSet{opener: &agentcatalog.Opener{Game: game, Warn: j.warn, Timed: timed}}
 	c.users.Store(1)
 	for _, r := range specs {
 		// A callable without an ID may have changed, so no stored result may pass for its own.
@@ -62,7 +62,7 @@ func (c *agentSet) leagueWorkers(asked int) int {
 	searches := func(p selfplay.Player) bool {
 		return p.Agent != nil && (strings.Contains(p.ID, "sims=") || strings.Contains(p.ID, "time="))
 	}
-	if asked != 0 || c.count(pythonKind) == 0 || c.count("hub") > 0 || slices.ContainsFunc(c.players, searches) {
+	if asked != 0 || c.opener.Timed || c.count(pythonKind) == 0 || c.count("hub") > 0 || slices.ContainsFunc(c.players, searches) {
 		return asked
 	}
 	return max(64, threads.Count(0))

@@ -57,7 +57,7 @@ func open(j *job, r openRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.agents, err = openAgents(j, game, r.Agents); err != nil {
+	if e.agents, err = openAgents(j, game, r.Agents, false); err != nil {
 		return nil, err
 	}
 	players := e.agents.players

@@ -24,12 +24,17 @@ type runRequest struct {
 }
 
 // withAgents runs do while the request's agents are open.
-func (r runRequest) withAgents(j *job, do func(env.Game, *agentSet) (any, error)) (result any, err error) {
+func (r runRequest) withAgents(j *job, do func(env.Game, *agentSet) (any, error)) (any, error) {
 	game, err := catalog.Rebuild(r.Game)
 	if err != nil {
 		return nil, err
 	}
-	c, err := openAgents(j, game, r.Agents)
+	return r.withAgentsOf(j, game, false, do)
+}
+
+// withAgentsOf is withAgents for a game that is built, and agents that may be under a time control.
+func (r runRequest) withAgentsOf(j *job, game env.Game, timed bool, do func(env.Game, *agentSet) (any, error)) (result any, err error) {
+	c, err := openAgents(j, game, r.Agents, timed)
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +76,15 @@ type leagueRequest struct {
 }
 
 func playLeague(j *job, r leagueRequest) (any, error) {
-	return r.withAgents(j, func(game env.Game, c *agentSet) (any, error) {
-		cfg, err := r.Config(j.ctx, game)
-		if err != nil {
-			return nil, err
-		}
+	game, err := catalog.Rebuild(r.Game)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := r.Config(j.ctx, game)
+	if err != nil {
+		return nil, err
+	}
+	return r.withAgentsOf(j, game, cfg.Timed(), func(_ env.Game, c *agentSet) (any, error) {
 		cfg.Players, cfg.Workers, cfg.Progress, cfg.Warn = c.playersFor(j), c.leagueWorkers(r.Workers), j.report, j.warn
 		cfg.Recall = func(ctx context.Context, name string) (selfplay.Player, error) {
 			player, err := task.OpenPlayer(ctx, c.opener, name)

@@ -37,6 +37,18 @@ def test_a_league_rates_a_policy_alike_on_any_number_of_workers():
     assert seen[-1] == (40, 40)
 
 
+def test_a_league_takes_time_odds_and_adjudication(tmp_path):
+    agents = {"mine": uniform, "search": "alphabeta:depth=1"}
+    result = gry.league("checkers", agents, 2, clock=["600+1", "300"], adjudicate=gry.Adjudication(win_score=2), out=tmp_path)
+    assert {row["agent"]: row["time_control"] for row in result["timings"]} == {"mine": "600+1", "search": "300+0"}
+    assert (result["adjudication"]["win_score"], result["adjudication"]["win_moves"]) == (2, 4)
+    assert gry.league("checkers", ["scripted", "random"], 2, move_time=60)["timings"][0]["time_control"] == "60/move"
+    with pytest.raises(gry.InputError, match="a time of its own"):
+        gry.league("checkers", ["mcts:time=1"], out=tmp_path)
+    with pytest.raises(gry.InputError, match="in the agents' order"):
+        gry.league("checkers", agents, move_time={"mine": 1, "search": 2})
+
+
 class Versioned:
     def __init__(self, version):
         self.gry_id = version

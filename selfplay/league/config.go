@@ -9,6 +9,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/internal/opening"
 	"github.com/gry/gry/selfplay/league/internal/store"
@@ -52,9 +53,16 @@ type Config struct {
 	Seed            uint64
 	// Anchor names the agent whose Elo is 0. Without it, a mean is; see [Rating].
 	Anchor string
+	// TimeControls, if set, holds one for all Players or, for time odds, one for
+	// each. Without it, the agents of the league in Out keep theirs, and a new one
+	// gets the one that they share. See [Config.Timed].
+	TimeControls []TimeControl
+	// Adjudication, if set, ends games by the agents' scores; see [DefaultAdjudication].
+	Adjudication *Adjudication
 
 	// Out, if set, is the folder of a persistent league. If it holds one, that
-	// must have the same Game, Seed, Openings and Opening, and Players join its agents.
+	// must have the same Game, Seed, Openings, Opening and Adjudication, and
+	// Players join its agents.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool
@@ -66,7 +74,8 @@ type Config struct {
 	// exploitability, or nil for none. It is called only if a figure is lacking.
 	Solve func(ctx context.Context) (*solve.Solution, error)
 
-	// Workers is the number of threads, or 0 for one on each core. It never changes the result.
+	// Workers is the number of threads, or 0 for one on each core. Only under
+	// a limit in seconds can it change the result.
 	Workers int
 	// Cluster, if set, plays the games in place of this machine.
 	Cluster selfplay.Cluster
@@ -74,11 +83,13 @@ type Config struct {
 	Progress func(played, total int)
 	// Warn, if set, is called with each warning, such as an agent that sits out.
 	Warn func(message string)
+
+	storedTimed bool // the league in Out has time controls
 }
 
 // Defaults returns the Config to start from, with Game, Out and SPRT as given.
-// If out holds a league, it has the Games, openings, Seed and Anchor with which
-// that was last run, except that a test always gets [DefaultTestGames].
+// If out holds a league, it has the Games, openings, Seed, Adjudication and Anchor
+// with which that was last run, except that a test always gets [DefaultTestGames].
 func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
 	cfg := Config{Game: game, Out: out, SPRT: test, Games: DefaultGames}
 	if !Exists(out) {
@@ -96,6 +107,7 @@ func (cfg *Config) inherit() error {
 	settings, err := store.ReadSettings(cfg.Out)
 	cfg.Games = cmp.Or(settings.Games, cfg.Games) // a league that has only run tests stores none
 	cfg.Openings, cfg.Opening, cfg.Seed = settings.Openings, settings.Opening, settings.Seed
+	cfg.Adjudication, cfg.storedTimed = (*Adjudication)(settings.Adjudication), store.Timed(settings.Entrants)
 	for _, entrant := range settings.Entrants {
 		if entrant.ID == settings.Anchor {
 			cfg.Anchor = entrant.Label()
@@ -118,7 +130,8 @@ func (cfg Config) validate() error {
 		return input.Errorf("a sequential test takes two agents, not %d", len(cfg.Players))
 	}
 	spec := cfg.Game.Spec()
-	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate(spec.Players)); err != nil {
+	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate(spec.Players),
+		cfg.Adjudication.validate(spec.Players), cfg.validateTimeControls()); err != nil {
 		return err
 	}
 	if err := opening.Check(cfg.Game, cfg.Openings, cfg.Opening); err != nil {
@@ -140,7 +153,10 @@ func (cfg Config) freshSettings() store.Settings {
 	spec := cfg.Game.Spec()
 	return store.Settings{
 		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record,
-		Format: matchjob.Format{Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening, MaxOpening: cfg.maxOpening(), Openings: cfg.Openings},
+		Format: matchjob.Format{
+			Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening, MaxOpening: cfg.maxOpening(), Openings: cfg.Openings,
+			Adjudication: (*actor.Adjudication)(cfg.Adjudication),
+		},
 	}
 }
 

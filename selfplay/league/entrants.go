@@ -73,6 +73,9 @@ func (t *tournament) applyConfig(settings *store.Settings) error {
 	if err := t.checkSize(*settings); err != nil {
 		return err
 	}
+	if err := t.assignTime(settings, earlier); err != nil {
+		return err
+	}
 	return t.anchor(settings, earlier)
 }
 
@@ -80,7 +83,7 @@ func (t *tournament) checkSame(old store.Settings) error {
 	differs := func(what string, was, now any) error {
 		return input.Errorf("the league in %s has %s %v, not %v; keep that, or choose a new folder", t.Out, what, was, now)
 	}
-	switch spec := t.Game.Spec(); {
+	switch spec, adjudication := t.Game.Spec(), (*Adjudication)(old.Adjudication).describe(); {
 	case old.Game.Name != spec.Name:
 		return differs("the game", old.Game.Name, spec.Name)
 	case old.Game.Version != spec.Version || old.Seats != spec.Players:
@@ -93,6 +96,8 @@ func (t *tournament) checkSame(old store.Settings) error {
 		return input.Errorf("the league in %s has another set of openings; keep that, or choose a new folder", t.Out)
 	case old.Opening != t.Opening:
 		return differs("an opening of", old.Opening, t.Opening)
+	case adjudication != t.Adjudication.describe():
+		return input.Errorf("the league in %s has another adjudication: %s; keep that, or choose a new folder", t.Out, adjudication)
 	case t.Record && !old.Record:
 		return input.Errorf("the league in %s has not kept its games so far, so it cannot record; choose a new folder", t.Out)
 	}

@@ -96,6 +96,7 @@ func (t *tournament) play(ctx context.Context) error {
 		total += t.Games - episodes
 	}
 	if total > 0 {
+		t.warnOfCrowding()
 		if err := t.refreshReport(); err != nil {
 			return err
 		}
@@ -104,7 +105,7 @@ func (t *tournament) play(ctx context.Context) error {
 	if t.Cluster != nil && total > 0 {
 		play = t.playOnCluster
 	}
-	err = play(ctx, t.withOpenings(matchjob.Missing(has, t.Games, t.jobSize())), func(_ matchjob.Job, played matchjob.Result) error {
+	err = play(ctx, t.withTime(t.withOpenings(matchjob.Missing(has, t.Games, t.jobSize()))), func(_ matchjob.Job, played matchjob.Result) error {
 		decided := test != nil && test.update(t.folder.ResultLog, played)
 		if decided {
 			played.Cut(test.episodes() - played.From)
@@ -181,7 +182,7 @@ func (t *tournament) recall(ctx context.Context, entrant store.Entrant) bool {
 		}
 		return false
 	}
-	t.players = append(t.players, selfplay.Player{Name: entrant.Name, Agent: player.Agent, ID: entrant.ID})
+	t.players = append(t.players, selfplay.Player{Name: entrant.Label(), Agent: player.Agent, ID: entrant.ID})
 	return true
 }
 
@@ -219,6 +220,9 @@ func scheduled(settings store.Settings) (pairings []matchjob.Pairing) {
 func (t *tournament) jobSize() int {
 	const minJobs, maxEpisodes, testRounds = 64, 32, 4
 	size := t.folder.RoundSize()
+	if t.folder.Timed { // its games are slow, and are not batched
+		return size
+	}
 	if t.SPRT != nil {
 		return size * testRounds
 	}

@@ -42,9 +42,9 @@ func (m *pairingGames) games() int { return len(m.shared) + min(len(m.solo[0]), 
 
 // game is one game of a pairing, by side.
 type game struct {
-	returns, scores [2]float64
-	forfeited       [2]bool
-	truncated       bool
+	returns, scores        [2]float64
+	forfeited              [2]bool
+	truncated, adjudicated bool
 }
 
 func (m *pairingGames) game(i int) game {
@@ -52,7 +52,7 @@ func (m *pairingGames) game(i int) game {
 		return soloGame(&m.solo[0][i], &m.solo[1][i])
 	}
 	outcome := &m.shared[i]
-	g := game{scores: [2]float64{0.5, 0.5}, truncated: outcome.Truncated}
+	g := game{scores: [2]float64{0.5, 0.5}, truncated: outcome.Truncated, adjudicated: outcome.Adjudicated != ""}
 	var seats [2]float64
 	for seat, earned := range outcome.Returns {
 		side := m.sideOf(i, seat)
@@ -227,6 +227,9 @@ func (p *Pair) count(g game, side int) {
 		p.Losses++
 	default:
 		p.Draws++
+	}
+	if g.adjudicated {
+		p.Adjudicated++
 	}
 	if g.forfeited[side] {
 		p.ForfeitsA++

@@ -29,6 +29,9 @@ type Result struct {
 	DrawRate float64   `json:"draw_rate"`
 	SPRT     *Verdict  `json:"sprt,omitempty"`
 	Forfeits []Forfeit `json:"forfeits"`
+	// Adjudication is nil if games are played to their end. Adjudicated counts those that were not.
+	Adjudication *Adjudication `json:"adjudication,omitempty"`
+	Adjudicated  []Adjudicated `json:"adjudicated,omitempty"`
 	// IgnoredMaxSteps, with any exploitability, is the step limit that it ignores.
 	IgnoredMaxSteps int `json:"ignored_max_steps,omitempty"`
 	// Timings is in the order of Ratings.
@@ -102,6 +105,8 @@ type Pair struct {
 	// ForfeitsA and ForfeitsB count the games, among those above, that each gave up.
 	ForfeitsA int `json:"forfeits_a"`
 	ForfeitsB int `json:"forfeits_b"`
+	// Adjudicated counts the games, among those above, that were.
+	Adjudicated int `json:"adjudicated"`
 	// Repeats counts the games of rounds that only repeated an earlier one, with
 	// nothing drawn at random.
 	Repeats int `json:"repeats"`
@@ -133,11 +138,4 @@ type Forfeit struct {
 	Agent  string `json:"agent"`
 	Reason string `json:"reason"`
 	Games  int    `json:"games"`
-}
-
-// Timing is how long an agent took for its actions, on one thread.
-type Timing struct {
-	Agent          string  `json:"agent"`
-	Moves          int     `json:"moves"`
-	SecondsPerMove float64 `json:"seconds_per_move"`
 }

@@ -30,7 +30,7 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 		Game: results.Game.Name, Seats: results.Seats, Seed: results.Seed, Opening: results.Opening, Games: results.Episodes, Out: dir,
 		Ratings: []Rating{}, Pairs: []Pair{}, SeatAdvantage: []Estimate{}, Forfeits: []Forfeit{}, Timings: []Timing{},
 	}}
-	s.Openings = len(results.Openings)
+	s.Openings, s.Adjudication = len(results.Openings), (*Adjudication)(results.Adjudication)
 	if results.MaxOpening > results.Opening {
 		s.MaxOpening = results.MaxOpening
 	}
@@ -44,11 +44,11 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 		return nil, fmt.Errorf("rating the agents: %w", err)
 	}
 	for _, agent := range s.ranking {
-		effort := results.Efforts[s.agents[agent].ID]
 		s.Ratings = append(s.Ratings, s.ratings[agent])
-		s.Timings = append(s.Timings, Timing{s.ratings[agent].Agent, effort.Steps, effort.Time.Seconds() / float64(max(effort.Steps, 1))})
+		s.Timings = append(s.Timings, timingOf(s.agents[agent], results.Efforts[s.agents[agent].ID]))
 	}
 	s.listForfeits()
+	s.listAdjudicated()
 	s.MissingGames = missingGames(results, results.Games)
 	if results.Test != nil {
 		test := newSPRTRun(results)

@@ -30,6 +30,10 @@ func (r *Result) RatingTable() [][]string {
 			strconv.Itoa(rating.Games), brief(r.Timings[i].SecondsPerMove),
 		})
 	}
+	return withoutEmptyColumns(rows)
+}
+
+func withoutEmptyColumns(rows [][]string) [][]string {
 	for column := len(rows[0]) - 1; column > 0; column-- {
 		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
 			for i := range rows {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/selfplay/league"
 )
 
@@ -17,6 +18,11 @@ type LeagueSettings struct {
 	Out            string
 	// Openings is the path of a file of openings.
 	Openings *string
+	// MoveTimes or Clocks holds a time control for all the agents, or one for each.
+	MoveTimes  []string `json:"move_time"`
+	Clocks     []string `json:"clock"`
+	Adjudicate *bool
+	Thresholds Thresholds
 
 	Challenger, Record bool
 }
@@ -25,6 +31,12 @@ type LeagueSettings struct {
 func (s LeagueSettings) Config(ctx context.Context, game env.Game) (league.Config, error) {
 	cfg, err := league.Defaults(game, s.Out, s.SPRT)
 	if err != nil {
+		return cfg, err
+	}
+	if cfg.TimeControls, err = s.timeControls(); err != nil {
+		return cfg, err
+	}
+	if cfg.Adjudication, err = s.adjudication(cfg.Adjudication); err != nil {
 		return cfg, err
 	}
 	if s.Openings != nil {
@@ -50,4 +62,51 @@ func override[T any](setting, given *T) {
 	if given != nil {
 		*setting = *given
 	}
+}
+
+// Thresholds holds those of adjudication that a user gave.
+type Thresholds struct {
+	WinScore  *float64 `json:"win_score"`
+	WinMoves  *int     `json:"win_moves"`
+	DrawScore *float64 `json:"draw_score"`
+	DrawMoves *int     `json:"draw_moves"`
+	DrawAfter *int     `json:"draw_after"`
+}
+
+// adjudication applies the settings to that of the league in Out, if it has one.
+func (s LeagueSettings) adjudication(stored *league.Adjudication) (*league.Adjudication, error) {
+	adjudicate := stored != nil
+	override(&adjudicate, s.Adjudicate)
+	if !adjudicate {
+		if s.Thresholds != (Thresholds{}) {
+			return nil, input.Errorf("--win-score, --win-moves, --draw-score, --draw-moves and --draw-after need --adjudicate")
+		}
+		return nil, nil
+	}
+	a := league.DefaultAdjudication()
+	override(&a, stored)
+	override(&a.WinScore, s.Thresholds.WinScore)
+	override(&a.WinMoves, s.Thresholds.WinMoves)
+	override(&a.DrawScore, s.Thresholds.DrawScore)
+	override(&a.DrawMoves, s.Thresholds.DrawMoves)
+	override(&a.DrawAfter, s.Thresholds.DrawAfter)
+	return &a, nil
+}
+
+func (s LeagueSettings) timeControls() (controls []league.TimeControl, err error) {
+	texts, parse := s.Clocks, league.ParseClock
+	if len(s.MoveTimes) > 0 {
+		if len(s.Clocks) > 0 {
+			return nil, input.Errorf("give a move time or a clock, not both")
+		}
+		texts, parse = s.MoveTimes, league.ParseMoveTime
+	}
+	for _, text := range texts {
+		control, err := parse(text)
+		if err != nil {
+			return nil, err
+		}
+		controls = append(controls, control)
+	}
+	return controls, nil
 }

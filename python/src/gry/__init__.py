@@ -8,11 +8,12 @@ from gry._env import Env
 from gry._errors import Error, IllegalActionError, InputError, ResetNeededError
 from gry._game import Game, Plane, episode_seed, games, info, register_presets
 from gry._multiseat import AECEnv, ParallelEnv
-from gry._runs import SPRT, Exploitation, Recording, exploitability, league, selfplay
+from gry._runs import SPRT, Adjudication, Exploitation, Recording, exploitability, league, selfplay
 from gry._vector import VectorEnv
 
 __all__ = [
     "AECEnv",
+    "Adjudication",
     "Agent",
     "Env",
     "Error",

@@ -5,10 +5,12 @@ Results have the keys of the commands' JSON.
 
 import os
 import warnings
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict
 
 from gry._agents import Agent, Agents, AgentSet, Progress
+from gry._errors import InputError
 from gry._game import Game, identity, info
 from gry._library import Handle, check_seed, library
 
@@ -25,6 +27,21 @@ class SPRT:
     alpha: float = 0.05
     beta: float = 0.05
     normalized: bool = False
+
+
+@dataclass(frozen=True)
+class Adjudication:
+    """Thresholds at which both sides' scores, in men, end a game. None keeps the league's, or the default.
+
+    A win needs a lead of win_score (3) for win_moves (4) moves of each side. A draw needs scores within
+    draw_score (0.1) for draw_moves (10) quiet moves, from move draw_after (30). 0 moves turn a rule off.
+    """
+
+    win_score: float | None = None
+    win_moves: int | None = None
+    draw_score: float | None = None
+    draw_moves: int | None = None
+    draw_after: int | None = None
 
 
 class Recording(TypedDict):
@@ -65,6 +82,16 @@ def _run(
     return agent_set.finish(job, progress)
 
 
+def _time_controls(given: float | str | Iterable[float | str] | None) -> list[str]:
+    if given is None:
+        return []
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [str(given)]
+    if isinstance(given, (dict, set, frozenset)):
+        raise InputError("time odds are a list, in the agents' order")
+    return [str(control) for control in given]
+
+
 def league(
     game: str | Game,
     agents: Agents,
@@ -76,6 +103,9 @@ def league(
     seed: int | None = None,
     anchor: str | None = None,
     sprt: SPRT | None = None,
+    move_time: float | Iterable[float] | None = None,
+    clock: str | Iterable[str] | None = None,
+    adjudicate: bool | Adjudication | None = None,
     exploitability: bool = False,
     out: str | os.PathLike[str] | None = None,
     record: bool = False,
@@ -94,6 +124,9 @@ def league(
         openings: A file of draughts openings, as FEN lines or PDN. Each is played from both sides.
         anchor: The agent whose Elo is 0, in place of the mean.
         sprt: Tests the first of two agents against the second, and stops once that is settled.
+        move_time: Seconds for each whole move or, for time odds, a list in the agents' order.
+        clock: "BASE+INCREMENT" in seconds, or such a list. An agent whose clock runs out loses.
+        adjudicate: Ends a game once both sides' scores agree on a win or a draw.
         exploitability: Also measures each agent against perfect play.
         out: The folder of a persistent league and its report. Name it again to resume or add to it.
         record: Keeps the games as a dataset in out.
@@ -112,6 +145,10 @@ def league(
         seed=None if seed is None else check_seed(seed),
         anchor=anchor,
         sprt=None if sprt is None else asdict(sprt),
+        move_time=_time_controls(move_time),
+        clock=_time_controls(clock),
+        adjudicate=True if isinstance(adjudicate, Adjudication) else adjudicate,
+        thresholds=asdict(adjudicate) if isinstance(adjudicate, Adjudication) else {},
         exploitability=exploitability,
         out="" if out is None else os.fspath(out),
         record=record,

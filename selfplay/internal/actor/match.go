@@ -15,7 +15,13 @@ type Match struct {
 	// Opening is the number of first steps that are drawn uniformly from Seed,
 	// so that matches with equal seeds share deal and opening.
 	Opening int
+	// Controls, if set, holds each seat's time control. It and Adjudication,
+	// which is for two seats, need a Runner that referees.
+	Controls     []TimeControl
+	Adjudication *Adjudication
 }
+
+func (m Match) timed() bool { return slices.ContainsFunc(m.Controls, TimeControl.Timed) }
 
 // Outcome is how a match went.
 type Outcome struct {
@@ -28,6 +34,8 @@ type Outcome struct {
 	Path uint64
 	// Forfeit is nil unless an agent gave the game up. Returns are then declared.
 	Forfeit *Forfeit
+	// Adjudicated is empty, or the reason why the game was. Returns are then declared too.
+	Adjudicated string
 }
 
 // Steps sums those of the outcomes.

@@ -29,18 +29,7 @@ type queue struct {
 	limit            int // of a batch
 	slowness         int
 	effort           Effort
-}
-
-// Effort is what an agent's answers have cost.
-type Effort struct {
-	Steps int
-	Time  time.Duration
-}
-
-// TakeEffort returns an agent's effort since it was last taken.
-func (l *Loop) TakeEffort(agent int) (effort Effort) {
-	effort, l.queues[agent].effort = l.queues[agent].effort, Effort{}
-	return effort
+	perDecision      time.Duration // charged for the last call
 }
 
 func (q *queue) slow() bool { return q.slowness >= slowThreshold }
@@ -50,8 +39,13 @@ func (q *queue) act() error {
 	began := time.Now()
 	err := q.agent.Act(q.decisions)
 	count, took := len(q.decisions), time.Since(began)
+	charged := took
+	for _, d := range q.decisions {
+		charged -= min(max(d.Report.Setup, 0), charged)
+	}
 	q.effort.Steps += count
-	q.effort.Time += took
+	q.effort.Time += charged
+	q.perDecision = charged / time.Duration(count)
 	if took > maxCallTime {
 		q.limit = max(1, count/2)
 	} else if took < maxCallTime/2 && count == q.limit {

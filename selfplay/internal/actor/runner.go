@@ -39,6 +39,9 @@ type Runner struct {
 	First int
 	// Fingerprints holds those of the episodes that the last Play recorded. The caller may keep it.
 	Fingerprints []datasets.Fingerprint
+	// Referee has it follow games by whole moves, for MoveStats and the matches'
+	// time controls and adjudication.
+	Referee bool
 
 	game        env.Game
 	free        []*Slot
@@ -49,6 +52,9 @@ type Runner struct {
 	outcomes []Outcome
 	started  int
 	going    int
+	// timed has games played one at a time, so that each decision is measured alone. The last to start is in latest.
+	timed  bool
+	latest *Slot
 
 	// These belong to a Play that records.
 	encoder  *datasets.Encoder
@@ -79,6 +85,11 @@ func (r *Runner) Play(ctx context.Context, matches []Match, encoder *datasets.En
 	if err := r.prepare(matches, encoder); err != nil {
 		return nil, err
 	}
+	defer func() {
+		if r.latest != nil {
+			r.latest.referee.end() // after an error
+		}
+	}()
 	if encoder != nil {
 		r.account = accountOf(ctx)
 		defer func() { r.account.set(encoder.Size()) }()
@@ -140,12 +151,15 @@ func (r *Runner) prepare(matches []Match, encoder *datasets.Encoder) error {
 	}
 	r.matches, r.started, r.going = matches, 0, 0
 	r.encoder, r.permit, r.encoded, r.inFlight, r.paused = encoder, startMore, 0, [window]*Slot{}, nil
-	r.Fingerprints = nil
+	r.Fingerprints, r.timed, r.latest = nil, slices.ContainsFunc(matches, Match.timed), nil
 	r.Clear()
 	return nil
 }
 
 func (r *Runner) hasRoom() bool {
+	if r.timed {
+		return r.going == 0
+	}
 	width := narrow
 	for _, agent := range r.active {
 		if r.queues[agent].slow() {
@@ -174,6 +188,10 @@ func (r *Runner) start(ctx context.Context) error {
 	if err := s.Reset(match.Seed, match.Start); err != nil {
 		return err
 	}
+	if r.Referee {
+		r.latest = s
+		s.referee.begin(match)
+	}
 	var random *rand.Rand
 	for s.Env.Steps() < match.Opening && !s.Done() {
 		if random == nil {
@@ -201,14 +219,22 @@ func (r *Runner) freeSlot() *Slot {
 }
 
 // Prepare is part of Driver.
-func (r *Runner) Prepare(*Slot, *env.Decision) {}
+func (r *Runner) Prepare(s *Slot, d *env.Decision) { s.referee.prepare(d) }
 
 // Answered is part of Driver.
-func (r *Runner) Answered(*Slot, *env.Decision) {}
+func (r *Runner) Answered(s *Slot, d *env.Decision) {
+	if r.Referee {
+		agent := s.Agent()
+		s.referee.answered(agent, d, r.queues[agent].perDecision)
+	}
+}
 
 // Stepped queues a game for its next agent, or ends it.
 func (r *Runner) Stepped(s *Slot) error {
 	r.steps++
+	if r.Referee {
+		s.referee.stepped(s, r.queues)
+	}
 	if !s.Done() {
 		if !r.tryEnqueue(s) {
 			r.paused = append(r.paused, s)
@@ -216,10 +242,14 @@ func (r *Runner) Stepped(s *Slot) error {
 		return nil
 	}
 	r.going--
+	s.referee.end()
 	o := &r.outcomes[s.Index]
 	copy(o.Returns, s.Env.Returns())
 	if s.Forfeit != nil {
 		s.Forfeit.declare(o.Returns, r.game.Spec().ReturnScale)
+	} else if s.ruling.reason != "" {
+		o.Adjudicated = s.ruling.reason
+		s.ruling.declare(o.Returns, r.game.Spec().ReturnScale)
 	}
 	o.Steps, o.Truncated, o.Drew, o.Path, o.Forfeit = s.Env.Steps(), s.Env.Truncated(), s.Env.UsedRandomness(), s.path, s.Forfeit
 	if r.encoder == nil {
@@ -260,6 +290,9 @@ func (r *Runner) annotate(s *Slot, e *datasets.Episode) {
 	e.Index, e.Opening = s.Episode, min(max(match.Opening, 0), outcome.Steps)
 	if s.Forfeit != nil {
 		e.End, e.Reason = datasets.Forfeited, s.Forfeit.Reason
+		copy(e.Returns, outcome.Returns)
+	} else if outcome.Adjudicated != "" {
+		e.End, e.Reason = datasets.Adjudicated, outcome.Adjudicated
 		copy(e.Returns, outcome.Returns)
 	}
 	if len(r.Names) == len(r.queues) {

@@ -84,7 +84,7 @@ func TestPlayEqualsOneGameAtATime(t *testing.T) {
 		want := alone.Episode().Clone()
 		want.Index, want.Agents = 100+i, []string{"random", "first", "random"}
 		require.Equal(t, want, episodes[i])
-		require.Equal(t, Outcome{want.Returns, len(want.Steps), want.End == datasets.Truncated, true, outcomes[i].Path, nil}, outcomes[i])
+		require.Equal(t, Outcome{Returns: want.Returns, Steps: len(want.Steps), Truncated: want.End == datasets.Truncated, Drew: true, Path: outcomes[i].Path}, outcomes[i])
 	}
 }
 

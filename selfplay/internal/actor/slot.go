@@ -19,7 +19,9 @@ type Slot struct {
 	// Forfeit is nil unless an agent has given the episode up.
 	Forfeit *Forfeit
 
-	path uint64 // see Outcome.Path
+	path    uint64 // see Outcome.Path
+	referee referee
+	ruling  ruling
 }
 
 // NewSlot returns a slot that has yet to be Reset.
@@ -34,7 +36,7 @@ func (s *Slot) Reset(episodeSeed uint64, position string) error {
 	if err := s.Recorder.StartAt(position); err != nil {
 		return err
 	}
-	s.Env, s.Forfeit, s.path = s.Recorder.Env(), nil, 0
+	s.Env, s.Forfeit, s.ruling, s.path = s.Recorder.Env(), nil, ruling{}, 0
 	for _, c := range position {
 		s.path = seed.Derive(s.path, uint64(c))
 	}
@@ -46,8 +48,8 @@ func (s *Slot) Reset(episodeSeed uint64, position string) error {
 // Agent returns the index of the agent that is to act.
 func (s *Slot) Agent() int { return s.Seats[s.Env.Seat()] }
 
-// Done reports whether the episode has ended, by a forfeit too.
-func (s *Slot) Done() bool { return s.Forfeit != nil || s.Env.Done() }
+// Done reports whether the episode has ended, by a forfeit or adjudication too.
+func (s *Slot) Done() bool { return s.Forfeit != nil || s.ruling.reason != "" || s.Env.Done() }
 
 // Step takes the answer in d, the environment's present decision.
 func (s *Slot) Step(d *env.Decision) (err error) {

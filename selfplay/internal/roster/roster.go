@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
@@ -34,10 +35,10 @@ func (r *Roster) Add(name, id string, agent env.Agent) error {
 	if holder, ok := agent.(interface{ Evaluator() models.Evaluator }); ok {
 		net, _ = holder.Evaluator().(*models.Network)
 	}
-	switch known := slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == parsed.Base }); {
+	switch {
 	case parsed.Has("cmd"):
 		return input.Errorf("the agent %s cannot play on a cluster: it is a program, and workers start none", input.Quote(name))
-	case err != nil || !known || parsed.Has("path") != (net != nil),
+	case err != nil || !inCatalog(parsed) || parsed.Has("path") != (net != nil),
 		net != nil && !slices.Contains(parsed.Pairs, option.Pair{Key: "path", Value: net.Digest()}):
 		return input.Errorf("the agent %s cannot play on a cluster: workers build only the catalogue's agents, from the IDs that it gives them", input.Quote(name))
 	case net != nil:
@@ -47,6 +48,23 @@ func (r *Roster) Add(name, id string, agent env.Agent) error {
 	}
 	r.Names, r.IDs = append(r.Names, name), append(r.IDs, id)
 	return nil
+}
+
+func inCatalog(id option.Name) bool {
+	return slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == id.Base })
+}
+
+// OwnTime returns the seconds for a move in the ID of one of the catalogue's agents, or 0.
+func OwnTime(id string) float64 {
+	parsed, err := option.Parse(id)
+	at := slices.IndexFunc(parsed.Pairs, func(p option.Pair) bool { return p.Key == "time" })
+	if err != nil || at < 0 || !inCatalog(parsed) {
+		return 0
+	}
+	if seconds, err := strconv.ParseFloat(parsed.Pairs[at].Value, 64); err == nil && seconds > 0 {
+		return seconds
+	}
+	return 0
 }
 
 // addNetwork also notes the discount that the agent has from its run, which its ID leaves out.

@@ -14,6 +14,7 @@ import (
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
@@ -157,6 +158,9 @@ func (f *Folder) logError(err error) error {
 
 // Add stores the next episodes of a pairing.
 func (f *Folder) Add(result matchjob.Result) error {
+	if f.log != nil && !f.keepsMoveStats() {
+		result.Efforts[0].Moves, result.Efforts[1].Moves = actor.MoveStats{}, actor.MoveStats{}
+	}
 	if err := f.ResultLog.Add(result); err != nil || f.log == nil {
 		return err
 	}

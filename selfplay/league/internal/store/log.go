@@ -29,6 +29,9 @@ const (
 	flagTruncated = 1 << iota
 	flagDrew
 	flagForfeit
+	flagAdjudicated // from version 2
+	// flagMoveStats, from version 2, stands alone before both sides' MoveStats, in place of an outcome.
+	flagMoveStats
 )
 
 var order = binary.LittleEndian
@@ -49,8 +52,12 @@ func appendResult(dst []byte, p matchjob.Result) []byte {
 		number(effort.Steps)
 		dst = order.AppendUint64(dst, uint64(effort.Time))
 	}
+	if stats := [2]actor.MoveStats{p.Efforts[0].Moves, p.Efforts[1].Moves}; stats != [2]actor.MoveStats{} {
+		number(flagMoveStats)
+		dst, _ = binary.Append(dst, order, stats) // which fails only for a type of no fixed size
+	}
 	for _, o := range p.Outcomes {
-		number(flagIf(o.Truncated, flagTruncated) | flagIf(o.Drew, flagDrew) | flagIf(o.Forfeit != nil, flagForfeit))
+		number(flagIf(o.Truncated, flagTruncated) | flagIf(o.Drew, flagDrew) | flagIf(o.Forfeit != nil, flagForfeit) | flagIf(o.Adjudicated != "", flagAdjudicated))
 		number(o.Steps)
 		dst = order.AppendUint64(dst, o.Path)
 		for _, earned := range o.Returns {
@@ -59,6 +66,9 @@ func appendResult(dst []byte, p matchjob.Result) []byte {
 		if o.Forfeit != nil {
 			number(o.Forfeit.Seat)
 			text(o.Forfeit.Reason)
+		}
+		if o.Adjudicated != "" {
+			text(o.Adjudicated)
 		}
 	}
 	return dst
@@ -106,7 +116,14 @@ func (p *payload) result(seats int) (result matchjob.Result) {
 		result.Efforts[side] = actor.Effort{Steps: p.number(math.MaxInt), Time: time.Duration(p.word())}
 	}
 	for len(p.rest) > 0 {
-		flags := p.number(2*flagForfeit - 1)
+		flags := p.number(flagMoveStats)
+		if flags == flagMoveStats {
+			for side := range result.Efforts {
+				stats := &result.Efforts[side].Moves
+				_, _ = binary.Decode(p.take(binary.Size(stats)), order, stats) // take gives enough
+			}
+			continue
+		}
 		o := actor.Outcome{Steps: p.number(math.MaxInt), Path: p.word(), Returns: make([]float64, seats)}
 		o.Truncated, o.Drew = flags&flagTruncated != 0, flags&flagDrew != 0
 		for seat := range o.Returns {
@@ -114,6 +131,9 @@ func (p *payload) result(seats int) (result matchjob.Result) {
 		}
 		if flags&flagForfeit != 0 {
 			o.Forfeit = &actor.Forfeit{Seat: p.number(seats - 1), Reason: p.text()}
+		}
+		if flags&flagAdjudicated != 0 {
+			o.Adjudicated = p.text()
 		}
 		result.Outcomes = append(result.Outcomes, o)
 	}

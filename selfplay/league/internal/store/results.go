@@ -3,6 +3,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/selfplay/internal/actor"
@@ -28,6 +29,8 @@ type Settings struct {
 	matchjob.Format
 	Games    int       `json:"games"`
 	Entrants []Entrant `json:"entrants"`
+	// Timed says that some entrant's moves are limited in seconds, by a time control or by its own option.
+	Timed bool `json:"timed,omitempty"`
 	// Challenger and Anchor are IDs, or empty.
 	Challenger string `json:"challenger,omitempty"`
 	Anchor     string `json:"anchor,omitempty"`
@@ -50,6 +53,9 @@ type Entrant struct {
 	// Replaced is n if this was the nth entrant to lose its name to other content.
 	Replaced   int         `json:"replaced,omitempty"`
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+	// TimeControl never changes. Odds says that nothing else tells the entrant from another of its name.
+	TimeControl actor.TimeControl `json:"time_control,omitzero"`
+	Odds        bool              `json:"odds,omitempty"`
 	// Exploitability is nil if it has not been measured, or if Unmeasured says why it cannot be.
 	Exploitability *float64 `json:"exploitability,omitempty"`
 	Unmeasured     string   `json:"unmeasured,omitempty"`
@@ -61,10 +67,19 @@ type Entrant struct {
 
 // Label returns the name under which results show the entrant.
 func (e Entrant) Label() string {
-	if e.Replaced > 0 {
-		return fmt.Sprintf("%s (version %d)", e.Name, e.Replaced)
+	label := e.Name
+	if e.Odds {
+		label += fmt.Sprintf(" (%v)", e.TimeControl)
 	}
-	return e.Name
+	if e.Replaced > 0 {
+		label += fmt.Sprintf(" (version %d)", e.Replaced)
+	}
+	return label
+}
+
+// Timed reports whether the entrants have time controls.
+func Timed(entrants []Entrant) bool {
+	return slices.ContainsFunc(entrants, func(e Entrant) bool { return e.TimeControl.Timed() })
 }
 
 // Checkpoint places an entrant in a training run.
@@ -98,8 +113,7 @@ func (b *ResultLog) Add(result matchjob.Result) error {
 	b.Outcomes[result.Pairing] = append(outcomes, result.Outcomes...)
 	b.Episodes += len(result.Outcomes)
 	for side, id := range [...]string{result.A, result.B} {
-		sum, more := b.Efforts[id], result.Efforts[side]
-		b.Efforts[id] = actor.Effort{Steps: sum.Steps + more.Steps, Time: sum.Time + more.Time}
+		b.Efforts[id] = b.Efforts[id].Add(result.Efforts[side])
 	}
 	return nil
 }

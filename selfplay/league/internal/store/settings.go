@@ -60,15 +60,21 @@ func ReadSettings(dir string) (settings Settings, err error) {
 }
 
 func (s Settings) valid() bool {
-	return s.Seats >= 1 && s.Seats <= env.MaxPlayers && s.ReturnScale > 0 && (s.Test == nil || len(s.Entrants) >= 2)
+	return s.Seats >= 1 && s.Seats <= env.MaxPlayers && s.ReturnScale > 0 && (s.Test == nil || len(s.Entrants) >= 2) &&
+		(s.Adjudication == nil || s.Seats == 2)
 }
 
 // version returns the oldest that holds the settings, so that older programs open what they can.
 func (s Settings) version() int {
-	if len(s.Openings) > 0 || s.MaxOpening > s.Opening || s.Test != nil && s.Test.Normalized {
+	if s.keepsMoveStats() || s.Test != nil && s.Test.Normalized {
 		return 2
 	}
 	return 1
+}
+
+// keepsMoveStats reports whether the league needs version 2 for good, so that its log may use it.
+func (s Settings) keepsMoveStats() bool {
+	return len(s.Openings) > 0 || s.MaxOpening > s.Opening || s.Adjudication != nil || s.Timed
 }
 
 func writeSettings(dir string, settings Settings) error {

@@ -1,0 +1,67 @@
+package actor
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/gry/gry/env"
+)
+
+// TimeMargin is what a move may take beyond its clock, or beyond its move time
+// and a tenth, before it is an overrun.
+const TimeMargin = 5 * time.Millisecond
+
+// OutOfTime is the reason of the forfeit that an overrun on a clock brings.
+const OutOfTime = "its clock ran out"
+
+// TimeControl is a time for each move, or a clock for the game, or neither.
+type TimeControl struct {
+	MoveTime  time.Duration `json:"move_time_ns,omitempty"`
+	Base      time.Duration `json:"base_ns,omitempty"`
+	Increment time.Duration `json:"increment_ns,omitempty"`
+}
+
+// String writes seconds.
+func (c TimeControl) String() string {
+	seconds := func(d time.Duration) string { return strconv.FormatFloat(float64(d)/1e9, 'f', -1, 64) }
+	switch {
+	case !c.Timed():
+		return ""
+	case c.MoveTime > 0:
+		return seconds(c.MoveTime) + "/move"
+	}
+	return seconds(c.Base) + "+" + seconds(c.Increment)
+}
+
+// Timed reports whether there is any limit.
+func (c TimeControl) Timed() bool { return c != TimeControl{} }
+
+// clock is one seat's time in one game.
+type clock struct {
+	TimeControl
+	// left holds the increment of the move to come, as in fastchess.
+	left time.Duration
+}
+
+func newClock(c TimeControl) clock { return clock{c, c.Base + c.Increment} }
+
+func (c *clock) running() bool { return c.Base+c.Increment > 0 }
+
+func (c *clock) limits() env.Limits {
+	return env.Limits{Time: c.MoveTime, Clock: c.left, Increment: c.Increment}
+}
+
+// overrun reports whether a move that has taken so long is late.
+func (c *clock) overrun(spent time.Duration) bool {
+	if c.running() {
+		return spent > c.left+TimeMargin
+	}
+	return c.MoveTime > 0 && spent > c.MoveTime+c.MoveTime/10+TimeMargin
+}
+
+// charge ends a move. A clock never reads 0, which would mean no limit.
+func (c *clock) charge(spent time.Duration) {
+	if c.running() {
+		c.left = max(c.left-spent, time.Nanosecond) + c.Increment
+	}
+}

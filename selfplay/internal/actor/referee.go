@@ -1,0 +1,97 @@
+package actor
+
+import (
+	"time"
+
+	"github.com/gry/gry/env"
+)
+
+// referee follows one game by whole moves: it keeps the clocks, measures the moves and adjudicates.
+type referee struct {
+	adjudication *Adjudication
+	clocks       []clock // by seat; empty unless the game is timed
+	ended        chan struct{}
+	streaks      [2]streaks
+	move         move
+}
+
+// move is what is known of the whole move under way.
+type move struct {
+	seat, agent int
+	begun       bool
+	spent       time.Duration
+	// chosen says that some action was not forced.
+	chosen, scored    bool
+	overrun, fallback bool
+	score, nodes      float64
+	depth             int
+}
+
+func (r *referee) begin(match *Match) {
+	*r = referee{adjudication: match.Adjudication, clocks: r.clocks[:0]}
+	if match.timed() {
+		for _, control := range match.Controls {
+			r.clocks = append(r.clocks, newClock(control))
+		}
+		r.ended = make(chan struct{})
+	}
+}
+
+func (r *referee) timed() bool { return len(r.clocks) > 0 }
+
+// end may be called more than once.
+func (r *referee) end() {
+	if r.ended != nil {
+		close(r.ended)
+		r.ended = nil
+	}
+}
+
+func (r *referee) prepare(d *env.Decision) {
+	if r.timed() {
+		d.Limits, d.EpisodeEnd = r.clocks[d.Seat].limits(), r.ended
+	}
+}
+
+// answered takes an answer that took so long, and makes it a forfeit if the clock has run out.
+func (r *referee) answered(agent int, d *env.Decision, took time.Duration) {
+	m, report := &r.move, &d.Report
+	m.seat, m.agent, m.begun = d.Seat, agent, true
+	m.spent += took
+	m.chosen, m.fallback = m.chosen || len(d.Legal) > 1, m.fallback || report.Fallback
+	m.depth, m.nodes = max(m.depth, report.Depth), m.nodes+float64(max(report.Nodes, 0))
+	if report.Scored {
+		m.score, m.scored = report.Score, true
+	}
+	if r.timed() && r.clocks[m.seat].overrun(m.spent) {
+		m.overrun = true
+		if r.clocks[m.seat].running() && d.Forfeit == "" {
+			d.Forfeit = OutOfTime
+		}
+	}
+}
+
+// stepped ends the whole move if the step has, and may then adjudicate. A huffing
+// choice of the opponent's is a move of its own.
+func (r *referee) stepped(s *Slot, queues []queue) {
+	m := &r.move
+	mover, hasMoves := s.Env.State().(interface{ MidMove() bool })
+	midMove := hasMoves && mover.MidMove()
+	if !m.begun || midMove && !s.Done() && s.Env.Seat() == m.seat {
+		return
+	}
+	queues[m.agent].effort.Moves.count(m, r.timed())
+	if r.timed() {
+		r.clocks[m.seat].charge(m.spent)
+	}
+	if a := r.adjudication; a != nil && !s.Done() {
+		a.note(&r.streaks[m.seat], m)
+		if counter, ok := s.Env.State().(interface{ QuietMoves() int }); ok && counter.QuietMoves() == 0 {
+			r.streaks[0].level, r.streaks[1].level = 0, 0 // the game has made progress
+		}
+		if !midMove {
+			s.ruling = a.rule(r.streaks[0], r.streaks[1])
+		}
+	}
+	*m = move{}
+}

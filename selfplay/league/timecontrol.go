@@ -1,0 +1,184 @@
+package league
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay/internal/actor"
+	"github.com/gry/gry/selfplay/internal/matchjob"
+	"github.com/gry/gry/selfplay/internal/roster"
+	"github.com/gry/gry/selfplay/league/internal/store"
+)
+
+// The bounds of a time that is not 0.
+const (
+	minTime = time.Millisecond
+	maxTime = 24 * time.Hour
+)
+
+// TimeControl is a time for each whole move, or else a clock for the game: Base,
+// and Increment before each move. A move that overruns MoveTime is counted, and
+// one that overruns a clock loses.
+type TimeControl struct {
+	MoveTime        time.Duration
+	Base, Increment time.Duration
+}
+
+// ParseMoveTime reads a time for each move, in seconds or with a unit: "0.1" or "100ms".
+func ParseMoveTime(text string) (TimeControl, error) {
+	moveTime, ok := parseTime(text)
+	if !ok {
+		return TimeControl{}, input.Errorf("a move time is a number of seconds, such as 0.1, not %s", input.Quote(text))
+	}
+	c := TimeControl{MoveTime: moveTime}
+	return c, c.validate()
+}
+
+// ParseClock reads BASE+INCREMENT or BASE, in seconds or with units: "10+0.1" or "5m".
+func ParseClock(text string) (TimeControl, error) {
+	baseText, incrementText, found := strings.Cut(text, "+")
+	if !found {
+		incrementText = "0"
+	}
+	base, baseOK := parseTime(baseText)
+	increment, incrementOK := parseTime(incrementText)
+	if !baseOK || !incrementOK {
+		return TimeControl{}, input.Errorf("a clock is BASE+INCREMENT or BASE, in seconds, such as 10+0.1, not %s", input.Quote(text))
+	}
+	c := TimeControl{Base: base, Increment: increment}
+	return c, c.validate()
+}
+
+func parseTime(text string) (_ time.Duration, ok bool) {
+	text = strings.TrimSpace(text)
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+		return fromSeconds(seconds), !math.IsNaN(seconds)
+	}
+	parsed, err := time.ParseDuration(text)
+	return parsed, err == nil
+}
+
+// fromSeconds keeps a time that is far too long from overflowing.
+func fromSeconds(seconds float64) time.Duration {
+	const forever = 1e9
+	return time.Duration(math.Round(min(max(seconds, -forever), forever) * float64(time.Second)))
+}
+
+// String writes seconds: "10+0.1" for a clock, "0.1/move" for a move time, and "" for neither.
+func (c TimeControl) String() string { return actor.TimeControl(c).String() }
+
+func (c TimeControl) validate() error {
+	outOfRange := func(d time.Duration) bool { return d != 0 && (d < minTime || d > maxTime) }
+	switch {
+	case c == TimeControl{} || slices.ContainsFunc([]time.Duration{c.MoveTime, c.Base, c.Increment}, outOfRange):
+		return input.Errorf("a move time, a clock and its increment must each be from %g to %g seconds", minTime.Seconds(), maxTime.Seconds())
+	case c.MoveTime != 0 && c.Base+c.Increment != 0:
+		return input.Errorf("a time control is a move time or a clock, not both")
+	}
+	return nil
+}
+
+// Timed reports whether the league has a time control: in TimeControls or, from
+// [Defaults], in its folder. Its agents are then to come from an Opener with Timed set.
+func (cfg Config) Timed() bool { return len(cfg.TimeControls) > 0 || cfg.storedTimed }
+
+func (cfg Config) validateTimeControls() error {
+	if n := len(cfg.TimeControls); n > 1 && n != len(cfg.Players) {
+		return input.Errorf("there are %d time controls for %d agents; give one for all, or one for each in the agents' order", n, len(cfg.Players))
+	}
+	for _, control := range cfg.TimeControls {
+		if err := control.validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// assignTime gives the players, who are the first entrants, their time
+// controls. An entrant's never changes, and all have one or none does.
+func (t *tournament) assignTime(settings *store.Settings, earlier []store.Entrant) error {
+	stored := map[string]actor.TimeControl{}
+	var shared actor.TimeControl // by all the earlier entrants
+	for i, e := range earlier {
+		stored[e.ID] = e.TimeControl
+		if i == 0 {
+			shared = e.TimeControl
+		} else if shared != e.TimeControl {
+			shared = actor.TimeControl{}
+		}
+	}
+	wasTimed := store.Timed(earlier)
+	if len(earlier) > 0 && !wasTimed && len(t.TimeControls) > 0 {
+		return input.Errorf("the league in %s has no time control; keep that, or choose a new folder", t.Out)
+	}
+	for i := range settings.Entrants {
+		e := &settings.Entrants[i]
+		control := shared
+		switch _, known := stored[e.ID]; {
+		case len(t.TimeControls) == 1 && (i < len(t.players) || len(t.players) == 0):
+			control = actor.TimeControl(t.TimeControls[0])
+		case len(t.TimeControls) > 1 && i < len(t.players):
+			control = actor.TimeControl(t.TimeControls[i])
+		case known:
+			control = e.TimeControl
+		case wasTimed && !shared.Timed():
+			return input.Errorf("the league in %s has time odds, so %s needs a move time or a clock", t.Out, input.Quote(e.Name))
+		}
+		if was, known := stored[e.ID]; known && was != control {
+			return input.Errorf("the league in %s has %s at %v, not %v; keep that, or choose a new folder", t.Out, input.Quote(e.Name), was, control)
+		}
+		e.TimeControl = control
+		settings.Timed = settings.Timed || controlOf(*e).Timed()
+	}
+	markOdds(settings.Entrants)
+	for i := range t.players {
+		t.players[i].Name = settings.Entrants[i].Label()
+	}
+	return nil
+}
+
+// markOdds marks the entrants that only their time controls tell apart.
+func markOdds(entrants []store.Entrant) {
+	for i, e := range entrants {
+		entrants[i].Odds = slices.ContainsFunc(entrants, func(other store.Entrant) bool {
+			return other.Name == e.Name && other.TimeControl != e.TimeControl
+		})
+	}
+}
+
+// controlOf returns what an entrant is held to: the league's time control, or else its own option time.
+func controlOf(e store.Entrant) actor.TimeControl {
+	if e.TimeControl.Timed() {
+		return e.TimeControl
+	}
+	return actor.TimeControl{MoveTime: fromSeconds(roster.OwnTime(contentOf(e.ID)))}
+}
+
+// withTime gives the jobs their agents' time controls.
+func (t *tournament) withTime(jobs iter.Seq[matchjob.Job]) iter.Seq[matchjob.Job] {
+	controls := map[string]actor.TimeControl{}
+	for _, e := range t.folder.Entrants {
+		controls[e.ID] = controlOf(e)
+	}
+	return func(yield func(matchjob.Job) bool) {
+		for job := range jobs {
+			job.Controls = [2]actor.TimeControl{controls[job.A], controls[job.B]}
+			if !yield(job) {
+				return
+			}
+		}
+	}
+}
+
+func (t *tournament) warnOfCrowding() {
+	if cores := runtime.GOMAXPROCS(0); t.folder.Timed && t.Cluster == nil && t.Workers > cores {
+		t.warn(fmt.Sprintf("%d workers share %d cores, so timed agents get less done in their time, and may overrun it", t.Workers, cores))
+	}
+}
