@@ -1,7 +1,7 @@
 package draughts
 
 import (
-	"math/bits"
+	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/board"
@@ -22,11 +22,11 @@ type Cursor struct {
 	oneWord bool
 	// jumpersOblige says that any node with jumpers must capture.
 	jumpersOblige bool
-	// history continues that of the root along the line.
+	// history continues that of the root, with a place for each node but the deepest.
 	history []uint64
 	err     error
 
-	fast     fastSearch
+	fast     fastLister
 	lister   lister
 	position position // scratch space for the general code
 	root     State
@@ -39,13 +39,8 @@ type node struct {
 	key           uint64
 	// jumpers is 0 only if the fast path knows that there is nothing but plain quiet moves.
 	jumpers uint64
-	drawCounters
-	// Cursor.history[historyStart:historyEnd] holds the positions that this one could repeat.
-	historyStart, historyEnd int32
-	repeats                  int32
-	endgameOver              bool
-	// phase is capturing only at the root.
-	phase phase
+	depth   int
+	past
 	// flipped is the first word as the other side sees it, which spares each move a reversal of bits.
 	flipped word
 	pieces  Pieces
@@ -55,9 +50,6 @@ type node struct {
 	listed []Ply
 	buffer plyBuffer
 }
-
-// word is a position on a one-word board without superkings.
-type word struct{ own, enemy, kings uint64 }
 
 // Reset makes a copy of s the root, with its rules, draw counters and history.
 // In the middle of a capture the root's moves are its completions, and its
@@ -74,6 +66,7 @@ func (c *Cursor) Reset(s *State) error {
 }
 
 func (c *Cursor) reset(s *State) {
+	depth := len(c.history) - len(c.root.history)
 	c.root.CopyFrom(s)
 	if c.top == nil {
 		c.top = new(node)
@@ -84,13 +77,19 @@ func (c *Cursor) reset(s *State) {
 	for below := n; below != nil && oneWord && !c.oneWord; below = below.child {
 		below.pieces = Pieces{}
 	}
-	c.node, c.engine, c.fast.engine, c.oneWord, c.err = n, e, e, oneWord, nil
+	c.node, c.engine, c.oneWord, c.err = n, e, oneWord, nil
+	c.fast.reset(e, &c.lister.captureSearch)
 	c.jumpersOblige = e.fastPath.exactJumpers && e.Capture != rules.Optional
 	c.history = append(c.history[:0], s.history...)
-	n.drawCounters, n.historyStart, n.historyEnd = s.drawCounters, 0, int32(len(s.history))
-	n.repeats, n.phase, n.offenders, *p = s.repeats, s.phase, s.offenders, s.position
+	c.history = slices.Grow(c.history, depth)[:len(s.history)+depth]
+	n.past, n.offenders, *p = past{drawCounters: s.drawCounters, phase: s.phase}, s.offenders, s.position
 	if s.MidMove() {
-		n.quietMoves, n.repeats = 0, 0
+		n.quietMoves = 0
+	} else {
+		n.reversible, n.repeats = int32(len(s.history)), s.repeats
+		for _, key := range s.history {
+			n.seen, n.otherSeen = n.otherSeen, n.seen|seenBit(key)
+		}
 	}
 	if s.phase == huffing && e.Huff == rules.HuffOpponentChoice {
 		e.flip(p)
@@ -137,16 +136,7 @@ func (c *Cursor) Moves() []Ply {
 	if n.jumpers != 0 || w.Enemy == 0 {
 		return c.list(true)
 	}
-	return n.buffer[:c.engine.listSteps(&n.buffer, w.Own, w.Enemy, w.Kings)]
-}
-
-// countMoves returns the length of Moves, without listing quiet moves where it can.
-func (c *Cursor) countMoves() int {
-	w := &c.node.pieces[0]
-	if c.node.jumpers != 0 || w.Enemy == 0 {
-		return len(c.list(true))
-	}
-	return c.engine.countSteps(w.Own, w.Enemy, w.Kings)
+	return n.buffer[:c.fast.listSteps(&n.buffer, w.Own, w.Enemy, w.Kings)]
 }
 
 // Captures is Moves for only those that capture, and the picks of a huffing choice.
@@ -163,11 +153,10 @@ func (c *Cursor) list(quiet bool) []Ply {
 	if w := &n.pieces[0]; e.fastPath.captures && n.phase == moving && n.jumpers != 0 {
 		steps := 0
 		if quiet && e.Capture == rules.Optional {
-			steps = e.listSteps(&n.buffer, w.Own, w.Enemy, w.Kings)
+			steps = c.fast.listSteps(&n.buffer, w.Own, w.Enemy, w.Kings)
 		}
-		plies, ok := c.fast.appendCaptures(n.buffer[:steps], &c.lister.captureSearch, n.jumpers, w.Own, w.Enemy, w.Kings)
-		if ok && len(plies) > steps {
-			return plies
+		if end := c.fast.listCaptures(&n.buffer, steps, n.jumpers, w.Own, w.Enemy, w.Kings); end > steps {
+			return n.buffer[:end]
 		}
 	}
 	if n.phase == huffing {
@@ -206,74 +195,6 @@ func (c *Cursor) appendPicks(dst []Ply) []Ply {
 	}
 	return dst
 }
-
-// Push plays one of this node's moves, without checking it.
-func (c *Cursor) Push(m *Ply) {
-	e, n := c.engine, c.node
-	if n.child == nil {
-		n.child = &node{parent: n}
-	}
-	next := n.child
-	next.drawCounters, next.historyStart, next.historyEnd = n.drawCounters, n.historyEnd, n.historyEnd
-	next.repeats, next.endgameOver, next.phase = 0, false, moving
-	if m.taken != 0 || m.Huffed() {
-		next.quietMoves = 0
-	} else if next.countStep(e, m.flags&advances != 0, m.Crowns()) {
-		c.history = append(c.history[:n.historyEnd], n.key)
-		next.historyStart, next.historyEnd = n.historyStart, n.historyEnd+1
-	}
-	if c.oneWord && m.flags&(huffs|isPick) == 0 {
-		e.pushWord(n, next, m)
-	} else {
-		c.pushGenerally(next, m)
-	}
-	if next.historyEnd-next.historyStart >= shortestCycle {
-		next.repeats = occurrences(c.history[next.historyStart:next.historyEnd], next.key)
-	}
-	c.node = next
-}
-
-// pushWord plays m on both views of a one-word board.
-func (e *engine) pushWord(n, next *node, m *Ply) {
-	w, isKing := &n.pieces[0], allIf(m.flags&(byKing|promotes) != 0)
-	from, to := uint64(1)<<(m.From&63), uint64(1)<<(m.To&63)
-	next.flipped.own, next.flipped.enemy, next.flipped.kings = w.Own&^from|to, w.Enemy&^m.lo, w.Kings&^(m.lo|from)|to&isKing
-
-	from, to = 1<<((e.Last-m.From)&63), 1<<((e.Last-m.To)&63)
-	own, enemy, kings := n.flipped.own, n.flipped.enemy&^from|to, n.flipped.kings&^from
-	if m.lo != 0 {
-		taken := e.FlipWord(m.lo)
-		own, kings = own&^taken, kings&^taken
-	}
-	kings |= to & isKing
-	w = &next.pieces[0]
-	w.Own, w.Enemy, w.Kings, next.key = own, enemy, kings, hashWord(own, enemy, kings, 0)
-	next.jumpers = e.fastJumpers(own, enemy, kings)
-
-	if e.Endgame != rules.NoEndgame && m.newMaterial() {
-		count := bits.OnesCount64
-		next.endgameOver = next.restartEndgame(e.Endgame, material{count(w.Own), count(w.Enemy), count(w.Own & w.Kings), count(w.Enemy & w.Kings)})
-	} else {
-		next.endgameOver = next.countEndgame()
-	}
-}
-
-func (c *Cursor) pushGenerally(next *node, m *Ply) {
-	e, p := c.engine, c.general()
-	p.play(m)
-	if !m.KeepsTurn() {
-		e.flip(p)
-	}
-	if m.flags&awaitsPick != 0 {
-		next.phase, next.offenders = huffing, e.Flip(m.removed())
-	} else {
-		next.endgameOver = next.endgameRunsOut(e.Endgame, m.newMaterial(), p)
-	}
-	c.place(next, p)
-}
-
-// Pop takes back the last Push.
-func (c *Cursor) Pop() { c.node = c.node.parent }
 
 // MustCapture reports whether the side to move cannot stand pat: a capture is
 // obligatory or under way, declining one is huffed, or a pick is pending.

@@ -8,18 +8,17 @@ import (
 	"github.com/gry/gry/env/draughts/internal/rules"
 )
 
-// fastWorkLimit bounds a fastSearch. It follows every path, so the general
-// search, which merges them, takes over the few positions that have many.
+// fastWorkLimit bounds the fast path's search. It follows every path, so the
+// general search, which merges them, takes over the few positions that have many.
 const fastWorkLimit = 2000
 
-// fastSearch lists whole captures from bare words, under the rules that fastPath.captures allows.
-type fastSearch struct {
-	*engine
-	plies []Ply
-	// first is the index in plies of the first capture, and longest the most pieces that one takes.
-	first   int
-	longest uint8
-	work    int
+// captureList is the state of a fastLister's search for captures.
+type captureList struct {
+	// plies[first:end] holds the captures found, and longest is the most pieces that one takes.
+	plies      *plyBuffer
+	first, end int
+	longest    uint8
+	work       int
 
 	enemy, kings uint64
 	// The rest describe the piece that is jumping, whose square counts as free.
@@ -30,47 +29,82 @@ type fastSearch struct {
 	open [2]uint64
 }
 
-// appendCaptures appends the captures of some jumpers, within the capacity of dst.
-// It reports false if the general search must list them.
-func (s *fastSearch) appendCaptures(dst []Ply, x *captureSearch, jumpers, own, enemy, kings uint64) ([]Ply, bool) {
+// singleJumps returns, for each axis, the pieces that some jumpers can take along it.
+// It reports true only if each of those jumps is a whole legal capture, as most are.
+func (q *fastPath) singleJumps(jumpers, free, enemy, kings uint64) (first, second uint64, ok bool) {
+	if jumpers&kings&q.kingsReach|enemy&kings&q.kingsSafe != 0 || q.ranksCaptures {
+		return 0, 0, false
+	}
+	l := &q.directions
+	v0, v1, v2, v3 := l[0].before(free)&enemy, l[1].before(free)&enemy, l[2].before(free)&enemy, l[3].before(free)&enemy
+	anyKing := allIf(jumpers&kings != 0)
+	goesOn := l[0].before(v0) | l[1].before(v1) | l[2].before(v2)&(l[2].menJumpLate|anyKing) | l[3].before(v3)&(l[3].menJumpLate|anyKing) | q.crownsNow
+	v0, v1 = v0&l[3].before(jumpers), v1&l[2].before(jumpers)
+	v2, v3 = v2&l[1].before(jumpers&(l[2].menJump|kings)), v3&l[0].before(jumpers&(l[3].menJump|kings))
+	return v0 | v3, v1 | v2, (l[3].before(v0)|l[2].before(v1)|l[1].before(v2)|l[0].before(v3))&goesOn == 0
+}
+
+// listCaptures writes the captures of some jumpers from index n of dst on, and returns the next index.
+// It needs fastPath.captures, and returns 0 if the general search must list them after all.
+func (s *fastLister) listCaptures(dst *plyBuffer, n int, jumpers, own, enemy, kings uint64) int {
 	q := &s.fastPath
-	s.plies, s.first, s.longest, s.work, s.enemy, s.kings = dst, len(dst), 0, 0, enemy, kings
+	free := q.played &^ (own | enemy)
+	first, second, ok := q.singleJumps(jumpers, free, enemy, kings)
+	if !ok || n != 0 {
+		return s.searchCaptures(dst, n, jumpers, free, enemy, kings)
+	}
 	for ; jumpers != 0; jumpers &= jumpers - 1 {
+		from := lowestSquare(jumpers)
+		for victims := s.Near[from][0]&first | s.Near[from][1]&second; victims != 0; victims &= victims - 1 {
+			to := 2*board.Square(bits.TrailingZeros64(victims)) - from
+			flags := flagIf(to >= q.firstFar, promotes)
+			if kings>>from&1 != 0 {
+				flags = byKing
+			}
+			dst[uint8(n)].set(from, to, flags, 1, victims&-victims)
+			n++
+		}
+	}
+	return n
+}
+
+func (s *fastLister) searchCaptures(dst *plyBuffer, n int, jumpers, free, enemy, kings uint64) int {
+	s.plies, s.first, s.end, s.longest, s.work, s.enemy, s.kings = dst, n, n, 0, 0, enemy, kings
+	for l := &s.fastPath.directions; jumpers != 0; jumpers &= jumpers - 1 {
 		from, piece := lowestSquare(jumpers), jumpers&-jumpers
-		free, l := q.played&^(own|enemy)|piece, &q.directions
+		free := free | piece
 		s.from, s.free = from, free
 		s.open[0], s.open[1] = enemy&l[0].before(free)&l[3].before(free), enemy&l[1].before(free)&l[2].before(free)
 		if kings&piece != 0 {
 			s.flags = byKing
 			s.kingJumps(from, 0, s.Directions)
 		} else {
-			s.flags = 0
 			s.manJumps(from, 0, s.manVictims(from, 0, l[3].menJump))
 		}
 	}
 	if s.work > fastWorkLimit {
-		return nil, false
+		return 0
 	}
-	if q.ranksCaptures && len(s.plies)-s.first > 1 {
-		return s.keepBest(x)
+	if s.fastPath.ranksCaptures && s.end-s.first > 1 {
+		return s.keepBest()
 	}
-	return s.plies, true
+	return s.end
 }
 
 // victims returns the pieces that a short jump from a square can take.
-func (s *fastSearch) victims(at board.Square, taken uint64) uint64 {
+func (s *fastLister) victims(at board.Square, taken uint64) uint64 {
 	near := &s.Near[at&63]
 	return (near[0]&s.open[0] | near[1]&s.open[1]) &^ taken
 }
 
 // manVictims is victims for a man. backward is all ones if it may jump that way.
-func (s *fastSearch) manVictims(at board.Square, taken, backward uint64) uint64 {
+func (s *fastLister) manVictims(at board.Square, taken, backward uint64) uint64 {
 	behind := (uint64(1)<<(at&63) - 1) >> 1 // the square just below is beside the man, if it is near
 	return s.victims(at, taken|s.kings&s.fastPath.kingsSafe|behind&^backward)
 }
 
 // manJumps follows a man's jump over each of some victims.
-func (s *fastSearch) manJumps(at board.Square, taken, victims uint64) {
+func (s *fastLister) manJumps(at board.Square, taken, victims uint64) {
 	q := &s.fastPath
 	s.work++
 	for ; victims != 0 && s.work <= fastWorkLimit; victims &= victims - 1 {
@@ -91,7 +125,7 @@ func (s *fastSearch) manJumps(at board.Square, taken, victims uint64) {
 }
 
 // onward returns the directions open to a king after a jump.
-func (s *fastSearch) onward(last board.Direction) board.Directions {
+func (s *fastLister) onward(last board.Direction) board.Directions {
 	if s.TurnBack == rules.TurnNever {
 		return s.Directions &^ board.Opposite(last)
 	}
@@ -99,7 +133,7 @@ func (s *fastSearch) onward(last board.Direction) board.Directions {
 }
 
 // kingJumps follows each jump that a king has in some directions, and reports whether it has any.
-func (s *fastSearch) kingJumps(at board.Square, taken uint64, ways board.Directions) bool {
+func (s *fastLister) kingJumps(at board.Square, taken uint64, ways board.Directions) bool {
 	s.work++
 	if s.work > fastWorkLimit {
 		return true
@@ -119,7 +153,7 @@ func (s *fastSearch) kingJumps(at board.Square, taken uint64, ways board.Directi
 }
 
 // shortKingJumps needs no directions: the way back is over a piece already taken.
-func (s *fastSearch) shortKingJumps(at board.Square, taken uint64) bool {
+func (s *fastLister) shortKingJumps(at board.Square, taken uint64) bool {
 	victims := s.victims(at, taken)
 	for rest := victims; rest != 0; rest &= rest - 1 {
 		to, taken := 2*lowestSquare(rest)-at, taken|rest&-rest
@@ -131,7 +165,7 @@ func (s *fastSearch) shortKingJumps(at board.Square, taken uint64) bool {
 }
 
 // farJump follows a flying king's jump. It may end only if no landing square has another.
-func (s *fastSearch) farJump(at board.Square, d board.Direction, taken, free uint64) {
+func (s *fastLister) farJump(at board.Square, d board.Direction, taken, free uint64) {
 	pieces := s.Rays[at&63][d&7] &^ free
 	var victim board.Square
 	var landings uint64
@@ -159,8 +193,8 @@ func (s *fastSearch) farJump(at board.Square, d board.Direction, taken, free uin
 }
 
 // add keeps a capture, unless it is known, or too short for a priority that begins with most.
-func (s *fastSearch) add(to board.Square, taken uint64, flags plyFlags) {
-	count, n := uint8(bits.OnesCount64(taken)), len(s.plies)
+func (s *fastLister) add(to board.Square, taken uint64, flags plyFlags) {
+	count, n := uint8(bits.OnesCount64(taken)), s.end
 	if s.fastPath.mostFirst {
 		if count < s.longest {
 			return
@@ -174,24 +208,24 @@ func (s *fastSearch) add(to board.Square, taken uint64, flags plyFlags) {
 			return
 		}
 	}
-	if n == cap(s.plies) {
+	if n == len(s.plies) {
 		s.work = fastWorkLimit + 1
 		return
 	}
-	s.plies = s.plies[:n+1]
-	m := &s.plies[n]
-	*m = Ply{}
-	m.From, m.To, m.taken, m.flags, m.lo = s.from, to, count, flags, taken
+	s.plies[n].set(s.from, to, flags, count, taken)
+	s.end = n + 1
 }
 
-// keepBest has x apply the priorities. It reports false if they ask in what order kings were taken.
-func (s *fastSearch) keepBest(x *captureSearch) ([]Ply, bool) {
+// keepBest has the general search apply the priorities, and returns the list's
+// new end. It returns 0 if they ask in what order kings were taken.
+func (s *fastLister) keepBest() int {
+	x := s.general
 	x.reset(s.engine, nil)
-	for i := s.first; i < len(s.plies); i++ {
+	for i := s.first; i < s.end; i++ {
 		m := &s.plies[i]
 		e := edge{action: env.Action(i), best: captureValue{pieces: m.taken, kings: uint8(bits.OnesCount64(m.lo & s.kings))}}
 		if e.best.kings != 0 && s.fastPath.ordersKings {
-			return nil, false
+			return 0
 		}
 		if m.ByKing() {
 			e.pieceType = king
@@ -202,5 +236,5 @@ func (s *fastSearch) keepBest(x *captureSearch) ([]Ply, bool) {
 	for i := range x.edges {
 		s.plies[s.first+i] = s.plies[x.edges[i].action]
 	}
-	return s.plies[:s.first+len(x.edges)], true
+	return s.first + len(x.edges)
 }

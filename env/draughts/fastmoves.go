@@ -12,6 +12,30 @@ import (
 // plyBuffer has room for the quiet moves of any position of the fast path: at most four end on each free square.
 type plyBuffer [256]Ply
 
+// fastLister lists whole moves from bare words.
+type fastLister struct {
+	*engine
+	general *captureSearch
+	captureList
+	// manSteps holds a man's step by direction and start, on the board of stepsOf.
+	stepsOf  *board.Geometry
+	manSteps [4][64]Ply
+}
+
+func (s *fastLister) reset(e *engine, general *captureSearch) {
+	s.engine, s.general = e, general
+	if s.stepsOf == e.Geometry || e.fastPath.unserved != 0 {
+		return
+	}
+	s.stepsOf = e.Geometry
+	for i := range s.manSteps {
+		d := e.fastPath.directions[i].direction
+		for from := range e.Inner[d].All {
+			s.manSteps[i][from], _ = e.stepPly(&position{}, e.Spans[e.Action[1][d][from]], board.Set{})
+		}
+	}
+}
+
 func lowestSquare(word uint64) board.Square { return board.Square(bits.TrailingZeros64(word)) & 63 }
 
 // fastJumpers is jumpers for bare words. On a board without the fast path's masks it returns every square.
@@ -50,7 +74,11 @@ func (e *engine) countSteps(own, enemy, kings uint64) int {
 	count := func(l *directionMasks) int {
 		return bits.OnesCount64(l.before(free) & (own &^ sliders) & (l.menStep | kings))
 	}
-	n := count(&q.directions[0]) + count(&q.directions[1]) + count(&q.directions[2]) + count(&q.directions[3])
+	n := count(&q.directions[0]) + count(&q.directions[1])
+	if own&kings|q.directions[2].menStep == 0 {
+		return n
+	}
+	n += count(&q.directions[2]) + count(&q.directions[3])
 	for ; sliders != 0; sliders &= sliders - 1 {
 		n += bits.OnesCount64(e.slides(lowestSquare(sliders), free))
 	}
@@ -58,36 +86,49 @@ func (e *engine) countSteps(own, enemy, kings uint64) int {
 }
 
 // listSteps writes the quiet moves to the start of dst, and returns their number.
-func (e *engine) listSteps(dst *plyBuffer, own, enemy, kings uint64) int {
-	q, n := &e.fastPath, uint8(0)
-	free, men := q.played&^(own|enemy), own&^kings
-	for i := range q.directions {
-		l := &q.directions[i]
-		if l.menStep == 0 {
-			break // the backward directions come last
-		}
-		for starts := l.before(free) & men; starts != 0; starts &= starts - 1 {
-			from := board.Square(bits.TrailingZeros64(starts))
-			to, m := from-uint8(l.shift), &dst[n]
-			*m = Ply{}
-			m.From, m.To, m.flags = from, to, l.manFlags|flagIf(to >= q.firstFar, promotes)
-			n++
-		}
+func (s *fastLister) listSteps(dst *plyBuffer, own, enemy, kings uint64) int {
+	l := &s.fastPath.directions
+	free, men := s.fastPath.played&^(own|enemy), own&^kings
+	n := dst.copyFrom(0, &s.manSteps[0], l[0].before(free)&men)
+	n = dst.copyFrom(n, &s.manSteps[1], l[1].before(free)&men)
+	if l[2].menStep != 0 {
+		n = dst.copyFrom(n, &s.manSteps[2], l[2].before(free)&men)
+		n = dst.copyFrom(n, &s.manSteps[3], l[3].before(free)&men&l[3].menStep)
 	}
-	for kings &= own; kings != 0; kings &= kings - 1 {
+	if own&kings == 0 {
+		return n
+	}
+	return s.listKingSteps(dst, n, own&kings, free)
+}
+
+// copyFrom writes the moves of some squares from index n on, and returns the next index.
+func (b *plyBuffer) copyFrom(n int, moves *[64]Ply, starts uint64) int {
+	_, _ = b[0], moves[0] // checks for nil before the loop
+	for ; starts != 0; starts &= starts - 1 {
+		b[uint8(n)] = moves[bits.TrailingZeros64(starts)&63]
+		n++
+	}
+	return n
+}
+
+func (e *engine) listKingSteps(dst *plyBuffer, n int, kings, free uint64) int {
+	for ; kings != 0; kings &= kings - 1 {
 		from := lowestSquare(kings)
 		ends := (e.Near[from][0] | e.Near[from][1]) & free
-		if q.kingsSlide != 0 {
+		if e.fastPath.kingsSlide != 0 {
 			ends = e.slides(from, free)
 		}
 		for ; ends != 0; ends &= ends - 1 {
-			m := &dst[n]
-			*m = Ply{}
-			m.From, m.To, m.flags = from, board.Square(bits.TrailingZeros64(ends)), byKing
+			dst[uint8(n)].set(from, board.Square(bits.TrailingZeros64(ends)), byKing, 0, 0)
 			n++
 		}
 	}
-	return int(n)
+	return n
+}
+
+// set writes a move in place, which is quicker than copying one just built.
+func (m *Ply) set(from, to board.Square, flags plyFlags, count uint8, taken uint64) {
+	m.From, m.To, m.taken, m.flags, m.hi, m.lo, m.mid = from, to, count, flags, 0, taken, 0
 }
 
 // slides returns the squares that a flying king can move to.

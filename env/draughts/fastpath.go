@@ -29,14 +29,17 @@ type fastPath struct {
 
 	// firstFar is the lowest square of the far row, and up the directions in which squares ascend.
 	firstFar board.Square
+	last     board.Square
 	up       [2]board.Direction
 	// exactJumpers says that fastJumpers finds just the pieces that have an obliging jump.
 	exactJumpers bool
-	// captures says that fastSearch knows the rules.
+	// captures says that fastLister knows the rules.
 	captures bool
 	// mostFirst says that the first priority is most, and ranksCaptures that there is any other.
 	// ordersKings says that one depends on the order in which pieces are taken.
 	mostFirst, ranksCaptures, ordersKings bool
+	// crownsNow holds the squares on which a jumping man becomes a king at once.
+	crownsNow uint64
 	// unserved says that the board has no masks here.
 	unserved uint64
 	// kingsSlide, kingsReach and groups say that kings step far, jump more than
@@ -52,7 +55,6 @@ type directionMasks struct {
 	// actions holds the action of each starting square, for steps and for jumps.
 	actions   [2]*[256]int16
 	direction board.Direction
-	manFlags  plyFlags // of a step
 }
 
 // starts holds legal actions as the squares that they start from in each direction.
@@ -69,7 +71,7 @@ func allIf(condition bool) uint64 { return -uint64(bit(condition)) }
 
 func newFastPath(e *engine) (q fastPath) {
 	if !e.OneWord || e.Lines == rules.BothLines || e.Superking {
-		return fastPath{unserved: allIf(true)}
+		return fastPath{last: e.Last, unserved: allIf(true)}
 	}
 	up := q.up[:0]
 	for i, ways := 0, e.Directions; ways != 0; i, ways = i+1, ways&(ways-1) {
@@ -78,7 +80,7 @@ func newFastPath(e *engine) (q fastPath) {
 			shift: -e.Shift[d], inner: e.Inner[d].Lo, descends: allIf(e.Shift[d] < 0),
 			menStep: allIf(e.manSteps>>d&1 != 0), menJump: allIf(e.manFirstJumps>>d&1 != 0), menJumpLate: allIf(e.manLaterJumps>>d&1 != 0),
 			actions:   [2]*[256]int16{&e.Action[1][d], &e.Action[2][d]},
-			direction: d, manFlags: flagIf(board.Forward>>d&1 != 0, advances),
+			direction: d,
 		}
 		if e.Shift[d] > 0 {
 			up = append(up, d)
@@ -86,7 +88,9 @@ func newFastPath(e *engine) (q fastPath) {
 	}
 	q.played, q.paired = e.Played.Lo, e.Width == 8 && e.Lines == rules.Diagonal
 	q.firstFar = min(e.At(e.Width-1, 0), e.At(e.Width-1, 1))
+	q.last = e.Last
 	q.farRow = q.played &^ (1<<q.firstFar - 1)
+	q.crownsNow = q.farRow & allIf(e.LastRow == rules.CrownNow)
 	q.groups, q.kingsSafe = allIf(e.Group != rules.Single), allIf(!e.MenTakeKings)
 	q.kingsSlide, q.kingsReach = allIf(e.KingsStepFar()), allIf(e.KingsJumpFar())|q.groups
 	q.reaching = q.kingsSlide | q.kingsReach

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/gry/gry/env/draughts/internal/rules"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -32,6 +33,7 @@ func (s *State) perft(ctx context.Context, depth int, cached bool) (uint64, erro
 	c := counter{ctx: ctx}
 	c.reset(s)
 	c.lister.joinPicks, c.err = true, ctx.Err()
+	c.bulk = c.engine.fastPath.captures && c.engine.Capture == rules.Forced
 	if cached {
 		c.cache = make([]subtree, 1<<min(3*depth/2, 19))
 	}
@@ -47,6 +49,9 @@ type counter struct {
 	ctx context.Context
 	// cache keeps recent counts under their whole position, so a clash of hashes cannot err.
 	cache []subtree
+	// bulk says that countReplies knows the rules, and replies is its scratch space.
+	bulk    bool
+	replies plyBuffer
 }
 
 type subtree struct {
@@ -81,16 +86,39 @@ func (c *counter) expand(depth int) (nodes uint64) {
 	if depth == 1 {
 		return uint64(len(moves))
 	}
-	for i := 0; i < len(moves) && c.err == nil; i++ {
-		c.Push(&moves[i])
-		if depth == 2 && c.lister.work <= workBeforeMemo {
-			nodes += uint64(c.countMoves())
-		} else {
-			nodes = c.add(nodes, c.count(depth-1))
+	for i := range moves {
+		if depth == 2 && c.bulk {
+			if n := c.countReplies(&moves[i]); n != 0 {
+				nodes += uint64(n)
+				continue
+			}
 		}
+		c.Push(&moves[i])
+		nodes = c.add(nodes, c.count(depth-1))
 		c.Pop()
 	}
 	return nodes
+}
+
+// countReplies counts the moves that follow m, without the hash and the draw
+// counters that Push would keep. It returns 0 if the fast path cannot tell.
+func (c *counter) countReplies(m *Ply) int {
+	e, f := c.engine, &c.node.flipped
+	var taken uint64
+	if m.taken != 0 {
+		taken = e.FlipWord(m.lo)
+	}
+	after := word{f.enemy, f.own, f.kings}.play(e.fastPath.last-m.From, e.fastPath.last-m.To, taken, m.flags)
+	own, enemy, kings := after.enemy, after.own, after.kings
+	jumpers := e.fastJumpers(own, enemy, kings)
+	if jumpers == 0 {
+		return e.countSteps(own, enemy, kings)
+	}
+	free := e.fastPath.played &^ (own | enemy)
+	if first, second, ok := e.fastPath.singleJumps(jumpers, free, enemy, kings); ok {
+		return bits.OnesCount64(first) + bits.OnesCount64(second)
+	}
+	return c.fast.searchCaptures(&c.replies, 0, jumpers, free, enemy, kings)
 }
 
 // add refuses a sum past 64 bits, which cached counts can reach in a small endgame.
