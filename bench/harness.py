@@ -38,16 +38,15 @@ def gry_json(binary: Path, *args: object) -> dict[str, Any]:
     return result
 
 
-def gry_measured(binary: Path, *args: object) -> dict[str, Any]:
-    """Is gry_json with the process's wall_seconds, cpu_seconds and peak_mib added. Needs Linux or macOS.
+def run_measured(command: list[str]) -> tuple[str, dict[str, float]]:
+    """Returns a command's output, and its wall_seconds, cpu_seconds and peak_mib. Needs Linux or macOS.
 
     A child's peak memory starts from its parent's, so import large packages only afterwards.
     """
-    command = [str(binary), *map(str, args), "--json"]
     start = time.monotonic()
     with (
         tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
     ):
         assert process.stdout is not None
         output = process.stdout.read()
@@ -55,11 +54,17 @@ def gry_measured(binary: Path, *args: object) -> dict[str, Any]:
         if status != 0:
             log.seek(0)
             raise SystemExit(f"{' '.join(command)} failed:\n{log.read()}")
-    result: dict[str, Any] = json.loads(output)
-    result["wall_seconds"] = time.monotonic() - start
-    result["cpu_seconds"] = usage.ru_utime + usage.ru_stime
-    result["peak_mib"] = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return result
+    return output, {
+        "wall_seconds": time.monotonic() - start,
+        "cpu_seconds": usage.ru_utime + usage.ru_stime,
+        "peak_mib": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+    }
+
+
+def gry_measured(binary: Path, *args: object) -> dict[str, Any]:
+    """Is gry_json with run_measured's figures added."""
+    output, figures = run_measured([str(binary), *map(str, args), "--json"])
+    return {**json.loads(output), **figures}
 
 
 def unevaluated_config() -> Path:
