@@ -58,6 +58,12 @@ func (l level) budget() time.Duration {
 	return limits.MoveTime()
 }
 
+// slack is a twentieth of the budget or of the clock, within minGrace and grace.
+func (l level) slack() time.Duration {
+	clock := time.Duration((l["time"] + l["inc"]) * float64(time.Second))
+	return min(max(l.budget()/20, clock/20, minGrace), grace)
+}
+
 // limits leaves out the time of a search that ponders, as its clock starts later.
 func (l level) limits(ponder bool) (limits env.Limits) {
 	if depth, ok := l["depth"]; ok {
@@ -79,6 +85,7 @@ type search struct {
 	stop     chan struct{} // closed to ask for the best move so far
 	began    time.Time
 	budget   time.Duration
+	slack    time.Duration    // how long the agent may go on past budget
 	overdue  <-chan time.Time // nil while it ponders
 }
 
@@ -99,7 +106,7 @@ func (s *search) startClock() {
 // move, even while it ponders or analyses.
 func (c *session) begin(ctx context.Context, ponder bool) {
 	ctx, cancel := context.WithCancel(ctx)
-	s := &search{answered: make(chan answer, 1), cancel: cancel, stop: make(chan struct{}), began: time.Now(), budget: c.level.budget()}
+	s := &search{answered: make(chan answer, 1), cancel: cancel, stop: make(chan struct{}), began: time.Now(), budget: c.level.budget(), slack: c.level.slack()}
 	limits := c.level.limits(ponder)
 	limits.Stop = s.stop
 	c.search, c.level = s, nil

@@ -69,7 +69,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		case a := <-answered:
 			c.finishSearch(a)
 		case <-overdue:
-			c.stop(ctx, min(max(c.search.budget/20, minGrace), grace))
+			c.stop(ctx, c.search.slack)
 		case m, open := <-messages:
 			if open && m.command != "quit" {
 				c.handle(ctx, m)

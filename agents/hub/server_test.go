@@ -145,6 +145,13 @@ func TestAClockIsNeverUsedUp(t *testing.T) {
 	}
 }
 
+func TestALateAgentIsWaitedForWhileTheClockAllows(t *testing.T) {
+	assert.Equal(t, minGrace, level{"move-time": 0.01}.slack())
+	assert.Equal(t, minGrace, level{"time": 0.1}.slack())
+	assert.Equal(t, 50*time.Millisecond, level{"time": 0.5, "inc": 0.5}.slack())
+	assert.Equal(t, grace, level{"time": 60}.slack())
+}
+
 func TestTheGUIPicksAVariant(t *testing.T) {
 	g := connect(t, Server{Game: open("international"), Agent: agents.Random(), Open: func(game env.Game) (env.Agent, error) {
 		if game.Spec().Name == "thai" {

@@ -29,7 +29,7 @@ type leagueRun struct {
 	// flags holds the values of the flags, whether they were given or not.
 	flags league.Config
 
-	openings                        string
+	openings, timeMargin            string
 	agents, runs                    []string
 	moveTimes, clocks               []string
 	test                            league.SPRT
@@ -69,6 +69,7 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.Float64Var(&l.test.Beta, "beta", 0.05, "with --sprt, the maximum chance of accepting elo0 when elo1 is true")
 	flags.StringArrayVar(&l.moveTimes, "move-time", nil, "`seconds` for each whole move; for time odds, give it once for each agent, in their order")
 	flags.StringArrayVar(&l.clocks, "clock", nil, "`BASE+INCREMENT` in seconds for each side's game, where an overrun loses; for time odds, give it once for each agent, in their order")
+	flags.StringVar(&l.timeMargin, "time-margin", "", "`seconds` that a move may take beyond its clock, or its move time and a tenth, without an overrun (default 0.005)")
 	usual := league.DefaultAdjudication()
 	flags.BoolVar(&l.adjudicate, "adjudicate", false, "end a game once both sides' scores agree on a win or a draw")
 	flags.Float64Var(&l.thresholds.WinScore, "win-score", usual.WinScore, "with --adjudicate, the lead in men that wins")
@@ -133,7 +134,8 @@ func (l *leagueRun) config(ctx context.Context, game env.Game) (league.Config, e
 		Seed: ifGiven(c, "seed", &f.Seed), Anchor: ifGiven(c, "anchor", &f.Anchor),
 		Openings: ifGiven(c, "openings", &l.openings),
 		Out:      f.Out, Challenger: f.Challenger, Record: f.Record,
-		MoveTimes: l.moveTimes, Clocks: l.clocks, Adjudicate: ifGiven(c, "adjudicate", &l.adjudicate),
+		MoveTimes: l.moveTimes, Clocks: l.clocks, TimeMargin: ifGiven(c, "time-margin", &l.timeMargin),
+		Adjudicate: ifGiven(c, "adjudicate", &l.adjudicate),
 		Thresholds: task.Thresholds{
 			WinScore: ifGiven(c, "win-score", &a.WinScore), WinMoves: ifGiven(c, "win-moves", &a.WinMoves),
 			DrawScore: ifGiven(c, "draw-score", &a.DrawScore), DrawMoves: ifGiven(c, "draw-moves", &a.DrawMoves),

@@ -39,7 +39,7 @@ func killAfterSomeGames(t *testing.T, p *process, dir string) float64 {
 func TestASequentialTestOnAClockGoesOnAfterAKill(t *testing.T) {
 	writeBallots(t)
 	const line = "league checkers --agent alphabeta --agent alphabeta:depth=1 --sprt --elo1 100 --openings ballots.txt --opening 2 " +
-		"--clock 0.2+0.002 --clock 60+1 --adjudicate --games 24 --workers 1 --out l"
+		"--clock 0.2+0.002 --clock 60+1 --time-margin 1s --adjudicate --games 24 --workers 1 --out l"
 	before := killAfterSomeGames(t, startGry(t, line), "l")
 	result := startGry(t, line).result()
 	assert.Positive(t, result["played"])
@@ -49,6 +49,7 @@ func TestASequentialTestOnAClockGoesOnAfterAKill(t *testing.T) {
 	assert.ElementsMatch(t, []any{"0.2+0.002", "60+1"}, column(result, "timings", "time_control"))
 	assert.Equal(t, result["timings"], succeed(t, "info ./l")["timings"])
 	refuse(t, "league checkers --agent alphabeta --clock 1 --out l", `has "alphabeta" at 0.2+0.002, not 1+0`)
+	refuse(t, "league checkers --time-margin 2 --out l", "a time margin of 1s, not 2s")
 	refuse(t, "league checkers --adjudicate=false --out l", "has another adjudication: wins at 3 for 4 moves")
 }
 
@@ -91,6 +92,7 @@ func TestDoubtfulTimeAndAdjudicationFlagsAreRefused(t *testing.T) {
 	for flags, cause := range map[string]string{
 		"--move-time 0":                             "from 0.001 to 86400 seconds",
 		"--move-time 0,1":                           "such as 0.1, not",
+		"--time-margin 0.1":                         "a time margin needs a move time",
 		"--clock 40/60":                             "BASE+INCREMENT",
 		"--clock 1 --move-time 1":                   "not both",
 		"--clock 1 --clock 2 --clock 3":             "3 time controls for 2 agents",

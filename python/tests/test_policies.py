@@ -39,10 +39,13 @@ def test_a_league_rates_a_policy_alike_on_any_number_of_workers():
 
 def test_a_league_takes_time_odds_and_adjudication(tmp_path):
     agents = {"mine": uniform, "search": "alphabeta:depth=1"}
-    result = gry.league("checkers", agents, 2, clock=["600+1", "300"], adjudicate=gry.Adjudication(win_score=2), out=tmp_path)
-    assert {row["agent"]: row["time_control"] for row in result["timings"]} == {"mine": "600+1", "search": "300+0"}
+    thresholds = gry.Adjudication(win_score=2)
+    result = gry.league("checkers", agents, 2, clock=["600+1", "300"], adjudicate=thresholds, out=tmp_path)
+    clocks = {row["agent"]: row["time_control"] for row in result["timings"]}
+    assert clocks == {"mine": "600+1", "search": "300+0"}
     assert (result["adjudication"]["win_score"], result["adjudication"]["win_moves"]) == (2, 4)
-    assert gry.league("checkers", ["scripted", "random"], 2, move_time=60)["timings"][0]["time_control"] == "60/move"
+    result = gry.league("checkers", ["scripted", "random"], 2, move_time=60, time_margin=0.5)
+    assert (result["timings"][0]["time_control"], result["time_margin"]) == ("60/move", 0.5)
     with pytest.raises(gry.InputError, match="a time of its own"):
         gry.league("checkers", ["mcts:time=1"], out=tmp_path)
     with pytest.raises(gry.InputError, match="in the agents' order"):

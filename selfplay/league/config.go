@@ -3,6 +3,7 @@ package league
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/env"
@@ -57,12 +58,15 @@ type Config struct {
 	// each. Without it, the agents of the league in Out keep theirs, and a new one
 	// gets the one that they share. See [Config.Timed].
 	TimeControls []TimeControl
+	// TimeMargin is what a move may take beyond its clock, or beyond its move time
+	// and a tenth, before it is an overrun. 0 means 5 ms.
+	TimeMargin time.Duration
 	// Adjudication, if set, ends games by the agents' scores; see [DefaultAdjudication].
 	Adjudication *Adjudication
 
 	// Out, if set, is the folder of a persistent league. If it holds one, that
-	// must have the same Game, Seed, Openings, Opening and Adjudication, and
-	// Players join its agents.
+	// must have the same Game, Seed, Openings, Opening, TimeMargin and
+	// Adjudication, and Players join its agents.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool
@@ -88,8 +92,8 @@ type Config struct {
 }
 
 // Defaults returns the Config to start from, with Game, Out and SPRT as given.
-// If out holds a league, it has the Games, openings, Seed, Adjudication and Anchor
-// with which that was last run, except that a test always gets [DefaultTestGames].
+// If out holds a league, it has the Games, openings, Seed, TimeMargin,
+// Adjudication and Anchor with which that was last run, except that a test always gets [DefaultTestGames].
 func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
 	cfg := Config{Game: game, Out: out, SPRT: test, Games: DefaultGames}
 	if !Exists(out) {
@@ -107,7 +111,7 @@ func (cfg *Config) inherit() error {
 	settings, err := store.ReadSettings(cfg.Out)
 	cfg.Games = cmp.Or(settings.Games, cfg.Games) // a league that has only run tests stores none
 	cfg.Openings, cfg.Opening, cfg.Seed = settings.Openings, settings.Opening, settings.Seed
-	cfg.Adjudication, cfg.storedTimed = (*Adjudication)(settings.Adjudication), store.Timed(settings.Entrants)
+	cfg.TimeMargin, cfg.Adjudication, cfg.storedTimed = settings.TimeMargin, (*Adjudication)(settings.Adjudication), store.Timed(settings.Entrants)
 	for _, entrant := range settings.Entrants {
 		if entrant.ID == settings.Anchor {
 			cfg.Anchor = entrant.Label()
@@ -155,7 +159,7 @@ func (cfg Config) freshSettings() store.Settings {
 		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record,
 		Format: matchjob.Format{
 			Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening, MaxOpening: cfg.maxOpening(), Openings: cfg.Openings,
-			Adjudication: (*actor.Adjudication)(cfg.Adjudication),
+			TimeMargin: cfg.TimeMargin, Adjudication: (*actor.Adjudication)(cfg.Adjudication),
 		},
 	}
 }

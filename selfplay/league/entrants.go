@@ -8,6 +8,7 @@ import (
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/selfplay"
+	"github.com/gry/gry/selfplay/internal/matchjob"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
 
@@ -96,6 +97,8 @@ func (t *tournament) checkSame(old store.Settings) error {
 		return input.Errorf("the league in %s has another set of openings; keep that, or choose a new folder", t.Out)
 	case old.Opening != t.Opening:
 		return differs("an opening of", old.Opening, t.Opening)
+	case old.Margin() != cmp.Or(t.TimeMargin, matchjob.DefaultTimeMargin):
+		return differs("a time margin of", old.Margin(), cmp.Or(t.TimeMargin, matchjob.DefaultTimeMargin))
 	case adjudication != t.Adjudication.describe():
 		return input.Errorf("the league in %s has another adjudication: %s; keep that, or choose a new folder", t.Out, adjudication)
 	case t.Record && !old.Record:

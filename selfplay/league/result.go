@@ -34,6 +34,8 @@ type Result struct {
 	Adjudicated  []Adjudicated `json:"adjudicated,omitempty"`
 	// IgnoredMaxSteps, with any exploitability, is the step limit that it ignores.
 	IgnoredMaxSteps int `json:"ignored_max_steps,omitempty"`
+	// TimeMargin is that of Config in seconds, if any agent has a limit in seconds.
+	TimeMargin float64 `json:"time_margin,omitempty"`
 	// Timings is in the order of Ratings.
 	Timings []Timing `json:"timings"`
 	// Out is the league's folder, and Dataset that of its games, if any.

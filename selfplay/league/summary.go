@@ -34,6 +34,9 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 	if results.MaxOpening > results.Opening {
 		s.MaxOpening = results.MaxOpening
 	}
+	if results.Timed {
+		s.TimeMargin = results.Margin().Seconds()
+	}
 	if results.Record {
 		s.Dataset = store.Games(dir)
 	}

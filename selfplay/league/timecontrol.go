@@ -31,15 +31,16 @@ type TimeControl struct {
 	Base, Increment time.Duration
 }
 
-// ParseMoveTime reads a time for each move, in seconds or with a unit: "0.1" or "100ms".
-func ParseMoveTime(text string) (TimeControl, error) {
-	moveTime, ok := parseTime(text)
-	if !ok {
-		return TimeControl{}, input.Errorf("a move time is a number of seconds, such as 0.1, not %s", input.Quote(text))
+// ParseTime reads a move time or a margin, in seconds or with a unit: "0.1" or "100ms".
+func ParseTime(text string) (time.Duration, error) {
+	parsed, ok := parseTime(text)
+	if !ok || parsed == 0 || outOfRange(parsed) {
+		return 0, input.Errorf("a time is a number from %g to %g seconds, such as 0.1, not %s", minTime.Seconds(), maxTime.Seconds(), input.Quote(text))
 	}
-	c := TimeControl{MoveTime: moveTime}
-	return c, c.validate()
+	return parsed, nil
 }
+
+func outOfRange(d time.Duration) bool { return d != 0 && (d < minTime || d > maxTime) }
 
 // ParseClock reads BASE+INCREMENT or BASE, in seconds or with units: "10+0.1" or "5m".
 func ParseClock(text string) (TimeControl, error) {
@@ -75,7 +76,6 @@ func fromSeconds(seconds float64) time.Duration {
 func (c TimeControl) String() string { return actor.TimeControl(c).String() }
 
 func (c TimeControl) validate() error {
-	outOfRange := func(d time.Duration) bool { return d != 0 && (d < minTime || d > maxTime) }
 	switch {
 	case c == TimeControl{} || slices.ContainsFunc([]time.Duration{c.MoveTime, c.Base, c.Increment}, outOfRange):
 		return input.Errorf("a move time, a clock and its increment must each be from %g to %g seconds", minTime.Seconds(), maxTime.Seconds())
@@ -92,6 +92,9 @@ func (cfg Config) Timed() bool { return len(cfg.TimeControls) > 0 || cfg.storedT
 func (cfg Config) validateTimeControls() error {
 	if n := len(cfg.TimeControls); n > 1 && n != len(cfg.Players) {
 		return input.Errorf("there are %d time controls for %d agents; give one for all, or one for each in the agents' order", n, len(cfg.Players))
+	}
+	if outOfRange(cfg.TimeMargin) {
+		return input.Errorf("a time margin must be from %v to %v, not %v", minTime, maxTime, cfg.TimeMargin)
 	}
 	for _, control := range cfg.TimeControls {
 		if err := control.validate(); err != nil {
@@ -136,6 +139,9 @@ func (t *tournament) assignTime(settings *store.Settings, earlier []store.Entran
 		}
 		e.TimeControl = control
 		settings.Timed = settings.Timed || controlOf(*e).Timed()
+	}
+	if t.TimeMargin != 0 && !settings.Timed {
+		return input.Errorf("a time margin needs a move time, a clock or an agent with a time of its own")
 	}
 	markOdds(settings.Entrants)
 	for i := range t.players {

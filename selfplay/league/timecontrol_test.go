@@ -63,9 +63,9 @@ func TestTimeControlsAreReadOrRefused(t *testing.T) {
 		require.NoError(t, err, text)
 		assert.Equal(t, want, control.String())
 	}
-	control, err := league.ParseMoveTime("0.07")
+	moveTime, err := league.ParseTime("0.07")
 	require.NoError(t, err)
-	assert.Equal(t, league.TimeControl{MoveTime: 70 * ms}, control)
+	assert.Equal(t, 70*ms, moveTime)
 	for _, text := range []string{"", "0", "0+0", "-1", "1+-1", "10+", "+1", "1+2+3", "0,1", "40/60", "1:30", "NaN", "Inf", "1e30", "1e-5"} {
 		_, err := league.ParseClock(text)
 		assert.True(t, input.Caused(err), text)
@@ -91,6 +91,15 @@ func TestAClockGainsItsIncrementAndLosesWhenItRunsOut(t *testing.T) {
 	stored, err := league.Load(result.Out)
 	require.NoError(t, err)
 	assert.Equal(t, result.Timings, stored.Timings)
+}
+
+func TestAMoveWithinTheMarginDoesNotLoseOnTime(t *testing.T) {
+	for margin, forfeits := range map[time.Duration]int{0: 2, 29 * ms: 2, 30 * ms: 0} {
+		result, _ := playTimed(t, league.Config{
+			Game: toy.Nim(4), Players: pairOf(sleeper(30*ms), sleeper(0)), Games: 2, TimeControls: []league.TimeControl{{Base: 10 * ms}}, TimeMargin: margin,
+		})
+		assert.Equal(t, forfeits, result.Pairs[0].ForfeitsA, margin)
+	}
 }
 
 func TestAnOverrunOfAMoveTimeIsCountedAndShown(t *testing.T) {

@@ -23,7 +23,7 @@ type Timing struct {
 	SecondsPerWholeMove float64 `json:"seconds_per_whole_move"`
 	// MaxSeconds is the longest whole move in a game with a time limit, or 0 if it played none.
 	MaxSeconds float64 `json:"max_seconds,omitempty"`
-	// Overruns counts the moves that took over 5 ms more than the clock had, or than the move time and a tenth.
+	// Overruns counts the moves that were later than [Config.TimeMargin] allows.
 	Overruns int `json:"overruns"`
 	// Fallbacks counts the moves that `gry hub` had scripted choose, as its agent was late.
 	Fallbacks int `json:"fallbacks"`
@@ -73,13 +73,16 @@ func (r *Result) TimingTable() [][]string {
 func (r *Result) timingNotes() (notes []string) {
 	for _, t := range r.Timings {
 		if t.Overruns > 0 {
-			notes = append(notes, fmt.Sprintf("%s overran its time, %s, in %d of its %d moves; its longest took %s. The margin is %v, and a tenth of a move time.",
-				t.Agent, t.TimeControl, t.Overruns, t.WholeMoves, brief(t.MaxSeconds), actor.TimeMargin))
+			notes = append(notes, fmt.Sprintf("%s overran its time, %s, in %d of its %d moves; its longest took %s.",
+				t.Agent, t.TimeControl, t.Overruns, t.WholeMoves, brief(t.MaxSeconds)))
 		}
 		if t.Fallbacks > 0 {
 			notes = append(notes, fmt.Sprintf("%s did not finish %d of its %d moves in time, and had scripted choose them, so its results are not its agent's alone.",
 				t.Agent, t.Fallbacks, t.WholeMoves))
 		}
+	}
+	if r.TimeMargin > 0 {
+		notes = append(notes, fmt.Sprintf("An overrun is a move that takes over %s more than its move time and a tenth, or than its clock has.", brief(r.TimeMargin)))
 	}
 	return notes
 }

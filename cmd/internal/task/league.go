@@ -21,6 +21,7 @@ type LeagueSettings struct {
 	// MoveTimes or Clocks holds a time control for all the agents, or one for each.
 	MoveTimes  []string `json:"move_time"`
 	Clocks     []string `json:"clock"`
+	TimeMargin *string  `json:"time_margin"`
 	Adjudicate *bool
 	Thresholds Thresholds
 
@@ -35,6 +36,11 @@ func (s LeagueSettings) Config(ctx context.Context, game env.Game) (league.Confi
 	}
 	if cfg.TimeControls, err = s.timeControls(); err != nil {
 		return cfg, err
+	}
+	if s.TimeMargin != nil {
+		if cfg.TimeMargin, err = league.ParseTime(*s.TimeMargin); err != nil {
+			return cfg, err
+		}
 	}
 	if cfg.Adjudication, err = s.adjudication(cfg.Adjudication); err != nil {
 		return cfg, err
@@ -94,15 +100,18 @@ func (s LeagueSettings) adjudication(stored *league.Adjudication) (*league.Adjud
 }
 
 func (s LeagueSettings) timeControls() (controls []league.TimeControl, err error) {
-	texts, parse := s.Clocks, league.ParseClock
-	if len(s.MoveTimes) > 0 {
-		if len(s.Clocks) > 0 {
-			return nil, input.Errorf("give a move time or a clock, not both")
-		}
-		texts, parse = s.MoveTimes, league.ParseMoveTime
+	if len(s.MoveTimes) > 0 && len(s.Clocks) > 0 {
+		return nil, input.Errorf("give a move time or a clock, not both")
 	}
-	for _, text := range texts {
-		control, err := parse(text)
+	for _, text := range s.MoveTimes {
+		moveTime, err := league.ParseTime(text)
+		if err != nil {
+			return nil, err
+		}
+		controls = append(controls, league.TimeControl{MoveTime: moveTime})
+	}
+	for _, text := range s.Clocks {
+		control, err := league.ParseClock(text)
 		if err != nil {
 			return nil, err
 		}

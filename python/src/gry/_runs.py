@@ -105,6 +105,7 @@ def league(
     sprt: SPRT | None = None,
     move_time: float | Iterable[float] | None = None,
     clock: str | Iterable[str] | None = None,
+    time_margin: float | None = None,
     adjudicate: bool | Adjudication | None = None,
     exploitability: bool = False,
     out: str | os.PathLike[str] | None = None,
@@ -126,6 +127,7 @@ def league(
         sprt: Tests the first of two agents against the second, and stops once that is settled.
         move_time: Seconds for each whole move or, for time odds, a list in the agents' order.
         clock: "BASE+INCREMENT" in seconds, or such a list. An agent whose clock runs out loses.
+        time_margin: Seconds that a move may be late without an overrun (0.005).
         adjudicate: Ends a game once both sides' scores agree on a win or a draw.
         exploitability: Also measures each agent against perfect play.
         out: The folder of a persistent league and its report. Name it again to resume or add to it.
@@ -147,6 +149,7 @@ def league(
         sprt=None if sprt is None else asdict(sprt),
         move_time=_time_controls(move_time),
         clock=_time_controls(clock),
+        time_margin=None if time_margin is None else str(time_margin),
         adjudicate=True if isinstance(adjudicate, Adjudication) else adjudicate,
         thresholds=asdict(adjudicate) if isinstance(adjudicate, Adjudication) else {},
         exploitability=exploitability,

@@ -7,10 +7,6 @@ import (
 	"github.com/gry/gry/env"
 )
 
-// TimeMargin is what a move may take beyond its clock, or beyond its move time
-// and a tenth, before it is an overrun.
-const TimeMargin = 5 * time.Millisecond
-
 // OutOfTime is the reason of the forfeit that an overrun on a clock brings.
 const OutOfTime = "its clock ran out"
 
@@ -51,12 +47,13 @@ func (c *clock) limits() env.Limits {
 	return env.Limits{Time: c.MoveTime, Clock: c.left, Increment: c.Increment}
 }
 
-// overrun reports whether a move that has taken so long is late.
-func (c *clock) overrun(spent time.Duration) bool {
+// overrun reports whether a move has taken over margin more than the clock has,
+// or than its move time and a tenth.
+func (c *clock) overrun(spent, margin time.Duration) bool {
 	if c.running() {
-		return spent > c.left+TimeMargin
+		return spent > c.left+margin
 	}
-	return c.MoveTime > 0 && spent > c.MoveTime+c.MoveTime/10+TimeMargin
+	return c.MoveTime > 0 && spent > c.MoveTime+c.MoveTime/10+margin
 }
 
 // charge ends a move. A clock never reads 0, which would mean no limit.

@@ -3,6 +3,7 @@ package actor
 import (
 	"errors"
 	"slices"
+	"time"
 )
 
 // Match is one game to play.
@@ -19,6 +20,8 @@ type Match struct {
 	// which is for two seats, need a Runner that referees.
 	Controls     []TimeControl
 	Adjudication *Adjudication
+	// TimeMargin is how late a move may be without an overrun.
+	TimeMargin time.Duration
 }
 
 func (m Match) timed() bool { return slices.ContainsFunc(m.Controls, TimeControl.Timed) }

@@ -10,10 +10,15 @@ import (
 type referee struct {
 	adjudication *Adjudication
 	clocks       []clock // by seat; empty unless the game is timed
-	ended        chan struct{}
-	streaks      [2]streaks
-	move         move
+	margin       time.Duration
+	// state is nil in a game where each action is a move.
+	state   wholeMover
+	ended   chan struct{}
+	streaks [2]streaks
+	move    move
 }
+
+type wholeMover interface{ MidMove() bool }
 
 // move is what is known of the whole move under way.
 type move struct {
@@ -27,8 +32,9 @@ type move struct {
 	depth             int
 }
 
-func (r *referee) begin(match *Match) {
-	*r = referee{adjudication: match.Adjudication, clocks: r.clocks[:0]}
+func (r *referee) begin(match *Match, state env.State) {
+	*r = referee{adjudication: match.Adjudication, clocks: r.clocks[:0], margin: match.TimeMargin}
+	r.state, _ = state.(wholeMover)
 	if match.timed() {
 		for _, control := range match.Controls {
 			r.clocks = append(r.clocks, newClock(control))
@@ -63,7 +69,7 @@ func (r *referee) answered(agent int, d *env.Decision, took time.Duration) {
 	if report.Scored {
 		m.score, m.scored = report.Score, true
 	}
-	if r.timed() && r.clocks[m.seat].overrun(m.spent) {
+	if r.timed() && r.clocks[m.seat].overrun(m.spent, r.margin) {
 		m.overrun = true
 		if r.clocks[m.seat].running() && d.Forfeit == "" {
 			d.Forfeit = OutOfTime
@@ -75,8 +81,7 @@ func (r *referee) answered(agent int, d *env.Decision, took time.Duration) {
 // choice of the opponent's is a move of its own.
 func (r *referee) stepped(s *Slot, queues []queue) {
 	m := &r.move
-	mover, hasMoves := s.Env.State().(interface{ MidMove() bool })
-	midMove := hasMoves && mover.MidMove()
+	midMove := r.state != nil && r.state.MidMove()
 	if !m.begun || midMove && !s.Done() && s.Env.Seat() == m.seat {
 		return
 	}
@@ -86,7 +91,7 @@ func (r *referee) stepped(s *Slot, queues []queue) {
 	}
 	if a := r.adjudication; a != nil && !s.Done() {
 		a.note(&r.streaks[m.seat], m)
-		if counter, ok := s.Env.State().(interface{ QuietMoves() int }); ok && counter.QuietMoves() == 0 {
+		if counter, ok := r.state.(interface{ QuietMoves() int }); ok && counter.QuietMoves() == 0 {
 			r.streaks[0].level, r.streaks[1].level = 0, 0 // the game has made progress
 		}
 		if !midMove {

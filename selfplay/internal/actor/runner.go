@@ -190,7 +190,7 @@ func (r *Runner) start(ctx context.Context) error {
 	}
 	if r.Referee {
 		r.latest = s
-		s.referee.begin(match)
+		s.referee.begin(match, s.Env.State())
 	}
 	var random *rand.Rand
 	for s.Env.Steps() < match.Opening && !s.Done() {
