@@ -89,6 +89,7 @@ func TestCommandsOnOneGame(t *testing.T) {
 	info := succeed(t, "info English")
 	assert.Equal(t, []any{"checkers", 2.0}, []any{info["game"], info["players"]})
 	assert.InDelta(t, 7361, succeed(t, "perft checkers --depth 5")["nodes"], 0)
+	assert.InDelta(t, 7361, succeed(t, "perft checkers --depth 5 --cache=false")["nodes"], 0)
 	assert.Positive(t, succeed(t, "bench checkers --for 10ms")["steps_per_second"])
 	assert.NotEmpty(t, succeed(t, "list")["games"])
 

@@ -252,7 +252,7 @@ func (c *Cursor) Estimate() int {
 	if c.node.phase == capturing {
 		return c.root.Estimate(c.root.turn)
 	}
-	return c.engine.estimate(c.general())
+	return c.engine.estimate(&c.node.pieces)
 }
 
 // Actions appends the actions that play m from this node.

@@ -236,3 +236,117 @@ func TestCursorAgreesWithState(t *testing.T) {
 	t.Log(k.seen)
 	assert.Len(t, k.seen, 10, "three results, three draws and four kinds of root: %v", k.seen)
 }
+
+// fastRules returns rules whose captures the fast path lists.
+func fastRules(r *rand.Rand) string {
+	name := "warcaby:first=white"
+	for _, values := range []string{
+		"size=8 size=10 lines=straight", "capture=forced capture=forced capture=optional",
+		"back_capture=no back_capture=yes back_capture=later", "back_move=false back_move=true",
+		"men_take_kings=true men_take_kings=true men_take_kings=false", "removal=end removal=instant", "turn_back=yes turn_back=no",
+		"last_row=pass last_row=stop last_row=crown-now", "king=flying king=short king=long-move king=long-capture", "landing=any landing=adjacent",
+		"priority=none priority=none priority=most priority=most priority=most/kings priority=any-king/most priority=weight " +
+			"priority=with-king priority=king-first priority=king-next/most priority=most/with-king/kings/early-king",
+	} {
+		choices := strings.Fields(values)
+		name += "," + choices[r.IntN(len(choices))]
+	}
+	return name
+}
+
+func requireGeneralMoves(t *testing.T, c *Cursor, s *State) {
+	var l lister
+	require.NoError(t, l.list(s.engine, &s.position, true))
+	want, got := map[Ply]int{}, map[Ply]int{}
+	for _, m := range l.plies {
+		want[m]++
+	}
+	for _, m := range c.Moves() {
+		got[m]++
+	}
+	if !maps.Equal(want, got) {
+		require.Equal(t, want, got, "%s %s", s.game.spec.Name, s.FEN())
+	}
+}
+
+func TestFastMovesAreThoseOfTheGeneralSearch(t *testing.T) {
+	var c Cursor
+	for i := range *ruleSets / 2 {
+		r := seed.Rand(*ruleSetSeed+200, uint64(i))
+		game := open(t, fastRules(r))
+		require.True(t, game.engine.fastPath.captures, game.spec.Name)
+		for range 10 {
+			s, err := game.StateAt(randomBoard(r, &game.spelt).fen(rules.White))
+			require.NoError(t, err)
+			if c.Reset(s.(*State)) != nil {
+				continue
+			}
+			requireGeneralMoves(t, &c, s.(*State))
+			// Perft's last move has a shorter way of its own.
+			replies, moves := 0, c.Moves()
+			for i := range moves {
+				c.Push(&moves[i])
+				replies += len(c.Moves())
+				c.Pop()
+			}
+			nodes, err := s.(*State).PerftUncached(t.Context(), 2)
+			require.NoError(t, err)
+			require.EqualValues(t, replies, nodes, game.spec.Name)
+		}
+	}
+}
+
+func TestCursorHandsLongSearchesToTheGeneralCode(t *testing.T) {
+	var c Cursor
+	s := stateAt(t, "turkish", "W:WKa1:Ba3,a5,a7,b2,b4,b6,b8,c3,c5,c7,d2,d4,d6,e3,e5,e7,f2,f4,f6,g3,g5")
+	require.NoError(t, c.Reset(s))
+	requireGeneralMoves(t, &c, s)
+	assert.Greater(t, c.fast.work, fastWorkLimit)
+}
+
+func TestCursorCountsRepetitionsAlongADeepLine(t *testing.T) {
+	var c Cursor
+	require.NoError(t, c.Reset(stateAt(t, "checkers:quiet_limit=0", "W:WK29:BK4")))
+	key, line := c.Key(), []Ply{}
+	for depth := range 400 {
+		require.Equal(t, [2]any{depth / 4, depth >= 8}, [2]any{c.Repeats(), c.Drawn()}, depth)
+		moves := c.Moves()
+		i := slices.IndexFunc(moves, func(m Ply) bool { return depth < 2 || m.To == line[depth-2].From })
+		line = append(line, moves[i])
+		c.Push(&line[depth])
+	}
+	for range line {
+		c.Pop()
+	}
+	assert.Equal(t, [2]any{key, 0}, [2]any{c.Key(), c.Repeats()})
+}
+
+func TestCursorNeedsASeatToAct(t *testing.T) {
+	var c Cursor
+	require.ErrorContains(t, c.Reset(stateAt(t, "warcaby:rules=random", "start")), "rules are drawn")
+	require.ErrorContains(t, c.Reset(stateAt(t, "checkers", "B:W29:B")), "the game is over")
+}
+
+func TestBoardPlacesBitsAsObservationsDo(t *testing.T) {
+	for _, name := range append(presetNames(), "warcaby:size=12,lines=both") {
+		game := open(t, name)
+		b, s := game.Board(), game.NewState().(*State)
+		var c Cursor
+		require.NoError(t, c.Reset(s))
+		observation, men := make([]byte, game.layout.size), make([]byte, b.Width*b.Width)
+		s.Observe(0, observation)
+		require.Len(t, b.Cells, 64*b.Words)
+		for i, cell := range b.Cells {
+			require.Equal(t, game.engine.Played.Has(uint8(i)), cell >= 0)
+			if cell >= 0 {
+				men[cell] = byte(c.Pieces()[i/64].Own >> (i % 64) & 1)
+			}
+		}
+		assert.Equal(t, observation[:len(men)], men, name)
+		assert.Equal(t, name == "turkish" || b.Words == 3, b.Mirror, name)
+		assert.False(t, b.Superkings, name)
+	}
+	assert.True(t, open(t, "checkers:superking=true").Board().Superkings)
+	assert.True(t, open(t, "warcaby:rules=random").Board().Superkings)
+	assert.False(t, open(t, "warcaby:rules=random,superking=false").Board().Superkings)
+}

@@ -184,6 +184,13 @@ func TestWorkLimit(t *testing.T) {
 	assert.ErrorContains(t, err, "work limit")
 	assert.True(t, input.Caused(err))
 
+	var c Cursor
+	require.NoError(t, c.Reset(s))
+	assert.Empty(t, c.Moves())
+	require.ErrorIs(t, c.Err(), errWorkLimit)
+	require.NoError(t, c.Reset(stateAt(t, options, "start")))
+	require.NoError(t, c.Err())
+
 	game := open(t, options+`,priority=most,fen="`+pastTheLimit+`"`)
 	e := env.New(game)
 	assert.Equal(t, "work_limit", e.Truncation())

@@ -109,7 +109,13 @@ func (e *engine) promoted(r pieceType, sq board.Square) pieceType {
 // flip makes p the position as the other side sees it.
 func (e *engine) flip(p *position) {
 	if !e.OneWord {
-		*p = position{e.Flip(p.enemy), e.Flip(p.own), e.Flip(p.kings), e.Flip(p.supers)}
+		p.own, p.enemy = e.Flip(p.enemy), e.Flip(p.own)
+		if !p.kings.Empty() {
+			p.kings = e.Flip(p.kings)
+		}
+		if !p.supers.Empty() {
+			p.supers = e.Flip(p.supers)
+		}
 		return
 	}
 	p.own.Lo, p.enemy.Lo, p.kings.Lo = e.FlipWord(p.enemy.Lo), e.FlipWord(p.own.Lo), e.FlipWord(p.kings.Lo)

@@ -1,7 +1,8 @@
 package draughts
 
 import (
-	"github.com/gry/gry/env/draughts/internal/board"
+	"math/bits"
+
 	"github.com/gry/gry/env/draughts/internal/rules"
 )
 
@@ -23,30 +24,29 @@ func (s *State) Estimate(seat int) int {
 		after.movePiece(c.from, c.at, c.pieceType)
 		p = &after
 	}
+	var pieces Pieces
+	pieces.load(p)
 	if seat != s.seatOf(s.mover) {
-		return -s.engine.estimate(p)
+		return -s.engine.estimate(&pieces)
 	}
-	return s.engine.estimate(p)
+	return s.engine.estimate(&pieces)
 }
 
-func (e *engine) estimate(p *position) int {
-	ownMen, enemyMen := p.own.Minus(p.kings), p.enemy.Minus(p.kings)
-	rows := e.rowSum(ownMen) - (enemyMen.Count()*int(e.farRow) - e.rowSum(enemyMen))
-	lead := p.lead(e.Played.Minus(p.kings))*manValue + rows*advanceValue/int(e.farRow) + p.lead(p.kings)*kingValues[e.King]
-	if e.Superking {
-		lead += p.lead(p.supers) * (kingValues[rules.Flying] - kingValues[rules.Short])
+func (e *engine) estimate(pieces *Pieces) int {
+	var lead, rows int
+	for i := range e.Last/64 + 1 {
+		w, rowBits := &pieces[i], &e.RowBits[i]
+		men := (w.Own | w.Enemy) &^ w.Kings
+		enemyMen := bits.OnesCount64(w.Enemy & men)
+		lead += (bits.OnesCount64(w.Own&men) - enemyMen) * manValue
+		// An enemy man has advanced by farRow less its row.
+		rows += bits.OnesCount64(men&rowBits[0]) + bits.OnesCount64(men&rowBits[1])<<1 +
+			bits.OnesCount64(men&rowBits[2])<<2 + bits.OnesCount64(men&rowBits[3])<<3 - enemyMen*int(e.farRow)
+		lead += (bits.OnesCount64(w.Own&w.Kings) - bits.OnesCount64(w.Enemy&w.Kings)) * kingValues[e.King]
+		if e.Superking {
+			supers := bits.OnesCount64(w.Own&w.Superkings) - bits.OnesCount64(w.Enemy&w.Superkings)
+			lead += supers * (kingValues[rules.Flying] - kingValues[rules.Short])
+		}
 	}
-	return lead
-}
-
-// lead returns how many more of the given squares hold own pieces than enemy ones.
-func (p *position) lead(among board.Set) int {
-	return p.own.And(among).Count() - p.enemy.And(among).Count()
-}
-
-func (e *engine) rowSum(pieces board.Set) (sum int) {
-	for i := range e.RowBits {
-		sum += pieces.And(e.RowBits[i]).Count() << i
-	}
-	return sum
+	return lead + rows*advanceValue/int(e.farRow)
 }

@@ -64,3 +64,47 @@ func ExampleState_ParseMove() {
 	}
 	// Output: "a3-b4" is illegal: a capture is compulsory; white can play d4:f6
 }
+
+// A plain negamax search to a fixed depth, which goes on while a capture is due.
+func ExampleCursor() {
+	game, err := draughts.New(`checkers:fen="W:W22,23,27,32:B1,14,15"`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	state := game.NewState().(*draughts.State)
+	var cursor draughts.Cursor
+	if err := cursor.Reset(state); err != nil {
+		log.Fatal(err)
+	}
+	var search func(depth int) (int, draughts.Ply)
+	search = func(depth int) (best int, bestMove draughts.Ply) {
+		moves := cursor.Moves()
+		switch {
+		case len(moves) == 0:
+			return 10_000 * cursor.Result(), bestMove
+		case cursor.Drawn():
+			return 0, bestMove
+		case depth <= 0 && !cursor.MustCapture():
+			return cursor.Estimate(), bestMove
+		}
+		for i := range moves {
+			cursor.Push(&moves[i])
+			score, _ := search(depth - 1)
+			cursor.Pop()
+			if !moves[i].KeepsTurn() {
+				score = -score
+			}
+			if i == 0 || score > best {
+				best, bestMove = score, moves[i]
+			}
+		}
+		return best, bestMove
+	}
+	score, best := search(3)
+	move, err := state.MoveOf(cursor.Actions(nil, &best))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(move.Text, score)
+	// Output: 23-18 228
+}

@@ -29,19 +29,25 @@ type captureList struct {
 	open [2]uint64
 }
 
-// singleJumps returns, for each axis, the pieces that some jumpers can take along it.
-// It reports true only if each of those jumps is a whole legal capture, as most are.
-func (q *fastPath) singleJumps(jumpers, free, enemy, kings uint64) (first, second uint64, ok bool) {
+// firstJumps returns, for each axis, the pieces that some jumpers can take along it.
+// If long is 0, as it mostly is, each of those jumps is a whole legal capture.
+// Otherwise a search is needed, and a man's legal capture begins with a piece of long.
+func (q *fastPath) firstJumps(jumpers, free, enemy, kings uint64) (first, second, long uint64) {
 	if jumpers&kings&q.kingsReach|enemy&kings&q.kingsSafe != 0 || q.ranksCaptures {
-		return 0, 0, false
+		return 0, 0, allIf(true)
 	}
-	l := &q.directions
-	v0, v1, v2, v3 := l[0].before(free)&enemy, l[1].before(free)&enemy, l[2].before(free)&enemy, l[3].before(free)&enemy
-	anyKing := allIf(jumpers&kings != 0)
-	goesOn := l[0].before(v0) | l[1].before(v1) | l[2].before(v2)&(l[2].menJumpLate|anyKing) | l[3].before(v3)&(l[3].menJumpLate|anyKing) | q.crownsNow
-	v0, v1 = v0&l[3].before(jumpers), v1&l[2].before(jumpers)
-	v2, v3 = v2&l[1].before(jumpers&(l[2].menJump|kings)), v3&l[0].before(jumpers&(l[3].menJump|kings))
-	return v0 | v3, v1 | v2, (l[3].before(v0)|l[2].before(v1)|l[1].before(v2)|l[0].before(v3))&goesOn == 0
+	l1, l2, l3, anyKing := &q.directions[1], &q.directions[2], &q.directions[3], allIf(jumpers&kings != 0)
+	v0, v3 := q.beforeFirst(free)&enemy, q.beforeLast(free)&enemy
+	v1, v2 := l1.before(free)&enemy, l2.before(free)&enemy
+	goesOn := l2.before(v2)&(l2.menJumpLate|anyKing) | l1.before(v1) | q.beforeFirst(v0) | q.beforeLast(v3)&(l3.menJumpLate|anyKing) | q.crownsNow
+	v0, v3 = v0&q.beforeLast(jumpers), v3&q.beforeFirst(jumpers&(l3.menJump|kings))
+	long = v0&q.beforeFirst(goesOn) | v3&q.beforeLast(goesOn)
+	v1, v2 = v1&l2.before(jumpers), v2&l1.before(jumpers&(l2.menJump|kings))
+	long |= v1&l1.before(goesOn) | v2&l2.before(goesOn)
+	if long != 0 && (anyKing != 0 || !q.longWins) {
+		long = allIf(true)
+	}
+	return v0 | v3, v1 | v2, long
 }
 
 // listCaptures writes the captures of some jumpers from index n of dst on, and returns the next index.
@@ -49,9 +55,10 @@ func (q *fastPath) singleJumps(jumpers, free, enemy, kings uint64) (first, secon
 func (s *fastLister) listCaptures(dst *plyBuffer, n int, jumpers, own, enemy, kings uint64) int {
 	q := &s.fastPath
 	free := q.played &^ (own | enemy)
-	first, second, ok := q.singleJumps(jumpers, free, enemy, kings)
-	if !ok || n != 0 {
-		return s.searchCaptures(dst, n, jumpers, free, enemy, kings)
+	first, second, long := q.firstJumps(jumpers, free, enemy, kings)
+	// The search minds the end of a buffer that already holds moves.
+	if long |= allIf(n != 0); long != 0 {
+		return s.searchCaptures(dst, n, jumpers, long, free, enemy, kings)
 	}
 	for ; jumpers != 0; jumpers &= jumpers - 1 {
 		from := lowestSquare(jumpers)
@@ -68,24 +75,28 @@ func (s *fastLister) listCaptures(dst *plyBuffer, n int, jumpers, own, enemy, ki
 	return n
 }
 
-func (s *fastLister) searchCaptures(dst *plyBuffer, n int, jumpers, free, enemy, kings uint64) int {
+func (s *fastLister) searchCaptures(dst *plyBuffer, n int, jumpers, long, free, enemy, kings uint64) int {
 	s.plies, s.first, s.end, s.longest, s.work, s.enemy, s.kings = dst, n, n, 0, 0, enemy, kings
-	for l := &s.fastPath.directions; jumpers != 0; jumpers &= jumpers - 1 {
+	q, l := &s.fastPath, &s.fastPath.directions
+	if long != allIf(true) {
+		jumpers &= q.beforeFirst(long) | q.beforeLast(long) | l[1].before(long) | l[2].before(long)
+	}
+	for ; jumpers != 0; jumpers &= jumpers - 1 {
 		from, piece := lowestSquare(jumpers), jumpers&-jumpers
 		free := free | piece
 		s.from, s.free = from, free
-		s.open[0], s.open[1] = enemy&l[0].before(free)&l[3].before(free), enemy&l[1].before(free)&l[2].before(free)
+		s.open[0], s.open[1] = enemy&q.beforeFirst(free)&q.beforeLast(free), enemy&l[1].before(free)&l[2].before(free)
 		if kings&piece != 0 {
 			s.flags = byKing
 			s.kingJumps(from, 0, s.Directions)
 		} else {
-			s.manJumps(from, 0, s.manVictims(from, 0, l[3].menJump))
+			s.manJumps(from, 0, s.manVictims(from, 0, l[3].menJump)&long)
 		}
 	}
 	if s.work > fastWorkLimit {
 		return 0
 	}
-	if s.fastPath.ranksCaptures && s.end-s.first > 1 {
+	if q.ranksCaptures && s.end-s.first > 1 {
 		return s.keepBest()
 	}
 	return s.end
@@ -145,7 +156,11 @@ func (s *fastLister) kingJumps(at board.Square, taken uint64, ways board.Directi
 	if s.Removal == rules.Instant {
 		free |= taken
 	}
-	ways &= s.jumpDirections(at, free, s.enemy&^taken)
+	l, rays, enemy := &s.fastPath.directions, &s.Rays[at&63], s.enemy&^taken
+	facing := func(l *directionMasks) board.Directions {
+		return nearestIn(rays[l.direction&7]&^free, l.descends, l.before(free)&enemy) << (l.direction & 7)
+	}
+	ways &= facing(&l[0]) | facing(&l[1]) | facing(&l[2]) | facing(&l[3])
 	for rest := ways; rest != 0; rest &= rest - 1 {
 		s.farJump(at, lowest(rest), taken, free)
 	}

@@ -31,7 +31,8 @@ func (s *fastLister) reset(e *engine, general *captureSearch) {
 	for i := range s.manSteps {
 		d := e.fastPath.directions[i].direction
 		for from := range e.Inner[d].All {
-			s.manSteps[i][from], _ = e.stepPly(&position{}, e.Spans[e.Action[1][d][from]], board.Set{})
+			span := e.Spans[e.Action[1][d][from]]
+			s.manSteps[i][from].set(from, span.To, e.stepFlags(&position{}, span), 0, 0)
 		}
 	}
 }
@@ -42,10 +43,10 @@ func lowestSquare(word uint64) board.Square { return board.Square(bits.TrailingZ
 func (e *engine) fastJumpers(own, enemy, kings uint64) uint64 {
 	q := &e.fastPath
 	free := q.played &^ (own | enemy)
-	jumps := func(l *directionMasks) uint64 { return l.before(l.before(free) & enemy) }
+	l1, l2, l3 := &q.directions[1], &q.directions[2], &q.directions[3]
 	// Men always jump in the first two directions.
-	l2, l3 := &q.directions[2], &q.directions[3]
-	jumpers := own & (jumps(&q.directions[0]) | jumps(&q.directions[1]) | jumps(l2)&(l2.menJump|kings) | jumps(l3)&(l3.menJump|kings))
+	jumpers := q.beforeFirst(q.beforeFirst(free)&enemy) | q.beforeLast(q.beforeLast(free)&enemy)&(l3.menJump|kings)
+	jumpers = own & (jumpers | l1.before(l1.before(free)&enemy) | l2.before(l2.before(free)&enemy)&(l2.menJump|kings))
 	if far := own & kings & q.kingsReach &^ jumpers; far != 0 {
 		return jumpers | e.farJumpers(far, free, enemy)
 	}
@@ -70,15 +71,14 @@ func (e *engine) farJumpers(kings, free, enemy uint64) (jumpers uint64) {
 func (e *engine) countSteps(own, enemy, kings uint64) int {
 	q := &e.fastPath
 	free := q.played &^ (own | enemy)
-	sliders := own & kings & q.kingsSlide
-	count := func(l *directionMasks) int {
-		return bits.OnesCount64(l.before(free) & (own &^ sliders) & (l.menStep | kings))
+	l := &q.directions
+	if own&kings|l[2].menStep == 0 {
+		return bits.OnesCount64(q.beforeFirst(free)&own) + bits.OnesCount64(l[1].before(free)&own)
 	}
-	n := count(&q.directions[0]) + count(&q.directions[1])
-	if own&kings|q.directions[2].menStep == 0 {
-		return n
+	n, sliders := 0, own&kings&q.kingsSlide
+	for i := range l {
+		n += bits.OnesCount64(l[i].before(free) & (own &^ sliders) & (l[i].menStep | kings))
 	}
-	n += count(&q.directions[2]) + count(&q.directions[3])
 	for ; sliders != 0; sliders &= sliders - 1 {
 		n += bits.OnesCount64(e.slides(lowestSquare(sliders), free))
 	}
@@ -89,7 +89,7 @@ func (e *engine) countSteps(own, enemy, kings uint64) int {
 func (s *fastLister) listSteps(dst *plyBuffer, own, enemy, kings uint64) int {
 	l := &s.fastPath.directions
 	free, men := s.fastPath.played&^(own|enemy), own&^kings
-	n := dst.copyFrom(0, &s.manSteps[0], l[0].before(free)&men)
+	n := dst.copyFrom(0, &s.manSteps[0], s.fastPath.beforeFirst(free)&men)
 	n = dst.copyFrom(n, &s.manSteps[1], l[1].before(free)&men)
 	if l[2].menStep != 0 {
 		n = dst.copyFrom(n, &s.manSteps[2], l[2].before(free)&men)
@@ -124,11 +124,6 @@ func (e *engine) listKingSteps(dst *plyBuffer, n int, kings, free uint64) int {
 		}
 	}
 	return n
-}
-
-// set writes a move in place, which is quicker than copying one just built.
-func (m *Ply) set(from, to board.Square, flags plyFlags, count uint8, taken uint64) {
-	m.From, m.To, m.taken, m.flags, m.hi, m.lo, m.mid = from, to, count, flags, 0, taken, 0
 }
 
 // slides returns the squares that a flying king can move to.

@@ -38,6 +38,8 @@ type fastPath struct {
 	// mostFirst says that the first priority is most, and ranksCaptures that there is any other.
 	// ordersKings says that one depends on the order in which pieces are taken.
 	mostFirst, ranksCaptures, ordersKings bool
+	// longWins says that a man who can jump on does so, and so outranks any single jump.
+	longWins bool
 	// crownsNow holds the squares on which a jumping man becomes a king at once.
 	crownsNow uint64
 	// unserved says that the board has no masks here.
@@ -66,6 +68,12 @@ type starts struct {
 func (l *directionMasks) before(word uint64) uint64 {
 	return bits.RotateLeft64(word, l.shift) & l.inner
 }
+
+// beforeFirst and beforeLast are before for the first and the last direction, but
+// may hold bits that are no squares. No shift that way wraps round to a square.
+func (q *fastPath) beforeFirst(word uint64) uint64 { return word >> (q.directions[3].shift & 63) }
+
+func (q *fastPath) beforeLast(word uint64) uint64 { return word << (q.directions[3].shift & 63) }
 
 func allIf(condition bool) uint64 { return -uint64(bit(condition)) }
 
@@ -98,6 +106,7 @@ func newFastPath(e *engine) (q fastPath) {
 	items := e.Priority.Items()
 	q.anyJumpLegal = len(items) == 0
 	q.mostFirst = len(items) > 0 && items[0] == rules.Most
+	q.longWins = q.mostFirst && e.LastRow == rules.Pass
 	q.ranksCaptures = len(items) > int(bit(q.mostFirst))
 	q.ordersKings = e.Priority.Has(rules.KingFirst) || e.Priority.Has(rules.KingNext) || e.Priority.Has(rules.EarlyKing)
 

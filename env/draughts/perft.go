@@ -61,7 +61,7 @@ type subtree struct {
 }
 
 func (c *counter) count(depth int) uint64 {
-	if depth < 3 || c.cache == nil {
+	if c.cache == nil || depth < 3 {
 		return c.expand(depth)
 	}
 	slot := &c.cache[mix(c.Key(), uint64(depth))%uint64(len(c.cache))]
@@ -86,22 +86,27 @@ func (c *counter) expand(depth int) (nodes uint64) {
 	if depth == 1 {
 		return uint64(len(moves))
 	}
-	for i := range moves {
-		if depth == 2 && c.bulk {
-			if n := c.countReplies(&moves[i]); n != 0 {
-				nodes += uint64(n)
-				continue
-			}
+	if depth == 2 && c.bulk {
+		for i := range moves {
+			nodes += uint64(c.countReplies(&moves[i]))
 		}
-		c.Push(&moves[i])
-		nodes = c.add(nodes, c.count(depth-1))
-		c.Pop()
+		return nodes
+	}
+	for i := range moves {
+		nodes = c.add(nodes, c.countAfter(&moves[i], depth-1))
 	}
 	return nodes
 }
 
+func (c *counter) countAfter(m *Ply, depth int) uint64 {
+	c.Push(m)
+	nodes := c.count(depth)
+	c.Pop()
+	return nodes
+}
+
 // countReplies counts the moves that follow m, without the hash and the draw
-// counters that Push would keep. It returns 0 if the fast path cannot tell.
+// counters that Push would keep.
 func (c *counter) countReplies(m *Ply) int {
 	e, f := c.engine, &c.node.flipped
 	var taken uint64
@@ -115,10 +120,14 @@ func (c *counter) countReplies(m *Ply) int {
 		return e.countSteps(own, enemy, kings)
 	}
 	free := e.fastPath.played &^ (own | enemy)
-	if first, second, ok := e.fastPath.singleJumps(jumpers, free, enemy, kings); ok {
+	first, second, long := e.fastPath.firstJumps(jumpers, free, enemy, kings)
+	if long == 0 {
 		return bits.OnesCount64(first) + bits.OnesCount64(second)
 	}
-	return c.fast.searchCaptures(&c.replies, 0, jumpers, free, enemy, kings)
+	if n := c.fast.searchCaptures(&c.replies, 0, jumpers, long, free, enemy, kings); n != 0 {
+		return n
+	}
+	return int(c.countAfter(m, 1))
 }
 
 // add refuses a sum past 64 bits, which cached counts can reach in a small endgame.

@@ -54,6 +54,11 @@ func (m *Ply) removed() board.Set { return board.Set{Lo: m.lo, Mid: m.mid, Hi: u
 
 func (m *Ply) setRemoved(s board.Set) { m.lo, m.mid, m.hi = s.Lo, s.Mid, uint32(s.Hi) }
 
+// set writes a move in place, which is quicker than copying one just built.
+func (m *Ply) set(from, to board.Square, flags plyFlags, count uint8, taken uint64) {
+	m.From, m.To, m.taken, m.flags, m.hi, m.lo, m.mid = from, to, count, flags, 0, taken, 0
+}
+
 // outcome is equal for two paths that are one move: they start on the same
 // square and leave the same position.
 func (m *Ply) outcome() Ply {
@@ -66,26 +71,27 @@ func (m *Ply) outcome() Ply {
 	return o
 }
 
-// typeFlags returns the flags of a piece that ends its move as the given type.
-func (p *position) typeFlags(from board.Square, becomes pieceType) plyFlags {
-	was := p.pieceTypeAt(from)
+func typeFlags(was, becomes pieceType) plyFlags {
 	return flagIf(was != man, byKing) | flagIf(becomes != was, promotes)
 }
 
-// stepPly returns a quiet move, and the offenders on the squares where they then stand.
-func (e *engine) stepPly(p *position, span board.Span, offenders board.Set) (Ply, board.Set) {
+// stepFlags returns the flags of a quiet move, huffing aside.
+func (e *engine) stepFlags(p *position, span board.Span) plyFlags {
 	was := p.pieceTypeAt(span.From)
-	m := Ply{From: span.From, To: span.To, flags: p.typeFlags(span.From, e.promoted(was, span.To))}
-	m.flags |= flagIf(was == man && board.Forward>>span.Direction&1 != 0, advances)
-	if offenders.Has(span.From) {
-		offenders = offenders.Without(span.From).With(span.To)
+	return typeFlags(was, e.promoted(was, span.To)) | flagIf(was == man && board.Forward>>(span.Direction&7)&1 != 0, advances)
+}
+
+// moved returns the squares on which some pieces stand after a quiet move.
+func moved(pieces board.Set, span board.Span) board.Set {
+	if pieces.Has(span.From) {
+		return pieces.Without(span.From).With(span.To)
 	}
-	return m, offenders
+	return pieces
 }
 
 // capturePly returns the move that ends c, which began in p.
 func (e *engine) capturePly(p *position, c *capture, offenders board.Set) Ply {
-	m := Ply{From: c.from, To: c.at, taken: c.count, flags: p.typeFlags(c.from, e.promoted(c.pieceType, c.at))}
+	m := Ply{From: c.from, To: c.at, taken: c.count, flags: typeFlags(p.pieceTypeAt(c.from), e.promoted(c.pieceType, c.at))}
 	m.setRemoved(c.taken)
 	if others := offenders.Without(c.from); e.Huff == rules.HuffAllOthers && !others.Empty() {
 		m.flags |= huffs

@@ -115,14 +115,14 @@ func (s *State) MidMove() bool { return s.phase == capturing || s.phase == huffi
 
 func (s *State) step(span board.Span) {
 	e, p := s.engine, &s.position
-	m, offenders := e.stepPly(p, span, s.offenders)
+	m := Ply{From: span.From, To: span.To, flags: e.stepFlags(p, span)}
 	s.recordStep(m.flags&advances != 0, m.Crowns())
 	p.play(&m)
-	if offenders.Empty() {
+	if s.offenders.Empty() {
 		s.endMove(m.newMaterial())
 		return
 	}
-	s.offenders = offenders
+	s.offenders = moved(s.offenders, span)
 	if e.needsHuffChoice(s.offenders) {
 		s.offerHuffs()
 	} else {

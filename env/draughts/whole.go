@@ -48,10 +48,7 @@ func (l *lister) list(e *engine, p *position, quiet bool) error {
 		return errWorkLimit
 	}
 	if quiet {
-		l.steps = e.appendSteps(l.steps[:0], p)
-		for _, a := range l.steps {
-			l.addStep(a)
-		}
+		l.addSteps()
 	}
 	return nil
 }
@@ -111,9 +108,26 @@ func (l *lister) addCapture(c *capture, chosen bool) {
 	l.addIfNew(&m)
 }
 
+func (l *lister) addSteps() {
+	l.steps = l.appendSteps(l.steps[:0], l.position)
+	if l.keepPaths || !l.offenders.Empty() {
+		for _, a := range l.steps {
+			l.addStep(a)
+		}
+		return
+	}
+	n := len(l.plies)
+	l.plies = slices.Grow(l.plies, len(l.steps))[:n+len(l.steps)]
+	for i, a := range l.steps {
+		span := l.Spans[a]
+		l.plies[n+i].set(span.From, span.To, l.stepFlags(l.position, span), 0, 0)
+	}
+}
+
 func (l *lister) addStep(a env.Action) {
 	l.path = append(l.path, a)
-	m, offenders := l.stepPly(l.position, l.Spans[a], l.offenders)
+	span := l.Spans[a]
+	m, offenders := Ply{From: span.From, To: span.To, flags: l.stepFlags(l.position, span)}, moved(l.offenders, span)
 	m.setRemoved(offenders)
 	switch {
 	case offenders.Empty():

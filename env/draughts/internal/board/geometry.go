@@ -65,8 +65,8 @@ type Geometry struct {
 
 	Next        [8][256]Square
 	Row, Column [256]uint8
-	// RowBits[i] holds the squares whose row number has bit i.
-	RowBits [4]Set
+	// RowBits[w][i] is word w of the squares whose row number has bit i.
+	RowBits [3][4]uint64
 
 	// Spans are the first actions, by length, then direction, then square:
 	// the order in which shifts of a whole board find them. One huffing
@@ -103,10 +103,8 @@ func newGeometry(size int, directions Directions) *Geometry {
 		if sq := g.At(row, column); sq != Off {
 			g.Played = g.Played.With(sq)
 			g.Row[sq], g.Column[sq] = uint8(row), uint8(column)
-			for i := range g.RowBits {
-				if row>>i&1 != 0 {
-					g.RowBits[i] = g.RowBits[i].With(sq)
-				}
+			for i := range g.RowBits[0] {
+				g.RowBits[sq/64][i] |= uint64(row>>i&1) << (sq % 64)
 			}
 		}
 	}
