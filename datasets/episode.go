@@ -54,7 +54,8 @@ type Step struct {
 	Policy []float32
 	// Values is empty, or holds what the agent expected each seat still to earn.
 	Values []float32
-	// Report is nil, or holds what the agent's search found.
+	// Report is nil, or holds what the agent's search found. Its Score, Scored,
+	// Line, Depth and Nodes are stored.
 	Report *env.Report
 }
 

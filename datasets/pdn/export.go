@@ -161,6 +161,12 @@ func (x *exporter) tags(e *datasets.Episode, start *draughts.State, partial []st
 		add(syntax.GryReason, e.Reason)
 	}
 	for _, tag := range e.Tags {
+		switch tag.Key { // a league knows seats, not colours
+		case "TimeControlSeat" + strconv.Itoa(seatOf(start, white)):
+			tag.Key = "TimeControlWhite"
+		case "TimeControlSeat" + strconv.Itoa(seatOf(start, black)):
+			tag.Key = "TimeControlBlack"
+		}
 		if syntax.Meaning(tag.Key) == "" {
 			tags = append(tags, tag)
 		}

@@ -173,7 +173,7 @@ func (f *Folder) Add(result matchjob.Result) error {
 	}
 	for episode, err := range result.Episodes(f.decoder) {
 		if err == nil {
-			f.tagger.tag(episode)
+			f.tagger.tag(episode, result.Pairing)
 			err = f.dataset.Write(episode)
 		}
 		if err != nil {
