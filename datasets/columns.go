@@ -91,7 +91,7 @@ func newColumns(s spaces) *columns {
 
 func (c *columns) size() int {
 	size := 0
-	for _, column := range c.data {
+	for _, column := range &c.data {
 		size += len(column)
 	}
 	return size
@@ -99,7 +99,7 @@ func (c *columns) size() int {
 
 func (c *columns) capacity() int {
 	size := 0
-	for _, column := range c.data {
+	for _, column := range &c.data {
 		size += cap(column)
 	}
 	return size
@@ -281,7 +281,11 @@ func (c *columns) putStep(s *Step) {
 		c.putSingles(colValues, s.Values)
 	}
 	c.data[colFlags] = append(c.data[colFlags], flags)
-	c.putReport(s.Report)
+	if s.Report == nil {
+		c.skipped++
+	} else {
+		c.putReport(s.Report)
+	}
 }
 
 func policyKind(policy []float32, choice int) byte {

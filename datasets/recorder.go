@@ -116,19 +116,16 @@ func (r *Recorder) Step(d *env.Decision) error {
 
 // reportOf returns what is to be kept of d's report, or nil. It is valid until the next call.
 func (r *Recorder) reportOf(d *env.Decision) *env.Report {
-	if !r.KeepReports {
+	given := &d.Report
+	if !r.KeepReports || !given.Scored && len(given.Line) == 0 && given.Depth <= 0 && given.Nodes <= 0 {
 		return nil
 	}
-	given := &d.Report
 	r.report = env.Report{Depth: max(given.Depth, 0), Nodes: max(given.Nodes, 0)}
 	if given.Scored {
 		r.report.Score, r.report.Scored = given.Score, true
 	}
 	if len(given.Line) > 0 && given.Line[0] == d.Action && slices.Contains(r.legal, d.Action) {
 		r.report.Line = r.lines.legalPart(r.game, r.env, given.Line)
-	}
-	if !r.report.Scored && r.report.Line == nil && r.report.Depth == 0 && r.report.Nodes == 0 {
-		return nil
 	}
 	return &r.report
 }

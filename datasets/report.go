@@ -43,12 +43,7 @@ func reportCost(r *env.Report) int {
 	return reportBytes + len(r.Line)*actionCost
 }
 
-// putReport is called for every step, with nil if it has no report.
 func (c *columns) putReport(r *env.Report) {
-	if r == nil {
-		c.skipped++
-		return
-	}
 	kind := scoreNone
 	if hundredths := math.Round(100 * r.Score); r.Scored && math.Abs(hundredths) < maxHundredths && hundredths/100 == r.Score {
 		kind, c.data[colScore] = scoreHundredths, binary.AppendVarint(c.data[colScore], int64(hundredths))

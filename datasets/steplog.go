@@ -57,7 +57,8 @@ func (l *stepLog) put(s *Step) {
 
 // hasRoom reports whether one more step with so many legal actions may leave the episode within the limits.
 func (l *stepLog) hasRoom(legal int) bool {
-	return l.cost+l.stepCost()+legal*actionCost <= maxDecodedEpisode && l.size()+l.repeatedBytes <= maxEncodedEpisode
+	short := l.cost <= maxEncodedEpisode/4 // no step's encoding is four times its cost, so there is no need to measure
+	return l.cost+l.stepCost()+legal*actionCost <= maxDecodedEpisode && (short || l.size()+l.repeatedBytes <= maxEncodedEpisode)
 }
 
 // appendColumn appends a column as a block has it.
