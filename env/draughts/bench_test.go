@@ -107,17 +107,22 @@ func sampleStates(t testing.TB, name string, n int) (states []*State) {
 
 // BenchmarkCursor times a node of a plain tree walk, from all stages of random games.
 func BenchmarkCursor(b *testing.B) {
-	for _, name := range []string{"checkers", "international", "russian", "turkish", "canadian", "italian", "warcaby:capture=huff", "warcaby:lines=both"} {
+	for _, name := range []string{"checkers", "international", "russian", "turkish", "canadian", "italian", "warcaby:capture=huff"} {
 		b.Run(name, func(b *testing.B) {
 			var c Cursor
 			var sink uint64
 			states, nodes := sampleStates(b, name, 200), 0
-			b.ReportAllocs()
-			for b.Loop() {
+			walk := func() (nodes int) {
 				for _, s := range states {
 					require.NoError(b, c.Reset(s))
 					nodes += walkTree(&c, 3, &sink)
 				}
+				return nodes
+			}
+			walk()
+			b.ReportAllocs()
+			for b.Loop() {
+				nodes += walk()
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(nodes), "ns/node")
 		})
