@@ -87,10 +87,17 @@ func TestTheLeagueShowsAnOutsideEnginesTime(t *testing.T) {
 	assert.Regexp(t, `Overruns +Mean depth.*\n(.*\n)?hub:.* 600\+1 +4 +\S+ +\S+ +0 +2\.0 `, stdout)
 }
 
+func TestARuleOfAdjudicationThatIsOffDoesNotBoundTheOther(t *testing.T) {
+	for _, flags := range []string{"--win-moves 0 --draw-score 5", "--win-moves 0 --win-score 0", "--draw-moves 0 --win-score 0.05"} {
+		result := succeed(t, "league checkers --agent alphabeta:depth=1 --agent alphabeta:depth=3 --games 8 --adjudicate --draw-after 0 --draw-moves 1 --draw-score 2 "+flags)
+		assert.Len(t, result["adjudicated"], 1, flags)
+	}
+}
+
 func TestDoubtfulTimeAndAdjudicationFlagsAreRefused(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for flags, cause := range map[string]string{
-		"--move-time 0":                             "from 0.001 to 86400 seconds",
+		"--move-time 0":                             "move time: a time is a number from 0.001 to 86400 seconds",
 		"--move-time 0,1":                           "such as 0.1, not",
 		"--time-margin 0.1":                         "a time margin needs a move time",
 		"--clock 40/60":                             "BASE+INCREMENT",
@@ -98,7 +105,11 @@ func TestDoubtfulTimeAndAdjudicationFlagsAreRefused(t *testing.T) {
 		"--clock 1 --clock 2 --clock 3":             "3 time controls for 2 agents",
 		"--clock 1 --agent mcts:time=1":             "has a time of its own",
 		"--win-score 2":                             "need --adjudicate",
-		"--adjudicate --win-score NaN":              "draw score < win score",
+		"--adjudicate --win-score NaN":              "0 < win score < 100",
+		"--adjudicate --win-score 0":                "0 < win score < 100",
+		"--adjudicate --draw-score -1":              "0 ≤ draw score",
+		"--clock 1 --time-margin 0":                 "time margin: a time is",
+		"--clock 1 --clock 0":                       `the clock "0"`,
 		"--adjudicate --draw-score 3":               "draw score < win score",
 		"--adjudicate --draw-after -1":              "negative",
 		"--adjudicate --win-moves 0 --draw-moves 0": "would end no game",

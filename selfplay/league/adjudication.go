@@ -45,8 +45,12 @@ func (a *Adjudication) validate(seats int) error {
 		return input.Errorf("adjudication's numbers of moves cannot be negative")
 	case a.WinMoves == 0 && a.DrawMoves == 0:
 		return input.Errorf("adjudication with 0 moves for both a win and a draw would end no game")
-	case !(0 <= a.DrawScore && a.DrawScore < a.WinScore && a.WinScore < env.WinScore):
-		return input.Errorf("adjudication needs 0 ≤ draw score < win score < %d, not %v and %v", env.WinScore, a.DrawScore, a.WinScore)
+	case !(0 <= a.WinScore && a.WinScore < env.WinScore), a.WinScore == 0 && a.WinMoves > 0:
+		return input.Errorf("adjudication needs 0 < win score < %d, not %v", env.WinScore, a.WinScore)
+	case !(0 <= a.DrawScore && a.DrawScore < env.WinScore):
+		return input.Errorf("adjudication needs 0 ≤ draw score < %d, not %v", env.WinScore, a.DrawScore)
+	case a.WinMoves > 0 && a.DrawMoves > 0 && a.DrawScore >= a.WinScore:
+		return input.Errorf("adjudication needs draw score < win score, not %v and %v", a.DrawScore, a.WinScore)
 	}
 	return nil
 }

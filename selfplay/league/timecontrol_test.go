@@ -93,8 +93,15 @@ func TestAClockGainsItsIncrementAndLosesWhenItRunsOut(t *testing.T) {
 	assert.Equal(t, result.Timings, stored.Timings)
 }
 
-func TestAMoveWithinTheMarginDoesNotLoseOnTime(t *testing.T) {
-	for margin, forfeits := range map[time.Duration]int{0: 2, 29 * ms: 2, 30 * ms: 0} {
+func TestAClockMayRunOverByTheMarginOnceAndNotAtEveryMove(t *testing.T) {
+	// Two moves take 50 ms more than the clock has.
+	sleeper := func(d time.Duration) firstLegal {
+		return func(decision *env.Decision) {
+			assert.Positive(t, decision.Limits.Clock)
+			time.Sleep(d)
+		}
+	}
+	for margin, forfeits := range map[time.Duration]int{0: 2, 30 * ms: 2, 49 * ms: 2, 50 * ms: 0} {
 		result, _ := playTimed(t, league.Config{
 			Game: toy.Nim(4), Players: pairOf(sleeper(30*ms), sleeper(0)), Games: 2, TimeControls: []league.TimeControl{{Base: 10 * ms}}, TimeMargin: margin,
 		})
@@ -116,6 +123,16 @@ func TestAnOverrunOfAMoveTimeIsCountedAndShown(t *testing.T) {
 		assert.Contains(t, page.String(), "a overran its time, 0.1/move, in 4 of its 4 moves; its longest took 116ms")
 		assert.Contains(t, page.String(), "Overruns")
 	}
+}
+
+func TestAnAgentThatIsAlwaysLateWithinTheMarginIsNamed(t *testing.T) {
+	result, timings := playTimed(t, league.Config{
+		Game: toy.Nim(4), Players: pairOf(sleeper(6*ms), sleeper(ms)), Games: 2, TimeControls: []league.TimeControl{{MoveTime: ms}},
+	})
+	assert.Zero(t, timings["a"].Overruns)
+	notes := strings.Join(result.Notes(), "\n")
+	assert.Contains(t, notes, "a took 6ms a move on average, so its results are not at its time, 0.001/move.")
+	assert.NotContains(t, notes, "b took")
 }
 
 func TestTimeIsForAWholeMoveWithoutSetup(t *testing.T) {

@@ -32,15 +32,17 @@ type Timing struct {
 	// MeanDepth and NodesPerSecond are over the moves that reported them, or 0.
 	MeanDepth      float64 `json:"mean_depth,omitempty"`
 	NodesPerSecond float64 `json:"nodes_per_second,omitempty"`
+
+	moveTime float64 // in seconds, or 0
 }
 
 func timingOf(e store.Entrant, effort actor.Effort) Timing {
-	m := effort.Moves
+	m, control := effort.Moves, controlOf(e)
 	t := Timing{
 		Agent: e.Label(), Moves: effort.Steps, SecondsPerMove: effort.Time.Seconds() / float64(max(effort.Steps, 1)),
-		TimeControl: controlOf(e).String(), WholeMoves: int(m.Count), SecondsPerWholeMove: m.Time.Seconds() / float64(max(m.Count, 1)),
+		TimeControl: control.String(), WholeMoves: int(m.Count), SecondsPerWholeMove: m.Time.Seconds() / float64(max(m.Count, 1)),
 		MaxSeconds: m.Longest.Seconds(), Overruns: int(m.Overruns), Fallbacks: int(m.Fallbacks), ScoredMoves: int(m.Scored),
-		MeanDepth: float64(m.DepthSum) / float64(max(m.WithDepth, 1)),
+		MeanDepth: float64(m.DepthSum) / float64(max(m.WithDepth, 1)), moveTime: control.MoveTime.Seconds(),
 	}
 	if m.NodeTime > 0 {
 		t.NodesPerSecond = m.Nodes / m.NodeTime.Seconds()
@@ -75,6 +77,11 @@ func (r *Result) timingNotes() (notes []string) {
 		if t.Overruns > 0 {
 			notes = append(notes, fmt.Sprintf("%s overran its time, %s, in %d of its %d moves; its longest took %s.",
 				t.Agent, t.TimeControl, t.Overruns, t.WholeMoves, brief(t.MaxSeconds)))
+		}
+		// The margin can hide every overrun of a short move time.
+		if t.moveTime > 0 && t.SecondsPerWholeMove > 1.1*t.moveTime {
+			notes = append(notes, fmt.Sprintf("%s took %s a move on average, so its results are not at its time, %s.",
+				t.Agent, brief(t.SecondsPerWholeMove), t.TimeControl))
 		}
 		if t.Fallbacks > 0 {
 			notes = append(notes, fmt.Sprintf("%s did not finish %d of its %d moves in time, and had scripted choose them, so its results are not its agent's alone.",

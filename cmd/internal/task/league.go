@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
@@ -39,7 +40,7 @@ func (s LeagueSettings) Config(ctx context.Context, game env.Game) (league.Confi
 	}
 	if s.TimeMargin != nil {
 		if cfg.TimeMargin, err = league.ParseTime(*s.TimeMargin); err != nil {
-			return cfg, err
+			return cfg, fmt.Errorf("time margin: %w", err)
 		}
 	}
 	if cfg.Adjudication, err = s.adjudication(cfg.Adjudication); err != nil {
@@ -106,7 +107,7 @@ func (s LeagueSettings) timeControls() (controls []league.TimeControl, err error
 	for _, text := range s.MoveTimes {
 		moveTime, err := league.ParseTime(text)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("move time: %w", err)
 		}
 		controls = append(controls, league.TimeControl{MoveTime: moveTime})
 	}

@@ -35,7 +35,8 @@ func (c TimeControl) Timed() bool { return c != TimeControl{} }
 // clock is one seat's time in one game.
 type clock struct {
 	TimeControl
-	// left holds the increment of the move to come, as in fastchess.
+	// left holds the increment of the move to come, as in fastchess. Time taken
+	// from the margin stays owed, or every move could take it again.
 	left time.Duration
 }
 
@@ -43,8 +44,12 @@ func newClock(c TimeControl) clock { return clock{c, c.Base + c.Increment} }
 
 func (c *clock) running() bool { return c.Base+c.Increment > 0 }
 
+// limits never has a running clock read 0, which would mean no limit.
 func (c *clock) limits() env.Limits {
-	return env.Limits{Time: c.MoveTime, Clock: c.left, Increment: c.Increment}
+	if !c.running() {
+		return env.Limits{Time: c.MoveTime}
+	}
+	return env.Limits{Clock: max(c.left, time.Nanosecond), Increment: c.Increment}
 }
 
 // overrun reports whether a move has taken over margin more than the clock has,
@@ -56,9 +61,5 @@ func (c *clock) overrun(spent, margin time.Duration) bool {
 	return c.MoveTime > 0 && spent > c.MoveTime+c.MoveTime/10+margin
 }
 
-// charge ends a move. A clock never reads 0, which would mean no limit.
-func (c *clock) charge(spent time.Duration) {
-	if c.running() {
-		c.left = max(c.left-spent, time.Nanosecond) + c.Increment
-	}
-}
+// charge ends a move.
+func (c *clock) charge(spent time.Duration) { c.left += c.Increment - spent }

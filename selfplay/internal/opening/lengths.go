@@ -1,7 +1,7 @@
 package opening
 
 import (
-	"hash/fnv"
+	"hash/maphash"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/seed"
@@ -16,6 +16,7 @@ type Lengths struct {
 
 	steps       []int // by round
 	seen        map[uint64]bool
+	hashSeed    maphash.Seed // which changes nothing but which positions collide
 	observation []byte
 }
 
@@ -23,7 +24,7 @@ type Lengths struct {
 func NewLengths(game env.Game, runSeed uint64, minSteps, maxSteps int) *Lengths {
 	return &Lengths{
 		env: env.New(game), runSeed: runSeed, minSteps: minSteps, maxSteps: maxSteps,
-		seen: map[uint64]bool{}, observation: make([]byte, game.Spec().ObservationSize()),
+		seen: map[uint64]bool{}, hashSeed: maphash.MakeSeed(), observation: make([]byte, game.Spec().ObservationSize()),
 	}
 }
 
@@ -57,9 +58,7 @@ func (l *Lengths) draw(roundSeed uint64) int {
 // visit notes the present position, and reports whether it is new.
 func (l *Lengths) visit() bool {
 	l.env.Observe(l.env.Seat(), l.observation)
-	hash := fnv.New64a()
-	_, _ = hash.Write(l.observation) // a hash cannot fail
-	key := hash.Sum64()
+	key := maphash.Bytes(l.hashSeed, l.observation)
 	seen := l.seen[key]
 	l.seen[key] = true
 	return !seen

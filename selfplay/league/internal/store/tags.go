@@ -41,7 +41,7 @@ func (t tagger) tag(e *datasets.Episode, pairing matchjob.Pairing) {
 			if t.format.HeldByA(e.Index, seat) {
 				control = a
 			}
-			add("TimeControlSeat"+strconv.Itoa(seat), cmp.Or(control.String(), "-"))
+			add("TimeControlSeat"+strconv.Itoa(seat), control.String())
 		}
 	case a.Timed():
 		add("TimeControl", a.String())
