@@ -50,6 +50,10 @@ def test_a_league_takes_time_odds_and_adjudication(tmp_path):
         gry.league("checkers", ["mcts:time=1"], out=tmp_path)
     with pytest.raises(gry.InputError, match="in the agents' order"):
         gry.league("checkers", agents, move_time={"mine": 1, "search": 2})
+    with pytest.raises(gry.InputError, match="a clock is a text"):
+        gry.league("checkers", agents, clock=(10, 0.1))
+    with pytest.raises(gry.InputError, match="must be finite"):
+        gry.league("checkers", agents, adjudicate=gry.Adjudication(win_score=float("nan")))
 
 
 class Versioned:

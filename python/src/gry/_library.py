@@ -53,7 +53,7 @@ class Library:
         self._call.restype, self._operate.restype, self._free.restype = pointer, pointer, None
 
     def call(self, method: str, handle: int = 0, /, **arguments: object) -> Any:  # noqa: ANN401
-        return self._read(self._call(method.encode(), handle, json.dumps(arguments, default=_plain).encode()))
+        return self._read(self._call(method.encode(), handle, _encode(arguments)))
 
     def operate(self, handle: int, kind: int, arrays: Arrays, seed: int = 0) -> int | None:
         """Returns the handle of a job, if the operation goes on as one."""
@@ -68,6 +68,13 @@ class Library:
         if "kind" in reply:
             raise _ERRORS[reply["kind"]](reply.get("error", ""))
         return reply.get("result")
+
+
+def _encode(arguments: dict[str, object]) -> bytes:
+    try:
+        return json.dumps(arguments, default=_plain, allow_nan=False).encode()
+    except ValueError as error:
+        raise InputError(f"every number must be finite: {error}") from None
 
 
 def _plain(value: object) -> object:

@@ -92,6 +92,14 @@ def _time_controls(given: float | str | Iterable[float | str] | None) -> list[st
     return [str(control) for control in given]
 
 
+def _clocks(given: str | Iterable[str] | None) -> list[str]:
+    if isinstance(given, Iterable) and not isinstance(given, (str, dict, set, frozenset)):
+        given = list(given)
+        if not all(isinstance(clock, str) for clock in given):  # (10, 0.1) would pass for time odds
+            raise InputError('a clock is a text such as "10+0.1", and time odds are a list of such texts')
+    return _time_controls(given)
+
+
 def league(
     game: str | Game,
     agents: Agents,
@@ -148,7 +156,7 @@ def league(
         anchor=anchor,
         sprt=None if sprt is None else asdict(sprt),
         move_time=_time_controls(move_time),
-        clock=_time_controls(clock),
+        clock=_clocks(clock),
         time_margin=None if time_margin is None else str(time_margin),
         adjudicate=True if isinstance(adjudicate, Adjudication) else adjudicate,
         thresholds=asdict(adjudicate) if isinstance(adjudicate, Adjudication) else {},
