@@ -92,9 +92,10 @@ func (l *Loop) step(ctx context.Context, driver Driver, agent int, batch []*Slot
 	}
 	for i, s := range batch {
 		driver.Answered(s, decisions[i])
-		if err := s.Step(decisions[i]); errors.Is(err, datasets.ErrEpisodeTooLarge) {
-			return cannotRecord(s, err)
-		} else if err != nil {
+		if err := s.Step(decisions[i]); err != nil {
+			if errors.Is(err, datasets.ErrEpisodeTooLarge) {
+				return cannotRecord(s, err)
+			}
 			return l.fault(agent, s, err)
 		}
 		if err := driver.Stepped(s); err != nil {
