@@ -102,7 +102,7 @@ func evaluate(t *testing.T, n *Network, b *Batch) *Output {
 	return out
 }
 
-func bits(x []float32) (all []uint32) {
+func floatBits(x []float32) (all []uint32) {
 	for _, v := range x {
 		all = append(all, math.Float32bits(v))
 	}
@@ -150,9 +150,9 @@ func requireSameBitsInEveryBatch(t *testing.T, cfg Config) {
 				want.Probs = append(want.Probs, alone[i].Probs...)
 			}
 			got := evaluate(t, n, &b)
-			require.Equal(t, bits(want.LogProbs), bits(got.LogProbs))
-			require.Equal(t, bits(want.Probs), bits(got.Probs))
-			require.Equal(t, bits(want.Values), bits(got.Values))
+			require.Equal(t, floatBits(want.LogProbs), floatBits(got.LogProbs))
+			require.Equal(t, floatBits(want.Probs), floatBits(got.Probs))
+			require.Equal(t, floatBits(want.Values), floatBits(got.Values))
 		}
 	}
 }

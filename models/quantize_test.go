@@ -24,8 +24,8 @@ func answerOf(t *testing.T, e Evaluator, b *Batch) *Output {
 
 func requireSameBits(t *testing.T, want, got *Output) {
 	t.Helper()
-	require.Equal(t, bits(slices.Concat(want.LogProbs, want.Probs, want.Values)),
-		bits(slices.Concat(got.LogProbs, got.Probs, got.Values)))
+	require.Equal(t, floatBits(slices.Concat(want.LogProbs, want.Probs, want.Values)),
+		floatBits(slices.Concat(got.LogProbs, got.Probs, got.Values)))
 }
 
 func rowsOf(b *Batch, from, to int) *Batch {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -36,6 +37,9 @@ type TrainerConfig struct {
 	MaxGradNorm float32
 	// WeightDecay shrinks every parameter by this times the learning rate.
 	WeightDecay float32
+	// LaterRate, unless zero, scales the learning rate of every layer but the first.
+	// A sparse first layer wants a rate at which a narrow ReLU layer above it would die.
+	LaterRate float32
 }
 
 // StepResult describes the batch before the update.
@@ -67,12 +71,12 @@ func NewTrainer(n *Network, cfg TrainerConfig) (*Trainer, error) {
 	if cfg.Threads < 0 || cfg.Threads > maxThreads {
 		return nil, input.Errorf("training takes 1 to %d threads, not %d", maxThreads, cfg.Threads)
 	}
-	if err := errors.Join(checkFactor("gradient norm limit", cfg.MaxGradNorm), checkFactor("weight decay", cfg.WeightDecay)); err != nil {
+	if err := errors.Join(checkFactor("gradient norm limit", cfg.MaxGradNorm), checkFactor("weight decay", cfg.WeightDecay), checkFactor("later layers' rate", cfg.LaterRate)); err != nil {
 		return nil, err
 	}
 	t := &Trainer{network: n, adam: graph.Adam{
 		Moments:     graph.Moments{Mean: n.zeros(), Square: n.zeros()},
-		MaxGradNorm: cfg.MaxGradNorm, WeightDecay: cfg.WeightDecay,
+		MaxGradNorm: cfg.MaxGradNorm, WeightDecay: cfg.WeightDecay, LaterRate: cmp.Or(cfg.LaterRate, 1),
 	}}
 	t.shards = graph.NewShards(n.chain, n.params, n.chunkRows, t.chunkLoss)
 	t.SetThreads(cfg.Threads)

@@ -127,13 +127,13 @@ func TestEveryNumberOfThreadsGivesTheSameBits(t *testing.T) {
 		trainer, loss := newTrainer(t, n, TrainerConfig{Threads: 4}), imitation(b, c.config.Values)
 		wantLoss, wantSquares, err := trainer.backpropagate(b, loss, 1)
 		require.NoError(t, err)
-		want := bits(slices.Concat(lastGradient(trainer)...))
+		want := floatBits(slices.Concat(lastGradient(trainer)...))
 		for _, threads := range []int{2, 3, 7, 16, 64, maxThreads} {
 			gotLoss, gotSquares, err := trainer.backpropagate(b, loss, threads)
 			require.NoError(t, err)
 			require.Equal(t, wantLoss, gotLoss)
 			require.Equal(t, wantSquares, gotSquares)
-			require.True(t, slices.Equal(want, bits(slices.Concat(lastGradient(trainer)...))), "%d threads", threads)
+			require.True(t, slices.Equal(want, floatBits(slices.Concat(lastGradient(trainer)...))), "%d threads", threads)
 		}
 	}
 }
@@ -188,9 +188,9 @@ func TestGraphAndEvaluateAgreeAsTheWeightsChange(t *testing.T) {
 			_, err := trainer.Step(b, func(from, to int, out, grad *Output) float64 {
 				first, _ := b.Span(from)
 				_, last := b.Span(to - 1)
-				assert.Equal(t, bits(want.LogProbs[first:last]), bits(out.LogProbs[first:last]))
-				assert.Equal(t, bits(want.Probs[first:last]), bits(out.Probs[first:last]))
-				assert.Equal(t, bits(want.Values[3*from:3*to]), bits(out.Values[3*from:3*to]))
+				assert.Equal(t, floatBits(want.LogProbs[first:last]), floatBits(out.LogProbs[first:last]))
+				assert.Equal(t, floatBits(want.Probs[first:last]), floatBits(out.Probs[first:last]))
+				assert.Equal(t, floatBits(want.Values[3*from:3*to]), floatBits(out.Values[3*from:3*to]))
 				assert.Equal(t, make([]float32, last-first), grad.LogProbs[first:last])
 				assert.Equal(t, make([]float32, 3*(to-from)), grad.Values[3*from:3*to])
 				for row := from; row < to; row++ {

@@ -23,6 +23,8 @@ type Moments struct {
 type Adam struct {
 	Moments
 	MaxGradNorm, WeightDecay float32
+	// LaterRate scales the rate of every layer but the first.
+	LaterRate float32
 }
 
 // Step updates params by the last gradient of shards, unless the square of its norm is not finite.
@@ -31,9 +33,9 @@ func (a *Adam) Step(shards *Shards, params [][]float32, squares float64, rate fl
 		return ErrNotFinite
 	}
 	a.Steps++
-	step := a.factors(rate, math.Sqrt(squares))
+	steps := [2]kernel.AdamStep{a.factors(rate, math.Sqrt(squares)), a.factors(rate*a.LaterRate, math.Sqrt(squares))}
 	shards.eachSpan(func(half int, at *span) {
-		kernel.Adam(at.of(params), shards.gradient(half, at), at.of(a.Mean), at.of(a.Square), &step)
+		kernel.Adam(at.of(params), shards.gradient(half, at), at.of(a.Mean), at.of(a.Square), &steps[min(at.layer, 1)])
 	})
 	return nil
 }
