@@ -40,6 +40,7 @@ type request struct {
 	named    option.Name
 	// contents holds, by option, a digest that stands for the option's value in the agent's ID.
 	contents map[string]string
+	loaded   *models.Checkpoint
 }
 
 type kind struct {
@@ -62,7 +63,7 @@ func (r *request) kinds() []kind {
 			}, r.alphaBeta},
 		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},
 	}
-	kinds = append(append(kinds, r.networkKinds()...), r.hubKind())
+	kinds = append(append(kinds, r.networkKinds()...), r.engineKind(), r.hubKind())
 	for i := range kinds {
 		kinds[i].options = append(kinds[i].options, option.Number("epsilon", "The share of actions picked at random.", &r.epsilon, 0, 1))
 	}
@@ -147,6 +148,9 @@ func (o *Opener) OpenIdentified(ctx context.Context, name string) (agent env.Age
 	}
 	if o.Confined && (r.named.Has("path") && o.Networks == nil && o.Checkpoints == nil || r.named.Has("cmd")) {
 		return nil, "", input.Errorf("the agent %s is not allowed here, as it opens a path or starts a program", input.Quote(name))
+	}
+	if err := r.preferEngine(); err != nil {
+		return nil, "", err
 	}
 	k := kinds[slices.Index(names, r.named.Base)]
 	if err := k.options.Apply(r.named.Pairs); err != nil {

@@ -5,7 +5,9 @@ import (
 	"os"
 
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/engine"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 )
@@ -28,19 +30,46 @@ func LoadNetwork(path string, spec *env.Spec, warn func(message string)) (*model
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFit(path, checkpoint, spec, warn); err != nil {
+	if err := checkPolicyFit(path, checkpoint, spec, warn); err != nil {
 		return nil, err
 	}
 	return checkpoint.Network, nil
 }
 
-func checkFit(path string, checkpoint *models.Checkpoint, spec *env.Spec, warn func(message string)) error {
+// load reads a checkpoint in the opener's way, once for a request.
+func (r *request) load(path string) (_ *models.Checkpoint, err error) {
+	switch {
+	case r.loaded != nil:
+	case r.Checkpoints != nil:
+		r.loaded, err = r.Checkpoints(path)
+	case r.Networks != nil:
+		r.loaded = new(models.Checkpoint)
+		r.loaded.Network, err = r.Networks(path)
+	case r.Confined:
+		err = input.Errorf("the network %s is not allowed here, as it opens a path", input.Quote(path))
+	default:
+		r.loaded, err = LoadCheckpoint(path)
+	}
+	return r.loaded, err
+}
+
+func checkPolicyFit(path string, checkpoint *models.Checkpoint, spec *env.Spec, warn func(message string)) error {
+	return checkFit(path, checkpoint, spec, func(shape models.Config) error {
+		err := agents.CheckNetwork(spec, shape)
+		if err != nil && engine.IsNetwork(shape) {
+			return input.Errorf("the network is the engine's, from --algo nnue, and has no policy")
+		}
+		return err
+	}, warn)
+}
+
+func checkFit(path string, checkpoint *models.Checkpoint, spec *env.Spec, check func(models.Config) error, warn func(message string)) error {
 	meta := rundir.ParseMeta(checkpoint.Meta)
 	origin := path
 	if meta.Game.Name != "" {
 		origin += " was trained on " + meta.Game.Name
 	}
-	if err := agents.CheckNetwork(spec, checkpoint.Network.Config()); err != nil {
+	if err := check(checkpoint.Network.Config()); err != nil {
 		return fmt.Errorf("%s: %w", origin, err)
 	}
 	switch {

@@ -65,12 +65,12 @@ func (n *networkRequest) network() (env.Agent, error) {
 	if n.path == "" {
 		return nil, input.Errorf("the agent net needs a run or checkpoint: net:path=DIR")
 	}
-	checkpoint, err := n.load()
+	checkpoint, err := n.load(n.path)
 	if err != nil {
 		return nil, err
 	}
 	net, spec := checkpoint.Network, n.Game.Spec()
-	if err := checkFit(n.path, checkpoint, spec, n.Warn); err != nil {
+	if err := checkPolicyFit(n.path, checkpoint, spec, n.Warn); err != nil {
 		return nil, err
 	}
 	n.contents["path"] = net.Digest()
@@ -95,17 +95,6 @@ func (n *networkRequest) network() (env.Agent, error) {
 		config.Discount = float32(trained)
 	}
 	return agents.Search(n.Game, net, config, n.limits(), n.temperature)
-}
-
-func (n *networkRequest) load() (*models.Checkpoint, error) {
-	switch {
-	case n.Checkpoints != nil:
-		return n.Checkpoints(n.path)
-	case n.Networks != nil:
-		net, err := n.Networks(n.path)
-		return &models.Checkpoint{Network: net}, err
-	}
-	return LoadCheckpoint(n.path)
 }
 
 // trainedDiscount is 0 if it is unknown.

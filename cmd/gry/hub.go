@@ -17,7 +17,7 @@ func (a *app) hubCommand() *cobra.Command {
 		server = hub.Server{Version: release}
 	)
 	c = a.command("hub [GAME]", "Be an engine for draughts programs that speak the Hub protocol",
-		"  gry hub --agent runs/international\n  gry hub russian --agent alphabeta:depth=8",
+		"  gry hub\n  gry hub --agent runs/international\n  gry hub russian --agent alphabeta:depth=8",
 		func(ctx context.Context, args []string) (err error) {
 			open := func(game env.Game) (env.Agent, error) {
 				players, err := a.players(ctx, []string{name}, game)
@@ -40,8 +40,7 @@ func (a *app) hubCommand() *cobra.Command {
 			}
 			return server.Serve(ctx, c.InOrStdin(), a.stdout)
 		})
-	c.Flags().StringVar(&name, "agent", "", "the agent that plays")
+	c.Flags().StringVar(&name, "agent", "engine", "the agent that plays")
 	seedFlag(c, &server.Seed)
-	requireFlags(c, "agent")
 	return c
 }

@@ -80,7 +80,6 @@ func TestHubGivesTheVersionOfGry(t *testing.T) {
 }
 
 func TestHubRefusesBadInput(t *testing.T) {
-	refuse(t, "hub", "agent")
 	refuse(t, "hub --agent randon", "did you mean random")
 	refuse(t, "hub checkers russian --agent random", "unexpected argument")
 	refuse(t, "hub troniki --agent optimal", "only draughts")

@@ -264,3 +264,8 @@ def test_a_file_of_openings_starts_leagues_and_recordings(tmp_path):
     openings.write_text("B:W14:B5\n")  # Black's only move loses its man
     recorded = gry.selfplay("checkers", first_legal, 3, out=tmp_path / "data", openings=openings, opening=1)
     assert (recorded["steps"], recorded["mean_return"]) == (6, [-1, 1])
+
+
+def test_the_engine_brings_its_shipped_network():
+    agents = ["engine:nodes=200", "engine:net=none,nodes=200"]
+    assert gry.league("international", agents, 10)["pairs"][0]["score"] > 0.8

@@ -35,11 +35,15 @@ func (r *Roster) Add(name, id string, agent env.Agent) error {
 	if holder, ok := agent.(interface{ Evaluator() models.Evaluator }); ok {
 		net, _ = holder.Evaluator().(*models.Network)
 	}
+	key, hasNetwork := "path", parsed.Has("path")
+	if parsed.Base == "engine" {
+		key, hasNetwork = "net", !slices.Contains(parsed.Pairs, option.Pair{Key: "net", Value: "none"})
+	}
 	switch {
 	case parsed.Has("cmd"):
 		return input.Errorf("the agent %s cannot play on a cluster: it is a program, and workers start none", input.Quote(name))
-	case err != nil || !inCatalog(parsed) || parsed.Has("path") != (net != nil),
-		net != nil && !slices.Contains(parsed.Pairs, option.Pair{Key: "path", Value: net.Digest()}):
+	case err != nil || !inCatalog(parsed) || hasNetwork != (net != nil),
+		net != nil && !slices.Contains(parsed.Pairs, option.Pair{Key: key, Value: net.Digest()}):
 		return input.Errorf("the agent %s cannot play on a cluster: workers build only the catalogue's agents, from the IDs that it gives them", input.Quote(name))
 	case net != nil:
 		if err := r.addNetwork(net, agent, parsed); err != nil {

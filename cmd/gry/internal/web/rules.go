@@ -133,7 +133,8 @@ func (s *server) offers(ctx context.Context, game env.Game) (offers []offer, _ e
 			plays = err == nil
 		}
 		if plays {
-			offers = append(offers, offer{kind.Name, kind.Summary, kind.Options[0].Key + "=" + kind.Options[0].Value})
+			shown := kind.Options[max(0, slices.IndexFunc(kind.Options, func(o env.Option) bool { return o.Value != "" && o.Value != "0" }))]
+			offers = append(offers, offer{kind.Name, kind.Summary, shown.Key + "=" + shown.Value})
 		}
 	}
 	example := "sims=0"
@@ -142,8 +143,12 @@ func (s *server) offers(ctx context.Context, game env.Game) (offers []offer, _ e
 	}
 	contents, err := s.workspace.Scan(ctx)
 	for _, run := range contents.Runs {
-		if !run.Fits(game.Spec()) {
+		if !run.Fits(game) {
 			continue
+		}
+		example := example
+		if run.IsEngine() {
+			example = "time=1"
 		}
 		offers = append(offers, offer{run.Agent, fmt.Sprintf("A network, trained on %s by %s for %.0f s.", run.Game, run.Algorithm, run.Seconds), example})
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/engine"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
@@ -62,12 +63,21 @@ func (w *Workspace) Run(name string) Run {
 	}
 	r.Game, r.Algorithm, r.Steps, r.Seconds, r.Done = r.meta.Game.Name, r.meta.Algorithm, r.meta.Steps, r.meta.Seconds, r.meta.Done
 	r.Players, r.Live = r.shape.Values, r.Done < 1 && time.Since(r.saved) < liveFor
+	if r.IsEngine() {
+		r.Players = 2
+	}
 	return r
 }
 
+// IsEngine reports whether the run's network is for the draughts engine.
+func (r Run) IsEngine() bool { return engine.IsNetwork(r.shape) }
+
 // Fits reports whether the run's network can play a game.
-func (r Run) Fits(spec *env.Spec) bool {
-	return r.err == nil && agents.CheckNetwork(spec, r.shape) == nil
+func (r Run) Fits(game env.Game) bool {
+	if features, err := engine.NewFeatures(game); err == nil && r.IsEngine() {
+		return features.CheckNetwork(r.shape) == nil
+	}
+	return r.err == nil && agents.CheckNetwork(game.Spec(), r.shape) == nil
 }
 
 func (w *Workspace) summarize(root *os.Root, run string) (summary, error) {

@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/models"
+)
+
+// evaluator judges quiet positions.
+type evaluator struct {
+	features *Features
+	// Each side has its own accumulator, since its positions are alike. They are nil without a network.
+	accumulators [2]*models.Accumulator
+	words        [allKinds * len(draughts.Pieces{})]uint64
+	// cache holds the high bits of a key above a value. Both follow from the position alone.
+	cache [1 << 14]uint64
+}
+
+func newEvaluator(features *Features, net *models.NNUE) evaluator {
+	e := evaluator{features: features}
+	if net != nil {
+		e.accumulators = [2]*models.Accumulator{net.NewAccumulator(), net.NewAccumulator()}
+	}
+	return e
+}
+
+func (e *evaluator) value(c *draughts.Cursor, side int) int {
+	a := e.accumulators[side&1]
+	if a == nil {
+		return min(max(c.Estimate(), -maxEvaluation), maxEvaluation)
+	}
+	key := c.Key()
+	cached := &e.cache[key%uint64(len(e.cache))]
+	if (*cached^key)>>16 != 0 {
+		e.features.setWords(e.words[:], c.Pieces())
+		*cached = key>>16<<16 | uint64(uint16(a.Value(e.words[:])*100/models.NNUEUnit))
+	}
+	return int(int16(*cached))
+}
+
+// evaluate returns the static value, scaled down as a draw by a counter nears.
+func (s *searcher) evaluate(ply int) int {
+	const from, floor = 40, 10
+	value := s.evaluator.value(&s.cursor, ply)
+	if left := s.cursor.MovesLeft(); left < from && s.uses(drawScaling) {
+		value = value * (left + floor) / (from + floor)
+	}
+	return value
+}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+)
+
+const (
+	// win is the value of a game won at the root. A win n plies away has win − n.
+	win = 100 * env.WinScore
+	// maxPly bounds a line, with its extensions and captures.
+	maxPly = 200
+	// A value at least as large as proven is a win; no evaluation passes maxEvaluation.
+	proven, maxEvaluation = win - 2*maxPly, 8000
+	infinity              = win + 1
+
+	// pollInterval is the nodes between two looks at the clock: some tens of microseconds.
+	pollInterval = 256
+)
+
+// searcher is one thread's search, and the tables that it keeps.
+type searcher struct {
+	heuristics
+	cursor    draughts.Cursor
+	evaluator evaluator
+	table     table
+	history   [2]history // by the parity of the ply
+	frames    [maxPly + 1]frame
+
+	ctx      context.Context
+	limits   env.Limits
+	deadline time.Time
+	nodes    int
+	nextPoll int
+	halted   bool // values mean nothing from then on
+	best     iteration
+}
+
+// frame is what a search keeps for one ply.
+type frame struct {
+	// line is the principal variation from here, as indices into each node's moves.
+	line   []int
+	ranked []rankedMove
+}
+
+// iteration is the result of one search of the root.
+type iteration struct {
+	depth, value int
+	line         []int
+}
+
+func newSearcher(e *Engine) *searcher {
+	return &searcher{heuristics: e.heuristics, evaluator: newEvaluator(e.features, e.nnue), table: table{maxBytes: e.config.Hash << 20}}
+}
+
+// run searches by iterative deepening, and leaves the result in best. Its depth
+// is 0 if a limit came before any move had a value, and its line is empty if the
+// root's moves pass the work limit.
+func (s *searcher) run(ctx context.Context, state *draughts.State, limits env.Limits) error {
+	moveTime := limits.MoveTime()
+	s.ctx, s.limits, s.deadline = ctx, limits, time.Time{}
+	if moveTime > 0 {
+		s.deadline = time.Now().Add(moveTime)
+	}
+	if err := s.cursor.Reset(state); err != nil {
+		return err
+	}
+	s.nodes, s.nextPoll, s.halted, s.best = 0, 0, false, iteration{line: s.best.line[:0]}
+	if len(s.cursor.Moves()) == 0 {
+		return nil
+	}
+	s.best.line = append(s.best.line, 0)
+	s.table.begin(limits)
+	if moveTime == 0 {
+		s.history = [2]history{}
+	}
+	lastDepth := MaxDepth
+	if limits.Depth > 0 {
+		lastDepth = min(limits.Depth, MaxDepth)
+	}
+	for depth := 1; depth <= lastDepth && !s.halted; depth++ {
+		s.iterate(depth)
+		if abs(s.best.value) > win-depth/2 {
+			break // no deeper search will find a shorter end
+		}
+	}
+	return ctx.Err()
+}
+
+// iterate searches the root in an aspiration window, which widens until it holds the value.
+func (s *searcher) iterate(depth int) {
+	const minDepth = 4
+	alpha, beta, margin := -infinity, infinity, 20+abs(s.best.value)/8
+	if s.uses(aspirationWindows) && depth >= minDepth {
+		alpha, beta = max(s.best.value-margin, -infinity), min(s.best.value+margin, infinity)
+	}
+	for {
+		value := s.search(alpha, beta, depth, 0)
+		margin *= 2
+		switch {
+		case s.halted:
+			return
+		case value <= alpha:
+			alpha = max(value-margin, -infinity)
+		case value >= beta:
+			beta = min(value+margin, infinity)
+		default:
+			return
+		}
+	}
+}
+
+// visit counts a node, and reports whether the search has halted.
+func (s *searcher) visit() bool {
+	s.nodes++
+	return s.nodes >= s.nextPoll && s.poll()
+}
+
+func (s *searcher) poll() (halted bool) {
+	if s.halted {
+		s.nodes--
+		return true
+	}
+	spent := s.limits.Nodes > 0 && s.nodes >= s.limits.Nodes || s.limits.Stopped() || !s.deadline.IsZero() && time.Until(s.deadline) <= 0
+	// The first iteration may pass a limit by a little, so that there is a move to play.
+	s.halted = spent && (s.best.depth > 0 || s.nodes > 8*pollInterval) || s.ctx.Err() != nil
+	if !s.halted {
+		s.nextPoll = min(s.nodes+pollInterval, cmp.Or(s.limits.Nodes, math.MaxInt))
+	}
+	return s.halted
+}
+
+// bestLine appends the principal variation's actions, of which so many are its first move's.
+func (s *searcher) bestLine(dst []env.Action) (line []env.Action, first int) {
+	for ply, index := range s.best.line {
+		move := &s.cursor.Moves()[index]
+		dst = s.cursor.Actions(dst, move)
+		if ply == 0 {
+			first = len(dst)
+		}
+		s.cursor.Push(move)
+	}
+	for range s.best.line {
+		s.cursor.Pop()
+	}
+	return dst, first
+}
+
+func abs(x int) int { return max(x, -x) }

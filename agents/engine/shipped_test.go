@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/models"
+)
+
+func TestEachShippedNetworkWasTrainedOnItsPresetAndBeatsMaterial(t *testing.T) {
+	size := 0
+	for _, name := range []string{"checkers", "international", "russian", "turkish"} {
+		data, err := networks.ReadFile("networks/" + name + ".gry")
+		require.NoError(t, err)
+		size += len(data)
+		var checkpoint models.Checkpoint
+		require.NoError(t, checkpoint.UnmarshalBinary(data))
+		assert.Equal(t, name, rundir.ParseMeta(checkpoint.Meta).Game.Name)
+
+		game, limits := open(t, name), env.Limits{Nodes: 300}
+		net, err := ShippedNetwork(game)
+		require.NoError(t, err)
+		assert.Equal(t, checkpoint.Network.Digest(), net.Digest())
+		assert.GreaterOrEqual(t, lead(t, game, newEngine(t, game, Config{Network: net, Limits: limits}), newEngine(t, game, Config{Limits: limits})), 6.0, name)
+	}
+	assert.Less(t, size, 6_000_000)
+}
+
+func TestAShippedNetworkFitsOnlyItsRulesOfPlay(t *testing.T) {
+	for name, fits := range map[string]bool{
+		"english": true, "checkers:quiet_limit=0,first=white": true, "checkers:fen=W:W21:B1": true, "polish:max_steps=50": true,
+		"checkers:capture=huff": false, "checkers:rules=random": false, "brazilian": false, "turkish:size=10": false,
+	} {
+		net, err := ShippedNetwork(open(t, name))
+		require.NoError(t, err)
+		assert.Equal(t, fits, net != nil, name)
+	}
+}
