@@ -14,7 +14,7 @@ import (
 // Config holds a run's settings. Start from [DefaultConfig]. Each field's
 // comment tag is its help, which a saved config shows above its key.
 type Config struct {
-	Algorithm string   `toml:"algo" comment:"ppo learns by self-play; alphazero, by self-play with search; clone, from the dataset in data."`
+	Algorithm string   `toml:"algo" comment:"ppo learns by self-play; alphazero, by self-play with tree search; nnue, by self-play of the draughts engine; clone, from the dataset in data."`
 	For       Duration `toml:"for" comment:"How long to train, unless steps is above 0."`
 	Steps     int      `toml:"steps" comment:"Steps to train for, rounded up to a whole iteration. Such a run repeats exactly."`
 	Seed      uint64   `toml:"seed" comment:"The seed of all that is random."`
@@ -36,6 +36,7 @@ type Config struct {
 	Network    NetworkConfig    `toml:"network"`
 	PPO        PPOConfig        `toml:"ppo"`
 	AlphaZero  AlphaZeroConfig  `toml:"alphazero"`
+	NNUE       NNUEConfig       `toml:"nnue,omitempty"`
 	Clone      CloneConfig      `toml:"clone"`
 	Evaluation EvaluationConfig `toml:"evaluation"`
 }
@@ -85,6 +86,23 @@ type AlphaZeroConfig struct {
 	Record       bool    `toml:"record" comment:"Keep the self-play games as a dataset, with the search's policies and values."`
 }
 
+// NNUEConfig holds the settings of self-play by the draughts engine.
+type NNUEConfig struct {
+	Nodes      int     `toml:"nodes" comment:"Nodes of search for each move, at the start."`
+	NodeGrowth float64 `toml:"node_growth" comment:"Nodes that each move gains for every million steps, as a better network repays a deeper search."`
+	Discount   float64 `toml:"discount" comment:"Discount factor γ. Below 1 it teaches the engine to make progress."`
+	Lambda     float64 `toml:"lambda" comment:"TD(λ) of the value target: 0 is the step's own search, and 1 the game's result."`
+	Opening    int     `toml:"opening" comment:"Each game opens with up to this many random steps."`
+	Epsilon    float64 `toml:"epsilon" comment:"Share of later steps that are random."`
+	QuietLimit int     `toml:"quiet_limit" comment:"A training game is drawn after this many moves without a capture or a man's advance; 0 is no limit."`
+	Games      int     `toml:"games" comment:"Environments: games played side by side."`
+	Horizon    int     `toml:"horizon" comment:"Steps of each game in one iteration."`
+	Buffer     int     `toml:"buffer" comment:"The replay buffer holds the quiet positions of this many steps, rounded down to whole iterations."`
+	Reuse      float64 `toml:"reuse" comment:"Replay ratio: how often a position is learned from, on average."`
+	Minibatch  int     `toml:"minibatch" comment:"Positions in one gradient step."`
+	Record     bool    `toml:"record" comment:"Keep the self-play games as a dataset, with the searches' values."`
+}
+
 // CloneConfig holds the settings of learning from a dataset.
 type CloneConfig struct {
 	Epochs      int     `toml:"epochs" comment:"A timed run ends early after this many passes over the dataset; 0 is no limit."`
@@ -118,7 +136,7 @@ func (d *Duration) UnmarshalText(text []byte) (err error) {
 
 // validate takes own to say that the algorithm is the caller's.
 func (c Config) validate(own bool) error {
-	algorithms, networks := []string{"ppo", "alphazero", "clone"}, []string{"mlp", "resnet"}
+	algorithms, networks := []string{"ppo", "alphazero", "nnue", "clone"}, []string{"mlp", "resnet"}
 	switch {
 	case own && (c.Algorithm == "" || c.Algorithm != option.Fold(c.Algorithm) || slices.Contains(algorithms, c.Algorithm)):
 		return input.Errorf("an algorithm of your own needs a plain lower-case name of its own in Config.Algorithm, not %s", input.Quote(c.Algorithm))
@@ -136,8 +154,10 @@ func (c Config) validate(own bool) error {
 		return input.Errorf("the algorithm clone, and no other, learns from a dataset: give both --algo clone and --data DIR")
 	case !own && c.Algorithm != "ppo" && len(c.Opponents) > 0:
 		return input.Errorf("only the algorithm ppo trains against opponents")
-	case c.Algorithm != "alphazero" && c.AlphaZero.Record:
-		return input.Errorf("only the algorithm alphazero records its self-play games")
+	case c.Algorithm != "alphazero" && c.AlphaZero.Record || c.Algorithm != "nnue" && c.NNUE.Record:
+		return input.Errorf("only the algorithms alphazero and nnue record their self-play games, each by the key in its own table")
+	case c.Algorithm == "nnue" && c.Network.Kind != "mlp":
+		return input.Errorf("the algorithm nnue trains an mlp, not a %s", c.Network.Kind)
 	}
 	return c.validateRanges()
 }
@@ -183,6 +203,19 @@ func (c Config) validateRanges() error {
 		{"alphazero.reuse", c.AlphaZero.Reuse, 1e-3, 1000},
 		{"alphazero.minibatch", float64(c.AlphaZero.Minibatch), 1, 1 << 16},
 		{"alphazero.value_weight", c.AlphaZero.ValueWeight, 0, 1000},
+		{"nnue.nodes", float64(c.NNUE.Nodes), 1, 1e7},
+		{"nnue.node_growth", c.NNUE.NodeGrowth, 0, 1e6},
+		{"nnue.discount", c.NNUE.Discount, 0, 1},
+		{"nnue.lambda", c.NNUE.Lambda, 0, 1},
+		{"nnue.opening", float64(c.NNUE.Opening), 0, 1e6},
+		{"nnue.epsilon", c.NNUE.Epsilon, 0, 1},
+		{"nnue.quiet_limit", float64(c.NNUE.QuietLimit), 0, 1e6},
+		{"nnue.games", float64(c.NNUE.Games), 1, rollout.MaxGames},
+		{"nnue.horizon", float64(c.NNUE.Horizon), 1, rollout.MaxHorizon},
+		{"nnue.games × nnue.horizon", float64(c.NNUE.Games * c.NNUE.Horizon), 1, 1 << 20},
+		{"nnue.buffer", float64(c.NNUE.Buffer), 1, 1 << 28},
+		{"nnue.reuse", c.NNUE.Reuse, 1e-3, 1000},
+		{"nnue.minibatch", float64(c.NNUE.Minibatch), 1, 1 << 16},
 		{"clone.epochs", float64(c.Clone.Epochs), 0, 1e9},
 		{"clone.window", float64(c.Clone.Window), 1, 1 << 22},
 		{"clone.minibatch", float64(c.Clone.Minibatch), 1, 1 << 16},
@@ -193,7 +226,7 @@ func (c Config) validateRanges() error {
 		{"evaluation.sample_games", float64(c.Evaluation.SampleGames), 0, 1e7},
 		{"evaluation.exact_states", float64(c.Evaluation.ExactStates), 0, 1e9},
 	} {
-		if c.Algorithm != "alphazero" && strings.HasPrefix(setting.key, "alphazero.") {
+		if table, _, _ := strings.Cut(setting.key, "."); table != c.Algorithm && (table == "alphazero" || table == "nnue") {
 			continue // a config need not have that table
 		}
 		if !(setting.value >= setting.low && setting.value <= setting.high) {

@@ -50,5 +50,13 @@ func DefaultConfig(game env.Game, algorithm string) Config {
 	if algorithm == "alphazero" {
 		cfg.WeightDecay = 0.05
 	}
+	if algorithm == "nnue" {
+		cfg.LearningRate, cfg.WeightDecay, cfg.Network.Hidden = 0.01, 0.03, []int{256, 32, 32}
+		cfg.NNUE = NNUEConfig{
+			Nodes: 80, NodeGrowth: 7, Discount: 0.998, Lambda: 0.72, Opening: 14, Epsilon: 0.025, QuietLimit: 50,
+			Games: 128, Horizon: 48, Buffer: 1 << 23, Reuse: 3, Minibatch: 512,
+		}
+		cfg.Evaluation = EvaluationConfig{Snapshots: 8, Games: 40, FinalGames: 100, SampleGames: 20}
+	}
 	return cfg
 }

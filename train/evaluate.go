@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
@@ -15,24 +14,13 @@ import (
 	"github.com/gry/gry/selfplay/league"
 )
 
-// baselines returns the fixed agents that can play the game, weakest first.
-func baselines(game env.Game) []selfplay.Player {
-	players := []selfplay.Player{{Name: "random", Agent: agents.Random()}}
-	if agent, err := agents.AlphaBeta(game, 1); err == nil {
-		players = append(players, selfplay.Player{Name: "alphabeta:depth=1", Agent: agent})
-	}
-	if agent, err := agents.Scripted(game); err == nil {
-		players = append(players, selfplay.Player{Name: "scripted", Agent: agent})
-	}
-	return players
-}
-
 // evaluation says how much one evaluation plays.
 type evaluation struct {
 	games int // against each baseline
 	// An opponent may be slow, so it has a number of its own and, in a timed run, a deadline.
 	opponentGames int
 	deadline      time.Time
+	final         bool
 }
 
 // evaluateInPassing gives a point of the learning curve. A timed run leaves it
@@ -64,7 +52,7 @@ func (r *run) evaluateInPassing(ctx context.Context) error {
 // in a timed run, than fit its overtime.
 func (r *run) evaluateFinally(ctx context.Context) error {
 	games := r.Config.Evaluation.FinalGames
-	plan := evaluation{games: games, opponentGames: min(games, max(r.Now.Episodes, r.roundSize()))}
+	plan := evaluation{games: games, opponentGames: min(games, max(r.Now.Episodes, r.roundSize())), final: true}
 	if r.timed() {
 		plan.opponentGames, plan.deadline = games, time.Now().Add(opponentsOvertime+max(r.timeLeft(), -lastUpdateOvertime))
 	}
@@ -86,7 +74,7 @@ func (r *run) evaluate(ctx context.Context, plan evaluation) error {
 	if plan.games == 0 {
 		return nil
 	}
-	agent, err := agents.Policy(r.Game, r.net, agents.DefaultTemperature(r.Game))
+	agent, err := r.agent()
 	if err != nil {
 		return err
 	}
@@ -97,6 +85,13 @@ func (r *run) evaluate(ctx context.Context, plan evaluation) error {
 	opposed, err := r.challengeOpponents(ctx, agent, plan)
 	if err != nil {
 		return err
+	}
+	if plan.final {
+		yardstick, err := r.challengeEngine(ctx, agent, plan.games)
+		if err != nil {
+			return err
+		}
+		pairs = append(pairs, yardstick...)
 	}
 	exploitability, err := r.exact.exploitability(ctx, agent)
 	if err != nil {

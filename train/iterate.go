@@ -41,7 +41,7 @@ func (r *run) iterate(ctx context.Context) error {
 		return err
 	}
 	r.spare, r.pending = r.pending.Rollout, next
-	if r.plan.Rollouts.Simulations > 0 {
+	if r.plan.Rollouts.Simulations > 0 || r.plan.Rollouts.Engine != nil {
 		r.Now.WeightsAge = max(r.Now.WeightsAge, lag)
 		r.metrics.Add("weights_age", float64(lag), 1)
 	}

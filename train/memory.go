@@ -33,7 +33,7 @@ func (r *run) checkMemory() error {
 	stepBytes := float64(r.Game.Spec().ObservationSize()) + bytesPerStep + bytesPerAction*actions
 	parts := []part{
 		{"the network", "network.hidden or ppo.past_selves", float64(4 * r.net.Parameters() * (networkCopies + r.plan.Snapshots))},
-		{"the steps that the algorithm holds", "the buffer, window or minibatch", float64(r.plan.HeldSteps) * stepBytes},
+		{"the steps that the algorithm holds", "the buffer, window or minibatch", float64(r.plan.HeldSteps)*stepBytes + float64(r.plan.HeldBytes)},
 	}
 	if c := r.plan.Rollouts; c != nil {
 		games := float64(c.Games)

@@ -7,6 +7,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/internal/alphazero"
+	"github.com/gry/gry/train/internal/replay"
 )
 
 // countRatedGames fills in the count that older programs did not store with the
@@ -47,8 +48,8 @@ func (r *run) migrateVersion1() (actors actorState, err error) {
 	if old.Playing == nil {
 		return actors, nil
 	}
-	playing, err := alphazero.ReadReplayFile(r.dir.Replay(), old.Playing, r.Game.Spec())
-	if err != nil {
+	playing := &alphazero.Rows{Spec: r.Game.Spec()}
+	if err := replay.ReadFile(r.dir.Replay(), old.Playing, playing); err != nil {
 		return actors, err
 	}
 	row, players, horizon := 0, r.Game.Spec().Players, r.Config.AlphaZero.Horizon

@@ -7,8 +7,8 @@ import (
 	"io"
 	"maps"
 
-	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/agents/engine"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
@@ -19,6 +19,7 @@ import (
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train/internal/alphazero"
 	"github.com/gry/gry/train/internal/clone"
+	"github.com/gry/gry/train/internal/nnue"
 	"github.com/gry/gry/train/internal/ppo"
 	"github.com/gry/gry/train/learn"
 )
@@ -47,7 +48,7 @@ func (r *run) open(ctx context.Context) (release func(), err error) {
 	if err := r.checkJob(); err != nil {
 		return release, err
 	}
-	r.baselines = baselines(r.Game)
+	r.baselines = r.chooseBaselines()
 	if r.Resume {
 		if folder, err = safefile.Lock(r.Out); err != nil {
 			return release, err
@@ -61,7 +62,7 @@ func (r *run) open(ctx context.Context) (release func(), err error) {
 	return release, err
 }
 
-func (r *run) checkJob() error {
+func (r *run) checkJob() (err error) {
 	if r.Game == nil {
 		return input.Errorf("training needs a game")
 	}
@@ -73,8 +74,13 @@ func (r *run) checkJob() error {
 	if spec.Players == 1 && len(r.Config.Opponents) > 0 {
 		return input.Errorf("%s has one seat, and none for an opponent", spec.Name)
 	}
-	if r.Cluster != nil && r.Algorithm == nil && r.Config.Algorithm != "alphazero" {
-		return input.Errorf("only the algorithm alphazero trains on a cluster: give --algo alphazero")
+	if r.Cluster != nil && r.Algorithm == nil && r.Config.Algorithm != "alphazero" && r.Config.Algorithm != "nnue" {
+		return input.Errorf("only the algorithms alphazero and nnue train on a cluster: give --algo alphazero or --algo nnue")
+	}
+	if r.Config.Algorithm == "nnue" {
+		if r.features, err = engine.NewFeatures(r.Game); err != nil {
+			return fmt.Errorf("the algorithm nnue trains the engine's network: %w", err)
+		}
 	}
 	if lottery, ok := r.Game.(env.Lottery); ok {
 		if pure, advice := lottery.PureChance(); pure {
@@ -101,38 +107,13 @@ func (r *run) begin(ctx context.Context) (err error) {
 	return r.checkMemory()
 }
 
-func (r *run) firstNetwork() (*models.Network, error) {
-	if r.Config.Init != "" {
-		return r.adoptNetwork()
-	}
-	shape := agents.NetworkConfig(r.Game.Spec())
-	shape.Hidden = r.Config.Network.Hidden
-	if r.Config.Network.Kind == "resnet" {
-		shape.Channels, shape.Blocks = r.Config.Network.Channels, r.Config.Network.Blocks
-	}
-	return models.New(shape, r.Config.Seed)
-}
-
-// adoptNetwork loads the network to start from, and makes the config tell its shape.
-func (r *run) adoptNetwork() (*models.Network, error) {
-	net, err := catalog.LoadNetwork(r.Config.Init, r.Game.Spec(), r.Warn)
-	if err != nil {
-		return nil, err
-	}
-	shape, told := net.Config(), &r.Config.Network
-	told.Hidden = shape.Hidden
-	if shape.Blocks > 0 {
-		told.Kind, told.Channels, told.Blocks = "resnet", shape.Channels, shape.Blocks
-	} else if told.Kind == "resnet" {
-		return nil, input.Errorf("%s holds an MLP, which cannot start a resnet", r.Config.Init)
-	}
-	return net, nil
-}
-
 // build makes the trainer, the algorithm and the actors for the run's network.
 func (r *run) build(ctx context.Context) (err error) {
 	cfg := &r.Config
 	options := models.TrainerConfig{Threads: cfg.Workers, MaxGradNorm: float32(cfg.MaxGradNorm), WeightDecay: float32(cfg.WeightDecay)}
+	if r.features != nil {
+		options.LaterRate = nnue.LaterRate
+	}
 	if r.trainer, err = models.NewTrainer(r.net, options); err != nil {
 		return err
 	}
@@ -181,6 +162,8 @@ func (r *run) newAlgorithm(setup learn.Setup) (learn.Algorithm, error) {
 		return clone.New(setup, clone.Config(cfg.Clone), cfg.Data)
 	case cfg.Algorithm == "alphazero":
 		return alphazero.New(setup, alphazero.Config(cfg.AlphaZero)), nil
+	case cfg.Algorithm == "nnue":
+		return nnue.New(setup, r.features, nnue.Config(cfg.NNUE)), nil
 	default:
 		return ppo.New(setup, ppo.Config(cfg.PPO)), nil
 	}

@@ -6,13 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
-	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
-	"github.com/gry/gry/models"
 	"github.com/gry/gry/train/internal/metrics"
 	"github.com/gry/gry/train/learn"
 )
@@ -93,25 +90,6 @@ func (r *run) save() (err error) {
 		safefile.Grow(r.dir.Metrics(), lines.Bytes()),
 		safefile.Grow(r.dir.Events(), events.Bytes()),
 	)
-}
-
-// checkFinite keeps a network that has just blown up from replacing a good
-// one: its weights may still be finite where its answers are not.
-func (r *run) checkFinite() error {
-	var in models.Batch
-	var out models.Output
-	observation := make([]byte, r.Game.Spec().ObservationSize())
-	env.New(r.Game).Observe(0, observation)
-	in.Append(observation, []env.Action{0})
-	if err := r.net.Evaluate(&in, &out); err != nil {
-		return err
-	}
-	for _, x := range slices.Concat(out.LogProbs, out.Values) {
-		if square := float64(x * x); math.IsNaN(square) || math.IsInf(square, 0) {
-			return r.stopped(models.ErrNotFinite)
-		}
-	}
-	return nil
 }
 
 // recordMetrics keeps the means since the last such record.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/agents/engine"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
@@ -93,6 +93,7 @@ type run struct {
 	state
 	dir       rundir.Dir
 	net       *models.Network
+	features  *engine.Features // nil unless the network is the engine's
 	trainer   *models.Trainer
 	algorithm learn.Algorithm
 	plan      learn.Plan
@@ -233,8 +234,7 @@ func (r *run) finish(ctx context.Context, result *Result) error {
 	if err := errors.Join(err, r.save()); err != nil || r.Config.Evaluation.SampleGames == 0 {
 		return err
 	}
-	// Sampling the policy keeps the games from being all the same.
-	agent, err := agents.Policy(r.Game, r.net, 1)
+	sample, err := r.sampleConfig()
 	if err != nil {
 		return err
 	}
@@ -242,10 +242,8 @@ func (r *run) finish(ctx context.Context, result *Result) error {
 	if err := os.RemoveAll(r.dir.Games()); err != nil {
 		return err
 	}
-	_, err = selfplay.Record(ctx, selfplay.Config{
-		Game: r.Game, Players: []selfplay.Player{{Name: "net:temperature=1", Agent: agent}},
-		Episodes: r.Config.Evaluation.SampleGames, Seed: r.Config.Seed, Workers: r.Config.Workers, Out: r.dir.Games(),
-	})
+	sample.Episodes, sample.Seed, sample.Workers, sample.Out = r.Config.Evaluation.SampleGames, r.Config.Seed, r.Config.Workers, r.dir.Games()
+	_, err = selfplay.Record(ctx, sample)
 	if err == nil {
 		result.Games = r.dir.Games()
 	}

@@ -133,7 +133,7 @@ func TestClusterFlagsAreCheckedAndNeverEchoASecret(t *testing.T) {
 		"worker nats://a:hunter2@127.0.0.1:0":                         "unexpected argument",
 		"worker a:hunter2" + strings.Repeat("x", 60) + "@127.0.0.1:0": "unexpected argument",
 		"worker --nats 127.0.0.1:0 --nats-creds empty":                "no NATS user's seed",
-		"train checkers --listen 0":                                   "only the algorithm alphazero",
+		"train checkers --listen 0":                                   "only the algorithms alphazero and nnue",
 	} {
 		_, stderr, _ := gry(t, strings.Fields(line)...)
 		assert.NotContains(t, stderr, "hunter2")

@@ -49,7 +49,8 @@ func TestATrainedRunPlaysAndItsGamesExport(t *testing.T) {
 	trained := succeed(t, "train checkers --steps 1000")
 	run := filepath.Join("runs", "checkers")
 	assert.Equal(t, run, trained["out"])
-	assert.Len(t, trained["baselines"], 3)
+	require.Len(t, trained["baselines"], 4)
+	assert.Equal(t, "engine:nodes=1000", trained["baselines"].([]any)[3].(map[string]any)["b"])
 	assert.FileExists(t, trained["curve"].(string))
 
 	verified := succeed(t, "verify", run)

@@ -61,7 +61,7 @@ func (a *app) trainCommand() *cobra.Command {
 		})
 	f.command = c
 	flags := c.Flags()
-	flags.StringVar(&f.given.Algorithm, "algo", "ppo", "ppo learns by self-play; alphazero, by self-play with search; clone, from --data")
+	flags.StringVar(&f.given.Algorithm, "algo", "ppo", "ppo learns by self-play; alphazero, with tree search; nnue, with the draughts engine; clone, from --data")
 	flags.DurationVar(&f.given.For.Duration, "for", time.Minute, "how long to train, such as 90s or 5m")
 	flags.IntVar(&f.given.Steps, "steps", 0, "train for this many steps instead; such a run repeats exactly")
 	flags.StringVar(&f.given.Network.Kind, "net", "mlp", "the network: mlp, or resnet for a board game")
@@ -70,7 +70,7 @@ func (a *app) trainCommand() *cobra.Command {
 	flags.StringArrayVar(&f.given.Opponents, "opponent", nil, "a fixed agent to train against; may be repeated")
 	openingsFlag(c, &f.given.Openings, "each training game starts at a random one")
 	flags.IntVar(&f.given.AlphaZero.Simulations, "sims", 0, "alphazero's simulations for each decision (default: by the game)")
-	flags.BoolVar(&f.given.AlphaZero.Record, "record", false, "keep alphazero's self-play games as a dataset in the run's folder")
+	flags.BoolVar(&f.given.AlphaZero.Record, "record", false, "keep the self-play games of alphazero or nnue as a dataset in the run's folder")
 	flags.StringVar(&f.config, "config", "", "a TOML file of settings; flags override it")
 	flags.StringVar(&f.out, "out", "", "a new folder for the run (default: the first free of runs/GAME, runs/GAME-2, ...)")
 	flags.BoolVar(&f.resume, "resume", false, "continue the run in --out (default: the one of those folders that was saved last)")
@@ -113,13 +113,15 @@ func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {
 		"opponent": func() { cfg.Opponents = f.given.Opponents },
 		"openings": func() { cfg.Openings = f.given.Openings },
 		"sims":     func() { cfg.AlphaZero.Simulations = f.given.AlphaZero.Simulations },
-		"record":   func() { cfg.AlphaZero.Record = f.given.AlphaZero.Record },
 		"seed":     func() { cfg.Seed = f.given.Seed },
 		"workers":  func() { cfg.Workers = f.given.Workers },
 	} {
 		if f.command.Flags().Changed(flag) {
 			apply()
 		}
+	}
+	if record := f.given.AlphaZero.Record; f.command.Flags().Changed("record") {
+		cfg.AlphaZero.Record, cfg.NNUE.Record = record && cfg.Algorithm != "nnue", record && cfg.Algorithm == "nnue"
 	}
 	if err == nil && f.command.Flags().Changed("sims") && cfg.Algorithm != "alphazero" {
 		err = input.Errorf("--sims goes with --algo alphazero")

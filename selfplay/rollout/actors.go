@@ -83,10 +83,10 @@ func (s *setup) newLineup(job Job) (*lineup, error) {
 		return nil, input.Errorf("a rollout needs an evaluator and, with PastShare, a past self")
 	}
 	c := &lineup{iteration: job.Iteration, seed: seed.Derive(^s.options.Seed, job.Iteration), evaluator: job.Evaluator}
-	if net, ok := job.Evaluator.(*models.Network); ok && s.options.Quantize {
+	if net, ok := job.Evaluator.(*models.Network); ok && s.options.Quantize && s.config.Engine == nil {
 		c.evaluator = net.Quantize()
 	}
-	agent, err := s.config.newLearner(s.game, c.evaluator)
+	agent, err := s.config.newLearner(s.game, c.evaluator, job.Iteration)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +95,7 @@ func (s *setup) newLineup(job Job) (*lineup, error) {
 		c.agents, c.names = append(c.agents, opponent.Agent), append(c.names, opponent.Name)
 	}
 	for _, past := range job.Past {
-		if agent, err = s.config.newLearner(s.game, past); err != nil {
+		if agent, err = s.config.newLearner(s.game, past, job.Iteration); err != nil {
 			return nil, err
 		}
 		c.agents, c.names = append(c.agents, agent), append(c.names, "past self")
@@ -134,6 +134,9 @@ const maxGroupSize = 32
 // for each thread even the load out, and large ones fill the evaluator's batches.
 func (s *setup) groupSize() int {
 	const minSize = 8
+	if s.config.Engine != nil {
+		return 1 // the engine takes no batches
+	}
 	games, threads, groupsPerThread := s.config.Games, s.options.Workers, 4
 	if s.config.Simulations > 0 {
 		groupsPerThread = 16 // each takes long, and the last leaves the other threads idle

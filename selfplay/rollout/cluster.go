@@ -27,6 +27,7 @@ type remotePlan struct {
 	Epsilon                              float64
 	Quantize                             bool
 	Openings                             []string
+	Engine                               *EngineConfig
 }
 
 // remoteJob is a segment of some consecutive slots.
@@ -100,7 +101,7 @@ func (a *Actors) publish(ctx context.Context, job Job) (remote.Run, error) {
 	}
 	if a.run.Load() == nil {
 		c := &a.config
-		plan := remotePlan{a.options.Seed, c.Games, c.Horizon, c.Simulations, c.Opening, c.Search, c.Epsilon, a.options.Quantize, c.Openings}
+		plan := remotePlan{a.options.Seed, c.Games, c.Horizon, c.Simulations, c.Opening, c.Search, c.Epsilon, a.options.Quantize, c.Openings, c.Engine}
 		run, err := remote.Begin(ctx, a.options.Cluster, remote.Plan{Kind: jobKind, Game: a.spec.Identity, Settings: plan})
 		if err != nil {
 			return nil, err

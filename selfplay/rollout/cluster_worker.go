@@ -36,7 +36,7 @@ func prepare(_ context.Context, given remote.Assignment) (func() remote.Player, 
 		options: Options{Seed: p.Seed, Quantize: p.Quantize},
 		game:    given.Game, spec: given.Game.Spec(),
 	}}
-	a.config.Openings = p.Openings
+	a.config.Openings, a.config.Engine = p.Openings, p.Engine
 	return a.newPlayer, a.config.check(a.game, a.options)
 }
 
@@ -87,8 +87,8 @@ func (a *assignment) lineupOf(ctx context.Context, iteration uint64) (*lineup, e
 	if !bytes.Equal(weights.Meta, weightsLabel(iteration)) {
 		return nil, remote.ErrGone
 	}
-	if err := agents.CheckNetwork(a.spec, weights.Network.Config()); err != nil {
-		return nil, err
+	if err := agents.CheckNetwork(a.spec, weights.Network.Config()); err != nil && a.config.Engine == nil {
+		return nil, err // the engine makes its own check
 	}
 	a.latest, err = a.newLineup(Job{Iteration: iteration, Evaluator: weights.Network})
 	return a.latest, err

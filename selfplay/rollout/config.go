@@ -25,6 +25,8 @@ type Config struct {
 	// search.NewAgent with the config Search.
 	Simulations int
 	Search      search.Config
+	// Engine, if set, makes the draughts engine the learner.
+	Engine *EngineConfig
 	// Agent, if set, makes the learner instead, for each rollout. Its decisions'
 	// Rand and Memory last to the end of the segment at most. In a game that
 	// hides nothing, its seats share one Memory.
@@ -67,8 +69,8 @@ func (c *Config) check(game env.Game, options Options) error {
 		return input.Errorf("a rollout has 1 to %d games and a horizon of 1 to %d, not %d and %d", MaxGames, MaxHorizon, c.Games, c.Horizon)
 	case c.Opening < 0:
 		return input.Errorf("an opening has 0 or more steps, not %d", c.Opening)
-	case c.Agent != nil && c.Simulations != 0:
-		return input.Errorf("a rollout takes an Agent or Simulations, not both")
+	case c.Agent != nil && c.Simulations != 0 || c.Engine != nil && (c.Agent != nil || c.Simulations != 0):
+		return input.Errorf("a rollout takes only one of Agent, Simulations and Engine")
 	case spec.Players == 1 && len(c.Opponents) > 0:
 		return input.Errorf("%s has one seat, and none for an opponent", spec.Name)
 	case options.Cluster != nil && (c.Agent != nil || len(c.Opponents) > 0 || c.PastShare > 0):
@@ -89,17 +91,24 @@ func (c *Config) check(game env.Game, options Options) error {
 	}
 	if c.Simulations != 0 {
 		// No evaluation is asked for, so any evaluator shows whether the search is valid.
-		if _, err := c.newLearner(game, new(models.Network)); err != nil {
+		if _, err := c.newLearner(game, new(models.Network), 0); err != nil {
+			return err
+		}
+	}
+	if c.Engine != nil {
+		if err := c.Engine.check(game); err != nil {
 			return err
 		}
 	}
 	return threads.Check(options.Workers)
 }
 
-func (c *Config) newLearner(game env.Game, evaluator models.Evaluator) (env.Agent, error) {
+func (c *Config) newLearner(game env.Game, evaluator models.Evaluator, iteration uint64) (env.Agent, error) {
 	switch {
 	case c.Agent != nil:
 		return c.Agent(evaluator)
+	case c.Engine != nil:
+		return c.Engine.newAgent(game, evaluator, iteration)
 	case c.Simulations != 0:
 		return search.NewAgent(game, evaluator, c.Search, search.Limits{Simulations: c.Simulations})
 	}

@@ -40,7 +40,7 @@ type Step struct {
 	Rewards Values
 	// Next is V(s′): zero if the episode terminated, and else the next step's
 	// Values. Where a truncation, a forfeit or the horizon leaves no next step,
-	// it is the evaluator's bootstrap value.
+	// it is the evaluator's bootstrap value, or zero for the engine.
 	Next Values
 	// Last says that the episode ended before another step of the learner.
 	Last bool

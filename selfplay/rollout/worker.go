@@ -74,7 +74,7 @@ func (w *worker) ownAgents(c *lineup) (agents []env.Agent, err error) {
 	}
 	w.cache.Reset(c.evaluator)
 	agents = slices.Clone(c.agents)
-	agents[learner], err = w.config.newLearner(w.game, w.cache)
+	agents[learner], err = w.config.newLearner(w.game, w.cache, c.iteration)
 	return agents, err
 }
 
@@ -162,6 +162,9 @@ func (w *worker) Stepped(at *actor.Slot) error {
 		}
 		s.credited[seat] = total
 	}
+	if w.config.Engine != nil {
+		w.config.Engine.adjudicate(at)
+	}
 	if s.Done() {
 		if err := w.endEpisode(s, step); err != nil {
 			return err
@@ -191,6 +194,9 @@ var anyAction = []env.Action{0}
 
 // bootstrap sets Next, in each slot's open step, to the value of the present state.
 func (w *worker) bootstrap(slots ...*slot) error {
+	if w.config.Engine != nil {
+		return nil
+	}
 	if w.observation == nil {
 		w.observation = make([]byte, w.spec.ObservationSize())
 	}

@@ -56,7 +56,8 @@ type Plan struct {
 	// Discount is the γ of the value targets, for searches with the network. 0 leaves the search's own.
 	Discount float64
 	// HeldSteps counts those that the algorithm keeps in memory, for the run's memory bound.
-	HeldSteps int
+	// HeldBytes is what it keeps in a form of its own.
+	HeldSteps, HeldBytes int
 }
 
 // Stateful is an Algorithm that remembers something between iterations, beside

@@ -51,6 +51,9 @@ func (s *Slot) Agent() int { return s.Seats[s.Env.Seat()] }
 // Done reports whether the episode has ended, by a forfeit or adjudication too.
 func (s *Slot) Done() bool { return s.Forfeit != nil || s.ruling.reason != "" || s.Env.Done() }
 
+// AdjudicateDraw ends an episode of two seats as a draw.
+func (s *Slot) AdjudicateDraw(reason string) { s.ruling = ruling{0, reason} }
+
 // Step takes the answer in d, the environment's present decision.
 func (s *Slot) Step(d *env.Decision) (err error) {
 	switch {
@@ -82,6 +85,9 @@ func (s *Slot) Recorded(scale float64) *datasets.Episode {
 	if s.Forfeit != nil {
 		e.End, e.Reason = datasets.Forfeited, s.Forfeit.Reason
 		s.Forfeit.declare(e.Returns, scale)
+	} else if s.ruling.reason != "" {
+		e.End, e.Reason = datasets.Adjudicated, s.ruling.reason
+		s.ruling.declare(e.Returns, scale)
 	}
 	return e
 }
