@@ -135,6 +135,9 @@ func minimax(s *searcher, depth, ply int) int {
 }
 
 func TestWithoutPruningTheSearchEqualsMinimax(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	const depth, maxNodes = 3, 700
 	for i, name := range randomRules {
 		game, config := open(t, name), Config{Limits: env.Limits{Depth: depth, Nodes: maxNodes}}
@@ -186,6 +189,9 @@ func TestEveryActionAndLineIsLegalAndRepeats(t *testing.T) {
 
 // lead returns a's wins less its losses, in twelve games with two random opening steps.
 func lead(t *testing.T, game env.Game, a, b env.Agent) (total float64) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	e := env.New(game)
 	for episode := range 12 {
 		for e.Reset(uint64(episode)); !e.Done() && e.Steps() < 300; {
@@ -213,6 +219,9 @@ func TestItBeatsAlphaBetaUnderHouseRules(t *testing.T) {
 }
 
 func TestItProvesAWinAndCountsItsMoves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	game := open(t, "checkers:fen=W:WK15,K18:BK1")
 	d := decide(t, newEngine(t, game, Config{Limits: env.Limits{Depth: MaxDepth}}), firstDecision(game))
 	state := d.State.Clone().(*draughts.State)
