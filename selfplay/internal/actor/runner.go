@@ -288,13 +288,7 @@ func (r *Runner) encode(s *Slot) error {
 func (r *Runner) annotate(s *Slot, e *datasets.Episode) {
 	match, outcome := &r.matches[s.Index], &r.outcomes[s.Index]
 	e.Index, e.Opening = s.Episode, min(max(match.Opening, 0), outcome.Steps)
-	if s.Forfeit != nil {
-		e.End, e.Reason = datasets.Forfeited, s.Forfeit.Reason
-		copy(e.Returns, outcome.Returns)
-	} else if outcome.Adjudicated != "" {
-		e.End, e.Reason = datasets.Adjudicated, outcome.Adjudicated
-		copy(e.Returns, outcome.Returns)
-	}
+	s.declareEnd(e, r.game.Spec().ReturnScale)
 	if len(r.Names) == len(r.queues) {
 		for _, agent := range match.Seats {
 			e.Agents = append(e.Agents, r.Names[agent])

@@ -82,6 +82,12 @@ func (s *Slot) hashChance() {
 // scale is the game's ReturnScale.
 func (s *Slot) Recorded(scale float64) *datasets.Episode {
 	e := s.Recorder.Episode()
+	s.declareEnd(e, scale)
+	return e
+}
+
+// declareEnd writes a forfeit or an adjudication into the slot's recorded episode.
+func (s *Slot) declareEnd(e *datasets.Episode, scale float64) {
 	if s.Forfeit != nil {
 		e.End, e.Reason = datasets.Forfeited, s.Forfeit.Reason
 		s.Forfeit.declare(e.Returns, scale)
@@ -89,5 +95,4 @@ func (s *Slot) Recorded(scale float64) *datasets.Episode {
 		e.End, e.Reason = datasets.Adjudicated, s.ruling.reason
 		s.ruling.declare(e.Returns, scale)
 	}
-	return e
 }
