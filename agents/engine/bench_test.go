@@ -27,6 +27,7 @@ func shipped(b *testing.B, name string, limits env.Limits) (env.Game, *engine.En
 var (
 	moveTime = flag.Duration("move-time", time.Millisecond, "for BenchmarkHeuristics")
 	maxGames = flag.Int("games", 1200, "the most of each test of BenchmarkHeuristics")
+	elo      = flag.Float64("elo", 20, "the gain that BenchmarkHeuristics tests against none")
 )
 
 // BenchmarkHeuristics is an SPRT of the whole search against the search without
@@ -40,7 +41,7 @@ func BenchmarkHeuristics(b *testing.B) {
 				without.Drop(i)
 				result, err := league.Run(b.Context(), league.Config{
 					Game: game, Players: []selfplay.Player{{Name: "with", Agent: with}, {Name: "without", Agent: without}},
-					Games: *maxGames, SPRT: &league.SPRT{Elo1: 20, Alpha: 0.05, Beta: 0.05}, Opening: 6,
+					Games: *maxGames, SPRT: &league.SPRT{Elo1: *elo, Alpha: 0.05, Beta: 0.05}, Opening: 6,
 					TimeControls: []league.TimeControl{{MoveTime: *moveTime}},
 				})
 				require.NoError(b, err)

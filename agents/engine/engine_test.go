@@ -145,7 +145,7 @@ func TestWithoutPruningTheSearchEqualsMinimax(t *testing.T) {
 			config.Network = randomNetwork(t, game)
 		}
 		e := newEngine(t, game, config)
-		e.heuristics = historyOrdering | nullWindows | aspirationWindows | drawScaling
+		e.heuristics = historyOrdering | nullWindows | aspirationWindows
 		s, compared := newSearcher(e), 0
 		randomPlay(t, game, 5, func(d *env.Decision) {
 			if d.Rand.IntN(4) > 0 {

@@ -37,12 +37,4 @@ func (e *evaluator) value(c *draughts.Cursor, side int) int {
 	return int(int16(*cached))
 }
 
-// evaluate returns the static value, scaled down as a draw by a counter nears.
-func (s *searcher) evaluate(ply int) int {
-	const from, floor = 40, 10
-	value := s.evaluator.value(&s.cursor, ply)
-	if left := s.cursor.MovesLeft(); left < from && s.uses(drawScaling) {
-		value = value * (left + floor) / (from + floor)
-	}
-	return value
-}
+func (s *searcher) evaluate(ply int) int { return s.evaluator.value(&s.cursor, ply) }

@@ -8,7 +8,6 @@ var Heuristics = []struct {
 	{"historyOrdering", historyOrdering}, {"nullWindows", nullWindows}, {"aspirationWindows", aspirationWindows},
 	{"tableCutoffs", tableCutoffs}, {"singleReplyExtension", singleReplyExtension},
 	{"reverseFutility", reverseFutility}, {"probCut", probCut}, {"lateMoveReductions", lateMoveReductions},
-	{"firstRepetition", firstRepetition}, {"drawScaling", drawScaling},
 }
 
 // Drop turns one of Heuristics off, before the engine has played.

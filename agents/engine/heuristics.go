@@ -16,10 +16,6 @@ const (
 	probCut
 	lateMoveReductions
 
-	// These anticipate the draw rules.
-	firstRepetition
-	drawScaling
-
 	allHeuristics = 1<<iota - 1
 )
 

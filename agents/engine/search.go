@@ -46,7 +46,7 @@ func (s *searcher) enter(ply int) (value int, over bool) {
 	switch {
 	case s.visit():
 		return 0, true
-	case ply > 0 && (c.Drawn() || c.Repeats() > 0 && s.uses(firstRepetition)):
+	case ply > 0 && c.Drawn():
 		return s.valueOfEnd(ply), true
 	case ply == maxPly:
 		return s.evaluate(ply), true

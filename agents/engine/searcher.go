@@ -31,6 +31,9 @@ type searcher struct {
 	table     table
 	history   [2]history // by the parity of the ply
 	frames    [maxPly + 1]frame
+	// variant and pieces are those of the last root.
+	variant string
+	pieces  int
 
 	ctx      context.Context
 	limits   env.Limits
@@ -39,6 +42,7 @@ type searcher struct {
 	nextPoll int
 	halted   bool // values mean nothing from then on
 	best     iteration
+	finished int // the depth of the last whole iteration
 }
 
 // frame is what a search keeps for one ply.
@@ -70,13 +74,14 @@ func (s *searcher) run(ctx context.Context, state *draughts.State, limits env.Li
 	if err := s.cursor.Reset(state); err != nil {
 		return err
 	}
-	s.nodes, s.nextPoll, s.halted, s.best = 0, 0, false, iteration{line: s.best.line[:0]}
+	s.nodes, s.nextPoll, s.halted, s.finished, s.best = 0, 0, false, 0, iteration{line: s.best.line[:0]}
 	if len(s.cursor.Moves()) == 0 {
 		return nil
 	}
 	s.best.line = append(s.best.line, 0)
 	s.table.begin(limits)
-	if moveTime == 0 {
+	if s.newGame(state) || moveTime == 0 {
+		s.table.clear()
 		s.history = [2]history{}
 	}
 	lastDepth := MaxDepth
@@ -84,12 +89,25 @@ func (s *searcher) run(ctx context.Context, state *draughts.State, limits env.Li
 		lastDepth = min(limits.Depth, MaxDepth)
 	}
 	for depth := 1; depth <= lastDepth && !s.halted; depth++ {
+		before := s.best.value
 		s.iterate(depth)
+		if !s.halted {
+			s.finished = depth
+		} else if s.best.value <= -proven {
+			s.best.value = before // a move not yet searched may hold
+		}
 		if abs(s.best.value) > win-depth/2 {
 			break // no deeper search will find a shorter end
 		}
 	}
 	return ctx.Err()
+}
+
+// newGame notes a root, and reports whether it cannot follow from the last one.
+func (s *searcher) newGame(root *draughts.State) bool {
+	variant, pieces := s.variant, s.pieces
+	s.variant, s.pieces = root.Variant(), s.cursor.Pieces().Count()
+	return s.pieces > pieces || s.variant != variant
 }
 
 // iterate searches the root in an aspiration window, which widens until it holds the value.
@@ -127,8 +145,8 @@ func (s *searcher) poll() (halted bool) {
 		return true
 	}
 	spent := s.limits.Nodes > 0 && s.nodes >= s.limits.Nodes || s.limits.Stopped() || !s.deadline.IsZero() && time.Until(s.deadline) <= 0
-	// The first iteration may pass a limit by a little, so that there is a move to play.
-	s.halted = spent && (s.best.depth > 0 || s.nodes > 8*pollInterval) || s.ctx.Err() != nil
+	// The first iteration may pass a limit by a little, so that every move is tried.
+	s.halted = spent && (s.finished > 0 || s.nodes > 8*pollInterval) || s.ctx.Err() != nil
 	if !s.halted {
 		s.nextPoll = min(s.nodes+pollInterval, cmp.Or(s.limits.Nodes, math.MaxInt))
 	}

@@ -88,10 +88,10 @@ func (t *table) begin(limits env.Limits) {
 	}
 	t.buckets = t.buckets[:size]
 	t.search++
-	if moveTime == 0 {
-		t.oldest = t.search
-	}
 }
+
+// clear forgets the earlier searches.
+func (t *table) clear() { t.oldest = t.search }
 
 func (t *table) bucketOf(key uint64) *bucket { return &t.buckets[key&uint64(len(t.buckets)-1)] }
 

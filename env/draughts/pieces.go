@@ -12,6 +12,11 @@ import (
 // and every superking is a king.
 type Pieces [3]struct{ Own, Enemy, Kings, Superkings uint64 }
 
+// Count returns the number of both sides' pieces.
+func (w *Pieces) Count() int {
+	return board.Set{Lo: w[0].Own | w[0].Enemy, Mid: w[1].Own | w[1].Enemy, Hi: w[2].Own | w[2].Enemy}.Count()
+}
+
 func (w *Pieces) load(p *position) {
 	w[0].Own, w[1].Own, w[2].Own = p.own.Lo, p.own.Mid, p.own.Hi
 	w[0].Enemy, w[1].Enemy, w[2].Enemy = p.enemy.Lo, p.enemy.Mid, p.enemy.Hi
