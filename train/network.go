@@ -52,14 +52,7 @@ func (r *run) loadNetwork(path string) (*models.Network, error) {
 	if r.features == nil {
 		return catalog.LoadNetwork(path, r.Game.Spec(), r.Warn)
 	}
-	checkpoint, err := catalog.LoadCheckpoint(path)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.features.CheckNetwork(checkpoint.Network.Config()); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return checkpoint.Network, nil
+	return catalog.LoadEngineNetwork(path, r.Game, r.Warn)
 }
 
 // agent returns the network as it is evaluated.

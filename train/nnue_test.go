@@ -82,7 +82,10 @@ func TestNNUEAndPolicyNetworksAreNotMixedUp(t *testing.T) {
 		job.Out, job.Config.Init = t.TempDir(), init
 		return job
 	}
-	run(t, from(value, value.Out))
+	russian, warnings := from(shortNNUE(t, open(t, "russian"), 1), value.Out), ""
+	russian.Warn = func(message string) { warnings += message }
+	run(t, russian)
+	assert.Contains(t, warnings, "was trained on checkers, and is to play russian")
 	resnet := shortNNUE(t, checkers, 1)
 	resnet.Config.Network.Kind = "resnet"
 	for want, job := range map[string]train.Job{

@@ -55,12 +55,19 @@ func (e *engineRequest) build() (_ env.Agent, err error) {
 const maxConfinedHash = 256
 
 func (e *engineRequest) network() (*models.Network, error) {
-	features, err := engine.NewFeatures(e.Game)
 	switch {
-	case err != nil || option.Fold(e.net) == noNetwork:
-		return nil, err
+	case option.Fold(e.net) == noNetwork:
+		return nil, nil
 	case e.net == "":
 		return engine.ShippedNetwork(e.Game)
+	}
+	return e.loadNetwork()
+}
+
+func (e *engineRequest) loadNetwork() (*models.Network, error) {
+	features, err := engine.NewFeatures(e.Game)
+	if err != nil {
+		return nil, err
 	}
 	checkpoint, err := e.load(e.net)
 	if err != nil {

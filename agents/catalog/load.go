@@ -36,6 +36,12 @@ func LoadNetwork(path string, spec *env.Spec, warn func(message string)) (*model
 	return checkpoint.Network, nil
 }
 
+// LoadEngineNetwork is LoadNetwork for a network of the engine.
+func LoadEngineNetwork(path string, game env.Game, warn func(message string)) (*models.Network, error) {
+	e := engineRequest{request: &request{Opener: &Opener{Game: game, Warn: warn}}, net: path}
+	return e.loadNetwork()
+}
+
 // load reads a checkpoint in the opener's way, once for a request.
 func (r *request) load(path string) (_ *models.Checkpoint, err error) {
 	switch {

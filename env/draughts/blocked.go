@@ -1,5 +1,7 @@
 package draughts
 
+import "cmp"
+
 // Blocked reports whether the side to move has no move, as when either side has
 // no pieces. It may call Moves.
 func (c *Cursor) Blocked() bool {
@@ -13,5 +15,9 @@ func (c *Cursor) Blocked() bool {
 			}
 		}
 	}
-	return len(c.Moves()) == 0 && c.err == nil
+	earlier := c.err
+	c.err = nil
+	blocked := len(c.Moves()) == 0 && c.err == nil
+	c.err = cmp.Or(earlier, c.err)
+	return blocked
 }
