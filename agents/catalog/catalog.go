@@ -16,6 +16,7 @@ import (
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/solve"
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
@@ -34,10 +35,11 @@ type request struct {
 	*Opener
 	ctx context.Context
 
-	epsilon  float64
-	depth    int
-	moveTime float64 // seconds
-	named    option.Name
+	epsilon      float64
+	depth        int
+	moveTime     float64 // seconds
+	tablebaseDir string
+	named        option.Name
 	// contents holds, by option, a digest that stands for the option's value in the agent's ID.
 	contents map[string]string
 	loaded   *models.Checkpoint
@@ -61,7 +63,8 @@ func (r *request) kinds() []kind {
 				option.Int("depth", "Whole moves to look ahead.", &r.depth, 1, agents.MaxDepth),
 				r.timeOption("Seconds for a move, with no limit on depth unless that is given too."),
 			}, r.alphaBeta},
-		{"optimal", "Plays the exact solution of a small game, which it computes first.", nil, r.optimal},
+		{"optimal", "Plays the exact solution of a small game, which it computes first, or a draughts endgame from a tablebase.",
+			option.Set{r.tablebaseOption("A folder from gry tablebase.")}, r.optimal},
 	}
 	kinds = append(append(kinds, r.networkKinds()...), r.engineKind(), r.hubKind())
 	for i := range kinds {
@@ -103,8 +106,9 @@ type Opener struct {
 	// its discount, for searches. It comes first if both are set.
 	Checkpoints func(path string) (*models.Checkpoint, error)
 
-	solution *solve.Solution
-	engines  []io.Closer
+	solution   *solve.Solution
+	tablebases map[string]*tablebase.Tablebase
+	engines    []io.Closer
 }
 
 // Close ends the outside programs of the agents opened so far, which then
@@ -234,6 +238,13 @@ func (r *request) alphaBeta() (env.Agent, error) {
 }
 
 func (r *request) optimal() (env.Agent, error) {
+	t, err := r.tablebase()
+	if err != nil {
+		return nil, err
+	}
+	if t != nil {
+		return t.Agent(), nil
+	}
 	solution, err := r.Solution(r.ctx)
 	if err != nil {
 		return nil, fmt.Errorf("agent optimal: %w", err)

@@ -30,6 +30,7 @@ func (r *request) engineKind() kind {
 			option.Int("nodes", "Nodes for a move. A depth or a time lifts the default.", &limits.Nodes, 1, 1<<31-1),
 			r.timeOption("Seconds for a move."),
 			option.Int("hash", fmt.Sprintf("The most MiB for each thread's transposition table; 0 is %d.", engine.DefaultHash), &e.config.Hash, 0, engine.MaxHash),
+			r.tablebaseOption("A folder from gry tablebase, for perfect endgames."),
 		}, e.build}
 }
 
@@ -42,6 +43,9 @@ func (e *engineRequest) build() (_ env.Agent, err error) {
 		return nil, input.Errorf("the engine may have a hash of at most %d MiB here", maxConfinedHash)
 	}
 	if e.config.Network, err = e.network(); err != nil {
+		return nil, err
+	}
+	if e.config.Tablebase, err = e.tablebase(); err != nil {
 		return nil, err
 	}
 	e.contents["net"] = noNetwork

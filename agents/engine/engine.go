@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
@@ -31,6 +32,8 @@ type Config struct {
 	Limits  env.Limits
 	// Hash bounds each thread's transposition table, in MiB; 0 is DefaultHash.
 	Hash int
+	// Tablebase, if set, gives the values of the endgames that it holds. It must have been opened for the game.
+	Tablebase *tablebase.Tablebase
 }
 
 // Engine is an env.Agent. It is safe for concurrent use, and searches on the caller's thread.
@@ -135,6 +138,15 @@ func (e *Engine) search(d *env.Decision, state *draughts.State, m *memory) error
 	s := e.acquire(m.searcher)
 	defer e.release(s)
 	m.searcher = s
+	actions, value, err := s.probeRoot(state)
+	if err != nil {
+		return err
+	}
+	if actions != nil {
+		m.rest = append(m.rest[:0], actions...)
+		report(d, env.Report{Line: append(d.Report.Line[:0], actions...)}, value, false)
+		return nil
+	}
 	limits := d.Limits.Or(e.config.Limits)
 	if limits == (env.Limits{Stop: limits.Stop}) {
 		limits.Nodes = DefaultNodes
@@ -147,17 +159,21 @@ func (e *Engine) search(d *env.Decision, state *draughts.State, m *memory) error
 		line, first = d.Legal, 1
 	}
 	m.rest = append(m.rest[:0], line[:first]...)
-	if s.best.depth == 0 {
-		return nil
+	if s.best.depth > 0 {
+		quiet := !state.MidMove() && !s.cursor.MustCapture() && !state.Captures(line[0])
+		report(d, env.Report{Line: line, Depth: s.best.depth, Nodes: s.nodes}, s.best.value, quiet)
 	}
-	d.Report = env.Report{Score: float64(s.best.value) / 100, Scored: true, Line: line, Depth: s.best.depth, Nodes: s.nodes}
-	value := float32(math.Tanh(d.Report.Score / 2))
-	if d.Seat == 1 {
-		value = -value
-	}
-	d.Values = append(d.Values, value, -value)
-	d.Extras = append(d.Extras, indicator(!state.MidMove() && !s.cursor.MustCapture() && !state.Captures(line[0])))
 	return nil
+}
+
+// report gives d a report with the score of a value, and its Values and Extras.
+func report(d *env.Decision, r env.Report, value int, quiet bool) {
+	r.Score, r.Scored = float64(value)/100, true
+	expected := float32(math.Tanh(r.Score / 2))
+	if d.Seat == 1 {
+		expected = -expected
+	}
+	d.Report, d.Values, d.Extras = r, append(d.Values, expected, -expected), append(d.Extras, indicator(quiet))
 }
 
 // acquire takes an idle searcher, the preferred one if it can.

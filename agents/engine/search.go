@@ -50,6 +50,8 @@ func (s *searcher) enter(ply int) (value int, over bool) {
 		return s.valueOfEnd(ply), true
 	case ply == maxPly:
 		return s.evaluate(ply), true
+	case ply > 0 && s.tablebase != nil:
+		return s.probe(ply)
 	}
 	return 0, false
 }

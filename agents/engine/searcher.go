@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 )
@@ -31,6 +32,9 @@ type searcher struct {
 	table     table
 	history   [2]history // by the parity of the ply
 	frames    [maxPly + 1]frame
+	tablebase *tablebase.Tablebase
+	// drawnRoot says that the tablebase holds the root, as a draw.
+	drawnRoot bool
 	// variant and pieces are those of the last root.
 	variant string
 	pieces  int
@@ -41,6 +45,7 @@ type searcher struct {
 	nodes    int
 	nextPoll int
 	halted   bool // values mean nothing from then on
+	err      error
 	best     iteration
 	finished int // the depth of the last whole iteration
 }
@@ -59,7 +64,7 @@ type iteration struct {
 }
 
 func newSearcher(e *Engine) *searcher {
-	return &searcher{heuristics: e.heuristics, evaluator: newEvaluator(e.features, e.nnue), table: table{maxBytes: e.config.Hash << 20}}
+	return &searcher{heuristics: e.heuristics, evaluator: newEvaluator(e.features, e.nnue), tablebase: e.config.Tablebase, table: table{maxBytes: e.config.Hash << 20}}
 }
 
 // run searches by iterative deepening, and leaves the result in best. Its depth
@@ -67,7 +72,7 @@ func newSearcher(e *Engine) *searcher {
 // root's moves pass the work limit.
 func (s *searcher) run(ctx context.Context, state *draughts.State, limits env.Limits) error {
 	moveTime := limits.MoveTime()
-	s.ctx, s.limits, s.deadline = ctx, limits, time.Time{}
+	s.ctx, s.limits, s.deadline, s.err = ctx, limits, time.Time{}, nil
 	if moveTime > 0 {
 		s.deadline = time.Now().Add(moveTime)
 	}
@@ -80,7 +85,7 @@ func (s *searcher) run(ctx context.Context, state *draughts.State, limits env.Li
 	}
 	s.best.line = append(s.best.line, 0)
 	s.table.begin(limits)
-	if s.newGame(state) || moveTime == 0 {
+	if s.newGame(state) || moveTime == 0 || s.drawnRoot {
 		s.table.clear()
 		s.history = [2]history{}
 	}
@@ -100,7 +105,10 @@ func (s *searcher) run(ctx context.Context, state *draughts.State, limits env.Li
 			break // no deeper search will find a shorter end
 		}
 	}
-	return ctx.Err()
+	if s.drawnRoot {
+		s.best.value = 0
+	}
+	return cmp.Or(s.err, ctx.Err())
 }
 
 // newGame notes a root, and reports whether it cannot follow from the last one.

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"embed"
-	"slices"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
@@ -11,12 +10,6 @@ import (
 
 //go:embed networks/*.gry
 var networks embed.FS
-
-// immaterial lists the options in which a game may differ from the preset of a
-// shipped network: its start, its draw counters, and how it is written and shown.
-var immaterial = []string{
-	"first", "rows", "fen", "repetition", "quiet_limit", "endgame", "max_steps", "squares", "corner", "numbering", "pieces", "observe_rules",
-}
 
 // ShippedNetwork returns the network in the binary that was trained on the
 // game's rules of play, or nil if there is none.
@@ -30,8 +23,7 @@ func ShippedNetwork(game env.Game) (*models.Network, error) {
 		if err != nil {
 			return nil, err
 		}
-		same := func(a, b env.Option) bool { return a.Value == b.Value || slices.Contains(immaterial, a.Key) }
-		if !slices.EqualFunc(g.Options(), preset.Options(), same) {
+		if !g.SamePlay(preset) {
 			continue
 		}
 		var checkpoint models.Checkpoint

@@ -29,6 +29,7 @@ type Cursor struct {
 	fast     fastLister
 	lister   lister
 	position position // scratch space for the general code
+	before   Pieces   // and for Predecessors
 	root     State
 	top      *node
 }

@@ -42,6 +42,8 @@ func (r *Roster) Add(name, id string, agent env.Agent) error {
 	switch {
 	case parsed.Has("cmd"):
 		return input.Errorf("the agent %s cannot play on a cluster: it is a program, and workers start none", input.Quote(name))
+	case parsed.Has("tablebase"):
+		return input.Errorf("the agent %s cannot play on a cluster: it reads a tablebase, and workers open no path", input.Quote(name))
 	case err != nil || !inCatalog(parsed) || hasNetwork != (net != nil),
 		net != nil && !slices.Contains(parsed.Pairs, option.Pair{Key: key, Value: net.Digest()}):
 		return input.Errorf("the agent %s cannot play on a cluster: workers build only the catalogue's agents, from the IDs that it gives them", input.Quote(name))

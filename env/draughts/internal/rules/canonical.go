@@ -84,6 +84,14 @@ func (r Rules) Effective() Rules {
 	return r
 }
 
+// Play returns the effective rules without their start, draw rules and notation.
+func (r Rules) Play() Rules {
+	r.First, r.Squares, r.Corner, r.Rows, r.FEN = 0, 0, 0, 0, ""
+	r.Repetition, r.QuietLimit, r.Endgame, r.MaxSteps = 0, 0, 0, 0
+	r.Numbering, r.Pieces, r.ObserveRules = 0, 0, false
+	return r.Effective()
+}
+
 func (r *Rules) normalizeStart() {
 	if r.Lines != Diagonal {
 		r.Squares = Dark

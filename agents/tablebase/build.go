@@ -1,0 +1,178 @@
+package tablebase
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/internal/threads"
+)
+
+// Config describes a build.
+type Config struct {
+	Game env.Game
+	// Pieces is the most on the board, counting both sides': 2 to MaxPieces.
+	Pieces int
+	// Dir is a new or empty folder, or a tablebase of the same rules. Its sound tables are kept.
+	Dir string
+	// Workers is the number of threads; 0 is one for each core. The files do not depend on it.
+	Workers int
+	// Progress, if set, hears how much of the work is done. Calls do not overlap.
+	Progress func(done, total int64)
+}
+
+// Build solves every position with up to so many pieces, and returns the folder
+// opened. It refuses at once if that would not fit in memory or on the disk.
+// After an interruption, the same call goes on from the last finished table.
+func Build(ctx context.Context, config Config) (*Tablebase, error) {
+	t, err := newTablebase(config.Dir, config.Game)
+	if err != nil {
+		return nil, err
+	}
+	if config.Pieces < 2 || config.Pieces > MaxPieces {
+		return nil, input.Errorf("a tablebase has 2 to %d pieces, not %d", MaxPieces, config.Pieces)
+	}
+	if err := threads.Check(config.Workers); err != nil {
+		return nil, err
+	}
+	b := &builder{Tablebase: t, config: config}
+	if err := b.checkFit(); err != nil {
+		return nil, err
+	}
+	folder, err := safefile.Lock(config.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Release()
+	if err := b.begin(folder); err != nil {
+		return nil, err
+	}
+	if err := b.run(ctx); err != nil {
+		return nil, err
+	}
+	return Open(config.Dir, config.Game)
+}
+
+// builder probes the tables that it has finished.
+type builder struct {
+	*Tablebase
+	config Config
+	// done counts each index twice: once for each pass.
+	done    atomic.Int64
+	total   int64
+	workers []worker
+}
+
+// worker is one thread's scratch space.
+type worker struct {
+	cursor draughts.Cursor
+	pieces draughts.Pieces
+	buffer []byte
+}
+
+// begin writes the manifest of a new folder, or checks that of an old one.
+func (b *builder) begin(folder *safefile.Folder) error {
+	if _, err := os.Stat(filepath.Join(b.dir, manifestName)); !errors.Is(err, fs.ErrNotExist) {
+		return b.readManifest(true)
+	}
+	if err := folder.CheckEmpty(); err != nil {
+		return err
+	}
+	b.manifest = manifest{Format: formatName, Version: formatVersion, Game: b.game.Spec().Name, GameVersion: b.game.Spec().Version}
+	return b.writeManifest()
+}
+
+func (b *builder) run(ctx context.Context) error {
+	b.workers = make([]worker, threads.Count(b.config.Workers))
+	materials := b.indexer.materials(max(b.config.Pieces, b.manifest.Pieces))
+	var missing []material
+	for _, m := range materials {
+		b.tables[m] = b.newTable(m)
+		if b.tables[m].both((*file).verify) != nil {
+			missing = append(missing, m)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	pairs := withTwins(missing)
+	for _, m := range slices.Concat(pairs...) {
+		b.total += 2 * b.indexer.size(m)
+	}
+	var cells []uint32
+	for _, pair := range pairs {
+		if err := b.finished(pair[0].pieces() - 1); err != nil {
+			return err
+		}
+		size, before := b.indexer.size(pair[0]), b.done.Load()
+		if n := int64(len(pair)) * size; n > int64(len(cells)) {
+			cells = make([]uint32, b.largest(pair[0].pieces()))
+		}
+		a := &analysis{builder: b, materials: pair}
+		for side := range int64(len(pair)) {
+			a.cells = append(a.cells, cells[side*size:][:size])
+		}
+		if err := a.solve(ctx); err != nil {
+			return err
+		}
+		b.done.Store(before + 2*int64(len(pair))*size)
+		if err := a.save(ctx); err != nil {
+			return err
+		}
+	}
+	return b.finished(b.config.Pieces)
+}
+
+// withTwins groups each material with its flipped one, unless they are the same.
+func withTwins(materials []material) (pairs [][]material) {
+	seen := map[material]bool{}
+	for _, m := range materials {
+		if !seen[m] {
+			pairs = append(pairs, slices.Compact([]material{m, m.flipped()}))
+		}
+		seen[m.flipped()] = true
+	}
+	return pairs
+}
+
+// finished notes that every table of up to so many pieces is there.
+func (b *builder) finished(pieces int) error {
+	if pieces < 2 || pieces <= b.manifest.Pieces {
+		return nil
+	}
+	b.manifest.Pieces = pieces
+	return b.writeManifest()
+}
+
+// parallel runs n tasks on the workers, until one fails.
+func (b *builder) parallel(ctx context.Context, n int, task func(w *worker, i int) error) error {
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for w := range min(len(b.workers), n) {
+		group.Go(func() error {
+			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := task(&b.workers[w], i); err != nil {
+					return err
+				}
+				if w == 0 && b.config.Progress != nil {
+					b.config.Progress(b.done.Load(), b.total)
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
