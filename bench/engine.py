@@ -6,7 +6,9 @@ Run it on an idle machine: python bench/engine.py rules minute
 import argparse
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from harness import build_gry, gry_json, scratch_folder, verdict
 from match import describe_score, describe_timing, faults
@@ -45,16 +47,24 @@ def beats_material(binary: Path, game: str, workers: int) -> bool:
 
 
 def beats_alphabeta(binary: Path, openings: Path, workers: int) -> bool:
-    agents = ("--agent", train(binary, "checkers", "1m", workers), "--agent", "alphabeta:depth=8")
-    flags = ("--openings", openings, "--games", 1000, "--move-time", 0.01, "--workers", workers)
-    result = gry_json(binary, "league", "checkers", *agents, *flags)
+    """Gives the engine as much time as the opponent takes to finish its depth."""
+    run, opponent = train(binary, "checkers", "1m", workers), "alphabeta:depth=8"
+
+    def play(games: int, seconds: float) -> dict[str, Any]:
+        agents = ("--agent", f"{run}:time={seconds:.5f}", "--agent", opponent)
+        flags = ("--openings", openings, "--games", games, "--workers", workers)
+        return gry_json(binary, "league", "checkers", *agents, *flags)
+
+    trial = 0.003
+    taken = {t["agent"] == opponent: t["seconds_per_whole_move"] for t in play(100, trial)["timings"]}
+    result = play(1000, trial * taken[True] / taken[False])
     print(
         describe_score(result["pairs"][0]),
         *map(describe_timing, result["timings"]),
         *faults(result),
         sep="\n",
     )
-    return float(result["pairs"][0]["score"]) >= 0.9
+    return float(result["pairs"][0]["score"]) >= 0.9 and not faults(result)
 
 
 def main() -> int:
@@ -64,6 +74,7 @@ def main() -> int:
     )
     parser.add_argument("--openings", type=Path, help="checkers openings, for the row minute")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--at-once", type=int, default=1, help="games to train side by side")
     parser.add_argument("--gry", type=Path, help="the binary to use (default: build the checkout)")
     options = parser.parse_args()
     if "minute" in options.rows and not options.openings:
@@ -76,8 +87,9 @@ def main() -> int:
         games = [row]
         if row == "rules":
             games = [*PRESETS, *(draw_rules(binary, fixed, seed) for seed, fixed in enumerate(RANDOM_RULES))]
-        for game in games:
-            targets[game] = beats_material(binary, game, options.workers)
+        with ThreadPoolExecutor(options.at_once) as pool:
+            met = pool.map(lambda game: beats_material(binary, game, options.workers), games)
+            targets.update(zip(games, met, strict=True))
     return verdict(targets)
 
 
