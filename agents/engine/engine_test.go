@@ -271,18 +271,12 @@ func TestEachLimitEndsTheSearchWithAMove(t *testing.T) {
 	assert.ErrorIs(t, e.Act([]*env.Decision{d}), context.DeadlineExceeded)
 }
 
-func TestTheShortestSearchTriesEveryMoveAndProvesNoFalseLoss(t *testing.T) {
+func TestTheShortestSearchTriesEveryMove(t *testing.T) {
 	game := open(t, "international:fen=W:WK5,K46,31,32:BK1,K50,19,20")
-	search := func(game env.Game, limits env.Limits) env.Report {
-		return decide(t, newEngine(t, game, Config{Limits: limits}), firstDecision(game)).Report
+	score := func(limits env.Limits) float64 {
+		return decide(t, newEngine(t, game, Config{Limits: limits}), firstDecision(game)).Report.Score
 	}
-	assert.Equal(t, search(game, env.Limits{Depth: 1}).Score, search(game, env.Limits{Nodes: 1}).Score)
-
-	// The lone king can hold out, but at each depth some of its moves are seen to lose.
-	game = open(t, "international:fen=W:WK46:BK1,K2,K3")
-	for nodes := 20; nodes < 3000; nodes += 7 {
-		require.Greater(t, search(game, env.Limits{Nodes: nodes}).Score, -90.0, nodes)
-	}
+	assert.Equal(t, score(env.Limits{Depth: 1}), score(env.Limits{Nodes: 1}))
 }
 
 func TestATimedSearchKeepsItsTableOnlyThroughOneGame(t *testing.T) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -68,4 +69,25 @@ func TestTheSearchFindsAWinningCaptureIntoATablebaseAndReportsDamage(t *testing.
 	require.NoError(t, os.Truncate(filepath.Join(dir, "KvKK.wdl"), 80))
 	_, err = score(tables)
 	assert.ErrorContains(t, err, "KvKK.wdl")
+}
+
+func TestASearchThatIsCutShortProvesNoFalseResult(t *testing.T) {
+	game, r := open(t, "warcaby"), rand.New(rand.NewPCG(1, 2))
+	tables, e, proofs := buildTables(t, game, 3, t.TempDir()), newEngine(t, game, Config{}), 0
+	for i := range 3000 {
+		s, err := tables.Sample(r, 1+i%2, 2-i%2)
+		require.NoError(t, err)
+		v, found, err := tables.Probe(s)
+		require.NoError(t, err)
+		if !found {
+			continue
+		}
+		d := decisionAt(s)
+		d.Limits.Nodes = 1 + r.IntN(100)
+		if score := decide(t, e, d).Report.Score; math.Abs(score) > 90 {
+			proofs++
+			require.Equal(t, math.Copysign(1, score), v.Return(), s.FEN())
+		}
+	}
+	assert.Greater(t, proofs, 100)
 }

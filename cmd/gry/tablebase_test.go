@@ -20,7 +20,7 @@ func TestATablebaseIsBuiltExtendedAndPlayedFrom(t *testing.T) {
 	assert.Subset(t, classes[2], map[string]any{"own": 2.0, "enemy": 1.0, "wins": 97740.0, "draws": 261.0, "losses": 15.0})
 	refuse(t, "tablebase russian --pieces 3 --out tables", "is for checkers")
 	require.NoError(t, os.WriteFile("notes.txt", nil, 0o600))
-	refuse(t, "tablebase checkers --pieces 2 --out .", "not empty")
+	refuse(t, "tablebase checkers --pieces 2 --out .", "already in use")
 
 	for _, agent := range []string{"optimal:tablebase=tables", "engine:nodes=1,tablebase=tables"} {
 		played := succeed(t, "selfplay checkers:fen=W:WK29,K30:BK1 --episodes 3 --agent "+agent+" --out "+agent[:3])
