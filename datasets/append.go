@@ -100,6 +100,8 @@ func (h Header) checkContinuation(other Header) error {
 		return errors.New("its seats, actions or observations differ")
 	case h.Seed != other.Seed:
 		return fmt.Errorf("its seed is %d, not %d", h.Seed, other.Seed)
+	case h.labelledBy() != other.labelledBy():
+		return fmt.Errorf("its policies and values are those of %s, not of %s", h.labelledBy(), other.labelledBy())
 	case identified && slices.Equal(h.AgentIDs, other.AgentIDs), !identified && sameNames:
 		return nil
 	case !sameNames:
@@ -112,6 +114,13 @@ func (h Header) checkContinuation(other Header) error {
 		}
 	}
 	return fmt.Errorf("the agent %s has changed since it was recorded", quoted(changed))
+}
+
+func (h Header) labelledBy() string {
+	if h.Labeller == nil {
+		return "the players"
+	}
+	return fmt.Sprintf("the labeller %s with seed %d", input.Quote(h.Labeller.ID), h.Labeller.Seed)
 }
 
 func quoted(names []string) string {

@@ -50,6 +50,8 @@ type Step struct {
 	Chance []env.Action
 	// Rewards holds each seat's reward, for the action and those outcomes.
 	Rewards []float64
+	// Policy, Values and Report are the player's, or those of the header's Labeller.
+	//
 	// Policy is empty, or holds the agent's probability for each action of Legal.
 	Policy []float32
 	// Values is empty, or holds what the agent expected each seat still to earn.

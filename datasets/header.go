@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 )
 
 // Limits of the format. They bound what any file can make a reader allocate.
@@ -30,6 +31,18 @@ type Header struct {
 	AgentIDs []string `json:"agent_ids,omitempty"`
 	// Seed is the run's seed.
 	Seed uint64 `json:"seed"`
+	// Labeller is nil if the steps' policies, values and reports are the players' own.
+	Labeller *Labeller `json:"labeller,omitempty"`
+}
+
+// Labeller is the agent whose policies, values and reports a labelled dataset
+// holds. A step of such a dataset that has no policy has no label.
+type Labeller struct {
+	Agent string `json:"agent"`
+	// ID identifies it by its content.
+	ID string `json:"id"`
+	// Seed is that of its random streams.
+	Seed uint64 `json:"seed"`
 }
 
 // NewHeader returns the header for a run of game.
@@ -44,6 +57,26 @@ func NewHeader(game env.Game, agents []string, runSeed uint64) Header {
 // ObservationSize returns the number of bytes in an observation.
 func (h Header) ObservationSize() int {
 	return (&env.Spec{Planes: h.Planes}).ObservationSize()
+}
+
+// CheckGame returns why the episodes cannot be replayed in game, if they cannot.
+func (h Header) CheckGame(game env.Game) error {
+	now := NewHeader(game, nil, 0)
+	if now.Game.Name != h.Game.Name {
+		return input.Errorf("its game is %s, not %s", h.Game.Name, now.Game.Name)
+	}
+	return h.checkRules(now)
+}
+
+// checkRules leaves the game's name aside.
+func (h Header) checkRules(now Header) error {
+	if now.Game.Version != h.Game.Version {
+		return input.Errorf("it was recorded under version %d of the rules of %s, and this program has version %d", h.Game.Version, now.Game.Name, now.Game.Version)
+	}
+	if now.spaces() != h.spaces() {
+		return input.Errorf("its seats, actions or observations are not those of %s", now.Game.Name)
+	}
+	return nil
 }
 
 func (h Header) check() error {

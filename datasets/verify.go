@@ -56,16 +56,11 @@ func Verify(ctx context.Context, dir string, rebuild func(env.Identity) (env.Gam
 
 func rebuildGame(dir string, header Header, rebuild func(env.Identity) (env.Game, error)) (env.Game, error) {
 	game, err := rebuild(header.Game)
+	if err == nil {
+		err = header.checkRules(NewHeader(game, nil, 0))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot replay %s: %w", dir, err)
-	}
-	now := NewHeader(game, nil, 0)
-	if now.Game.Version != header.Game.Version {
-		return nil, input.Errorf("cannot replay %s: it was recorded under version %d of the rules of %s, and this program has version %d",
-			dir, header.Game.Version, now.Game.Name, now.Game.Version)
-	}
-	if now.spaces() != header.spaces() {
-		return nil, input.Errorf("cannot replay %s: its seats, actions or observations are not those of %s", dir, now.Game.Name)
 	}
 	return game, nil
 }

@@ -14,6 +14,14 @@ type Agent interface {
 	Act(batch []*Decision) error
 }
 
+// PartialAgent is an Agent that answers only in some states, as a tablebase does.
+// Labelling a dataset passes over the others.
+type PartialAgent interface {
+	Agent
+	// Covers reports whether Act can answer d, which it must not change.
+	Covers(d *Decision) bool
+}
+
 // Decision is one seat's turn in one episode: the question, and the agent's
 // answer. An agent must not change the question's Observation, Legal or State.
 type Decision struct {

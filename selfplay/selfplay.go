@@ -1,5 +1,5 @@
 // Package selfplay plays agents against each other on all cores, and records
-// the games as a dataset.
+// the games as a dataset. It also labels a dataset's games with another agent.
 package selfplay
 
 import (

@@ -12,13 +12,21 @@ func (s *Solution) Agent() env.Agent { return optimal{s} }
 
 type optimal struct{ *Solution }
 
+// find returns the number of a decision's state, or 0.
+func (o optimal) find(d *env.Decision, views *[]byte) int32 {
+	if d.State == nil {
+		return 0
+	}
+	return o.space.find(o.space.key(d.State, views))
+}
+
+// Covers is part of env.PartialAgent.
+func (o optimal) Covers(d *env.Decision) bool { return o.find(d, new([]byte)) != 0 }
+
 func (o optimal) Act(batch []*env.Decision) error {
 	var views []byte
 	for _, d := range batch {
-		id := int32(0)
-		if d.State != nil {
-			id = o.space.find(o.space.key(d.State, &views))
-		}
+		id := o.find(d, &views)
 		if id == 0 {
 			return input.Errorf("optimal knows only the states that the start of %s leads to", o.space.game.Spec().Name)
 		}

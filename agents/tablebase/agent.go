@@ -14,6 +14,12 @@ func (t *Tablebase) Agent() env.Agent { return player{t} }
 
 type player struct{ *Tablebase }
 
+// Covers is part of env.PartialAgent. It leaves an error for Act to report.
+func (p player) Covers(d *env.Decision) bool {
+	found, err := p.visit(d.State, func(*draughts.Cursor) error { return nil })
+	return found || err != nil
+}
+
 func (p player) Act(batch []*env.Decision) error {
 	for _, d := range batch {
 		moves, err := p.Moves(d.State)

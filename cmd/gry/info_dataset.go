@@ -19,6 +19,8 @@ type datasetInfo struct {
 	Game   string   `json:"game"`
 	Agents []string `json:"agents"`
 	Seed   uint64   `json:"seed"`
+	// Labeller is left out unless the dataset is labelled.
+	Labeller *datasets.Labeller `json:"labeller,omitempty"`
 	datasets.Statistics
 	MeanReturn []float64 `json:"mean_return"`
 	Damaged    []string  `json:"damaged"`
@@ -31,7 +33,7 @@ func (a *app) surveyDataset(ctx context.Context, dir string) (*datasetInfo, erro
 	if err != nil {
 		return nil, err
 	}
-	info := &datasetInfo{Kind: "dataset", Game: s.Header.Game.Name, Agents: append([]string{}, s.Header.Agents...), Seed: s.Header.Seed, Statistics: s}
+	info := &datasetInfo{Kind: "dataset", Game: s.Header.Game.Name, Agents: append([]string{}, s.Header.Agents...), Seed: s.Header.Seed, Labeller: s.Header.Labeller, Statistics: s}
 	if len(info.Agents) == 0 { // as in a league or an import
 		for _, standing := range s.ByAgent {
 			info.Agents = append(info.Agents, standing.Agent)
@@ -49,6 +51,9 @@ func (d *datasetInfo) write(w io.Writer) {
 	episodes := grouped(d.Episodes)
 	if d.Unfinished && d.Planned > d.Episodes {
 		episodes += " of " + grouped(d.Planned)
+	}
+	if d.Labeller != nil {
+		fmt.Fprintf(w, "Labelled by:\t%s, with seed %d\n", plain(d.Labeller.Agent), d.Labeller.Seed)
 	}
 	fmt.Fprintf(w, "Episodes:\t%s\n", episodes)
 	writeDistinct(w, d.Diversity)

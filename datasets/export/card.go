@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/datasets/subset"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
@@ -34,13 +35,15 @@ type source struct {
 	Seed       uint64   `json:"seed"`
 	Episodes   int      `json:"episodes"`
 	Steps      int      `json:"steps"`
+
+	Labeller *datasets.Labeller `json:"labeller,omitempty"`
 }
 
 func describe(from *subset.Subset) about {
 	h := from.Header()
 	a := about{schemaVersion, h.Game, h.Players, h.Actions, h.Planes, h.ReturnScale, nil, from.Filter}
 	for _, s := range from.Sources {
-		a.Sources = append(a.Sources, source{baseName(s.Dir), s.Agents, s.MoreAgents, s.Header.Seed, s.Summary.Episodes, s.Summary.Steps})
+		a.Sources = append(a.Sources, source{baseName(s.Dir), s.Agents, s.MoreAgents, s.Header.Seed, s.Summary.Episodes, s.Summary.Steps, s.Header.Labeller})
 	}
 	return a
 }
@@ -139,6 +142,11 @@ func (p *page) sources(from *subset.Subset) {
 			agents += " and others"
 		}
 		p.line("| %d | %s | %s | %d | %d | %d | %s |", i, literal(baseName(s.Dir)), agents, s.Header.Seed, s.Summary.Episodes, s.Summary.Steps, state)
+	}
+	for i, s := range from.Sources {
+		if l := s.Header.Labeller; l != nil {
+			p.line("\nSource %d was labelled by %s, with seed %d. Its policies, values and search reports are that agent's, not the players'.", i, literal(l.Agent), l.Seed)
+		}
 	}
 	f := from.Filter
 	for _, kept := range [][2]string{{"agents", literals(f.Agents)}, {"seats", literals(f.Seats)}, {"results", literals(f.Results)}} {

@@ -1,4 +1,4 @@
-// Package clone is behaviour cloning: it learns to play as a dataset's players did.
+// Package clone is behaviour cloning: it learns to play as a dataset's players, or its labeller, did.
 package clone
 
 import (
@@ -10,6 +10,7 @@ import (
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/train/learn"
 )
 
@@ -23,7 +24,10 @@ type Config struct {
 type Clone struct {
 	spec    *env.Spec
 	cfg     Config
+	dir     string
 	source  *source
+	add     func(*learn.Examples, *env.Spec, *datasets.Episode)
+	useful  bool // some episode has held a step to learn from
 	window  learn.Examples
 	order   []int
 	batches [16]learn.Examples
@@ -44,7 +48,11 @@ func New(setup learn.Setup, cfg Config, dir string) (*Clone, error) {
 	if header.Game.Name != spec.Name {
 		setup.Warn(fmt.Sprintf("the dataset %s holds games of %s, not of %s", dir, header.Game.Name, spec.Name))
 	}
-	return &Clone{spec: spec, cfg: cfg, source: &source{dir: dir, reader: reader}}, nil
+	c := &Clone{spec: spec, cfg: cfg, dir: dir, source: &source{reader: reader}, add: addEpisode}
+	if header.Labeller != nil {
+		c.add = addLabels
+	}
+	return c, nil
 }
 
 // Plan is part of learn.Algorithm.
@@ -91,7 +99,9 @@ func (c *Clone) fillWindow(ctx context.Context, it *learn.Iteration) error {
 		}
 		if episode != nil {
 			it.Episodes++
-			addEpisode(&c.window, c.spec, episode)
+			c.take(episode)
+		} else if !c.useful {
+			return input.Errorf("the dataset %s holds no step to learn from", c.dir)
 		} else if c.window.Len() > 0 {
 			break
 		}
@@ -101,6 +111,11 @@ func (c *Clone) fillWindow(ctx context.Context, it *learn.Iteration) error {
 		it.Done = c.source.epochs() / float64(c.cfg.Epochs)
 	}
 	return nil
+}
+
+func (c *Clone) take(episode *datasets.Episode) {
+	c.add(&c.window, c.spec, episode)
+	c.useful = c.useful || c.window.Len() > 0
 }
 
 type savedState struct {
@@ -123,6 +138,9 @@ func (c *Clone) Restore(data json.RawMessage) error {
 		}
 		if episode == nil {
 			return errors.New("the dataset has become shorter")
+		}
+		if !c.useful { // the rest of this pass may hold no step
+			c.take(episode)
 		}
 	}
 	c.source.at = state.Position

@@ -37,3 +37,18 @@ func addEpisode(x *learn.Examples, spec *env.Spec, e *datasets.Episode) {
 		x.Add(step.Observation, step.Legal, policy, values[:spec.Players], decided)
 	}
 }
+
+// addLabels adds the steps that have a label, forced ones too. The actions and
+// results of the games are the players', so they are never a target.
+func addLabels(x *learn.Examples, spec *env.Spec, e *datasets.Episode) {
+	for _, step := range e.Steps {
+		if len(step.Policy) == 0 {
+			continue
+		}
+		var values [env.MaxPlayers]float32
+		for seat, value := range step.Values {
+			values[netio.ValueIndex(seat, step.Seat, spec.Players)] = value / float32(spec.ReturnScale)
+		}
+		x.Add(step.Observation, step.Legal, step.Policy, values[:spec.Players], len(step.Values) > 0)
+	}
+}

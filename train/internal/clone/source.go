@@ -4,18 +4,14 @@ import (
 	"iter"
 
 	"github.com/gry/gry/datasets"
-	"github.com/gry/gry/internal/input"
 )
 
 // source reads a dataset over and over.
 type source struct {
-	dir    string
 	reader *datasets.Reader
 	pull   func() (*datasets.Episode, error, bool)
 	stop   func()
 	at     position
-	// useful says that some episode has held a step to learn from.
-	useful bool
 }
 
 type position struct {
@@ -36,11 +32,7 @@ func (s *source) next() (*datasets.Episode, error) {
 	}
 	if more {
 		s.at.Episode++
-		s.useful = s.useful || len(episode.Steps) > episode.Opening
 		return episode, nil
-	}
-	if !s.useful {
-		return nil, input.Errorf("the dataset %s holds no step to learn from", s.dir)
 	}
 	s.close()
 	s.at = position{Epoch: s.at.Epoch + 1, Episodes: s.at.Episode}
