@@ -50,6 +50,14 @@ type Positioner interface {
 	StateAt(position string) (State, error)
 }
 
+// PositionWriter is a State that can write its position as text, as a [Positioner] reads it.
+type PositionWriter interface {
+	// FEN shows the pieces where they stand, and the side to move.
+	FEN() string
+	// MidMove reports whether a move of several actions is under way, which FEN does not show.
+	MidMove() bool
+}
+
 // Keyer is a compact state encoding: a State that packs into a number, which lets a solver hold millions.
 type Keyer interface {
 	// Key identifies a state at a seat's turn with no play face down. States

@@ -16,6 +16,7 @@ import (
 	"github.com/gry/gry/datasets/export"
 	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/datasets/subset"
+	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/train"
@@ -25,7 +26,7 @@ const exportGCPercent = 20
 
 var (
 	exportFormats = []string{"parquet", "minari", "jsonl", "pdn", "onnx"}
-	datasetFlags  = []string{"agent", "seat", "result", "drop-duplicates", "test-fraction", "seed", "split", "skip-damaged", "workers"}
+	datasetFlags  = []string{"agent", "seat", "result", "drop-duplicates", "test-fraction", "seed", "split", "skip-damaged", "workers", "fen"}
 )
 
 type exportFlags struct {
@@ -33,6 +34,7 @@ type exportFlags struct {
 	format, out, split string
 	results            []string
 	workers            int
+	fen                bool
 }
 
 type exported struct {
@@ -55,6 +57,8 @@ func (a *app) exportCommand() *cobra.Command {
 				return input.Unknown("format", f.format, exportFormats)
 			case c.Flags().Changed("result") && len(f.results) == 0, c.Flags().Changed("split") && f.split == "":
 				return input.Errorf("--result and --split cannot be empty; leave them out to keep everything")
+			case format == "pdn" && f.fen:
+				return input.Errorf("--fen is for parquet, jsonl and minari, and pdn holds moves")
 			case format != "onnx":
 				return a.exportDatasets(ctx, args, f)
 			case len(args) > 1:
@@ -75,6 +79,7 @@ func (a *app) exportCommand() *cobra.Command {
 	flags.Float64Var(&f.TestFraction, "test-fraction", 0, "the share of episodes for the test split, drawn with --seed")
 	flags.StringVar(&f.split, "split", "", "write only this split: train or test")
 	flags.BoolVar(&f.SkipDamaged, "skip-damaged", false, "export the intact shards of a damaged dataset")
+	flags.BoolVar(&f.fen, "fen", false, "add each step's position as FEN, in draughts")
 	flags.IntVar(&f.workers, "workers", 0, "threads for parquet (default: one for each core, up to 4)")
 	seedFlag(c, &f.Seed)
 	requireFlags(c, "format", "out")
@@ -102,6 +107,11 @@ func (a *app) exportDatasets(ctx context.Context, dirs []string, f exportFlags) 
 		return fmt.Errorf("%w: add --skip-damaged to export them", err)
 	} else if err != nil {
 		return err
+	}
+	if f.fen {
+		if err := from.AddFEN(catalog.Rebuild); err != nil {
+			return err
+		}
 	}
 	a.warnOfRepeats(from.Sources)
 	r := exported{Out: f.out, Damaged: []string{}}

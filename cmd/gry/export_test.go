@@ -153,3 +153,17 @@ func TestResumeFollowsACheckpointsContent(t *testing.T) {
 	succeed(t, "train checkers --steps 1000 --seed 1 --out run")
 	refuse(t, record+"3 --agent run", `the agent "run" has changed`)
 }
+
+func TestFENIsExportedOnlyWhereItExists(t *testing.T) {
+	t.Chdir(t.TempDir())
+	succeed(t, "selfplay checkers:fen=W:W18:B14 --agent random --episodes 1 --out boards")
+	succeed(t, "export boards --fen --format jsonl --out boards.jsonl")
+	rows, err := os.ReadFile("boards.jsonl")
+	require.NoError(t, err)
+	assert.Contains(t, string(rows), `"fen":"W:W18:B14","mid_move":false}`)
+
+	succeed(t, "selfplay troniki --agent random --episodes 1 --out cards")
+	refuse(t, "export cards --fen --format parquet --out table", "troniki has no written positions")
+	refuse(t, "export boards --fen --format pdn --out table", "--fen is for")
+	assert.NoDirExists(t, "table")
+}

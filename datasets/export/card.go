@@ -64,6 +64,7 @@ func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", ar
 // card returns the README of a folder of rows. Hugging Face reads the splits from its YAML.
 func (f format) card(from *subset.Subset, report subset.Report) []byte {
 	var p page
+	columns := columnsOf(from)
 	p.line("---\ntask_categories: [reinforcement-learning]\ntags: [gry, games]\nconfigs:\n- config_name: default\n  data_files:")
 	for _, split := range from.Filter.Splits() {
 		if report.Splits[split].Episodes > 0 || report.Episodes == 0 && split == subset.Train {
@@ -83,11 +84,11 @@ func (f format) card(from *subset.Subset, report subset.Report) []byte {
 	if isJSON {
 		p.line("In JSON, binary is a list of numbers from 0 to 255, and `seed` is a string of digits.")
 	}
-	p.line("\n%s", columnTable())
+	p.line("\n%s", columnTable(columns))
 	return p.Bytes()
 }
 
-func columnTable() string {
+func columnTable(columns []column) string {
 	lines := []string{"| Column | Type | Meaning |", "|---|---|---|"}
 	for _, c := range columns {
 		lines = append(lines, fmt.Sprintf("| `%s` | %s | %s |", c.name, c.kind, c.help))

@@ -249,7 +249,9 @@ func TestTheCardTellsOfSplitsAndKeepsTextAsText(t *testing.T) {
 }
 
 func TestTheManualHasTheSchema(t *testing.T) {
-	assert.Contains(t, strings.ReplaceAll(read(t, "../../docs/exports.md"), "\r", ""), columnTable())
+	manual := strings.ReplaceAll(read(t, "../../docs/exports.md"), "\r", "")
+	assert.Contains(t, manual, columnTable(baseColumns))
+	assert.Contains(t, manual, columnTable(fenColumns))
 }
 
 func TestAnEmptyDatasetGivesOneEmptyFile(t *testing.T) {
@@ -353,7 +355,7 @@ func TestASeatEarnsWhatIsPaidUpToItsNextStep(t *testing.T) {
 	} {
 		var got trajectory
 		e.End, e.Returns = c.end, []float64{c.total, 0}
-		got.load(e, 0)
+		got.load(subset.Pick{Episode: e}, 0)
 		assert.Equal(t, c.rewards, got.rewards, c.end)
 		assert.Equal(t, c.truncated, got.truncated, c.end)
 	}

@@ -17,14 +17,14 @@ func JSONL(ctx context.Context, from *subset.Subset, out string) (subset.Report,
 
 func (f format) writeJSONL(ctx context.Context, from *subset.Subset, out string) (subset.Report, error) {
 	return f.write(from, out, func(s *sink) error {
-		batcher := newBatcher(from.Header())
+		batcher, columns := newBatcher(from.Header()), columnsOf(from)
 		var text []byte
 		for pick, err := range from.Picks(ctx) {
 			if err != nil {
 				return err
 			}
 			for rows := range batcher.batches(pick) {
-				text = appendLines(text[:0], rows)
+				text = appendLines(text[:0], columns, rows)
 				count := subset.Count{Steps: len(rows)}
 				if rows[0].first {
 					count.Episodes = 1
@@ -38,7 +38,7 @@ func (f format) writeJSONL(ctx context.Context, from *subset.Subset, out string)
 	})
 }
 
-func appendLines(dst []byte, rows []row) []byte {
+func appendLines(dst []byte, columns []column, rows []row) []byte {
 	for i := range rows {
 		separator := byte('{')
 		for c := range columns {

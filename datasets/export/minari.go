@@ -35,7 +35,7 @@ func Minari(ctx context.Context, from *subset.Subset, out string) (subset.Report
 	if !minariID.MatchString(id) {
 		return subset.Report{}, input.Errorf("the folder's name is the Minari dataset's id, so it must be letters, digits, - and _ with a version, like cards-v0, not %s", input.Quote(id))
 	}
-	w := &minariWriter{from: from, arrow: newArrowEncoder(from.Header()), report: subset.Report{Duplicates: from.Duplicates}}
+	w := &minariWriter{from: from, arrow: newArrowEncoder(from.Header(), from.HasFEN()), report: subset.Report{Duplicates: from.Duplicates}}
 	err := writeFolder(out, func(staging string) ([]byte, error) {
 		w.dir = staging
 		for pick, err := range from.Picks(ctx) {
@@ -74,7 +74,7 @@ func (w *minariWriter) add(pick subset.Pick) error {
 		if !pick.Passed(seat) {
 			continue
 		}
-		w.trajectory.load(pick.Episode, seat)
+		w.trajectory.load(pick, seat)
 		steps := len(w.trajectory.steps)
 		if steps > maxMinariSteps {
 			return input.Errorf("seat %d takes %d steps in episode %d of %s, and Minari reads at most %d",

@@ -16,8 +16,9 @@ import (
 
 // piece is a whole Parquet file in memory, usually of one row group.
 type piece struct {
-	data  bytes.Buffer
-	count subset.Count
+	data    bytes.Buffer
+	count   subset.Count
+	columns []column
 
 	file      *file.Writer // nil until the first row
 	group     file.BufferedRowGroupWriter
@@ -40,7 +41,7 @@ func (g *groupEncoder) prepare() (err error) {
 		return nil
 	}
 	g.batcher = newBatcher(g.from.Header())
-	for _, c := range columns {
+	for _, c := range columnsOf(g.from) {
 		g.leaves = append(g.leaves, c.newLeaves()...)
 	}
 	g.decoder, err = datasets.NewDecoder(g.from.Header())
@@ -52,7 +53,8 @@ func (g *groupEncoder) encode(ctx context.Context, j *job) error {
 		return err
 	}
 	if j.pieces == nil {
-		j.pieces = map[subset.Split]*piece{subset.Train: {}, subset.Test: {}}
+		columns := columnsOf(g.from)
+		j.pieces = map[subset.Split]*piece{subset.Train: {columns: columns}, subset.Test: {columns: columns}}
 	}
 	for _, p := range j.pieces {
 		p.data.Reset()
@@ -77,7 +79,7 @@ func (g *groupEncoder) encode(ctx context.Context, j *job) error {
 
 func (p *piece) add(rows []row, leaves []leaf, maxRows int) (err error) {
 	if p.file == nil {
-		if p.file, err = newParquetWriter(&p.data); err != nil {
+		if p.file, err = newParquetWriter(&p.data, p.columns); err != nil {
 			return err
 		}
 	}
@@ -113,7 +115,7 @@ func (p *piece) finish() error {
 	return writer.Close()
 }
 
-func newParquetWriter(dst *bytes.Buffer) (*file.Writer, error) {
+func newParquetWriter(dst *bytes.Buffer, columns []column) (*file.Writer, error) {
 	var fields schema.FieldList
 	for _, c := range columns {
 		fields = append(fields, c.node())
@@ -122,7 +124,7 @@ func newParquetWriter(dst *bytes.Buffer) (*file.Writer, error) {
 		parquet.WithCompression(compress.Codecs.Zstd), parquet.WithCompressionLevel(1), parquet.WithDataPageSize(256 << 10),
 	}
 	// These seldom repeat, and their smallest and largest values help no query.
-	for _, path := range []string{"observation", "mask", "final_observations.list.element"} {
+	for _, path := range []string{"observation", "mask", "final_observations.list.element", "fen"} {
 		options = append(options, parquet.WithDictionaryFor(path, false), parquet.WithStatsFor(path, false))
 	}
 	return file.NewParquetWriterWithError(dst, group("schema", fields), file.WithWriterProps(parquet.NewWriterProperties(options...)))

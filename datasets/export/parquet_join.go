@@ -22,7 +22,7 @@ func blankFile(from *subset.Subset) ([]byte, error) {
 		return nil, err
 	}
 	var blank bytes.Buffer
-	w, err := newParquetWriter(&blank)
+	w, err := newParquetWriter(&blank, columnsOf(from))
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,16 @@
 package export
 
-import "github.com/gry/gry/datasets"
+import (
+	"slices"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/subset"
+)
 
 const schemaVersion = 1
 
-// columns is the schema of Parquet and JSON Lines alike, and the table in their card.
-var columns = []column{
+// baseColumns is the schema of Parquet and JSON Lines alike, and the table in their card.
+var baseColumns = []column{
 	scalar("episode", int64s, "The episode's number, counted on from one source to the next", func(r *row) int64 { return int64(r.episode.Number) }),
 	scalar("step", int32s, "The step's number in the episode, from 0", func(r *row) int32 { return int32(r.number) }),
 	scalar("seat", int32s, "The seat that acts", func(r *row) int32 { return int32(r.Seat) }),
@@ -44,6 +49,19 @@ var columns = []column{
 	nullable("depth", int64s, "The depth of that search, in whole moves", func(r *row) (int64, bool) { return int64(r.report().Depth), r.report().Depth > 0 }),
 	nullable("nodes", int64s, "Its nodes, or the simulations of a tree search", func(r *row) (int64, bool) { return int64(r.report().Nodes), r.report().Nodes > 0 }),
 	list("line", int32s, "Its principal variation: `action`, and the actions and chance outcomes expected to follow", func(r *row) []int32 { return r.report().Line }),
+}
+
+// fenColumns follow them on request.
+var fenColumns = []column{
+	scalar("fen", texts, "The position before the action", func(r *row) blob { return validText(r.episode.Position(r.number).FEN) }),
+	scalar("mid_move", bools, "A move is under way, such as a multiple jump, so `fen` alone does not give the legal actions", func(r *row) bool { return r.episode.Position(r.number).MidMove }),
+}
+
+func columnsOf(from *subset.Subset) []column {
+	if from.HasFEN() {
+		return slices.Concat(baseColumns, fenColumns)
+	}
+	return baseColumns
 }
 
 func onlyIf[T any](condition bool, items []T) []T {

@@ -49,6 +49,7 @@ type Pick struct {
 	Split  Split
 
 	passed [env.MaxPlayers]bool
+	replay *replayer
 }
 
 // Passed reports whether a seat of the episode passed.

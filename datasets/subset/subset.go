@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -58,6 +59,7 @@ type Subset struct {
 
 	marks    []mark // in the order of reading; nil unless duplicates were searched for
 	progress func(float64)
+	game     env.Game // nil unless positions are wanted
 }
 
 // Open checks the filter, and every checksum of the datasets. To split or to
@@ -186,6 +188,7 @@ func (s *Subset) Chunks(ctx context.Context) iter.Seq2[Chunk, error] {
 // Calls with different decoders may run at once.
 func (s *Subset) Unpack(decoder *datasets.Decoder, chunk Chunk) iter.Seq2[Pick, error] {
 	return func(yield func(Pick, error) bool) {
+		replay := &replayer{game: s.game}
 		for e, err := range decoder.Episodes(chunk.Chunk) {
 			if err != nil {
 				yield(Pick{}, err)
@@ -198,7 +201,17 @@ func (s *Subset) Unpack(decoder *datasets.Decoder, chunk Chunk) iter.Seq2[Pick, 
 			}
 			passed, ok := s.Filter.passingSeats(e)
 			pick := Pick{Episode: e, Source: chunk.source, Number: chunk.offset + e.Index, Split: split, passed: passed}
-			if ok && !dropped && s.Filter.allowsSplit(split) && !yield(pick, nil) {
+			if !ok || dropped || !s.Filter.allowsSplit(split) {
+				continue
+			}
+			if s.HasFEN() {
+				if err := replay.run(e); err != nil {
+					yield(Pick{}, input.Errorf("cannot write the positions of episode %d of %s: %w", e.Index, s.Sources[chunk.source].Dir, err))
+					return
+				}
+				pick.replay = replay
+			}
+			if !yield(pick, nil) {
 				return
 			}
 		}

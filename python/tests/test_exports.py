@@ -287,3 +287,16 @@ def test_the_manuals_examples_read_an_export(tools, two_sources, tmp_path, monke
     names = {}
     exec(manual_examples("exports.md"), names)
     assert names["dataset"].total_steps == sum(split.num_rows for split in names["splits"].values())
+
+
+def test_positions_reach_every_reader(tools, tmp_path):
+    (tmp_path / "game.pdn").write_text('[FEN "W:W22,30:B18,10,4"] 1. 22x6 4-8 *')
+    tools.gry("import", "checkers", tmp_path / "game.pdn", "--out", tmp_path / "games")
+    for kind, out in (("parquet", "one.parquet"), ("minari", "game-v0")):
+        tools.gry("export", tmp_path / "games", "--fen", "--format", kind, "--out", tmp_path / out)
+    fens = ["W:W22,30:B4,10,18", "W:W15,30:B4,10,18", "B:W6,30:B4"]
+    table = pq.read_table(tmp_path / "one.parquet").to_pydict()
+    assert (table["fen"], table["mid_move"]) == (fens, [False, True, False])
+    infos = minari.MinariDataset(tmp_path / "game-v0" / "data")[0].infos
+    assert infos["fen"].tolist() == [*fens[:2], "W:W6,30:B8"]
+    assert infos["mid_move"].tolist() == [False, True, False]
