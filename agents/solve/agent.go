@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"slices"
+
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/netio"
@@ -30,20 +32,29 @@ func (o optimal) Act(batch []*env.Decision) error {
 		if id == 0 {
 			return input.Errorf("optimal knows only the states that the start of %s leads to", o.space.game.Spec().Name)
 		}
+		d.Policy = o.appendPolicy(d.Policy, id, d.Seat, len(d.Legal))
 		if o.rounds != nil && len(d.Legal) > 1 {
-			d.Policy = append(d.Policy, o.rounds.strategies[d.Seat][id]...)
 			d.Action = d.Legal[netio.Sample(d.Policy, d.Rand)]
 		} else {
-			best := 0
-			if o.choices != nil {
-				best = o.choices.Result(id).Label()
-			}
-			d.Policy = append(d.Policy, make([]float32, len(d.Legal))...)
-			d.Action, d.Policy[best] = d.Legal[best], 1
+			d.Action = d.Legal[slices.Index(d.Policy, 1)]
 		}
 		for seat := range o.Value {
 			d.Values = append(d.Values, float32(o.value(id, seat)))
 		}
 	}
 	return nil
+}
+
+// appendPolicy appends seat's probability for each of its legal actions in a state.
+func (s *Solution) appendPolicy(dst []float32, id int32, seat, legal int) []float32 {
+	if s.rounds != nil && legal > 1 {
+		return append(dst, s.rounds.strategies[seat][id]...)
+	}
+	best := len(dst)
+	if s.choices != nil {
+		best += s.choices.Result(id).Label()
+	}
+	dst = append(dst, make([]float32, legal)...)
+	dst[best] = 1
+	return dst
 }

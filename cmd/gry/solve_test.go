@@ -1,11 +1,13 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestSolveReportsValueAndExploitability(t *testing.T) {
@@ -44,6 +46,21 @@ func TestSolveRefusesWithTheReason(t *testing.T) {
 	refuse(t, "solve krol:throw=odds,players=3 --agent random", "one or two seats")
 	refuse(t, "solve krol3 --agent optimall", "optimal")
 	refuse(t, "league krol:players=3 --agent optimal --agent random", "no single value")
+}
+
+func TestSolveWritesTheStrategyToANewFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	refuse(t, "solve krol --strategy best.csv", "must end in .txt")
+	refuse(t, "solve troniki:players=3 --strategy best.txt", "players=2")
+	assertNothingWritten(t)
+	for path, start := range map[string]string{"best.txt": "Best play in", "best.jsonl": `{"seat":0,"state":"Seat 0 is on`} {
+		strategy := succeed(t, "solve krol:players=1 --strategy", path)["strategy"]
+		assert.Subset(t, strategy, map[string]any{"out": path, "complete": true})
+		refuse(t, "solve krol --strategy "+path, "already in use")
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		assert.True(t, strings.HasPrefix(string(text), start), path)
+	}
 }
 
 func TestOptimalRecordsGamesWorthTheValue(t *testing.T) {
