@@ -75,6 +75,12 @@ type Sizer interface {
 	Size() (states float64, advice string)
 }
 
+// SolverAdviser is a Game that cannot be a [Sizer], but knows what to do if it is too large to solve.
+type SolverAdviser interface {
+	// SolverAdvice ends the solver's refusal.
+	SolverAdvice() string
+}
+
 // Lottery is a game of pure chance: a Game that, under some options, leaves its
 // players nothing to decide.
 type Lottery interface {

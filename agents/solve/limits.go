@@ -67,6 +67,8 @@ func newBudget(ctx context.Context, game env.Game, options Options) *budget {
 	}
 	if sizer, ok := game.(env.Sizer); ok {
 		b.estimate, b.advice = sizer.Size()
+	} else if adviser, ok := game.(env.SolverAdviser); ok {
+		b.advice = adviser.SolverAdvice()
 	}
 	return b
 }
@@ -74,7 +76,7 @@ func newBudget(ctx context.Context, game env.Game, options Options) *budget {
 func (b *budget) tooLarge(format string, args ...any) error {
 	advice := b.advice
 	if advice == "" {
-		advice = "try a start with a few pieces, and no rule that counts moves (in draughts, fen=… with repetition=0,quiet_limit=0,endgame=none)"
+		advice = "try a smaller game, and no rule that counts moves"
 	}
 	return input.Errorf("%s is %w: %w; %s", b.name, ErrTooLarge, input.Errorf(format, args...), advice)
 }

@@ -42,6 +42,8 @@ func TestExactFiguresSayThatTheyIgnoreTheStepLimit(t *testing.T) {
 
 func TestSolveRefusesWithTheReason(t *testing.T) {
 	refuse(t, "solve troniki:players=4", "players=2")
+	refuse(t, "solve checkers", "gry tablebase GAME")
+	refuse(t, "league international --agent optimal --agent random", "optimal:tablebase=DIR")
 	refuse(t, "solve krol3:target=100000", "a lower target")
 	refuse(t, "solve krol:throw=odds,players=3 --agent random", "one or two seats")
 	refuse(t, "solve krol3 --agent optimall", "optimal")
