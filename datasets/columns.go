@@ -82,7 +82,8 @@ type columns struct {
 	previous
 	reportIndex // of the episode being added
 	data        [columnCount][]byte
-	version     int // the lowest version of the format that holds data
+	version     int  // the lowest version of the format that holds data
+	labelled    bool // a report's line may begin with any legal action
 }
 
 func newColumns(s spaces) *columns {
@@ -119,7 +120,7 @@ func (c *columns) reset(keep int) {
 // add appends e, or nothing if e does not fit the spaces. Unless log is nil,
 // it holds the steps, and e has none.
 func (c *columns) add(e *Episode, log *stepLog) error {
-	if err := c.check(e, log); err != nil {
+	if err := c.check(e, log, c.labelled); err != nil {
 		return err
 	}
 	before, versionBefore, sizeBefore := c.data, c.version, c.size()
@@ -131,7 +132,7 @@ func (c *columns) add(e *Episode, log *stepLog) error {
 	return nil
 }
 
-func (s spaces) check(e *Episode, log *stepLog) error {
+func (s spaces) check(e *Episode, log *stepLog, labelled bool) error {
 	steps, cost := len(e.Steps), len(e.Steps)*s.stepCost()
 	if log != nil {
 		if log.spaces != s {
@@ -157,7 +158,7 @@ func (s spaces) check(e *Episode, log *stepLog) error {
 	cost += len(e.Tags)*tagCost + len(e.Chance)*actionCost
 	for i := range e.Steps {
 		step := &e.Steps[i]
-		if err := s.checkStep(step); err != nil {
+		if err := s.checkStep(step, labelled); err != nil {
 			return fmt.Errorf("step %d: %w", i, err)
 		}
 		cost += (len(step.Legal)+len(step.Chance))*actionCost + reportCost(step.Report)
@@ -179,7 +180,7 @@ func (s spaces) checkLegal(legal []env.Action) error {
 	return nil
 }
 
-func (s spaces) checkStep(step *Step) error {
+func (s spaces) checkStep(step *Step, labelled bool) error {
 	if err := s.checkLegal(step.Legal); err != nil {
 		return err
 	}
@@ -194,7 +195,7 @@ func (s spaces) checkStep(step *Step) error {
 		return fmt.Errorf("there are %d rewards for %d seats", len(step.Rewards), s.players)
 	}
 	if step.Report != nil {
-		if err := checkReport(step.Report, step.Action); err != nil {
+		if err := checkReport(step, labelled); err != nil {
 			return err
 		}
 	}
@@ -284,7 +285,7 @@ func (c *columns) putStep(s *Step) {
 	if s.Report == nil {
 		c.skipped++
 	} else {
-		c.putReport(s.Report)
+		c.putReport(s.Report, s.Action)
 	}
 }
 

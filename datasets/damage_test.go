@@ -163,7 +163,7 @@ func decodeAll(t *testing.T, d *decoder, payload []byte) error {
 		if err != nil {
 			return err
 		}
-		require.NoError(t, d.check(e, nil))
+		require.NoError(t, d.check(e, nil, true))
 	}
 	return nil
 }

@@ -38,7 +38,9 @@ func NewEncoder(header Header) (*Encoder, error) {
 	if err := header.check(); err != nil {
 		return nil, input.Errorf("cannot record %s: %w", header.Game.Name, err)
 	}
-	return &Encoder{columns: newColumns(header.spaces())}, nil
+	c := newColumns(header.spaces())
+	c.labelled = header.Labeller != nil
+	return &Encoder{columns: c}, nil
 }
 
 // Add packs an episode. Its Index must follow that of the last one added since

@@ -36,7 +36,8 @@ type Header struct {
 }
 
 // Labeller is the agent whose policies, values and reports a labelled dataset
-// holds. A step of such a dataset that has no policy has no label.
+// holds. A step of such a dataset that has no policy has no label, and
+// a report's line begins with the labeller's action, not with the one played.
 type Labeller struct {
 	Agent string `json:"agent"`
 	// ID identifies it by its content.

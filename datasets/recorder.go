@@ -19,6 +19,9 @@ type Recorder struct {
 	// KeepReports makes Step keep each decision's [env.Report], with as much of
 	// its line as is legal. A dataset that holds one has format version 2.
 	KeepReports bool
+	// Labelling says that the reports are a [Labeller]'s, so that a line is kept
+	// whichever legal action it begins with.
+	Labelling bool
 
 	game  env.Game
 	env   *env.Env
@@ -124,7 +127,7 @@ func (r *Recorder) reportOf(d *env.Decision) *env.Report {
 	if given.Scored {
 		r.report.Score, r.report.Scored = given.Score, true
 	}
-	if len(given.Line) > 0 && given.Line[0] == d.Action && slices.Contains(r.legal, d.Action) {
+	if len(given.Line) > 0 && (r.Labelling || given.Line[0] == d.Action) && slices.Contains(r.legal, given.Line[0]) {
 		r.report.Line = r.lines.legalPart(r.game, r.env, given.Line)
 	}
 	return &r.report

@@ -20,18 +20,25 @@ const (
 // maxHundredths bounds a score that is stored as a whole number of hundredths.
 const maxHundredths = 1 << 30
 
+// divergent is added to the stored length of a labeller's line that does not begin
+// with the step's action. No line is as long.
+const divergent = maxDecodedEpisode / actionCost
+
 // reportIndex places an episode's reports among its steps.
 type reportIndex struct {
 	reports int
 	skipped int // the steps since the last report
 }
 
-func checkReport(r *env.Report, action env.Action) error {
-	switch {
+func checkReport(step *Step, labelled bool) error {
+	switch r := step.Report; {
 	case r.Depth < 0 || r.Nodes < 0:
 		return errors.New("the report has a negative depth or number of nodes")
-	case len(r.Line) > 0 && r.Line[0] != action:
+	case len(r.Line) == 0:
+	case !labelled && r.Line[0] != step.Action:
 		return errors.New("the report's line does not begin with the action")
+	case !slices.Contains(step.Legal, r.Line[0]):
+		return errors.New("the report's line does not begin with a legal action")
 	}
 	return nil
 }
@@ -43,7 +50,7 @@ func reportCost(r *env.Report) int {
 	return reportBytes + len(r.Line)*actionCost
 }
 
-func (c *columns) putReport(r *env.Report) {
+func (c *columns) putReport(r *env.Report, action env.Action) {
 	kind := scoreNone
 	if hundredths := math.Round(100 * r.Score); r.Scored && math.Abs(hundredths) < maxHundredths && hundredths/100 == r.Score {
 		kind, c.data[colScore] = scoreHundredths, binary.AppendVarint(c.data[colScore], int64(hundredths))
@@ -54,8 +61,14 @@ func (c *columns) putReport(r *env.Report) {
 	c.putNumber(colReported, c.skipped*scoreKinds+kind)
 	c.putNumber(colDepth, r.Depth)
 	c.putNumber(colNodes, r.Nodes)
-	c.putNumber(colLineLength, len(r.Line))
-	for _, a := range r.Line[min(1, len(r.Line)):] { // the first is the step's action
+	length, stored := len(r.Line), r.Line
+	if length > 0 && r.Line[0] == action {
+		stored = stored[1:]
+	} else if length > 0 {
+		length += divergent
+	}
+	c.putNumber(colLineLength, length)
+	for _, a := range stored {
 		c.data[colLine] = binary.AppendUvarint(c.data[colLine], uint64(uint32(a)))
 	}
 	c.reportIndex = reportIndex{reports: c.reports + 1}
@@ -79,14 +92,29 @@ func (d *decoder) readReports(count int) {
 		case scoreDouble:
 			r.Score, r.Scored = math.Float64frombits(scores.uint64()), true
 		}
-		r.Line = d.episode.actions.take(d.charge(d.columns[colLineLength].number(d.columns[colLine].left()+1), actionCost))
-		for at := range r.Line {
-			r.Line[at] = step.Action
-			if at > 0 {
-				r.Line[at] = env.Action(d.columns[colLine].varint(math.MaxUint32))
-			}
+		r.Line = d.readLine(step)
+	}
+}
+
+func (d *decoder) readLine(step *Step) []env.Action {
+	length := d.columns[colLineLength].number(2*divergent - 1)
+	diverges := length >= divergent
+	length %= divergent
+	if length > d.columns[colLine].left()+1 {
+		d.failed = true
+		return nil
+	}
+	line := d.episode.actions.take(d.charge(length, actionCost))
+	for at := range line {
+		line[at] = step.Action
+		if at > 0 || diverges {
+			line[at] = env.Action(d.columns[colLine].varint(math.MaxUint32))
 		}
 	}
+	if diverges && (len(line) == 0 || !slices.Contains(step.Legal, line[0])) {
+		d.failed = true
+	}
+	return line
 }
 
 // lineChecker plays lines out. It reuses its memory.

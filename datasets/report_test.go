@@ -58,3 +58,17 @@ func TestTheDigestCoversReports(t *testing.T) {
 	}
 	assert.Len(t, digests, 5)
 }
+
+func TestALabellersLineMayBeginWithAnyLegalAction(t *testing.T) {
+	header, episodes := NewHeader(race, nil, 1), play(t, race, 3)
+	header.Labeller = &Labeller{Agent: "teacher"}
+	first, second := &episodes[1].Steps[0], &episodes[1].Steps[1]
+	first.Report = &env.Report{Line: []env.Action{1 - first.Action, 0}}
+	second.Report = &env.Report{Line: []env.Action{second.Action, 1}}
+	assert.Equal(t, episodes, load(t, store(t, header, episodes, 9)))
+
+	encoder, err := NewEncoder(header)
+	require.NoError(t, err)
+	first.Report.Line[0] = 2
+	assert.ErrorContains(t, encoder.Add(episodes[1]), "does not begin with a legal action")
+}

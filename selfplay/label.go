@@ -47,8 +47,7 @@ type LabelResult struct {
 //
 //   - An answer without a policy is stored as 1 for the action chosen.
 //   - A step that an [env.PartialAgent] does not cover gets no label.
-//   - Where another action was played than the labeller's, the seat's Memory is
-//     dropped, and the report loses its line.
+//   - Where another action was played than the labeller's, the seat's Memory is dropped.
 //
 // If ctx is cancelled or anything fails, the episodes stored so far stay as a
 // valid, unfinished dataset, and their result comes with the error.

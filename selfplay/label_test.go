@@ -112,7 +112,7 @@ func TestALabelIsTheAgentsAnswerAtThatStep(t *testing.T) {
 		agreed, _ := d.Memory.(int)
 		d.Action, d.Memory = d.Legal[0], agreed+1
 		d.Values = append(d.Values, float32(slices.Index(d.Observation, 1)), float32(agreed))
-		d.Report = env.Report{Depth: 3, Line: []env.Action{d.Action}}
+		d.Report = env.Report{Depth: 3, Line: []env.Action{d.Action, 9}}
 	}))
 	label(t, cfg)
 	for _, e := range episodesIn(t, cfg.Out) {
@@ -120,12 +120,11 @@ func TestALabelIsTheAgentsAnswerAtThatStep(t *testing.T) {
 		for _, step := range e.Steps {
 			require.Equal(t, []float32{1, 0, 0}[:len(step.Legal)], step.Policy)
 			require.Equal(t, []float32{float32(slices.Index(step.Observation, 1)), agreed[step.Seat]}, step.Values)
-			want := &env.Report{Depth: 3, Line: []env.Action{0}}
+			require.Equal(t, &env.Report{Depth: 3, Line: []env.Action{0}}, step.Report)
 			agreed[step.Seat]++
 			if step.Action != 0 {
-				agreed[step.Seat], want.Line = 0, nil
+				agreed[step.Seat] = 0
 			}
-			require.Equal(t, want, step.Report)
 		}
 	}
 }

@@ -48,7 +48,7 @@ var baseColumns = []column{
 	nullable("score", float64s, "The acting seat's lead in men, as its search judged it; for a tree search, the log-odds of its result", func(r *row) (float64, bool) { return r.report().Score, r.report().Scored }),
 	nullable("depth", int64s, "The depth of that search, in whole moves", func(r *row) (int64, bool) { return int64(r.report().Depth), r.report().Depth > 0 }),
 	nullable("nodes", int64s, "Its nodes, or the simulations of a tree search", func(r *row) (int64, bool) { return int64(r.report().Nodes), r.report().Nodes > 0 }),
-	list("line", int32s, "Its principal variation: `action`, and the actions and chance outcomes expected to follow", func(r *row) []int32 { return r.report().Line }),
+	list("line", int32s, "Its principal variation: `action`, or the labeller's choice, and the actions and chance outcomes expected to follow", func(r *row) []int32 { return r.report().Line }),
 }
 
 // fenColumns follow them on request.

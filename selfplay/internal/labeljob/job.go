@@ -111,7 +111,8 @@ func (w *Worker) labelGroup(ctx context.Context, scripts []Script) error {
 func (w *Worker) start(index int, script *Script) error {
 	if index == len(w.replays) {
 		p := &replay{Slot: actor.NewSlot(w.game)}
-		p.Index, p.Seats, p.Record, p.Recorder.KeepReports = index, make([]int, w.header.Players), true, true
+		p.Index, p.Seats, p.Record = index, make([]int, w.header.Players), true
+		p.Recorder.KeepReports, p.Recorder.Labelling = true, true
 		p.random = rand.New(&p.source)
 		w.replays = append(w.replays, p)
 	}
