@@ -2,10 +2,6 @@ package tablebase
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -82,7 +78,7 @@ type worker struct {
 
 // begin writes the manifest of a new folder, or checks that of an old one.
 func (b *builder) begin(folder *safefile.Folder) error {
-	if _, err := os.Stat(filepath.Join(b.dir, manifestName)); !errors.Is(err, fs.ErrNotExist) {
+	if Exists(b.dir) {
 		return b.readManifest(true)
 	}
 	if err := folder.CheckEmpty(); err != nil {

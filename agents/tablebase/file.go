@@ -108,7 +108,7 @@ func (f *file) readAt(offset, length int64) ([]byte, error) {
 	if err != nil {
 		return nil, f.refuse(err)
 	}
-	defer opened.Close()
+	defer func() { _ = opened.Close() }()
 	data := make([]byte, length)
 	if _, err := opened.ReadAt(data, offset); errors.Is(err, io.EOF) {
 		return nil, f.refuse(errDamaged)

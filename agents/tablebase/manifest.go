@@ -36,26 +36,46 @@ func (t *Tablebase) writeManifest() error {
 	return safefile.WriteBytes(filepath.Join(t.dir, manifestName), append(data, '\n'))
 }
 
-// readManifest refuses the tables of other rules. Those built with draw
-// counters also serve a game without any, but that game cannot add to them.
-func (t *Tablebase) readManifest(building bool) error {
-	path, m := filepath.Join(t.dir, manifestName), &t.manifest
+// Exists reports whether a folder holds a tablebase, finished or not.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, manifestName))
+	return err == nil
+}
+
+// GameOf returns the game that a folder's tablebase was built for.
+func GameOf(dir string) (*draughts.Game, error) {
+	return new(manifest).read(dir)
+}
+
+func (m *manifest) read(dir string) (*draughts.Game, error) {
+	path := filepath.Join(dir, manifestName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return input.Errorf("there is no tablebase at %s; gry tablebase builds one", input.Quote(t.dir))
+		return nil, input.Errorf("there is no tablebase at %s; gry tablebase builds one", input.Quote(dir))
 	} else if err != nil {
-		return input.Errorf("cannot read %s: %w", path, safefile.Cause(err))
+		return nil, input.Errorf("cannot read %s: %w", path, safefile.Cause(err))
 	}
 	err = json.Unmarshal(data, m)
 	switch {
 	case m.Format == formatName && m.Version > formatVersion:
-		return input.Errorf("%s has version %d of the format, and this gry reads up to %d; use a newer one", path, m.Version, formatVersion)
+		return nil, input.Errorf("%s has version %d of the format, and this gry reads up to %d; use a newer one", path, m.Version, formatVersion)
 	case err != nil || m.Format != formatName || m.Version < 1 || m.Pieces < 0 || m.Pieces > MaxPieces:
-		return input.Errorf("%s is damaged", path)
+		return nil, input.Errorf("%s is damaged", path)
 	}
 	built, err := draughts.New(m.Game)
 	if err != nil {
-		return input.Errorf("%s is damaged: %w", path, err)
+		return nil, input.Errorf("%s is damaged: %w", path, err)
+	}
+	return built, nil
+}
+
+// readManifest refuses the tables of other rules. Those built with draw
+// counters also serve a game without any, but that game cannot add to them.
+func (t *Tablebase) readManifest(building bool) error {
+	m := &t.manifest
+	built, err := m.read(t.dir)
+	if err != nil {
+		return err
 	}
 	spec, counters := t.game.Spec(), t.game.DrawCounters()
 	switch {

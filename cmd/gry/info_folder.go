@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
@@ -31,6 +32,9 @@ func (a *app) folderInfo(ctx context.Context, dir string) error {
 	}
 	if league.Exists(dir) {
 		return a.leagueInfo(ctx, dir)
+	}
+	if tablebase.Exists(dir) {
+		return a.tablebaseInfo(dir)
 	}
 	info, err := a.surveyDataset(ctx, dir)
 	if err != nil {

@@ -12,12 +12,35 @@ import (
 	"github.com/gry/gry/env"
 )
 
-type builtTablebase struct {
+type tablebaseInfo struct {
+	Kind    string            `json:"kind"`
 	Game    string            `json:"game"`
 	Pieces  int               `json:"pieces"`
 	Classes []tablebase.Class `json:"classes"`
-	Seconds float64           `json:"seconds"`
-	Out     string            `json:"out"`
+	Bytes   int64             `json:"bytes"`
+}
+
+type builtTablebase struct {
+	tablebaseInfo
+	Seconds float64 `json:"seconds"`
+	Out     string  `json:"out"`
+}
+
+func describeTablebase(dir string, game env.Game, t *tablebase.Tablebase) tablebaseInfo {
+	return tablebaseInfo{"tablebase", game.Spec().Name, t.Pieces(), t.Classes(), folderBytes(dir)}
+}
+
+func (a *app) tablebaseInfo(dir string) error {
+	game, err := tablebase.GameOf(dir)
+	if err != nil {
+		return err
+	}
+	t, err := tablebase.Open(dir, game)
+	if err != nil {
+		return err
+	}
+	info := describeTablebase(dir, game, t)
+	return a.print(info, info.write)
 }
 
 func (a *app) tablebaseCommand() *cobra.Command {
@@ -31,8 +54,11 @@ func (a *app) tablebaseCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := builtTablebase{game.Spec().Name, t.Pieces(), t.Classes(), time.Since(start).Seconds(), cfg.Dir}
-			return a.print(r, r.write)
+			r := builtTablebase{describeTablebase(cfg.Dir, game, t), time.Since(start).Seconds(), cfg.Dir}
+			return a.print(r, func(w io.Writer) {
+				r.write(w)
+				fmt.Fprintf(w, "\nBuilt in %.1f s, in %s.\n", r.Seconds, plain(r.Out))
+			})
 		})
 	c.Flags().IntVar(&cfg.Pieces, "pieces", 0, "the most pieces on the board, counting both sides'")
 	c.Flags().StringVar(&cfg.Dir, "out", "", "a new `folder`, or a tablebase of the same rules to finish, extend or repair")
@@ -41,15 +67,15 @@ func (a *app) tablebaseCommand() *cobra.Command {
 	return c
 }
 
-func (r builtTablebase) write(w io.Writer) {
-	var cursed, bytes int64
+func (r tablebaseInfo) write(w io.Writer) {
+	var cursed int64
+	fmt.Fprintf(w, "A tablebase of %s with up to %d pieces, in %s bytes.\n\n", plain(r.Game), r.Pieces, grouped(r.Bytes))
 	fmt.Fprintln(w, "To move\tAgainst\tWins\tDraws\tLosses\tCursed\tLongest")
 	for _, c := range r.Classes {
 		fmt.Fprintf(w, "%d\t%d\t%s\t%s\t%s\t%s\t%d\n", c.Own, c.Enemy, grouped(c.Wins), grouped(c.Draws), grouped(c.Losses), grouped(c.Cursed), c.Longest)
-		cursed, bytes = cursed+c.Cursed, bytes+c.ResultBytes+c.DistanceBytes
+		cursed += c.Cursed
 	}
 	if cursed > 0 {
 		fmt.Fprintln(w, "\nThe counts ignore the draw counters. Cursed wins and losses are those that a counter may turn into draws.")
 	}
-	fmt.Fprintf(w, "\n%s holds %s up to %d pieces, in %.1f MiB. It took %.1f s.\n", plain(r.Out), plain(r.Game), r.Pieces, float64(bytes)/(1<<20), r.Seconds)
 }

@@ -18,6 +18,7 @@ func TestATablebaseIsBuiltExtendedAndPlayedFrom(t *testing.T) {
 	assert.Len(t, succeed(t, "tablebase checkers --pieces 2 --out tables")["classes"], 1)
 	classes := succeed(t, "tablebase checkers --pieces 3 --out tables")["classes"].([]any)
 	assert.Subset(t, classes[2], map[string]any{"own": 2.0, "enemy": 1.0, "wins": 97740.0, "draws": 261.0, "losses": 15.0})
+	assert.Equal(t, classes, succeed(t, "info tables")["classes"])
 	refuse(t, "tablebase russian --pieces 3 --out tables", "is for checkers")
 	require.NoError(t, os.WriteFile("notes.txt", nil, 0o600))
 	refuse(t, "tablebase checkers --pieces 2 --out .", "already in use")
