@@ -130,9 +130,17 @@ func (s *Solution) reader(seat int) *stepper {
 // the value against the other seat's optimal mix. state must be a seat's turn
 // with no play face down, and one that the game's start leads to.
 func (s *Solution) ActionValues(state env.State) ([]float64, error) {
-	seat := state.Turn()
+	return s.actionValues(state, state.Turn())
+}
+
+// DecisionValues is ActionValues for a decision, which may be the second of a simultaneous play.
+func (s *Solution) DecisionValues(d *env.Decision) ([]float64, error) {
+	return s.actionValues(d.State, d.Seat)
+}
+
+func (s *Solution) actionValues(state env.State, seat int) ([]float64, error) {
 	reader := s.reader(max(seat, 0))
-	if seat < 0 {
+	if seat < 0 || state == nil {
 		return nil, reader.budget.unsolvable("no seat is to act in this state")
 	}
 	id, err := reader.number(state)

@@ -1,6 +1,7 @@
 // Package pdn converts between datasets and Portable Draughts Notation.
 // [Import] takes files as people save them, and [Export] writes PDN 3.0. Both
-// hold one game in memory at a time. docs/pdn.md describes the text.
+// hold one game in memory at a time. [Annotate] marks a file's blunders.
+// docs/pdn.md describes the text.
 //
 // # Conventions
 //

@@ -97,7 +97,7 @@ func Import(ctx context.Context, game env.Game, files []string, dir string, opti
 	}
 	im.replayer, im.report.Game = newReplayer(rules), rules.name
 	for i := 0; i < len(sources) && err == nil; i++ {
-		err = im.readFile(ctx, &sources[i])
+		err = im.readFile(ctx, &sources[i], im.add)
 	}
 	return im.report, im.finish(err)
 }
@@ -124,20 +124,24 @@ func (im *importer) finish(err error) error {
 	case im.writer != nil:
 		_ = im.writer.Close() // the earlier error says more
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case im.report.Skipped == 0:
-		return input.Errorf("no game was imported: no PDN game was found")
 	}
-	return input.Errorf("no game was imported, and %d skipped; the first is %s", im.report.Skipped, im.report.Skips[0])
+	return im.noGame("imported")
 }
 
-func (im *importer) readFile(ctx context.Context, s *source) error {
+func (im *importer) noGame(done string) error {
+	if im.report.Skipped == 0 {
+		return input.Errorf("no game was %s: no PDN game was found", done)
+	}
+	return input.Errorf("no game was %s, and %d skipped; the first is %s", done, im.report.Skipped, im.report.Skips[0])
+}
+
+func (im *importer) readFile(ctx context.Context, s *source, add func(context.Context, Skip, *syntax.Game) error) error {
 	games := 0
 	ignored, err := s.each(ctx, im.encoding, func(number int, g *syntax.Game) error {
 		games++
-		return im.add(ctx, Skip{File: s.name, Game: number}, g)
+		return add(ctx, Skip{File: s.name, Game: number}, g)
 	})
 	switch {
 	case err != nil:
@@ -155,12 +159,8 @@ func (im *importer) add(ctx context.Context, at Skip, g *syntax.Game) (err error
 		im.skip(at, fault)
 		return nil
 	}
-	e, fault := im.replayer.replay(ctx, g)
-	if fault != nil {
-		at.ReplaysAs = im.otherPresets(ctx, g)
-		if ctx.Err() == nil {
-			im.skip(at, fault)
-		}
+	e := im.replayOrSkip(ctx, at, g)
+	if e == nil {
 		return ctx.Err()
 	}
 	if im.writer == nil {
@@ -178,6 +178,17 @@ func (im *importer) add(ctx context.Context, at Skip, g *syntax.Game) (err error
 	im.report.Steps += len(e.Steps)
 	im.warnAmbiguities(at, g)
 	return nil
+}
+
+func (im *importer) replayOrSkip(ctx context.Context, at Skip, g *syntax.Game) *datasets.Episode {
+	e, fault := im.replayer.replay(ctx, g)
+	if fault != nil {
+		at.ReplaysAs = im.otherPresets(ctx, g)
+		if ctx.Err() == nil {
+			im.skip(at, fault)
+		}
+	}
+	return e
 }
 
 // refuse finds what is wrong with g before any move is played.
@@ -217,7 +228,7 @@ func (im *importer) warnAmbiguities(at Skip, g *syntax.Game) {
 	named := presetOfType(g.Tag(syntax.GameType))
 	if named != "" && named != im.asked.Preset() && g.Tag(syntax.GryGame) == "" && im.typeWarned != at.File {
 		im.typeWarned = at.File
-		im.warn(fmt.Sprintf("%s: its GameType says %s, but it is imported as %s", where, named, im.asked.name))
+		im.warn(fmt.Sprintf("%s: its GameType says %s, but it is read as %s", where, named, im.asked.name))
 	}
 }
 

@@ -26,6 +26,8 @@ type replayer struct {
 	recorder *datasets.Recorder
 	// disambiguated holds the last game's captures that only later moves told apart.
 	disambiguated []syntax.Move
+	// played holds the last game's moves, each in a form that has one reading.
+	played []string
 }
 
 func newReplayer(rules *ruleSet) *replayer {
@@ -42,7 +44,7 @@ func (r *replayer) replay(ctx context.Context, g *syntax.Game) (*datasets.Episod
 	if err := r.begin(g); err != nil {
 		return nil, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
 	}
-	r.disambiguated = r.disambiguated[:0]
+	r.disambiguated, r.played = r.disambiguated[:0], r.played[:0]
 	later := disambiguator{ctx: ctx, game: g}
 	opening := 0
 	for i, move := range g.Moves {
@@ -132,6 +134,9 @@ func (r *replayer) play(text, comment string) error {
 	for i := 0; err == nil && i < len(move.Actions); i++ {
 		err = r.step(move.Actions[i], report)
 		report = env.Report{}
+	}
+	if err == nil {
+		r.played = append(r.played, move.Text)
 	}
 	return err
 }

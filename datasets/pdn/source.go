@@ -1,6 +1,7 @@
 package pdn
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
@@ -59,16 +60,20 @@ func (s *source) release() {
 	}
 }
 
+func (s *source) open() (*os.File, error) {
+	file, err := os.Open(cmp.Or(s.copied, s.name))
+	if err != nil {
+		return nil, unreadable(s.name, err)
+	}
+	return file, nil
+}
+
 // each visits the games until visit returns an error. It also returns the
 // first line of text outside them, or 0.
 func (s *source) each(ctx context.Context, encoding charset.Encoding, visit func(number int, g *syntax.Game) error) (ignored int, err error) {
-	path := s.name
-	if s.copied != "" {
-		path = s.copied
-	}
-	file, err := os.Open(path)
+	file, err := s.open()
 	if err != nil {
-		return 0, unreadable(s.name, err)
+		return 0, err
 	}
 	defer func() { _ = file.Close() }()
 	parser := syntax.NewParser(cancellable{ctx, file}, encoding)

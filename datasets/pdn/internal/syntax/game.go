@@ -76,6 +76,10 @@ type Move struct {
 	Line int
 	// Comment is Book or a [Search]. It is read only in a game with a GryGame tag.
 	Comment string
+	// Number is the last move number that was read, or 0.
+	Number int
+	// end and notesEnd count the file's characters to the end of the move, and of its comments and variations.
+	end, notesEnd int
 }
 
 // Fault says why a game cannot be taken, and where.

@@ -30,6 +30,8 @@ type token struct {
 	key, text string
 	line      int
 	afterGap  bool // an empty line stands before it
+	// These count the file's characters to the end of the comments and variations before it, and to its own end.
+	notesEnd, end int
 }
 
 const eof = -1
@@ -40,6 +42,7 @@ type lexer struct {
 	ahead []rune
 	pos   int // in ahead
 	line  int
+	read  int // characters skipped so far
 	// score is the game's Result tag, which may stand again after the moves in any spelling.
 	score []rune
 	// exported says that the game has a GryGame tag, so its comments may be those of Append.
@@ -66,6 +69,7 @@ func (l *lexer) skip(n int) {
 		}
 	}
 	l.pos += n
+	l.read += n
 	if 2*l.pos >= len(l.ahead) {
 		l.ahead, l.pos = l.ahead[:copy(l.ahead, l.ahead[l.pos:])], 0
 	}
@@ -136,15 +140,18 @@ func (l *lexer) abandon(format string, args ...any) token {
 }
 
 func (l *lexer) next() token {
-	for {
+	for notesEnd := l.read; ; {
 		start := l.line
 		for isSpace(l.at(0)) {
 			l.skip(1)
 		}
-		line := l.line
+		line, first := l.line, l.at(0)
 		if t, ok := l.scan(); ok {
-			t.line, t.afterGap = line, line-start > 1
+			t.line, t.afterGap, t.notesEnd, t.end = line, line-start > 1, notesEnd, l.read
 			return t
+		}
+		if strings.ContainsRune("{($!?", first) {
+			notesEnd = l.read
 		}
 	}
 }

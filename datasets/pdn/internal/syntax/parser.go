@@ -89,6 +89,9 @@ func (d *draft) fits(t token) bool {
 
 // add takes a token, and reports whether the game goes on.
 func (d *draft) add(t token) bool {
+	if last := len(d.Moves) - 1; last >= 0 && d.Moves[last].notesEnd == 0 && t.kind != commentToken && t.kind != huffToken {
+		d.Moves[last].notesEnd = t.notesEnd
+	}
 	switch t.kind {
 	case endOfFile:
 		return false
@@ -228,7 +231,7 @@ func (d *draft) addMove(t token) {
 	case len(d.Moves) == MaxMoves:
 		d.fail(t, "the game has more than the limit of %d moves", MaxMoves)
 	case d.fits(t):
-		d.Moves = append(d.Moves, Move{Text: t.text, Line: t.line})
+		d.Moves = append(d.Moves, Move{Text: t.text, Line: t.line, Number: d.number, end: t.end})
 	}
 }
 

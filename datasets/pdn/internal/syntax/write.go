@@ -59,17 +59,7 @@ func appendMoves(dst []byte, moves []Move, late bool) []byte {
 		ply = 1
 	}
 	for i := range moves {
-		move := moves[i].Text
-		if path, huffed, ok := strings.Cut(move, huffMark); ok {
-			move = path + " " + huffOpen + huffed + "]}"
-		}
-		switch {
-		case ply%2 == 0:
-			move = strconv.Itoa(ply/2+1) + ". " + move
-		case i == 0:
-			move = "1... " + move
-		}
-		put(move)
+		put(spell(moves[i].Text, ply, i == 0))
 		if comment := moves[i].Comment; comment != "" {
 			put("{" + comment + "}")
 		}
@@ -77,4 +67,18 @@ func appendMoves(dst []byte, moves []Move, late bool) []byte {
 	}
 	put("*") // the only game separator of PDN 3.0
 	return append(dst, "\n\n"...)
+}
+
+// spell writes a move with its number. ply counts from 0 at move 1 of the side that starts.
+func spell(move string, ply int, first bool) string {
+	if path, huffed, ok := strings.Cut(move, huffMark); ok {
+		move = path + " " + huffOpen + huffed + "]}"
+	}
+	switch number := strconv.Itoa(ply/2 + 1); {
+	case ply%2 == 0:
+		return number + ". " + move
+	case first:
+		return number + "... " + move
+	}
+	return move
 }
