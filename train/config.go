@@ -23,6 +23,7 @@ type Config struct {
 	Data      string   `toml:"data" comment:"The dataset that clone learns from."`
 	Opponents []string `toml:"opponents" comment:"Fixed agents for ppo to train against."`
 	Openings  string   `toml:"openings,omitempty" comment:"A file of draughts openings, as FEN lines or PDN. Each training game starts at a random one."`
+	Tablebase string   `toml:"tablebase,omitempty" comment:"A folder from gry tablebase. Each evaluation measures how often the network keeps its won and drawn endgames."`
 
 	LearningRate float64 `toml:"learning_rate" comment:"Adam's learning rate at the start. It is annealed linearly to 0."`
 	MaxGradNorm  float64 `toml:"max_grad_norm" comment:"Gradient clipping: the greatest global norm."`

@@ -79,7 +79,7 @@ func (c Config) checkResumable(saved Config) error {
 	if !maps.Equal(c.Params, saved.Params) {
 		return input.Errorf("the run has the params %v, and cannot resume with %v; start a new run from it with --init", saved.Params, c.Params)
 	}
-	saved.Params, saved.Openings = c.Params, c.Openings // openings are compared by content
+	saved.Params, saved.Openings, saved.Tablebase = c.Params, c.Openings, c.Tablebase // the files are compared by content
 	if c.Init != "" {
 		saved.Network = c.Network // neither says the shape
 	}

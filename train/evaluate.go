@@ -97,7 +97,11 @@ func (r *run) evaluate(ctx context.Context, plan evaluation) error {
 	if err != nil {
 		return err
 	}
-	r.Now.Baselines, r.Now.Exploitability = append(pairs, opposed...), exploitability
+	endgames, err := r.Endgames.Measure(ctx, r.Game, selfplay.Player{Name: r.Out, Agent: agent}, r.Config.Workers)
+	if err != nil {
+		return err
+	}
+	r.Now.Baselines, r.Now.Exploitability, r.Now.Endgames = append(pairs, opposed...), exploitability, endgames
 	r.Evaluations = append(r.Evaluations, r.Now)
 
 	values := map[string]float64{}
@@ -107,6 +111,9 @@ func (r *run) evaluate(ctx context.Context, plan evaluation) error {
 	}
 	if exploitability != nil {
 		values["exploitability"] = *exploitability
+	}
+	for results, share := range endgames.All {
+		values["kept/"+results] = share.Value
 	}
 	r.record(values)
 	return nil

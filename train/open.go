@@ -98,6 +98,9 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if r.Openings, err = r.readOpenings(ctx); err != nil {
 		return err
 	}
+	if r.Endgames, err = r.sampleEndgames(ctx); err != nil {
+		return err
+	}
 	if r.net, err = r.firstNetwork(); err != nil {
 		return err
 	}

@@ -26,6 +26,9 @@ func (r *run) writeReport(result *Result) error {
 	if r.Now.Exploitability != nil {
 		page.Exact = append(page.Exact, fmt.Sprintf("The network's exact exploitability is %.4f, where perfect play has 0.", *r.Now.Exploitability))
 	}
+	if r.Now.Endgames != nil {
+		page.Exact = append(page.Exact, r.Now.Endgames.String())
+	}
 	page.Strength, page.Diagnostics = r.strengthCharts(), r.diagnosticCharts()
 	if len(page.Strength) > 0 {
 		if err := safefile.Write(r.dir.Curve(), page.Strength[0].WritePNG); err != nil {
@@ -42,7 +45,7 @@ func (r *run) writeReport(result *Result) error {
 
 // strengthCharts puts the most telling first.
 func (r *run) strengthCharts() (charts []chart.Chart) {
-	for _, c := range []chart.Chart{r.exactChart(), r.scoreChart()} {
+	for _, c := range []chart.Chart{r.exactChart(), r.endgameChart(), r.scoreChart()} {
 		if len(c.Lines) > 0 {
 			charts = append(charts, c)
 		}
@@ -55,16 +58,20 @@ func (r *run) scoreChart() chart.Chart {
 	c := chart.Chart{Title: r.Game.Spec().Name, YLabel: "score, with its 95% interval", Scores: true}
 	for _, at := range r.Evaluations {
 		for _, pair := range at.Baselines {
-			name := "vs " + pair.B
-			i := slices.IndexFunc(c.Lines, func(line chart.Line) bool { return line.Name == name })
-			if i < 0 {
-				i = len(c.Lines)
-				c.Lines = append(c.Lines, chart.Line{Name: name})
-			}
-			c.Lines[i].Points = append(c.Lines[i].Points, chart.Point{Seconds: at.Seconds, Value: pair.Score, Low: pair.ScoreLow, High: pair.ScoreHigh})
+			addPoint(&c, "vs "+pair.B, chart.Point{Seconds: at.Seconds, Value: pair.Score, Low: pair.ScoreLow, High: pair.ScoreHigh})
 		}
 	}
 	return c
+}
+
+// addPoint extends the named line, or begins it.
+func addPoint(c *chart.Chart, name string, point chart.Point) {
+	i := slices.IndexFunc(c.Lines, func(line chart.Line) bool { return line.Name == name })
+	if i < 0 {
+		i = len(c.Lines)
+		c.Lines = append(c.Lines, chart.Line{Name: name})
+	}
+	c.Lines[i].Points = append(c.Lines[i].Points, point)
 }
 
 // exactChart shows exploitability or, for a solo game, the return that follows from it.
@@ -100,7 +107,7 @@ func (r *run) diagnosticCharts() (charts []chart.Chart) {
 	points := map[string][]chart.Point{}
 	for _, record := range r.Records {
 		for key, value := range record.Values {
-			evaluated := key == "exploitability" || strings.HasPrefix(key, "score/") || strings.HasPrefix(key, "return/")
+			evaluated := key == "exploitability" || strings.HasPrefix(key, "score/") || strings.HasPrefix(key, "return/") || strings.HasPrefix(key, "kept/")
 			if !evaluated && key != "episodes" {
 				points[key] = append(points[key], chart.Exact(record.Seconds, value))
 			}

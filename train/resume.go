@@ -58,6 +58,9 @@ func (r *run) restore(ctx context.Context) error {
 	if err := r.checkSameOpenings(ctx, saved); err != nil {
 		return err
 	}
+	if err := r.checkSameEndgames(ctx, saved); err != nil {
+		return err
+	}
 	r.net, r.state, r.Config.Network = saved.Network, saved.state, saved.config.Network
 	if r.Config.Steps != saved.config.Steps && r.Config.Steps > 0 && r.Config.Steps < r.Now.Steps {
 		return input.Errorf("%s has already trained for %d steps, which is more than %d", r.dir, r.Now.Steps, r.Config.Steps)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/selfplay/league"
 	"github.com/gry/gry/train/internal/metrics"
 	"github.com/gry/gry/train/learn"
 )
@@ -24,6 +25,8 @@ type state struct {
 	Iterations uint64 `json:"iterations"`
 	// Openings holds the positions that were read from Config.Openings.
 	Openings []string `json:"openings,omitempty"`
+	// Endgames holds the positions that were drawn from Config.Tablebase.
+	Endgames *league.EndgameSample `json:"endgames,omitempty"`
 	// AlgorithmState is that of a learn.Stateful.
 	AlgorithmState json.RawMessage `json:"learner,omitempty"`
 	// Actors is an actorState, and Recorded counts the episodes in the dataset of their games.

@@ -60,6 +60,8 @@ type Progress struct {
 	// Exploitability is the exact distance from perfect play at the latest
 	// evaluation, or nil if the solver does not reach or it is unbounded.
 	Exploitability *float64 `json:"exploitability"`
+	// Endgames is that of the latest evaluation, or nil without Config.Tablebase.
+	Endgames *league.Endgames `json:"endgames,omitempty"`
 }
 
 // Result describes a run that has ended.
@@ -149,7 +151,7 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		err = r.finish(ctx, result)
 	}
 	if !r.Final {
-		r.Now.Baselines, r.Now.Exploitability = []league.Pair{}, nil
+		r.Now.Baselines, r.Now.Exploitability, r.Now.Endgames = []league.Pair{}, nil, nil
 	}
 	result.Progress, result.Sharpness = r.Now, max(r.Sharpness, 1)
 	return result, errors.Join(err, r.writeReport(result))

@@ -64,6 +64,9 @@ func Open(dir string, game env.Game) (*Tablebase, error) {
 	return t, nil
 }
 
+// Game returns the game that the tables were opened for.
+func (t *Tablebase) Game() *draughts.Game { return t.game }
+
 // Pieces is the most on the board, counting both sides', that the tables hold.
 func (t *Tablebase) Pieces() int { return t.manifest.Pieces }
 

@@ -29,7 +29,7 @@ type leagueRun struct {
 	// flags holds the values of the flags, whether they were given or not.
 	flags league.Config
 
-	openings, timeMargin            string
+	openings, timeMargin, tablebase string
 	agents, runs                    []string
 	moveTimes, clocks               []string
 	test                            league.SPRT
@@ -47,7 +47,8 @@ func (a *app) leagueCommand() *cobra.Command {
 		`  gry league checkers --agent runs/checkers --agent scripted --agent random --games 200
   gry league checkers --checkpoints runs/checkers --agent random --anchor random --out leagues/checkers
   gry league checkers --agent runs/new --agent runs/old --sprt --elo1 30
-  gry league checkers --agent alphabeta --agent mcts --clock 10+0.1 --adjudicate`, l.run)
+  gry league checkers --agent alphabeta --agent mcts --clock 10+0.1 --adjudicate
+  gry league checkers --agent runs/checkers --agent scripted --tablebase tables/checkers`, l.run)
 	flags := c.Flags()
 	l.command = c
 	flags.StringArrayVar(&l.agents, "agent", nil, "an agent; give two or more")
@@ -77,6 +78,8 @@ func (a *app) leagueCommand() *cobra.Command {
 	flags.Float64Var(&l.thresholds.DrawScore, "draw-score", usual.DrawScore, "with --adjudicate, the largest lead in men that counts as level")
 	flags.IntVar(&l.thresholds.DrawMoves, "draw-moves", usual.DrawMoves, "with --adjudicate, the quiet moves running for which each side must see the game as level; 0 adjudicates no draws")
 	flags.IntVar(&l.thresholds.DrawAfter, "draw-after", usual.DrawAfter, "with --adjudicate, the moves that each side plays before a draw")
+	flags.StringVar(&l.tablebase, "tablebase", "", "a `folder` from gry tablebase: end a game once it proves the result, and measure how often each agent keeps a won or drawn endgame")
+	flags.IntVar(&l.flags.Endgames, "endgames", league.DefaultEndgames, "with --tablebase, the won positions, and as many drawn ones, on which to measure each agent; 0 measures none")
 	seedFlag(c, &l.flags.Seed)
 	workersFlag(c, &l.flags.Workers)
 	l.coordinator = a.coordinatorFlags(c)
@@ -110,6 +113,7 @@ func (l *leagueRun) play(ctx context.Context, game env.Game, bar *progress) (*le
 		return nil, err
 	}
 	cfg.Workers, cfg.Warn, cfg.Progress = l.flags.Workers, l.warn, bar.counter("games")
+	cfg.EndgameProgress = bar.counter("endgames")
 	l.opener.Timed = cfg.Timed()
 	if cfg.Players, err = task.OpenPlayers(ctx, l.opener, l.agents); err != nil {
 		return nil, err
@@ -136,6 +140,7 @@ func (l *leagueRun) config(ctx context.Context, game env.Game) (league.Config, e
 		Out:      f.Out, Challenger: f.Challenger, Record: f.Record,
 		MoveTimes: l.moveTimes, Clocks: l.clocks, TimeMargin: ifGiven(c, "time-margin", &l.timeMargin),
 		Adjudicate: ifGiven(c, "adjudicate", &l.adjudicate),
+		Tablebase:  ifGiven(c, "tablebase", &l.tablebase), Endgames: ifGiven(c, "endgames", &f.Endgames),
 		Thresholds: task.Thresholds{
 			WinScore: ifGiven(c, "win-score", &a.WinScore), WinMoves: ifGiven(c, "win-moves", &a.WinMoves),
 			DrawScore: ifGiven(c, "draw-score", &a.DrawScore), DrawMoves: ifGiven(c, "draw-moves", &a.DrawMoves),
@@ -147,6 +152,9 @@ func (l *leagueRun) config(ctx context.Context, game env.Game) (league.Config, e
 	}
 	cfg, err := settings.Config(ctx, game)
 	if err != nil {
+		return cfg, err
+	}
+	if cfg.Tablebase, err = settings.OpenTablebase(l.opener); err != nil {
 		return cfg, err
 	}
 	if !l.namedOnly {

@@ -23,15 +23,10 @@ func writeLeague(w io.Writer, r *league.Result) {
 		for _, pair := range r.Pairs {
 			fmt.Fprintf(w, "%s\t%s\t%s\n", plain(pair.A), plain(pair.B), pairCells(pair))
 		}
-		if rows := r.PentanomialTable(); rows != nil {
-			fmt.Fprintln(w)
-			writeRows(w, rows)
-		}
+		writeFurtherRows(w, r.PentanomialTable())
 	}
-	if rows := r.TimingTable(); rows != nil {
-		fmt.Fprintln(w)
-		writeRows(w, rows)
-	}
+	writeFurtherRows(w, r.EndgameTable())
+	writeFurtherRows(w, r.TimingTable())
 	writeForfeits(w, r.Forfeits)
 	fmt.Fprintln(w)
 	for _, note := range r.Notes() {
@@ -42,6 +37,14 @@ func writeLeague(w io.Writer, r *league.Result) {
 	}
 	if r.Dataset != "" {
 		fmt.Fprintf(w, "The games are recorded in %s.\n", plain(r.Dataset))
+	}
+}
+
+// writeFurtherRows writes any rows after a blank line.
+func writeFurtherRows(w io.Writer, rows [][]string) {
+	if rows != nil {
+		fmt.Fprintln(w)
+		writeRows(w, rows)
 	}
 }
 

@@ -69,6 +69,7 @@ func (a *app) trainCommand() *cobra.Command {
 	flags.StringVar(&f.given.Data, "data", "", "the dataset that clone learns from")
 	flags.StringArrayVar(&f.given.Opponents, "opponent", nil, "a fixed agent to train against; may be repeated")
 	openingsFlag(c, &f.given.Openings, "each training game starts at a random one")
+	flags.StringVar(&f.given.Tablebase, "tablebase", "", "a `folder` from gry tablebase: measure how often the network keeps a won or drawn endgame")
 	flags.IntVar(&f.given.AlphaZero.Simulations, "sims", 0, "alphazero's simulations for each decision (default: by the game)")
 	flags.BoolVar(&f.given.AlphaZero.Record, "record", false, "keep the self-play games of alphazero or nnue as a dataset in the run's folder")
 	flags.StringVar(&f.config, "config", "", "a TOML file of settings; flags override it")
@@ -104,17 +105,18 @@ func (f *trainFlags) overlay(cfg train.Config) (_ train.Config, err error) {
 		err = input.Errorf("--steps must be at least 1, not %d", f.given.Steps)
 	}
 	for flag, apply := range map[string]func(){
-		"algo":     func() { cfg.Algorithm = option.Fold(f.given.Algorithm) },
-		"for":      func() { cfg.For, cfg.Steps = f.given.For, 0 },
-		"steps":    func() { cfg.Steps = f.given.Steps },
-		"net":      func() { cfg.Network.Kind = option.Fold(f.given.Network.Kind) },
-		"init":     func() { cfg.Init = f.given.Init },
-		"data":     func() { cfg.Data = f.given.Data },
-		"opponent": func() { cfg.Opponents = f.given.Opponents },
-		"openings": func() { cfg.Openings = f.given.Openings },
-		"sims":     func() { cfg.AlphaZero.Simulations = f.given.AlphaZero.Simulations },
-		"seed":     func() { cfg.Seed = f.given.Seed },
-		"workers":  func() { cfg.Workers = f.given.Workers },
+		"algo":      func() { cfg.Algorithm = option.Fold(f.given.Algorithm) },
+		"for":       func() { cfg.For, cfg.Steps = f.given.For, 0 },
+		"steps":     func() { cfg.Steps = f.given.Steps },
+		"net":       func() { cfg.Network.Kind = option.Fold(f.given.Network.Kind) },
+		"init":      func() { cfg.Init = f.given.Init },
+		"data":      func() { cfg.Data = f.given.Data },
+		"opponent":  func() { cfg.Opponents = f.given.Opponents },
+		"openings":  func() { cfg.Openings = f.given.Openings },
+		"tablebase": func() { cfg.Tablebase = f.given.Tablebase },
+		"sims":      func() { cfg.AlphaZero.Simulations = f.given.AlphaZero.Simulations },
+		"seed":      func() { cfg.Seed = f.given.Seed },
+		"workers":   func() { cfg.Workers = f.given.Workers },
 	} {
 		if f.command.Flags().Changed(flag) {
 			apply()
@@ -173,6 +175,9 @@ func writeTraining(w io.Writer, r *train.Result, players int) {
 		fmt.Fprintf(w, "Without the step limit, its exact mean return is %.3f; perfect play gets %.3f.\n\n", r.Value[0]-*r.Exploitability, r.Value[0])
 	case r.Exploitability != nil:
 		fmt.Fprintf(w, "Without the step limit, its exact exploitability is %.4f; perfect play has 0.\n\n", *r.Exploitability)
+	}
+	if r.Endgames != nil {
+		fmt.Fprintf(w, "%v\n\n", r.Endgames)
 	}
 	if r.Sharpness > 1 {
 		fmt.Fprintf(w, "The policy's logits were scaled by %g, which made it least exploitable.\n\n", r.Sharpness)

@@ -91,6 +91,9 @@ func playLeague(j *job, r leagueRequest) (any, error) {
 			player.Agent = jobAgent{j, player.Agent}
 			return player, err
 		}
+		if cfg.Tablebase, err = r.OpenTablebase(c.opener); err != nil {
+			return nil, err
+		}
 		if r.Exploitability { // what cannot be measured is refused before the games
 			if err := solve.CheckExploitability(game.Spec()); err != nil {
 				return nil, err

@@ -1,12 +1,13 @@
 """Python's callables as agents."""
 
 import signal
+import subprocess
 import threading
 import time
 
 import numpy as np
 import pytest
-from helpers import first_legal, play_on, uniform
+from helpers import ROOT, first_legal, play_on, uniform
 
 import gry
 
@@ -54,6 +55,19 @@ def test_a_league_takes_time_odds_and_adjudication(tmp_path):
         gry.league("checkers", agents, clock=(10, 0.1))
     with pytest.raises(gry.InputError, match="must be finite"):
         gry.league("checkers", agents, adjudicate=gry.Adjudication(win_score=float("nan")))
+
+
+def test_a_league_is_adjudicated_and_measured_by_a_tablebase(tmp_path):
+    build = ["go", "run", "./cmd/gry", "tablebase", "checkers", "--pieces", "3", "--out", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    game = 'checkers:fen="W:WK29,K30:BK1,K2"'
+    agents = {"mine": uniform, "perfect": f"engine:depth=2,tablebase={tmp_path}"}
+    result = gry.league(game, agents, 10, tablebase=tmp_path, endgames=40)
+    assert result["pairs"][0]["adjudicated"] > 0
+    kept = {rating["agent"]: rating["endgames"]["wins"]["kept"] for rating in result["ratings"]}
+    assert 0 < kept["mine"] < kept["perfect"] == 40
+    with pytest.raises(gry.InputError, match="no tablebase at"):
+        gry.league(game, agents, tablebase=tmp_path / "absent")
 
 
 class Versioned:

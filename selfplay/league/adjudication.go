@@ -69,6 +69,38 @@ func (a *Adjudication) describe() string {
 	return win + " and " + draw
 }
 
+func (cfg Config) validateTablebase() error {
+	switch {
+	case cfg.Tablebase == nil:
+	case cfg.Tablebase.Game().Spec().Name != cfg.Game.Spec().Name:
+		return input.Errorf("the league's tablebase was opened for %s, not for %s", cfg.Tablebase.Game().Spec().Name, cfg.Game.Spec().Name)
+	case cfg.Cluster != nil:
+		return input.Errorf("a league with a tablebase cannot play on a cluster: workers open no path")
+	}
+	return nil
+}
+
+func (cfg Config) tablebasePieces() int {
+	if cfg.Tablebase == nil {
+		return 0
+	}
+	return cfg.Tablebase.Pieces()
+}
+
+// checkSameTablebase compares pieces alone, since a game's sound tables all agree.
+func (cfg Config) checkSameTablebase(was int) error {
+	switch now := cfg.tablebasePieces(); {
+	case was == now:
+		return nil
+	case was == 0:
+		return input.Errorf("the league in %s is not adjudicated by a tablebase; keep that, or choose a new folder", cfg.Out)
+	case now == 0:
+		return input.Errorf("the league in %s is adjudicated by a tablebase of %d pieces; give one with --tablebase, or choose a new folder", cfg.Out, was)
+	default:
+		return input.Errorf("the league in %s is adjudicated by a tablebase of %d pieces, not %d; keep that, or choose a new folder", cfg.Out, was, now)
+	}
+}
+
 // listAdjudicated puts the commonest first.
 func (s *summary) listAdjudicated() {
 	counts := map[string]int{}
@@ -86,16 +118,18 @@ func (s *summary) listAdjudicated() {
 }
 
 func (r *Result) adjudicationNotes() (notes []string) {
-	if r.Adjudication == nil {
-		return nil
+	if r.Adjudication != nil {
+		notes = append(notes, "Adjudication: "+r.Adjudication.describe()+".")
 	}
-	notes = append(notes, "Adjudication: "+r.Adjudication.describe()+".")
+	if r.TablebasePieces > 0 {
+		notes = append(notes, fmt.Sprintf("A tablebase of %d pieces adjudicates the games that reach it. Any that start in it are played out.", r.TablebasePieces))
+	}
 	for _, a := range r.Adjudicated {
 		notes = append(notes, fmt.Sprintf("Games adjudicated as %s: %d.", a.Reason, a.Games))
 	}
 	for _, timing := range r.Timings {
-		if timing.WholeMoves > 0 && timing.ScoredMoves == 0 {
-			notes = append(notes, timing.Agent+" gave no scores, so none of its games could be adjudicated.")
+		if r.Adjudication != nil && timing.WholeMoves > 0 && timing.ScoredMoves == 0 {
+			notes = append(notes, timing.Agent+" gave no scores, so none of its games could be adjudicated by scores.")
 		}
 	}
 	return notes

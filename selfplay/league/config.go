@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gry/gry/agents/solve"
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
@@ -63,10 +64,16 @@ type Config struct {
 	TimeMargin time.Duration
 	// Adjudication, if set, ends games by the agents' scores; see [DefaultAdjudication].
 	Adjudication *Adjudication
+	// Tablebase, if set, ends a game once it proves the result, unless it already
+	// holds the position after the opening. It cannot serve a Cluster.
+	Tablebase *tablebase.Tablebase
+	// Endgames, with a Tablebase, is the size for [SampleEndgames] on which to
+	// measure each agent that lacks the figure. 0 measures none.
+	Endgames int
 
 	// Out, if set, is the folder of a persistent league. If it holds one, that
-	// must have the same Game, Seed, Openings, Opening, TimeMargin and
-	// Adjudication, and Players join its agents.
+	// must have the same Game, Seed, Openings, Opening, TimeMargin, Adjudication
+	// and Tablebase's pieces, and Players join its agents.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool
@@ -85,6 +92,8 @@ type Config struct {
 	Cluster selfplay.Cluster
 	// Progress, if set, is called with the games played and all that were missing.
 	Progress func(played, total int)
+	// EndgameProgress is the same for the endgames of the agents that are measured.
+	EndgameProgress func(played, total int)
 	// Warn, if set, is called with each warning, such as an agent that sits out.
 	Warn func(message string)
 
@@ -93,9 +102,9 @@ type Config struct {
 
 // Defaults returns the Config to start from, with Game, Out and SPRT as given.
 // If out holds a league, it has the Games, openings, Seed, TimeMargin,
-// Adjudication and Anchor with which that was last run, except that a test always gets [DefaultTestGames].
+// Adjudication, Endgames and Anchor with which that was last run, except that a test always gets [DefaultTestGames].
 func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
-	cfg := Config{Game: game, Out: out, SPRT: test, Games: DefaultGames}
+	cfg := Config{Game: game, Out: out, SPRT: test, Games: DefaultGames, Endgames: DefaultEndgames}
 	if !Exists(out) {
 		cfg.Opening, cfg.LengthenOpening = DefaultOpening(game), true
 	} else if err := cfg.inherit(); err != nil {
@@ -110,6 +119,7 @@ func Defaults(game env.Game, out string, test *SPRT) (Config, error) {
 func (cfg *Config) inherit() error {
 	settings, err := store.ReadSettings(cfg.Out)
 	cfg.Games = cmp.Or(settings.Games, cfg.Games) // a league that has only run tests stores none
+	cfg.Endgames = cmp.Or(settings.EndgameSize, cfg.Endgames)
 	cfg.Openings, cfg.Opening, cfg.Seed = settings.Openings, settings.Opening, settings.Seed
 	cfg.TimeMargin, cfg.Adjudication, cfg.storedTimed = settings.TimeMargin, (*Adjudication)(settings.Adjudication), store.Timed(settings.Entrants)
 	for _, entrant := range settings.Entrants {
@@ -135,7 +145,7 @@ func (cfg Config) validate() error {
 	}
 	spec := cfg.Game.Spec()
 	if err := cmp.Or(spec.Validate(), threads.Check(cfg.Workers), cfg.SPRT.validate(spec.Players),
-		cfg.Adjudication.validate(spec.Players), cfg.validateTimeControls()); err != nil {
+		cfg.Adjudication.validate(spec.Players), cfg.validateTablebase(), checkEndgameSize(cfg.Endgames), cfg.validateTimeControls()); err != nil {
 		return err
 	}
 	if err := opening.Check(cfg.Game, cfg.Openings, cfg.Opening); err != nil {
@@ -156,7 +166,7 @@ func (cfg Config) validate() error {
 func (cfg Config) freshSettings() store.Settings {
 	spec := cfg.Game.Spec()
 	return store.Settings{
-		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record,
+		Game: spec.Identity, ReturnScale: spec.ReturnScale, Record: cfg.Record, TablebasePieces: cfg.tablebasePieces(),
 		Format: matchjob.Format{
 			Seats: spec.Players, Seed: cfg.Seed, Opening: cfg.Opening, MaxOpening: cfg.maxOpening(), Openings: cfg.Openings,
 			TimeMargin: cfg.TimeMargin, Adjudication: (*actor.Adjudication)(cfg.Adjudication),

@@ -62,6 +62,7 @@ func (t *tournament) applyConfig(settings *store.Settings) error {
 	earlier := settings.Entrants
 	t.players = identified(t.Players, earlier)
 	settings.Entrants = t.enter(earlier)
+	t.resizeEndgames(settings)
 	settings.Challenger, settings.Test = "", (*store.Test)(t.SPRT)
 	if t.SPRT == nil {
 		settings.Games, settings.TestGames = t.Games, 0
@@ -104,7 +105,7 @@ func (t *tournament) checkSame(old store.Settings) error {
 	case t.Record && !old.Record:
 		return input.Errorf("the league in %s has not kept its games so far, so it cannot record; choose a new folder", t.Out)
 	}
-	return nil
+	return t.checkSameTablebase(old.TablebasePieces)
 }
 
 // enter returns the players, and then the earlier entrants that are not among them.

@@ -45,6 +45,9 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 	if err := t.measureExploitability(ctx); err != nil {
 		return nil, err
 	}
+	if err := t.measureEndgames(ctx); err != nil {
+		return nil, err
+	}
 	result, err := summarise(folder.ResultLog, cfg.Out)
 	if err != nil {
 		return nil, err
@@ -130,14 +133,16 @@ func (t *tournament) play(ctx context.Context) error {
 
 func (t *tournament) playHere(ctx context.Context, jobs iter.Seq[matchjob.Job], consume func(matchjob.Job, matchjob.Result) error) error {
 	newWorker := func() func(context.Context, matchjob.Job) (matchjob.Result, error) {
-		return matchjob.NewWorker(t.Game, t.folder.Format, t.players, t.folder.Record).Play
+		w := matchjob.NewWorker(t.Game, t.folder.Format, t.players, t.folder.Record)
+		w.Tablebase = t.Tablebase
+		return w.Play
 	}
 	// One slow agent's jobs may lie as many jobs apart as there are agents.
 	return actor.StreamAhead(ctx, jobs, t.Workers, maxAgents, newWorker, consume)
 }
 
 // unfinished returns the episodes so far of each pairing that lacks some and
-// whose agents are available, or can be recalled.
+// whose agents are available, or can be recalled. It also recalls those that lack their endgames.
 func (t *tournament) unfinished(ctx context.Context) (map[matchjob.Pairing]int, error) {
 	has, wanted := map[matchjob.Pairing]int{}, map[string]bool{}
 	for _, pairing := range scheduled(t.folder.Settings) {
@@ -150,7 +155,7 @@ func (t *tournament) unfinished(ctx context.Context) (map[matchjob.Pairing]int, 
 		available[player.ID] = true
 	}
 	for _, entrant := range t.folder.Entrants {
-		if wanted[entrant.ID] && !available[entrant.ID] {
+		if (wanted[entrant.ID] || t.lacksEndgames(entrant)) && !available[entrant.ID] {
 			available[entrant.ID] = t.recall(ctx, entrant)
 			if ctx.Err() != nil {
 				return nil, ctx.Err()

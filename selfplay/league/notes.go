@@ -20,7 +20,7 @@ func (r *Result) Notes() (notes []string) {
 	if r.SPRT != nil {
 		notes = append(notes, r.SPRT.sentence())
 	}
-	notes = slices.Concat(notes, r.timingNotes(), r.adjudicationNotes())
+	notes = slices.Concat(notes, r.timingNotes(), r.adjudicationNotes(), r.endgameNotes())
 	if len(r.Pairs) > 0 {
 		notes = append(notes, r.modelSentence())
 		if r.Ratings[0].NashWeight == nil {

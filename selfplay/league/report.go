@@ -53,7 +53,7 @@ func (r *Result) save() error {
 // WriteHTML writes a result of Run or Load as one page that loads nothing from elsewhere.
 func (r *Result) WriteHTML(w io.Writer) error {
 	page := report.Page{
-		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(), Timings: r.TimingTable(), MissingGames: r.MissingGames,
+		Game: r.Game, Notes: r.Notes(), Measure: "Elo", Details: r.RatingTable(), Endgames: r.EndgameTable(), Timings: r.TimingTable(), MissingGames: r.MissingGames,
 		Summary: fmt.Sprintf("Agents: %d. Games: %d. Seed: %d. Random opening steps: %d.", len(r.Ratings), r.Games, r.Seed, r.Opening),
 	}
 	if r.MaxOpening > 0 {
@@ -89,7 +89,7 @@ func (r *Result) WriteHTML(w io.Writer) error {
 	for _, forfeit := range r.Forfeits {
 		page.Forfeits = append(page.Forfeits, []string{forfeit.Agent, strconv.Itoa(forfeit.Games), forfeit.Reason})
 	}
-	page.Charts = slices.Concat(r.chart(page.Measure, Rating.strength), r.chart("Exploitability", Rating.exploitability))
+	page.Charts = slices.Concat(r.chart(page.Measure, Rating.strength), r.chart("Exploitability", Rating.exploitability), r.endgameCharts())
 	return page.Write(w)
 }
 

@@ -29,9 +29,11 @@ type Result struct {
 	DrawRate float64   `json:"draw_rate"`
 	SPRT     *Verdict  `json:"sprt,omitempty"`
 	Forfeits []Forfeit `json:"forfeits"`
-	// Adjudication is nil if games are played to their end. Adjudicated counts those that were not.
-	Adjudication *Adjudication `json:"adjudication,omitempty"`
-	Adjudicated  []Adjudicated `json:"adjudicated,omitempty"`
+	// Adjudication is nil unless scores end games, and TablebasePieces 0 unless a
+	// tablebase does. Adjudicated counts the games that either ended.
+	Adjudication    *Adjudication `json:"adjudication,omitempty"`
+	TablebasePieces int           `json:"tablebase_pieces,omitempty"`
+	Adjudicated     []Adjudicated `json:"adjudicated,omitempty"`
 	// IgnoredMaxSteps, with any exploitability, is the step limit that it ignores.
 	IgnoredMaxSteps int `json:"ignored_max_steps,omitempty"`
 	// TimeMargin is that of Config in seconds, if any agent has a limit in seconds.
@@ -92,6 +94,8 @@ type Rating struct {
 	// Exploitability is nil if it was not asked for, or for the reason in Unmeasured.
 	Exploitability *float64 `json:"exploitability,omitempty"`
 	Unmeasured     string   `json:"unmeasured,omitempty"`
+	// Endgames is nil if they were not measured.
+	Endgames *Endgames `json:"endgames,omitempty"`
 }
 
 // Pair is the record of A against B. Wins, Draws, Losses and Truncated sum to

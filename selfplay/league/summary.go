@@ -40,7 +40,7 @@ func summarise(results *store.ResultLog, dir string) (*Result, error) {
 	if results.Record {
 		s.Dataset = store.Games(dir)
 	}
-	s.IgnoredMaxSteps = results.IgnoredMaxSteps
+	s.IgnoredMaxSteps, s.TablebasePieces = results.IgnoredMaxSteps, results.TablebasePieces
 	s.listAgents()
 	s.listPairs()
 	if err := s.rate(); err != nil {
@@ -89,6 +89,7 @@ func (s *summary) listAgents() {
 	s.index = map[string]int{}
 	for i, e := range s.agents {
 		r := Rating{Agent: e.Label(), Checkpoint: (*Checkpoint)(e.Checkpoint), Exploitability: e.Exploitability, Unmeasured: cmp.Or(e.Failure, e.Unmeasured)}
+		r.Endgames = endgamesOf(e.Endgames, s.TablebasePieces)
 		if s.Seats == 1 {
 			episodes := s.results.Outcomes[matchjob.Pairing{A: e.ID}]
 			r.Return, r.Games = meanReturn(episodes, s.results.ReturnScale)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/selfplay/league"
@@ -25,11 +27,14 @@ type LeagueSettings struct {
 	TimeMargin *string  `json:"time_margin"`
 	Adjudicate *bool
 	Thresholds Thresholds
+	// Tablebase is the path of a folder, which a league does not store.
+	Tablebase *string
+	Endgames  *int
 
 	Challenger, Record bool
 }
 
-// Config resolves the settings. The caller adds the players.
+// Config resolves the settings. The caller adds the players and the tablebase.
 func (s LeagueSettings) Config(ctx context.Context, game env.Game) (league.Config, error) {
 	cfg, err := league.Defaults(game, s.Out, s.SPRT)
 	if err != nil {
@@ -54,15 +59,27 @@ func (s LeagueSettings) Config(ctx context.Context, game env.Game) (league.Confi
 			cfg.Opening = 0
 		}
 	}
+	if s.Endgames != nil && s.Tablebase == nil {
+		return cfg, input.Errorf("--endgames needs --tablebase")
+	}
 	if s.Opening != nil {
 		cfg.LengthenOpening = false
 	}
 	override(&cfg.Games, s.Games)
 	override(&cfg.Opening, s.Opening)
+	override(&cfg.Endgames, s.Endgames)
 	override(&cfg.Seed, s.Seed)
 	override(&cfg.Anchor, s.Anchor)
 	cfg.Challenger, cfg.Record = s.Challenger, s.Record
 	return cfg, nil
+}
+
+// OpenTablebase returns nil if none was asked for. The opener's agents share its cache.
+func (s LeagueSettings) OpenTablebase(opener *catalog.Opener) (*tablebase.Tablebase, error) {
+	if s.Tablebase == nil {
+		return nil, nil
+	}
+	return opener.Tablebase(*s.Tablebase)
 }
 
 func override[T any](setting, given *T) {

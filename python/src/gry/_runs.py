@@ -115,6 +115,8 @@ def league(
     clock: str | Iterable[str] | None = None,
     time_margin: float | None = None,
     adjudicate: bool | Adjudication | None = None,
+    tablebase: str | os.PathLike[str] | None = None,
+    endgames: int | None = None,
     exploitability: bool = False,
     out: str | os.PathLike[str] | None = None,
     record: bool = False,
@@ -137,6 +139,9 @@ def league(
         clock: "BASE+INCREMENT" in seconds, or such a list. An agent whose clock runs out loses.
         time_margin: Seconds that a move may be late without an overrun (0.005).
         adjudicate: Ends a game once both sides' scores agree on a win or a draw.
+        tablebase: A folder from `gry tablebase`. It ends a game once it proves the result, and measures how
+            often each agent keeps a won or drawn endgame. A league in out needs it every time.
+        endgames: The won positions, and as many drawn ones, of that measure (500); 0 measures none.
         exploitability: Also measures each agent against perfect play.
         out: The folder of a persistent league and its report. Name it again to resume or add to it.
         record: Keeps the games as a dataset in out.
@@ -160,6 +165,8 @@ def league(
         time_margin=None if time_margin is None else str(time_margin),
         adjudicate=True if isinstance(adjudicate, Adjudication) else adjudicate,
         thresholds=asdict(adjudicate) if isinstance(adjudicate, Adjudication) else {},
+        tablebase=None if tablebase is None else os.fspath(tablebase),
+        endgames=endgames,
         exploitability=exploitability,
         out="" if out is None else os.fspath(out),
         record=record,

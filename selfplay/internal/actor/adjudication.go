@@ -1,11 +1,18 @@
 package actor
 
-import "math"
+import (
+	"math"
+
+	"github.com/gry/gry/agents/tablebase"
+	"github.com/gry/gry/env"
+)
 
 // The reasons of an adjudication.
 const (
-	WinByScores  = "a win by both sides' scores"
-	DrawByScores = "a draw by both sides' scores"
+	WinByScores     = "a win by both sides' scores"
+	DrawByScores    = "a draw by both sides' scores"
+	WinByTablebase  = "a win by the tablebase"
+	DrawByTablebase = "a draw by the tablebase"
 )
 
 // Adjudication holds the thresholds at which both sides' scores end a game of
@@ -54,6 +61,18 @@ func (a *Adjudication) rule(first, second streaks) ruling {
 		return ruling{0, DrawByScores}
 	}
 	return ruling{}
+}
+
+// probe returns a ruling without a reason unless the tables prove the result.
+func probe(tables *tablebase.Tablebase, state env.State) (ruling, error) {
+	value, found, err := tables.Probe(state)
+	switch {
+	case !found || value.Cursed:
+		return ruling{}, err
+	case value.Result == tablebase.Draw:
+		return ruling{0, DrawByTablebase}, nil
+	}
+	return ruling{value.Return() * float64(1-2*state.Turn()), WinByTablebase}, nil
 }
 
 func (r ruling) declare(returns []float64, scale float64) {

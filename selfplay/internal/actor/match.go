@@ -4,6 +4,9 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/gry/gry/agents/tablebase"
+	"github.com/gry/gry/env"
 )
 
 // Match is one game to play.
@@ -16,12 +19,17 @@ type Match struct {
 	// Opening is the number of first steps that are drawn uniformly from Seed,
 	// so that matches with equal seeds share deal and opening.
 	Opening int
-	// Controls, if set, holds each seat's time control. It and Adjudication,
-	// which is for two seats, need a Runner that referees.
+	// Controls, if set, holds each seat's time control. It and the fields below
+	// need a Runner that referees, and those that end a game are for two seats.
 	Controls     []TimeControl
 	Adjudication *Adjudication
 	// TimeMargin is how late a move may be without an overrun.
 	TimeMargin time.Duration
+	// Tablebase, if set, adjudicates a game once it proves the result. A game that
+	// it holds before any agent has moved is played out, or it would test neither.
+	Tablebase *tablebase.Tablebase
+	// FirstMove, if set, ends the game after one whole move. Unless that was a forfeit, it is given the state then.
+	FirstMove func(env.State)
 }
 
 func (m Match) timed() bool { return slices.ContainsFunc(m.Controls, TimeControl.Timed) }

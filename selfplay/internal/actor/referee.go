@@ -3,12 +3,15 @@ package actor
 import (
 	"time"
 
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
 )
 
 // referee follows one game by whole moves: it keeps the clocks, measures the moves and adjudicates.
 type referee struct {
 	adjudication *Adjudication
+	tablebase    *tablebase.Tablebase
+	firstMove    func(env.State)
 	clocks       []clock // by seat; empty unless the game is timed
 	margin       time.Duration
 	// state is nil in a game where each action is a move.
@@ -32,8 +35,9 @@ type move struct {
 	depth             int
 }
 
-func (r *referee) begin(match *Match, state env.State) {
-	*r = referee{adjudication: match.Adjudication, clocks: r.clocks[:0], margin: match.TimeMargin}
+// begin takes the state after the opening.
+func (r *referee) begin(match *Match, state env.State) error {
+	*r = referee{adjudication: match.Adjudication, firstMove: match.FirstMove, clocks: r.clocks[:0], margin: match.TimeMargin}
 	r.state, _ = state.(wholeMover)
 	if match.timed() {
 		for _, control := range match.Controls {
@@ -41,6 +45,14 @@ func (r *referee) begin(match *Match, state env.State) {
 		}
 		r.ended = make(chan struct{})
 	}
+	if match.Tablebase == nil {
+		return nil
+	}
+	_, held, err := match.Tablebase.Probe(state)
+	if !held {
+		r.tablebase = match.Tablebase
+	}
+	return err
 }
 
 func (r *referee) timed() bool { return len(r.clocks) > 0 }
@@ -79,15 +91,22 @@ func (r *referee) answered(agent int, d *env.Decision, took time.Duration) {
 
 // stepped ends the whole move if the step has, and may then adjudicate. A huffing
 // choice of the opponent's is a move of its own.
-func (r *referee) stepped(s *Slot, queues []queue) {
+func (r *referee) stepped(s *Slot, queues []queue) (err error) {
 	m := &r.move
 	midMove := r.state != nil && r.state.MidMove()
 	if !m.begun || midMove && !s.Done() && s.Env.Seat() == m.seat {
-		return
+		return nil
 	}
 	queues[m.agent].effort.Moves.count(m, r.timed())
 	if r.timed() {
 		r.clocks[m.seat].charge(m.spent)
+	}
+	if r.firstMove != nil && s.Forfeit == nil {
+		r.firstMove(s.Env.State())
+		s.AdjudicateDraw("only one move was asked for")
+	}
+	if r.tablebase != nil && !s.Done() && !midMove {
+		s.ruling, err = probe(r.tablebase, s.Env.State())
 	}
 	if a := r.adjudication; a != nil && !s.Done() {
 		a.note(&r.streaks[m.seat], m)
@@ -99,4 +118,5 @@ func (r *referee) stepped(s *Slot, queues []queue) {
 		}
 	}
 	*m = move{}
+	return err
 }

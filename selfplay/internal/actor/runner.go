@@ -188,10 +188,6 @@ func (r *Runner) start(ctx context.Context) error {
 	if err := s.Reset(match.Seed, match.Start); err != nil {
 		return err
 	}
-	if r.Referee {
-		r.latest = s
-		s.referee.begin(match, s.Env.State())
-	}
 	var random *rand.Rand
 	for s.Env.Steps() < match.Opening && !s.Done() {
 		if random == nil {
@@ -201,6 +197,12 @@ func (r *Runner) start(ctx context.Context) error {
 		d.Action = d.Legal[random.IntN(len(d.Legal))]
 		if err := s.Step(d); err != nil {
 			return cannotRecord(s, err)
+		}
+	}
+	if r.Referee {
+		r.latest = s
+		if err := s.referee.begin(match, s.Env.State()); err != nil {
+			return err
 		}
 	}
 	return r.Stepped(s)
@@ -233,7 +235,9 @@ func (r *Runner) Answered(s *Slot, d *env.Decision) {
 func (r *Runner) Stepped(s *Slot) error {
 	r.steps++
 	if r.Referee {
-		s.referee.stepped(s, r.queues)
+		if err := s.referee.stepped(s, r.queues); err != nil {
+			return err
+		}
 	}
 	if !s.Done() {
 		if !r.tryEnqueue(s) {

@@ -20,9 +20,9 @@ type Page struct {
 	// Agents is in the order of rank, which Pairs refer to.
 	Agents []Agent
 	Pairs  []Pair
-	// Details, Pentanomial, Timings and Forfeits are tables, with their headings first.
-	Details, Pentanomial, Timings, Forfeits [][]string
-	Charts                                  []chart.Chart
+	// Details, Pentanomial, Endgames, Timings and Forfeits are tables, with their headings first.
+	Details, Pentanomial, Endgames, Timings, Forfeits [][]string
+	Charts                                            []chart.Chart
 }
 
 // Agent is a line of the ranking.

@@ -21,12 +21,17 @@ type ResultLog struct {
 	Episodes int
 }
 
-// Settings describes a league. Game, ReturnScale and Format never change; the
-// rest is as the latest command left it.
+// Settings describes a league. Game, ReturnScale, Format and TablebasePieces
+// never change; the rest is as the latest command left it.
 type Settings struct {
 	Game        env.Identity `json:"game"`
 	ReturnScale float64      `json:"return_scale"`
 	matchjob.Format
+	// TablebasePieces is that of the tablebase that adjudicates the games, or 0.
+	TablebasePieces int `json:"tablebase_pieces,omitempty"`
+	// EndgameSize is that of the sample behind the entrants' Endgames.
+	EndgameSize int `json:"endgame_size,omitempty"`
+
 	Games    int       `json:"games"`
 	Entrants []Entrant `json:"entrants"`
 	// Timed says that some entrant's moves are limited in seconds, by a time control or by its own option.
@@ -63,6 +68,22 @@ type Entrant struct {
 	Lasting bool `json:"lasting,omitempty"`
 	// Failure says why this run could not measure it, where another might.
 	Failure string `json:"-"`
+	// Endgames is nil if they have not been measured.
+	Endgames *Endgames `json:"endgames,omitempty"`
+}
+
+// Endgames counts an agent's moves in a sample of won and drawn endgames.
+type Endgames struct {
+	Wins     Kept `json:"wins"`
+	Draws    Kept `json:"draws"`
+	Forfeits int  `json:"forfeits,omitempty"`
+}
+
+// Kept counts the positions whose result the agent kept, and those whose result random did.
+type Kept struct {
+	Positions int `json:"positions"`
+	ByAgent   int `json:"by_agent"`
+	ByRandom  int `json:"by_random"`
 }
 
 // Label returns the name under which results show the entrant.

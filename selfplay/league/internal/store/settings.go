@@ -74,7 +74,7 @@ func (s Settings) version() int {
 
 // keepsMoveStats reports whether the league needs version 2 for good, so that its log may use it.
 func (s Settings) keepsMoveStats() bool {
-	return len(s.Openings) > 0 || s.MaxOpening > s.Opening || s.Adjudication != nil || s.Timed
+	return len(s.Openings) > 0 || s.MaxOpening > s.Opening || s.Adjudication != nil || s.TablebasePieces > 0 || s.Timed
 }
 
 func writeSettings(dir string, settings Settings) error {

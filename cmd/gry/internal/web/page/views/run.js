@@ -33,11 +33,12 @@ export async function run({ root, query, signal }) {
 
 function chartsOf(curves) {
   const keys = Object.keys(curves).sort();
-  const scores = keys.filter(key => key.startsWith("score/")).map(key => ({ name: key.slice("score/".length), points: curves[key] }));
+  const group = prefix => keys.filter(key => key.startsWith(prefix)).map(key => ({ name: key.slice(prefix.length), points: curves[key] }));
   const single = key => ({ title: titles.get(key) ?? key.replaceAll("_", " "), lines: [{ points: curves[key] }] });
   return [
     ...curves.exploitability ? [{ ...single("exploitability"), large: true }] : [],
-    { title: "Score against the baselines", lines: scores, range: [0, 1], large: !curves.exploitability },
+    { title: "Score against the baselines", lines: group("score/"), range: [0, 1], large: !curves.exploitability },
+    { title: "Endgames kept: 1 is perfect play", lines: group("kept/"), range: [0, 1] },
     ...keys.filter(key => !key.includes("/") && key !== "exploitability").map(single),
   ].filter(({ lines }) => lines.length > 0).map(chart);
 }

@@ -1,0 +1,78 @@
+package train_test
+
+import (
+	"context"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/agents"
+	"github.com/gry/gry/agents/tablebase"
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/train"
+)
+
+// briefCheckers has games so short that evaluations cost little.
+const briefCheckers = "checkers:max_steps=8"
+
+func buildTables(t *testing.T, game env.Game, pieces int, dir string) string {
+	_, err := tablebase.Build(t.Context(), tablebase.Config{Game: game, Pieces: pieces, Dir: dir})
+	require.NoError(t, err)
+	return dir
+}
+
+func TestEveryAlgorithmMeasuresEndgamesAndLearnsTheSame(t *testing.T) {
+	game := open(t, briefCheckers)
+	tables, clone := buildTables(t, game, 2, t.TempDir()), short(t, game, 1000)
+	clone.Config.Algorithm, clone.Config.Data = "clone", record(t, game, agents.Random(), 20)
+	for _, job := range []train.Job{short(t, game, 1000), shortAlphaZero(t, game, 200), shortNNUE(t, game, 500), clone} {
+		name := job.Config.Algorithm
+		job.Config.Evaluation = train.EvaluationConfig{Snapshots: 1, Games: 2, FinalGames: 2}
+		plain := run(t, job)
+		assert.Nil(t, plain.Endgames, name)
+		job.Config.Tablebase, job.Out = tables, t.TempDir()
+		result := run(t, job)
+		assert.Equal(t, weights(t, plain.Out), weights(t, result.Out), name)
+
+		curves := rundir.Dir(job.Out).Curves()
+		for key, want := range map[string]float64{"kept/wins": result.Endgames.Wins.Value, "kept/draws": result.Endgames.Draws.Value} {
+			require.Len(t, curves[key], 2, name)
+			assert.InDelta(t, want, curves[key][1].Value, 0, name)
+		}
+		page, err := os.ReadFile(result.Report)
+		require.NoError(t, err)
+		for _, text := range []string{result.Endgames.String(), "perfect play", "s draws"} {
+			assert.Contains(t, string(page), text, name)
+		}
+	}
+}
+
+func TestARunWithATablebaseResumesExactlyFromAnotherFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	whole := short(t, open(t, briefCheckers), 4000)
+	whole.Config.Tablebase = buildTables(t, whole.Game, 2, "tables")
+	whole.Config.Evaluation = train.EvaluationConfig{Snapshots: 2, Games: 2, FinalGames: 2}
+	want := run(t, whole)
+
+	broken := whole
+	ctx, cancel := context.WithCancel(t.Context())
+	broken.Out, broken.Progress = t.TempDir(), func(train.Progress) { cancel() }
+	_, err := train.Run(ctx, broken)
+	require.ErrorIs(t, err, context.Canceled)
+	t.Chdir(t.TempDir())
+	broken.Resume = true
+	assert.Equal(t, want.Endgames, run(t, broken).Endgames)
+	assert.Equal(t, weights(t, whole.Out), weights(t, broken.Out))
+	assert.Len(t, rundir.Dir(broken.Out).Curves()["kept/wins"], 3)
+
+	broken.Config.Tablebase = buildTables(t, whole.Game, 2, "moved")
+	run(t, broken)
+	for _, other := range []string{"", buildTables(t, whole.Game, 3, "larger")} {
+		broken.Config.Tablebase = other
+		_, err := train.Run(t.Context(), broken)
+		assert.ErrorContains(t, err, "endgames of up to 2 pieces")
+	}
+}
