@@ -23,9 +23,12 @@ func (s *searcher) probe(ply int) (value int, settled bool) {
 	case err != nil:
 		s.err, s.halted, s.nextPoll = err, true, 0
 		return 0, true
-	case s.drawnRoot && v.Result == tablebase.Draw:
-		return 0, false // the search picks the draw that sets the most problems
-	case v.Cursed && !s.drawnRoot:
+	case s.cursor.Blocked():
+		return s.valueOfEnd(ply), true
+	case s.drawnRoot:
+		// The search picks among the draws, and no value that it gives one is as bad.
+		return int(v.Result) * (win - ply), v.Result != tablebase.Draw
+	case v.Cursed:
 		return int(v.Result) * cursedWin, true
 	}
 	return int(v.Result) * (tableWin - ply), true

@@ -91,3 +91,9 @@ func TestASearchThatIsCutShortProvesNoFalseResult(t *testing.T) {
 	}
 	assert.Greater(t, proofs, 100)
 }
+
+func TestTakingTheLastPieceOutranksATablebasesWin(t *testing.T) {
+	game := open(t, "checkers:fen=W:WK14,K15,K30:BK10")
+	e := newEngine(t, game, Config{Tablebase: buildTables(t, game, 3, t.TempDir()), Limits: env.Limits{Depth: 2}})
+	assert.InDelta(t, 99.99, decide(t, e, firstDecision(game)).Report.Score, 1e-9)
+}

@@ -42,18 +42,33 @@ func Build(ctx context.Context, config Config) (*Tablebase, error) {
 		return nil, err
 	}
 	b := &builder{Tablebase: t, config: config}
-	if err := b.checkFit(); err != nil {
+	manifestErr := b.readManifest(true)
+	if manifestErr != nil {
+		b.manifest = newManifest(b.game)
+	}
+	missing, err := b.missing(ctx)
+	if err != nil {
 		return nil, err
 	}
-	folder, err := safefile.Lock(config.Dir)
+	// Tables that pass their checksums are of this game, so they vouch for a new manifest.
+	vouched := manifestErr == nil || len(missing) < len(b.tables)
+	if !vouched && Exists(b.dir) {
+		return nil, manifestErr
+	}
+	pairs := withTwins(missing)
+	if err := b.checkFit(pairs); err != nil {
+		return nil, err
+	}
+	take := safefile.Claim
+	if vouched {
+		take = safefile.Lock
+	}
+	folder, err := take(b.dir)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Release()
-	if err := b.begin(folder); err != nil {
-		return nil, err
-	}
-	if err := b.run(ctx); err != nil {
+	if err := b.run(ctx, pairs); err != nil {
 		return nil, err
 	}
 	return Open(config.Dir, config.Game)
@@ -73,47 +88,38 @@ type builder struct {
 type worker struct {
 	cursor draughts.Cursor
 	pieces draughts.Pieces
+	planes [(1 + maxPlanes) * blockSize]byte
 	buffer []byte
 }
 
-// begin writes the manifest of a new folder, or checks that of an old one.
-func (b *builder) begin(folder *safefile.Folder) error {
-	if Exists(b.dir) {
-		return b.readManifest(true)
-	}
-	if err := folder.CheckEmpty(); err != nil {
-		return err
-	}
-	b.manifest = manifest{Format: formatName, Version: formatVersion, Game: b.game.Spec().Name, GameVersion: b.game.Spec().Version}
-	return b.writeManifest()
-}
-
-func (b *builder) run(ctx context.Context) error {
-	b.workers = make([]worker, threads.Count(b.config.Workers))
-	materials := b.indexer.materials(max(b.config.Pieces, b.manifest.Pieces))
-	var missing []material
-	for _, m := range materials {
+// missing opens the sound tables, and returns the materials of the others.
+func (b *builder) missing(ctx context.Context) (missing []material, err error) {
+	for _, m := range b.indexer.materials(max(b.config.Pieces, b.manifest.Pieces)) {
 		b.tables[m] = b.newTable(m)
 		if b.tables[m].both((*file).verify) != nil {
 			missing = append(missing, m)
 		}
 		if err := ctx.Err(); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	pairs := withTwins(missing)
+	return missing, nil
+}
+
+func (b *builder) run(ctx context.Context, pairs [][]material) error {
+	if err := b.writeManifest(); err != nil {
+		return err
+	}
+	b.workers = make([]worker, threads.Count(b.config.Workers))
 	for _, m := range slices.Concat(pairs...) {
 		b.total += 2 * b.indexer.size(m)
 	}
-	var cells []uint32
+	cells := make([]uint32, b.largest(pairs))
 	for _, pair := range pairs {
 		if err := b.finished(pair[0].pieces() - 1); err != nil {
 			return err
 		}
 		size, before := b.indexer.size(pair[0]), b.done.Load()
-		if n := int64(len(pair)) * size; n > int64(len(cells)) {
-			cells = make([]uint32, b.largest(pair[0].pieces()))
-		}
 		a := &analysis{builder: b, materials: pair}
 		for side := range int64(len(pair)) {
 			a.cells = append(a.cells, cells[side*size:][:size])

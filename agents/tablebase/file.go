@@ -66,8 +66,8 @@ type file struct {
 	cached []atomic.Pointer[[]byte]
 }
 
-func newFile(dir, name, game string, size int64, planes int) *file {
-	salt := crc32.Checksum([]byte(game+"\n"+name), castagnoli)
+func newFile(dir, name, rules string, size int64, planes int) *file {
+	salt := crc32.Checksum([]byte(rules+name), castagnoli)
 	return &file{path: filepath.Join(dir, name), salt: salt, size: size, planes: planes}
 }
 

@@ -1,9 +1,10 @@
 package tablebase
 
 import (
-	"os"
+	"fmt"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 
 	"github.com/shirou/gopsutil/v4/disk"
 	"github.com/shirou/gopsutil/v4/mem"
@@ -16,35 +17,40 @@ const (
 	diskPerIndex = 0.7
 	// memoryPerIndex is a cell, and its share of the compressed blocks.
 	memoryPerIndex = 4 + diskPerIndex
-	gib            = 1 << 30
+	// garbageFactor is how far the heap may grow past what is in use.
+	garbageFactor = 2
 )
 
 // largest returns the most indices that are solved together.
-func (b *builder) largest(pieces int) (size int64) {
-	for _, pair := range withTwins(b.indexer.materials(pieces)) {
+func (b *builder) largest(pairs [][]material) (size int64) {
+	for _, pair := range pairs {
 		size = max(size, int64(len(pair))*b.indexer.size(pair[0]))
 	}
 	return size
 }
 
-// checkFit compares estimates of the build's memory and files with the room that there is. A system that will not say has room.
-func (b *builder) checkFit() error {
-	var files float64
-	for _, m := range b.indexer.materials(b.config.Pieces) {
-		if _, err := os.Stat(b.newTable(m).wdl.path); err != nil {
-			files += diskPerIndex * float64(b.indexer.size(m))
-		}
+// checkFit compares estimates of the memory and files that some pairs need with the room that there is. A system that will not say has room.
+func (b *builder) checkFit(pairs [][]material) error {
+	if len(pairs) == 0 {
+		return nil
 	}
-	memory := memoryPerIndex*float64(b.largest(b.config.Pieces)) + min(files, cacheBytes)
+	var files, decoded float64
+	for _, m := range slices.Concat(pairs...) {
+		files += diskPerIndex * float64(b.indexer.size(m))
+	}
+	for m := range b.tables {
+		decoded += (1 + maxPlanes) * float64(b.indexer.size(m))
+	}
+	memory := garbageFactor * (memoryPerIndex*float64(b.largest(pairs)) + min(decoded, cacheBytes))
 	refuse := func(room float64, what string) error {
-		return input.Errorf("a tablebase of %s with %d pieces needs about %.1f GiB of memory and %.1f GiB of disk, and there are %.1f GiB of %s; ask for fewer pieces",
-			b.game.Spec().Name, b.config.Pieces, memory/gib, files/gib, room/gib, what)
+		return input.Errorf("a tablebase of %s with %d pieces needs up to %s of memory and %s of disk, and there are %s of %s",
+			b.game.Spec().Name, pairs[len(pairs)-1][0].pieces(), inBytes(memory), inBytes(files), inBytes(room), what)
 	}
 	room := float64(debug.SetMemoryLimit(-1))
 	if system, err := mem.VirtualMemory(); err == nil {
 		room = min(room, float64(system.Available))
 	}
-	if files > 0 && memory > room {
+	if memory > room {
 		return refuse(room, "memory")
 	}
 	for dir := b.dir; ; dir = filepath.Dir(dir) {
@@ -56,4 +62,11 @@ func (b *builder) checkFit() error {
 			return nil
 		}
 	}
+}
+
+func inBytes(n float64) string {
+	if n < 1<<30 {
+		return fmt.Sprintf("%.1f MiB", n/(1<<20))
+	}
+	return fmt.Sprintf("%.1f GiB", n/(1<<30))
 }

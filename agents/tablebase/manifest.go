@@ -3,6 +3,8 @@ package tablebase
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,17 +20,30 @@ const (
 	formatVersion = 1
 )
 
-// manifest says what a folder holds. Each table's checksum covers its Game.
+// manifest says what a folder holds.
 type manifest struct {
 	Format      string `json:"format"`
 	Version     int    `json:"version"`
 	Game        string `json:"game"`
 	GameVersion int    `json:"game_version"`
 	// Pieces is the most for which every table is finished, or 0.
-	Pieces int `json:"pieces"`
+	Pieces   int    `json:"pieces"`
+	Checksum uint32 `json:"checksum"`
+}
+
+func newManifest(game *draughts.Game) manifest {
+	return manifest{Format: formatName, Version: formatVersion, Game: game.Spec().Name, GameVersion: game.Spec().Version}
+}
+
+// rules starts the text of the manifest's checksum, and of each table's.
+func (m *manifest) rules() string { return fmt.Sprintf("%s\n%d\n", m.Game, m.GameVersion) }
+
+func (m *manifest) checksum() uint32 {
+	return crc32.Checksum(fmt.Append(nil, m.rules(), m.Pieces), castagnoli)
 }
 
 func (t *Tablebase) writeManifest() error {
+	t.manifest.Checksum = t.manifest.checksum()
 	data, err := json.MarshalIndent(t.manifest, "", "  ")
 	if err != nil {
 		return err
@@ -59,8 +74,8 @@ func (m *manifest) read(dir string) (*draughts.Game, error) {
 	switch {
 	case m.Format == formatName && m.Version > formatVersion:
 		return nil, input.Errorf("%s has version %d of the format, and this gry reads up to %d; use a newer one", path, m.Version, formatVersion)
-	case err != nil || m.Format != formatName || m.Version < 1 || m.Pieces < 0 || m.Pieces > MaxPieces:
-		return nil, input.Errorf("%s is damaged", path)
+	case err != nil || m.Format != formatName || m.Version < 1 || m.Checksum != m.checksum() || m.Pieces < 0 || m.Pieces > MaxPieces:
+		return nil, input.Errorf("%s is damaged; the gry tablebase command that built the folder writes it again", path)
 	}
 	built, err := draughts.New(m.Game)
 	if err != nil {

@@ -111,15 +111,16 @@ func TestRandomRulesAgreeWithAPlainSolver(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow under the race detector")
 	}
+	more := 2
+	if *slow {
+		more = 3
+	}
 	for options, pieces := range map[string]int{
-		"capture=huff,huff=opponent-choice,superking=false": 3, "capture=optional,back_move=true,superking=false": 3,
-		"superking=true": 2, "blocked=count,blocked_more=win,blocked_equal=loss": 2, "blocked=draw,capture=huff": 2,
+		"capture=huff,huff=opponent-choice,superking=false": 3, "capture=optional,back_move=true,superking=false": more,
+		"blocked=count,blocked_more=win,back_move=false,superking=false": 3, "superking=true": more, "blocked=draw,capture=huff": more,
 		"lines=straight": 2, "lines=both,back_move=true": 2, "size=12": 2,
 	} {
 		for _, name := range randomRules(t, "warcaby:rules=random,"+options) {
-			if *slow && game(t, name).Board().Words == 1 && !game(t, name).Board().Mirror {
-				pieces = 3
-			}
 			tables, solver := withoutDrawRules(t, build(t, name, pieces)), plainSolver{byHash: map[uint64]int{}}
 			all := states(tables)
 			for _, s := range all {

@@ -199,7 +199,7 @@ func (a *analysis) save(ctx context.Context) error {
 			w.buffer = zstd.EncodeAll(planes, w.buffer[:0])
 			return slices.Clone(w.buffer)
 		}
-		results, distances, count := encodeBlock(chunks[i].cells)
+		results, distances, count := encodeBlock(w.planes[:], chunks[i].cells)
 		wdl[i], dtm[i], counts[i] = compress(results), compress(distances), count
 		return nil
 	})

@@ -15,7 +15,7 @@ const (
 
 func (t *Tablebase) newTable(m material) table {
 	size := t.indexer.size(m)
-	return table{newFile(t.dir, m.String()+".wdl", t.manifest.Game, size, 1), newFile(t.dir, m.String()+".dtm", t.manifest.Game, size, maxPlanes)}
+	return table{newFile(t.dir, m.String()+".wdl", t.manifest.rules(), size, 1), newFile(t.dir, m.String()+".dtm", t.manifest.rules(), size, maxPlanes)}
 }
 
 // both calls a method of each file, until one fails.
@@ -48,10 +48,10 @@ func (t table) read(c *cache, index int64, whole bool) (entry, error) {
 	return e, nil
 }
 
-// encodeBlock returns the planes of both files. A byte that is never read repeats the one before, which compresses well.
-func encodeBlock(cells []uint32) (wdl, dtm []byte, counts Counts) {
+// encodeBlock returns the planes of both files, in dst. A byte that is never read repeats the one before, which compresses well.
+func encodeBlock(dst []byte, cells []uint32) (wdl, dtm []byte, counts Counts) {
 	n := len(cells)
-	wdl, dtm = make([]byte, n), make([]byte, maxPlanes*n)
+	wdl, dtm = dst[:n], dst[n:][:maxPlanes*n]
 	var result byte
 	var decided entry
 	for i, c := range cells {

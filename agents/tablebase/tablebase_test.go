@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -184,19 +185,33 @@ func TestOnlyGamesOfTheSamePlayAndCountersOpenIt(t *testing.T) {
 	}
 	_, err := Build(t.Context(), Config{Game: game(t, "checkers:quiet_limit=0"), Pieces: 3, Dir: dir})
 	assert.ErrorContains(t, err, "whose draw counters")
+}
 
-	path := filepath.Join(dir, manifestName)
-	text := contents(t, dir)[manifestName]
-	for cause, edited := range map[string]string{
-		"version 2 of the format": strings.Replace(text, `"version": 1`, `"version": 2`, 1),
-		"is damaged":              text[:20],
-		"another tablebase":       strings.Replace(text, "checkers", "checkers:rows=1", 1),
-		"no such file":            strings.Replace(text, `"pieces": 2`, `"pieces": 3`, 1),
+func TestADamagedManifestIsRefusedAndRepaired(t *testing.T) {
+	tables := build(t, "checkers", 2)
+	sound, path := contents(t, tables.dir), filepath.Join(tables.dir, manifestName)
+	edit := func(from, to string) string { return strings.Replace(sound[manifestName], from, to, 1) }
+	for edited, cause := range map[string]string{
+		edit(`"version": 1`, `"version": 2`): "version 2 of the format", edit("}", ""): "is damaged",
+		edit("checkers", "checkers:rows=1"): "is damaged", edit(`"pieces": 2`, `"pieces": 6`): "is damaged",
 	} {
 		require.NoError(t, os.WriteFile(path, []byte(edited), 0o600))
-		_, err := Open(dir, game(t, "checkers"))
+		_, err := Open(tables.dir, tables.game)
 		assert.ErrorContains(t, err, cause)
+		_, err = Build(t.Context(), Config{Game: game(t, "russian"), Pieces: 2, Dir: tables.dir})
+		assert.ErrorContains(t, err, cause)
+		_, err = Build(t.Context(), Config{Game: tables.game, Pieces: 2, Dir: tables.dir})
+		require.NoError(t, err)
+		assert.Equal(t, sound, contents(t, tables.dir))
 	}
+}
+
+func TestARepairThatCannotFitIsRefused(t *testing.T) {
+	tables := build(t, "checkers", 3)
+	require.NoError(t, os.Truncate(filepath.Join(tables.dir, "KMvK.dtm"), 1))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 20))
+	_, err := Build(t.Context(), Config{Game: tables.game, Pieces: 2, Dir: tables.dir})
+	assert.ErrorContains(t, err, "with 3 pieces needs up to")
 }
 
 func TestABuildThatCannotFitLeavesNothing(t *testing.T) {
