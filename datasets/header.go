@@ -60,6 +60,15 @@ func (h Header) ObservationSize() int {
 	return (&env.Spec{Planes: h.Planes}).ObservationSize()
 }
 
+// version returns the first version of the format that has h. A program that
+// knew no labeller would take its labels for the players' own.
+func (h Header) version() int {
+	if h.Labeller != nil {
+		return 2
+	}
+	return 1
+}
+
 // CheckGame returns why the episodes cannot be replayed in game, if they cannot.
 func (h Header) CheckGame(game env.Game) error {
 	now := NewHeader(game, nil, 0)

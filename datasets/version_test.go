@@ -62,3 +62,12 @@ func TestTheVersionRisesWithTheFirstEpisodeThatNeedsIt(t *testing.T) {
 		})
 	}
 }
+
+func TestALabelledDatasetHasVersion2WithoutAnyReport(t *testing.T) {
+	header := NewHeader(race, nil, 1)
+	header.Labeller = &Labeller{Agent: "teacher"}
+	episodes := play(t, race, 2)
+	dir := store(t, header, episodes, 9)
+	assert.Equal(t, []int{2, 2}, versions(t, dir))
+	assert.Equal(t, episodes, load(t, dir))
+}

@@ -69,7 +69,7 @@ func newWriter(dir string, header Header, take func(string) (*safefile.Folder, e
 	}
 	w := &Writer{
 		dir: dir, folder: folder, encoder: encoder, began: time.Now(), lastCommit: time.Now(), now: time.Now,
-		manifest: manifest{Format: manifestFormat, Version: 1, Dataset: rand.Text(), Header: header},
+		manifest: manifest{Format: manifestFormat, Version: header.version(), Dataset: rand.Text(), Header: header},
 		create:   func(path string) (pendingFile, error) { return safefile.Create(path) },
 	}
 	if err := prepare(w); err != nil {

@@ -147,7 +147,7 @@ func (s Source) admits(other Source) error {
 	return input.Errorf("cannot join %s and %s: %s", s.Dir, other.Dir, difference)
 }
 
-// Header returns that of the first dataset. The others differ at most in agents and seed.
+// Header returns that of the first dataset. The others differ at most in agents, seed and labeller.
 func (s *Subset) Header() datasets.Header { return s.Sources[0].Header }
 
 // Chunk is a part of one source, for [Subset.Unpack].
