@@ -10,7 +10,8 @@ import (
 	"github.com/gry/gry/selfplay/league"
 )
 
-func (r *run) sampleEndgames(ctx context.Context) (*league.EndgameSample, error) {
+// sampleEndgames draws from the tables of up to maxPieces.
+func (r *run) sampleEndgames(ctx context.Context, maxPieces int) (*league.EndgameSample, error) {
 	if r.Config.Tablebase == "" {
 		return nil, nil
 	}
@@ -18,7 +19,7 @@ func (r *run) sampleEndgames(ctx context.Context) (*league.EndgameSample, error)
 	if err != nil {
 		return nil, err
 	}
-	sample, err := league.SampleEndgames(ctx, tables, league.DefaultEndgames)
+	sample, err := league.SampleEndgames(ctx, tables.UpTo(maxPieces), league.DefaultEndgames)
 	if err == nil && sample.Len() == 0 {
 		return nil, input.Errorf("the tablebase %s has too few endgames in which a move loses the result; build it with more pieces", r.Config.Tablebase)
 	}
@@ -30,15 +31,15 @@ func (r *run) checkSameEndgames(ctx context.Context, saved savedRun) error {
 	if r.Config.Tablebase == saved.config.Tablebase {
 		return nil
 	}
-	given, err := r.sampleEndgames(ctx)
-	switch was := saved.state.Endgames; {
-	case err != nil || reflect.DeepEqual(given, was):
-		return err
-	case was == nil:
+	was := saved.state.Endgames
+	if was == nil {
 		return input.Errorf("the run has no tablebase, and cannot resume with one; gry league --checkpoints RUN --tablebase DIR measures its networks")
-	default:
-		return input.Errorf("the run measures endgames of up to %d pieces, and cannot resume with others or none; leave --tablebase out", was.Pieces)
 	}
+	given, err := r.sampleEndgames(ctx, was.Pieces)
+	if err != nil || reflect.DeepEqual(given, was) {
+		return err
+	}
+	return input.Errorf("the run measures endgames of up to %d pieces, and cannot resume with others or none; leave --tablebase out", was.Pieces)
 }
 
 // endgameChart shows the shares of wins and draws kept, between random's and perfect play's.

@@ -68,11 +68,24 @@ func TestARunWithATablebaseResumesExactlyFromAnotherFolder(t *testing.T) {
 	assert.Equal(t, weights(t, whole.Out), weights(t, broken.Out))
 	assert.Len(t, rundir.Dir(broken.Out).Curves()["kept/wins"], 3)
 
-	broken.Config.Tablebase = buildTables(t, whole.Game, 2, "moved")
-	run(t, broken)
-	for _, other := range []string{"", buildTables(t, whole.Game, 3, "larger")} {
-		broken.Config.Tablebase = other
-		_, err := train.Run(t.Context(), broken)
-		assert.ErrorContains(t, err, "endgames of up to 2 pieces")
+	broken.Config.Tablebase = buildTables(t, whole.Game, 3, "larger")
+	assert.Equal(t, want.Endgames, run(t, broken).Endgames)
+}
+
+func TestARunResumesOnlyWithItsOwnEndgames(t *testing.T) {
+	without := short(t, open(t, briefCheckers), 1)
+	without.Config.Evaluation = train.EvaluationConfig{Snapshots: 1}
+	with := without
+	with.Config.Tablebase, with.Out = buildTables(t, with.Game, 3, t.TempDir()), t.TempDir()
+	smaller := buildTables(t, with.Game, 2, t.TempDir())
+	refuses := func(job train.Job, tables, cause string) {
+		job.Resume, job.Config.Tablebase = true, tables
+		_, err := train.Run(t.Context(), job)
+		assert.ErrorContains(t, err, cause)
 	}
+	run(t, with)
+	refuses(with, "", "endgames of up to 3 pieces")
+	refuses(with, smaller, "endgames of up to 3 pieces")
+	run(t, without)
+	refuses(without, smaller, "the run has no tablebase")
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/agents/engine"
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
@@ -98,7 +99,7 @@ func (r *run) begin(ctx context.Context) (err error) {
 	if r.Openings, err = r.readOpenings(ctx); err != nil {
 		return err
 	}
-	if r.Endgames, err = r.sampleEndgames(ctx); err != nil {
+	if r.Endgames, err = r.sampleEndgames(ctx, tablebase.MaxPieces); err != nil {
 		return err
 	}
 	if r.net, err = r.firstNetwork(); err != nil {

@@ -25,7 +25,7 @@ func (t *Tablebase) lookUp(c *draughts.Cursor, whole bool) (entry, error) {
 	if m.side(0) == 0 || m.side(1) == 0 {
 		return entry{result: Result(c.Result())}, nil
 	}
-	return t.tables[m].read(&t.cache, index, whole)
+	return t.tables[m].read(t.cache, index, whole)
 }
 
 // afterMove returns the entry of a move, for the side that plays it.

@@ -21,8 +21,8 @@ type Tablebase struct {
 	counted bool
 	indexer *indexer
 	tables  map[material]table
-	cache   cache
-	cursors sync.Pool
+	cache   *cache
+	cursors *sync.Pool
 }
 
 func newTablebase(dir string, game env.Game) (*Tablebase, error) {
@@ -36,7 +36,7 @@ func newTablebase(dir string, game env.Game) (*Tablebase, error) {
 		return nil, input.Errorf("a tablebase needs a folder")
 	}
 	t := &Tablebase{dir: dir, game: g, counted: g.DrawCounters() != "", indexer: newIndexer(g.Board()), tables: map[material]table{}}
-	t.cache.room, t.cursors.New = cacheBytes, func() any { return new(draughts.Cursor) }
+	t.cache, t.cursors = &cache{room: cacheBytes}, &sync.Pool{New: func() any { return new(draughts.Cursor) }}
 	return t, nil
 }
 
@@ -69,6 +69,13 @@ func (t *Tablebase) Game() *draughts.Game { return t.game }
 
 // Pieces is the most on the board, counting both sides', that the tables hold.
 func (t *Tablebase) Pieces() int { return t.manifest.Pieces }
+
+// UpTo returns the tables of at most so many pieces, as if no more had been built. It shares t's memory.
+func (t *Tablebase) UpTo(pieces int) *Tablebase {
+	fewer := *t
+	fewer.manifest.Pieces = min(max(pieces, 0), t.Pieces())
+	return &fewer
+}
 
 // ID tells apart the tablebases of a game that give different answers.
 func (t *Tablebase) ID() string { return fmt.Sprintf("%d-piece", t.Pieces()) }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -45,7 +46,8 @@ func TestALeagueGivesARunsOwnFigureForItsEndgames(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const game = "checkers:max_steps=6"
 	succeed(t, "tablebase checkers --pieces 2 --out tables")
-	trained := succeed(t, "train "+game+" --steps 1 --tablebase tables --out run")
+	require.NoError(t, os.WriteFile("brief.toml", []byte("[evaluation]\ngames = 0\nfinal_games = 2\nsample_games = 0"), 0o600))
+	trained := succeed(t, "train "+game+" --steps 1 --config brief.toml --tablebase tables --out run")
 	require.NotNil(t, trained["endgames"])
 	rated := succeed(t, "league "+game+" --checkpoints run --agent random --games 2 --tablebase tables --out l")
 	assert.Contains(t, column(rated, "ratings", "endgames"), trained["endgames"])

@@ -87,8 +87,9 @@ func (cfg Config) tablebasePieces() int {
 	return cfg.Tablebase.Pieces()
 }
 
-// checkSameTablebase compares pieces alone, since a game's sound tables all agree.
-func (cfg Config) checkSameTablebase(was int) error {
+// limitTablebase keeps a league to the pieces that it began with. Nothing else
+// is compared, since a game's sound tables all agree.
+func (cfg *Config) limitTablebase(was int) error {
 	switch now := cfg.tablebasePieces(); {
 	case was == now:
 		return nil
@@ -96,9 +97,11 @@ func (cfg Config) checkSameTablebase(was int) error {
 		return input.Errorf("the league in %s is not adjudicated by a tablebase; keep that, or choose a new folder", cfg.Out)
 	case now == 0:
 		return input.Errorf("the league in %s is adjudicated by a tablebase of %d pieces; give one with --tablebase, or choose a new folder", cfg.Out, was)
-	default:
-		return input.Errorf("the league in %s is adjudicated by a tablebase of %d pieces, not %d; keep that, or choose a new folder", cfg.Out, was, now)
+	case now < was:
+		return input.Errorf("the league in %s is adjudicated by a tablebase of %d pieces, not %d; give one with at least as many, or choose a new folder", cfg.Out, was, now)
 	}
+	cfg.Tablebase = cfg.Tablebase.UpTo(was)
+	return nil
 }
 
 // listAdjudicated puts the commonest first.

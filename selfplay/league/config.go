@@ -72,8 +72,9 @@ type Config struct {
 	Endgames int
 
 	// Out, if set, is the folder of a persistent league. If it holds one, that
-	// must have the same Game, Seed, Openings, Opening, TimeMargin, Adjudication
-	// and Tablebase's pieces, and Players join its agents.
+	// must have the same Game, Seed, Openings, Opening, TimeMargin and
+	// Adjudication, and Players join its agents. It uses as many of the
+	// Tablebase's pieces as it began with.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool

@@ -59,6 +59,9 @@ func (t *tournament) applyConfig(settings *store.Settings) error {
 	if err := t.checkSame(*settings); err != nil {
 		return err
 	}
+	if err := t.limitTablebase(settings.TablebasePieces); err != nil {
+		return err
+	}
 	earlier := settings.Entrants
 	t.players = identified(t.Players, earlier)
 	settings.Entrants = t.enter(earlier)
@@ -105,7 +108,7 @@ func (t *tournament) checkSame(old store.Settings) error {
 	case t.Record && !old.Record:
 		return input.Errorf("the league in %s has not kept its games so far, so it cannot record; choose a new folder", t.Out)
 	}
-	return t.checkSameTablebase(old.TablebasePieces)
+	return nil
 }
 
 // enter returns the players, and then the earlier entrants that are not among them.

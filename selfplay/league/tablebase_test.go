@@ -104,6 +104,23 @@ func TestAPersistentLeagueKeepsToItsTablebase(t *testing.T) {
 	assert.ErrorContains(t, err, "is not adjudicated by a tablebase")
 }
 
+func TestALeagueGoesOnWithATablebaseThatHasGrown(t *testing.T) {
+	tables, dir := buildTables(t, `checkers:max_steps=60,fen="W:WK18,K30:BK1,K10"`, 2)
+	cfg := league.Config{Game: tables.Game(), Players: pairOf(agents.Random(), agents.Random()), Tablebase: tables, Games: 100, Endgames: 10, Out: t.TempDir()}
+	whole, _ := persistent(t, cfg)
+	require.NotEmpty(t, whole.Adjudicated)
+	cfg.Games, cfg.Endgames, cfg.Out = 2, 0, t.TempDir()
+	persistent(t, cfg)
+
+	grown, err := tablebase.Build(t.Context(), tablebase.Config{Game: tables.Game(), Pieces: 3, Dir: dir})
+	require.NoError(t, err)
+	cfg.Games, cfg.Endgames, cfg.Tablebase = 100, 10, grown
+	resumed, _ := persistent(t, cfg)
+	assert.Equal(t, []any{2, whole.Pairs, whole.Adjudicated, whole.EndgameTable()},
+		[]any{resumed.TablebasePieces, resumed.Pairs, resumed.Adjudicated, resumed.EndgameTable()})
+	assert.Equal(t, 3, grown.Pieces())
+}
+
 func TestADamagedTableStopsTheLeague(t *testing.T) {
 	built, dir := buildTables(t, "checkers:"+fourPieces, 3)
 	path := filepath.Join(dir, "KvKK.wdl")
