@@ -46,6 +46,8 @@ type LabelResult struct {
 // reports in place of the players'. The header names it as [datasets.Header.Labeller].
 //
 //   - An answer without a policy is stored as 1 for the action chosen.
+//   - An agent that leaves out only some values, as of a forced action, gets
+//     those of the next step or of the game's end, if its action was played.
 //   - A step that an [env.PartialAgent] does not cover gets no label.
 //   - Where another action was played than the labeller's, the seat's Memory is dropped.
 //

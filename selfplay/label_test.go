@@ -129,6 +129,35 @@ func TestALabelIsTheAgentsAnswerAtThatStep(t *testing.T) {
 	}
 }
 
+func TestMissingValuesAreBackedUpAlongTheLabellersOwnActions(t *testing.T) {
+	stones := func(observation []byte) int { return slices.Index(observation, 1) }
+	cfg := toLabel(t, selfplay.Config{Game: toy.Nim(9), Episodes: 100}, answering(func(d *env.Decision) {
+		d.Action = d.Legal[0]
+		if left := stones(d.Observation); left%3 == 0 {
+			d.Values = append(d.Values, float32(left), -float32(left))
+		}
+	}))
+	label(t, cfg)
+	for _, e := range episodesIn(t, cfg.Out) {
+		for i, step := range e.Steps {
+			left := stones(step.Observation)
+			want := []float32{float32(left - left%3), -float32(left - left%3)}
+			if left < 3 {
+				want = []float32{float32(e.Returns[0]), float32(e.Returns[1])}
+			}
+			takesMore := func(s datasets.Step) bool { return s.Action != 0 }
+			if slices.ContainsFunc(e.Steps[i:min(i+left%3, len(e.Steps))], takesMore) {
+				want = nil
+			}
+			require.Equal(t, want, step.Values, "step %d of episode %d", i, e.Index)
+		}
+	}
+
+	cfg.Out, cfg.Labeller.Agent = t.TempDir(), answering(func(d *env.Decision) { d.Action = d.Legal[0] })
+	result, _ := label(t, cfg)
+	assert.Zero(t, result.Valued, "an agent that gives no values gets none")
+}
+
 func TestTheLabellerSeesOnlyWhatItsSeatMay(t *testing.T) {
 	hidden, err := catalog.Open("troniki:players=3")
 	require.NoError(t, err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,7 +15,7 @@ func TestALabelledCopyNamesItsPlayersAndItsLabeller(t *testing.T) {
 	played := succeed(t, record+" --out played")
 	labelled := succeed(t, "label played --agent engine:nodes=50 --seed 2 --out copy")
 	assert.Subset(t, labelled, map[string]any{"episodes": 5.0, "steps": played["steps"], "labelled": played["steps"]})
-	assert.Positive(t, labelled["valued"])
+	assert.InEpsilon(t, played["steps"], labelled["valued"], 0.02)
 	assert.Equal(t, played["steps"], succeed(t, "verify copy")["steps"])
 
 	info := succeed(t, "info copy")
@@ -22,9 +23,16 @@ func TestALabelledCopyNamesItsPlayersAndItsLabeller(t *testing.T) {
 	assert.Subset(t, info["labeller"], map[string]any{"agent": "engine:nodes=50", "seed": 2.0})
 	assert.NotContains(t, succeed(t, "info played"), "labeller")
 	succeed(t, "export copy --format parquet --out table")
-	card, err := os.ReadFile("table/README.md")
-	require.NoError(t, err)
-	assert.Contains(t, string(card), "labelled by engine:nodes=50")
+	assert.Contains(t, contents(t, "table/README.md"), "labelled by engine:nodes=50")
+
+	succeed(t, "export copy --format pdn --out copy.pdn")
+	succeed(t, "import checkers copy.pdn --out imported")
+	succeed(t, "label imported --agent alphabeta:depth=1 --out again")
+	succeed(t, "export again played --format pdn --out again.pdn")
+	for file, labeller := range map[string]string{"copy.pdn": "engine:nodes=50", "again.pdn": "alphabeta:depth=1"} {
+		assert.Equal(t, 5, strings.Count(contents(t, file), "[Annotator "), file)
+		assert.Contains(t, contents(t, file), `[Annotator "`+labeller+`"]`)
+	}
 
 	refuse(t, record+" --resume --out copy", "those of the labeller")
 	refuse(t, "label played --agent random --out copy", "already in use")

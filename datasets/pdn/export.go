@@ -38,7 +38,7 @@ func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report
 			if err != nil {
 				return err
 			}
-			if text, err = x.appendGame(text[:0], pick.Episode); err != nil {
+			if text, err = x.appendGame(text[:0], pick.Episode, from.Sources[pick.Source].Header.Labeller); err != nil {
 				return input.Errorf("cannot export episode %d of %s: %w", pick.Index, from.Sources[pick.Source].Dir, err)
 			}
 			if _, err := w.Write(text); err != nil {
@@ -80,7 +80,7 @@ func newExporter(id env.Identity) (*exporter, error) {
 	return &exporter{rules, rules.gameTypeTag(), preset.NewState().(*draughts.State).FEN()}, nil
 }
 
-func (x *exporter) appendGame(dst []byte, e *datasets.Episode) ([]byte, error) {
+func (x *exporter) appendGame(dst []byte, e *datasets.Episode, labeller *datasets.Labeller) ([]byte, error) {
 	environment, err := position.Env(x.rules.Game, e.Start)
 	if err != nil {
 		return nil, err
@@ -95,6 +95,10 @@ func (x *exporter) appendGame(dst []byte, e *datasets.Episode) ([]byte, error) {
 		return nil, err
 	}
 	tags, opener := x.tags(e, start, partial), x.rules.first
+	if labeller != nil {
+		tags = slices.DeleteFunc(tags, func(t datasets.Tag) bool { return strings.EqualFold(t.Key, annotatorTag) })
+		tags = append(tags, datasets.Tag{Key: annotatorTag, Value: labeller.Agent})
+	}
 	if syntax.Find(tags, syntax.FEN) != "" { // by the standard, "1..." marks a move of Black
 		opener = white
 	}
@@ -176,6 +180,9 @@ func (x *exporter) tags(e *datasets.Episode, start *draughts.State, partial []st
 	}
 	return tags
 }
+
+// annotatorTag is the standard's tag for the author of the comments.
+const annotatorTag = "Annotator"
 
 // termination is the standard's tag for why a game ended. Its values are those of PGN.
 const termination = "Termination"

@@ -101,11 +101,22 @@ func (w *Worker) labelGroup(ctx context.Context, scripts []Script) error {
 		if p.Recorder.Fingerprint().Hash != p.script.hash {
 			return p.misfit()
 		}
-		if err := w.encoder.AddRecorded(p.Recorder, p.script.annotate); err != nil {
+		if err := w.encode(p); err != nil {
 			return err
 		}
 	}
 	return ctx.Err()
+}
+
+// encode backs up no values for an agent that gives none, which would get them only just before the end.
+func (w *Worker) encode(p *replay) error {
+	if p.counts.Valued == 0 || p.counts.Valued == p.counts.Labelled {
+		return w.encoder.AddRecorded(p.Recorder, p.script.annotate)
+	}
+	e := p.Recorder.Episode()
+	p.script.annotate(e)
+	p.counts.Valued += backUpValues(e)
+	return w.encoder.Add(e)
 }
 
 func (w *Worker) start(index int, script *Script) error {

@@ -107,8 +107,11 @@ func holdLeague(t *testing.T, out string, names ...string) {
 }
 
 // learn trains a tiny network, or trains it further.
-func learn(t *testing.T, out string, game env.Game, steps int) {
+func learn(t *testing.T, out string, game env.Game, steps int) { learnWith(t, out, game, steps, "") }
+
+func learnWith(t *testing.T, out string, game env.Game, steps int, tables string) {
 	cfg := train.DefaultConfig(game, "ppo")
+	cfg.Tablebase = tables
 	cfg.Steps, cfg.Workers, cfg.Network.Hidden, cfg.PPO.Games, cfg.PPO.Horizon, cfg.PPO.Minibatch = steps, 1, []int{8}, 8, 8, 32
 	cfg.Evaluation = train.EvaluationConfig{Snapshots: 1, Games: 2, FinalGames: 2}
 	saved, _ := filepath.Glob(filepath.Join(out, "*.gry"))

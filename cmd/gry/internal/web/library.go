@@ -42,6 +42,8 @@ type episodeView struct {
 	Length  int         `json:"length"`
 	Opening int         `json:"opening"`
 	Tags    [][2]string `json:"tags"`
+	// Labeller names the agent behind the analyses, unless they are the players' own.
+	Labeller string `json:"labeller,omitempty"`
 	// Unknown says why the game's rules are not at hand.
 	Unknown string `json:"unknown,omitempty"`
 }
@@ -69,6 +71,9 @@ func (s *server) episode(r *http.Request) (any, error) {
 	answer.Episodes = max(answer.Episodes, index+1)
 	for _, tag := range e.Tags {
 		answer.Tags = append(answer.Tags, [2]string{tag.Key, tag.Value})
+	}
+	if labeller := reader.Header().Labeller; labeller != nil {
+		answer.Labeller = labeller.Agent
 	}
 	err = answer.replay(reader.Header(), e, min(steps, len(e.Steps)))
 	return answer, err

@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/selfplay"
 )
 
 // markup would put an error on the console, if it were ever taken for HTML.
@@ -87,16 +89,33 @@ func TestPageReplaysADataset(t *testing.T) {
 	}
 }
 
+func TestPageCreditsLabelsToTheLabeller(t *testing.T) {
+	b := newTab(t, phone)
+	cfg := selfplay.LabelConfig{Dataset: t.TempDir(), Game: open(t, "checkers"), Labeller: players(markup)[0], Out: filepath.Join(b.dir, "copy")}
+	record(t, cfg.Dataset, cfg.Game, "player")
+	_, err := selfplay.Label(t.Context(), cfg)
+	require.NoError(t, err)
+	b.visit("library")
+	b.click(".entries a")
+	b.await("#place", "Step 0 of")
+	b.press(kb.ArrowRight)
+	assert.Equal(t, "Labelled by "+markup+", at step 1", b.text(".analysis h3"))
+}
+
 func TestPageFollowsARunAndPlaysIt(t *testing.T) {
 	b := newTab(t, phone)
 	game, out := open(t, "checkers"), filepath.Join(b.dir, markup)
-	learn(t, out, game, 128)
+	tables := t.TempDir()
+	_, err := tablebase.Build(t.Context(), tablebase.Config{Game: game, Pieces: 2, Dir: tables})
+	require.NoError(t, err)
+	learnWith(t, out, game, 128, tables)
 	b.visit("library")
 	b.click(".entries a")
 	b.await("#summary", "128 steps")
 	points := b.count(".chart circle")
 	assert.Contains(t, b.text(".chart.large"), "alphabeta:depth=1")
-	learn(t, out, game, 256)
+	assert.Regexp(t, `^Endgames kept.*draws: 0\.\d+wins: 0\.\d+$`, b.text(".chart.large + .chart"))
+	learnWith(t, out, game, 256, tables)
 	b.await("#summary", "256 steps")
 	assert.Greater(t, b.count(".chart circle"), points)
 	b.fitsItsWidth()

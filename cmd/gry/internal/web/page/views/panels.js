@@ -37,7 +37,8 @@ const searchText = ({ score, depth, nodes, line }) => "Search: " + [
 
 const percent = share => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 
-export const analysisAt = (view, event) => event?.thought && analysisPanel(view, `${fullName(view, event.seat)}, at step ${event.step}`, event.thought);
+export const analysisAt = (view, event) => event?.thought &&
+  analysisPanel(view, `${view.labeller ? `Labelled by ${view.labeller}` : fullName(view, event.seat)}, at step ${event.step}`, event.thought);
 
 // lastAnalysis shows that of the latest step that has one.
 export const lastAnalysis = view => analysisAt(view, view.log.findLast(event => event.thought));
