@@ -218,6 +218,15 @@ func TestItBeatsAlphaBetaUnderHouseRules(t *testing.T) {
 	}
 }
 
+func TestAShotThatAHuffAvoidsIsNoProvenWin(t *testing.T) {
+	score := func(name string) float64 { // 22-18 14x23 26x12
+		game := open(t, name+"fen=W:W22,26,30:B14,16")
+		return decide(t, newEngine(t, game, Config{Limits: env.Limits{Depth: 1}}), firstDecision(game)).Report.Score
+	}
+	assert.InDelta(t, env.WinScore-0.03, score("checkers:"), 1e-9)
+	assert.Less(t, score("checkers:capture=huff,"), 10.0)
+}
+
 func TestItProvesAWinAndCountsItsMoves(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow under the race detector")

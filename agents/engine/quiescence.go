@@ -39,5 +39,8 @@ func (s *searcher) quiesce(alpha, beta, ply, past int) int {
 		}
 		c.Pop()
 	}
+	if best <= -proven && best < beta && len(moves) < len(c.Moves()) { // a huff may avoid the loss
+		best, _ = s.searchMoves(alpha, beta, 1, ply, noMove)
+	}
 	return best
 }
