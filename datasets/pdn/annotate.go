@@ -65,9 +65,10 @@ type pendingGame struct {
 
 // Annotate reviews the games of a PDN file under config's game. Unless out is
 // empty, it writes that new file: the same text in UTF-8, with each move's value,
-// and a mark and a better line where one gives value away. A game that cannot be
-// replayed is skipped, and copied as it is. If none is left, Annotate fails and
-// writes nothing. config.Progress counts the moves of the whole file.
+// and a mark and a better line where one gives value away. Those of an earlier
+// call are replaced. A game that cannot be replayed is skipped, and copied as it
+// is. If none is left, Annotate fails and writes nothing. config.Progress counts
+// the moves of the whole file.
 func Annotate(ctx context.Context, config analysis.Config, file, out string, options Options) (*Annotation, error) {
 	x, err := newAnnotator(config, options)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/agents/analysis"
 	"github.com/gry/gry/agents/tablebase"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -49,9 +50,38 @@ func TestTheMoveThatATablebaseProvesLosingIsMarked(t *testing.T) {
 	b := report.Blunders[0]
 	assert.Equal(t, []any{1, 3, 3, "6-10", "white", "W:WK6:BK15"}, []any{b.Game, b.Line, b.Ply, b.Move, b.Side, b.FEN})
 	assert.Equal(t, []any{"loss in 2", "draw"}, []any{b.Played.Proof(), b.Best.Proof()})
-	assert.Contains(t, text, "1. 1-6 {draw} 19-15 {closer} {draw}\n2. 6-10?? {loss in 2} (2. "+b.Best.Text+" {draw} ")
-	assert.Contains(t, text, "15x6 {win in 1}")
-	assert.Contains(t, text, "6-10! $4 {loss in 2} (")
+	assert.Contains(t, text, "1. 1-6 {gry: draw} 19-15 {closer} {gry: draw}\n2. 6-10?? {gry: loss in 2} (2. "+b.Best.Text+" {gry: draw} ")
+	assert.Contains(t, text, "15x6 {gry: win in 1}")
+	assert.Contains(t, text, "6-10! $4 {gry: loss in 2} (")
+}
+
+func TestAnnotatingAgainReplacesJustTheEarlierNotes(t *testing.T) {
+	first := shallow(t, "checkers")
+	var err error
+	first.Tablebase, err = tablebase.Build(t.Context(), tablebase.Config{Game: first.Game, Pieces: 2, Dir: t.TempDir()})
+	require.NoError(t, err)
+	second := analysis.Config{Game: first.Game, Agent: indifferent{}}
+	for _, own := range []string{"", "!", "??", " ?", " $4", "? $2", " {+0.35} $4", " {draw} (2. 6-1 {draw})", " ; a {\n{b}", "\n%\n$1"} {
+		// The last move is sound to the second analysis alone.
+		text := "[FEN \"W:WK1:BK19\"]\n1. 1-6" + own + " 19-15\n2. 6-10" + own + " *"
+		_, once := annotated(t, first, text)
+		_, twice := annotated(t, first, once)
+		assert.Equal(t, once, twice)
+		_, direct := annotated(t, second, text)
+		_, replaced := annotated(t, second, once)
+		assert.Equal(t, strings.Fields(direct), strings.Fields(replaced))
+		assert.NotContains(t, replaced, "loss in 2} (")
+	}
+}
+
+// indifferent plays the last action, and finds every position even.
+type indifferent struct{}
+
+func (indifferent) Act(batch []*env.Decision) error {
+	for _, d := range batch {
+		d.Action, d.Report = d.Legal[len(d.Legal)-1], env.Report{Scored: true}
+	}
+	return nil
 }
 
 func TestAnAnnotatedCopyKeepsAllTheText(t *testing.T) {
@@ -62,9 +92,9 @@ func TestAnAnnotatedCopyKeepsAllTheText(t *testing.T) {
 	report, written := annotated(t, shallow(t, "checkers"), encoded)
 	assert.Equal(t, []int{3, 6, 1}, []int{report.Games, report.ReviewedMoves, report.Skipped})
 	assert.Equal(t, []any{2, 8, "11-15"}, []any{report.Skips[0].Game, report.Skips[0].Line, report.Skips[0].Move})
-	added := regexp.MustCompile(`\s\(\d+\.+ \S+ \{[+-][^)]*\)|\s\{[+-]\d\.\d\d\}|\?[?!]?`)
+	added := regexp.MustCompile(`\s\(\d+\.+ \S+ \{gry: [+-][^)]*\)|\s\{gry: [+-]\d\.\d\d\}|\?[?!]?`)
 	assert.Equal(t, text, added.ReplaceAllString(written, ""))
-	assert.Regexp(t, `\{a\}\) \$1\s\{[+-]`, written, "a note follows the file's own")
+	assert.Regexp(t, `\{a\}\) \$1\s\{gry: [+-]`, written, "a note follows the file's own")
 }
 
 func TestRealFilesImportAlikeOnceAnnotatedOnAnyWorkers(t *testing.T) {
