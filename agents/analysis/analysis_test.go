@@ -133,6 +133,8 @@ func TestScoresAreReadByTheirRange(t *testing.T) {
 	assert.Empty(t, estimate.Result)
 	assert.Equal(t, []any{"win", 1.0, (*int)(nil)}, []any{endgame.Proof(), endgame.Value, endgame.Distance})
 	assert.Equal(t, []any{"", maxEstimate}, []any{cutShort.Proof(), cutShort.Value}, "the quiet limit ends the claimed win")
+	unended := first(-99.98)
+	assert.Equal(t, []any{"", 3}, []any{unended.Proof(), len(unended.Line)}, "the game goes on after the claimed win")
 
 	// Either king takes the man, and two kings need more than four quiet moves to beat the third.
 	state := must(game.StateAt("B:WK1,15:BK18,K19")).(*draughts.State)

@@ -115,11 +115,12 @@ func (a *Analyzer) search(ctx context.Context, state *draughts.State) (outcome, 
 	for _, move := range slices.Backward(line) {
 		reached = reached.before(move)
 	}
-	switch {
-	case reached.proven && reached.value != o.value: // another result, or a cursed one
+	switch hasDistance := o.proof.Distance < unknownDistance; {
+	case reached.proven && reached.value != o.value, // another result, or a cursed one
+		!reached.proven && hasDistance: // no result in time
 		o = estimated(value)
-	case end.Turn() == env.Nobody && o.proof.Distance < unknownDistance:
-		o.proof.Distance = len(line)
+	case hasDistance:
+		o.proof.Distance = reached.proof.Distance
 	}
 	return o.withLine(line), err
 }
@@ -149,32 +150,32 @@ func lineOf(d *env.Decision) []env.Action {
 }
 
 // follow plays the planned actions as far as they are legal, and then those that
-// next gives until it has so many whole moves. It also returns where they lead.
+// next gives until it has so many whole moves. It also returns where those lead.
 func follow(state *draughts.State, planned []env.Action, length int, next func(*draughts.State) ([]env.Action, error)) (
 	line []draughts.Move, end *draughts.State, err error,
 ) {
-	start, end := after(state, nil), after(state, nil)
+	state, end = after(state, nil), after(state, nil)
 	var actions []env.Action
-	for end.Turn() != env.Nobody {
-		if len(planned) == 0 || !slices.Contains(end.Legal(nil), planned[0]) {
+	for state.Turn() != env.Nobody {
+		if len(planned) == 0 || !slices.Contains(state.Legal(nil), planned[0]) {
 			if len(line) >= length {
 				break
 			}
-			if planned, err = next(end); len(planned) == 0 {
+			if planned, err = next(state); len(planned) == 0 {
 				break
 			}
 		}
-		end.Apply(planned[0])
+		state.Apply(planned[0])
 		actions, planned = append(actions, planned[0]), planned[1:]
-		if end.MidMove() {
+		if state.MidMove() {
 			continue
 		}
-		move, err := start.MoveOf(actions)
+		move, err := end.MoveOf(actions)
 		if err != nil {
 			return nil, end, err
 		}
 		line, actions = append(line, move), nil
-		start.CopyFrom(end)
+		end.CopyFrom(state)
 	}
 	return line, end, err
 }

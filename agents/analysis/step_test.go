@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"flag"
 	"slices"
 	"testing"
 
@@ -16,6 +17,8 @@ import (
 	"github.com/gry/gry/internal/toy"
 )
 
+var slow = flag.Bool("slow", false, "also compare Troniki's action values with the solver's")
+
 func randomActions(game env.Game, steps int) (actions []env.Action) {
 	e, r := env.New(game), seed.Rand(4, 0)
 	for !e.Done() && len(actions) < steps {
@@ -27,7 +30,11 @@ func randomActions(game env.Game, steps int) (actions []env.Action) {
 }
 
 func TestLookingAheadWithTheOptimalAgentGivesTheExactValues(t *testing.T) {
-	for _, game := range []env.Game{toy.Nim(9), toy.Race(2, 1000), toy.Race(1, 1000), toy.RockPaperScissors(), must(catalog.Open("troniki"))} {
+	games := []env.Game{toy.Nim(9), toy.Race(2, 1000), toy.Race(1, 1000), toy.RockPaperScissors()}
+	if *slow {
+		games = append(games, must(catalog.Open("troniki")))
+	}
+	for _, game := range games {
 		solution := must(solve.Solve(t.Context(), game, solve.Options{}))
 		exact, estimating := must(New(Config{Game: game, Solution: solution})), must(New(Config{Game: game, Agent: solution.Agent()}))
 		actions := randomActions(game, 4)
@@ -44,6 +51,19 @@ func TestLookingAheadWithTheOptimalAgentGivesTheExactValues(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestASimultaneousPlayIsValuedAgainstTheAgentAndNotTheRecord(t *testing.T) {
+	const rock, paper, scissors = 0, 1, 2
+	game := toy.RockPaperScissors()
+	alwaysRock := must(New(Config{Game: game, Agent: scorer(0)}))
+	for step := range 2 {
+		values := map[env.Action]float64{}
+		for _, m := range must(alwaysRock.Step(t.Context(), env.New(game), []env.Action{scissors, scissors}, step)).Moves {
+			values[m.Actions[0]] = m.Value
+		}
+		assert.Equal(t, map[env.Action]float64{rock: 0, paper: 1, scissors: -1}, values)
 	}
 }
 

@@ -36,7 +36,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 			"  gry analyze international games.pdn --out annotated.pdn\n"+
 			"  gry analyze data/troniki --episode 3 --step 5", f.run)
 	c.Aliases, f.command = []string{"analyse"}, c
-	c.Flags().StringVar(&f.Agent, "agent", "", "an agent that has values (default: engine in draughts; elsewhere the solver, or else mcts)")
+	c.Flags().StringVar(&f.Agent, "agent", "", "an agent that has values (default: engine in draughts; elsewhere the solver if it takes seconds, or else mcts)")
 	c.Flags().StringVar(&f.Tablebase, "tablebase", "", "a `folder` from gry tablebase, which proves the endgames that it holds")
 	c.Flags().StringVar(&f.fen, "fen", "", "the draughts position, such as W:W21,22:B9 (default: the start)")
 	c.Flags().StringVar(&f.out, "out", "", "a new `file` for the annotated copy of FILE.pdn")

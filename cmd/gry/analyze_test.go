@@ -59,7 +59,9 @@ func TestAnalyzeShowsARecordedStepsExactValues(t *testing.T) {
 	assert.Equal(t, []any{true, 0.0}, []any{result["exact"], result["seat"]})
 	assert.InDelta(t, 1/float64(len(result["moves"].([]any))), analyzedMove(t, result, "played", true)["probability"], 1e-6)
 
-	assert.Equal(t, false, succeed(t, "analyze skarbunek --agent mcts:sims=2")["exact"])
+	stdout, stderr, _ := gry(t, "analyze", "skarbunek")
+	assert.Contains(t, stdout, "by mcts")
+	assert.Contains(t, stderr, "--agent optimal tries for longer")
 
 	succeed(t, "selfplay troniki:players=3 --agent random --episodes 1 --out three")
 	refuse(t, "analyze three --step 1", "name a trained network")

@@ -17,7 +17,7 @@ import (
 	"github.com/gry/gry/internal/option"
 )
 
-// Where a named agent can give the values, the solver gets some seconds, not minutes.
+// Unless the agent is optimal, the solver gets some seconds, not minutes.
 const maxQuickStates, maxQuickWork = 2_000_000, 20e9
 
 // Analysis names the sources of an analysis, for the game of its Opener.
@@ -151,14 +151,14 @@ func (a *Analysis) shareTablebase() {
 	}
 }
 
-// openSolver solves the game if it can. Otherwise the agent gives the values, by default mcts.
+// openSolver solves the game if it can do so quickly. Otherwise the agent gives the values, by default mcts.
 func (a *Analysis) openSolver(ctx context.Context, c *analysis.Config) (err error) {
 	if a.Agent != "" {
 		if c.Agent, err = a.Opener.Open(ctx, a.Agent); err != nil {
 			return err
 		}
-		a.Opener.Solving.MaxStates, a.Opener.Solving.MaxWork = maxQuickStates, maxQuickWork
 	}
+	a.Opener.Solving.MaxStates, a.Opener.Solving.MaxWork = maxQuickStates, maxQuickWork
 	c.Solution, err = a.Opener.Solution(ctx)
 	switch {
 	case !errors.Is(err, solve.ErrTooLarge) && !errors.Is(err, solve.ErrUnsolvable):
@@ -168,6 +168,9 @@ func (a *Analysis) openSolver(ctx context.Context, c *analysis.Config) (err erro
 		return nil
 	case c.Game.Spec().Hidden != env.HiddenNothing:
 		return fmt.Errorf("name a trained network as the agent, since %w", err)
+	}
+	if errors.Is(err, solve.ErrTooLarge) && a.Opener.Warn != nil {
+		a.Opener.Warn("the values are estimates, as the game is too large to solve in seconds; --agent optimal tries for longer")
 	}
 	a.Agent = "mcts"
 	c.Agent, err = a.Opener.Open(ctx, a.Agent)
