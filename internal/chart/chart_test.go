@@ -69,3 +69,14 @@ func TestAHeatmapLeavesMissingCellsBlank(t *testing.T) {
 	cells := Heatmap{Size: 2, Scores: []Score{{0, 1, 1}, {1, 0, 0.5}}}.Cells()
 	assert.Equal(t, [][]Cell{{{}, {"100", "#08589e", true}}, {{"50", "#f7f7f7", false}, {}}}, cells)
 }
+
+func TestALongNameWidensThePicture(t *testing.T) {
+	width := func(name string) int {
+		var file bytes.Buffer
+		require.NoError(t, Chart{Lines: []Line{{Name: name, Points: []Point{Exact(0, 0), Exact(1, 1)}}}}.WritePNG(&file))
+		config, err := png.DecodeConfig(&file)
+		require.NoError(t, err)
+		return config.Width
+	}
+	assert.Greater(t, width("vs engine:nodes=1000,net=none"), width("vs scripted")+50)
+}

@@ -14,7 +14,7 @@ import (
 
 // WritePNG draws the chart as a picture.
 func (c Chart) WritePNG(w io.Writer) error {
-	const width, height, legendWidth, margin = 9 * vg.Inch, 4 * vg.Inch, 2 * vg.Inch, 8
+	const plotWidth, height, margin = 7 * vg.Inch, 4 * vg.Inch, 8
 	l, p := c.layout(), plot.New()
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = l.Title, "seconds of training", l.YLabel
 	for _, f := range []*font.Font{&p.Title.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font, &p.X.Tick.Label.Font, &p.Y.Tick.Label.Font, &p.Legend.TextStyle.Font} {
@@ -31,6 +31,11 @@ func (c Chart) WritePNG(w io.Writer) error {
 	l.Y.applyTo(&p.Y)
 
 	// The legend stands beside the curves, where it hides none.
+	legendWidth := 2 * vg.Inch
+	for _, s := range l.Series {
+		legendWidth = max(legendWidth, min(p.Legend.ThumbnailWidth+p.Legend.TextStyle.Width(s.Name)+2*margin, plotWidth))
+	}
+	width := plotWidth + legendWidth
 	canvas := vgimg.PngCanvas{Canvas: vgimg.New(width, height)}
 	area := draw.Crop(draw.New(canvas), margin, -margin, margin, -margin)
 	legend := p.Legend
