@@ -51,6 +51,9 @@ func TestEveryAlgorithmMeasuresEndgamesAndLearnsTheSame(t *testing.T) {
 }
 
 func TestARunWithATablebaseResumesExactlyFromAnotherFolder(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	t.Chdir(t.TempDir())
 	whole := short(t, open(t, briefCheckers), 4000)
 	whole.Config.Tablebase = buildTables(t, whole.Game, 2, "tables")
@@ -73,6 +76,9 @@ func TestARunWithATablebaseResumesExactlyFromAnotherFolder(t *testing.T) {
 }
 
 func TestARunResumesOnlyWithItsOwnEndgames(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	without := short(t, open(t, briefCheckers), 1)
 	without.Config.Evaluation = train.EvaluationConfig{Snapshots: 1}
 	with := without

@@ -68,6 +68,9 @@ func (s scorer) Act(batch []*env.Decision) error {
 }
 
 func TestMovesHaveTheTablebasesValuesAndLinesThatEndSo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	var cursed, picked int
 	for _, name := range []string{"warcaby:king=short,quiet_limit=8", "warcaby:capture=huff,huff=opponent-choice", "warcaby:capture=huff,huff=own-choice"} {
 		game := must(draughts.New(name))
@@ -99,6 +102,9 @@ func TestMovesHaveTheTablebasesValuesAndLinesThatEndSo(t *testing.T) {
 }
 
 func TestWhatAnAgentProvesIsTrue(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	game := must(draughts.New("warcaby:king=short," + noDrawRules))
 	table := tables(t, game)
 	for _, name := range []string{"engine:depth=10", "alphabeta:depth=5", "mcts:sims=100"} {
@@ -126,6 +132,9 @@ func TestWhatAnAgentProvesIsTrue(t *testing.T) {
 }
 
 func TestScoresAreReadByTheirRange(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	game := must(draughts.New("checkers:quiet_limit=4"))
 	first := func(score scorer) Move { return analyze(t, Config{Game: game, Agent: score}, "W:WK29:BK4,K3").Moves[0] }
 	estimate, endgame, cutShort := first(-2), first(-97), first(-99.9)

@@ -26,6 +26,9 @@ func decisionAt(s *draughts.State) *env.Decision {
 }
 
 func TestWithATablebaseTheShortestSearchKeepsEveryResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	for _, name := range []string{"russian", "czech:capture=huff,huff=opponent-choice"} {
 		game, r := open(t, name), rand.New(rand.NewPCG(1, 2))
 		tables := buildTables(t, game, 3, t.TempDir())
@@ -52,6 +55,9 @@ func TestWithATablebaseTheShortestSearchKeepsEveryResult(t *testing.T) {
 }
 
 func TestTheSearchFindsAWinningCaptureIntoATablebaseAndReportsDamage(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	game, dir := open(t, "checkers:fen=W:WK14,K30:BK9,K10"), t.TempDir()
 	score := func(tables *tablebase.Tablebase) (float64, error) {
 		d := firstDecision(game)
@@ -72,6 +78,9 @@ func TestTheSearchFindsAWinningCaptureIntoATablebaseAndReportsDamage(t *testing.
 }
 
 func TestASearchThatIsCutShortProvesNoFalseResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	game, r := open(t, "warcaby"), rand.New(rand.NewPCG(1, 2))
 	tables, e, proofs := buildTables(t, game, 3, t.TempDir()), newEngine(t, game, Config{}), 0
 	for i := range 3000 {
@@ -93,6 +102,9 @@ func TestASearchThatIsCutShortProvesNoFalseResult(t *testing.T) {
 }
 
 func TestTakingTheLastPieceOutranksATablebasesWin(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	game := open(t, "checkers:fen=W:WK14,K15,K30:BK10")
 	e := newEngine(t, game, Config{Tablebase: buildTables(t, game, 3, t.TempDir()), Limits: env.Limits{Depth: 2}})
 	assert.InDelta(t, 99.99, decide(t, e, firstDecision(game)).Report.Score, 1e-9)

@@ -120,6 +120,9 @@ func TestFollowingTheLinesEarnsTheValueOfRandomGames(t *testing.T) {
 }
 
 func TestFollowingEitherFileEarnsTheValueAgainstABestResponse(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	for _, name := range []string{"król", "król 3:target=20", "skarbunek:players=1", "troniki"} {
 		t.Run(name, func(t *testing.T) {
 			var solution *solve.Solution

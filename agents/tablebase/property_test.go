@@ -173,6 +173,9 @@ func sample(t testing.TB, tables *Tablebase, r *rand.Rand) (*draughts.State, Val
 }
 
 func TestPerfectPlayWinsInTheDistanceAndHoldsEveryDraw(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	pieces, games := 3, 40
 	if *slow {
 		pieces, games = 4, 1000

@@ -78,6 +78,9 @@ func TestClassesHaveTheKnownCounts(t *testing.T) {
 }
 
 func TestAWinThatACounterMayDrawIsCursed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	const fen = "W:WK29,K30:BK1"
 	plain := probe(t, build(t, "checkers", 3), fen)
 	assert.Equal(t, Value{Result: Win, Distance: plain.Distance}, plain)
@@ -207,6 +210,9 @@ func TestADamagedManifestIsRefusedAndRepaired(t *testing.T) {
 }
 
 func TestARepairThatCannotFitIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	tables := build(t, "checkers", 3)
 	require.NoError(t, os.Truncate(filepath.Join(tables.dir, "KMvK.dtm"), 1))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 20))
@@ -223,6 +229,9 @@ func TestABuildThatCannotFitLeavesNothing(t *testing.T) {
 }
 
 func TestASmallCacheKeepsItsBoundAndTheValues(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	const room = 5 * blockSize
 	tables := build(t, "checkers", 3)
 	small, err := Open(tables.dir, tables.game)

@@ -71,6 +71,9 @@ func TestAGameIsAdjudicatedAtItsFirstProvenPosition(t *testing.T) {
 }
 
 func TestAGameThatStartsInTheTablesIsPlayedOut(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	tables, _ := buildTables(t, "checkers:"+threePieces, 3)
 	result := play(t, league.Config{Game: tables.Game(), Tablebase: tables, Games: 20, Opening: 2}, tables.Agent(), agents.Random())
 	assert.Empty(t, result.Adjudicated)
@@ -78,6 +81,9 @@ func TestAGameThatStartsInTheTablesIsPlayedOut(t *testing.T) {
 }
 
 func TestAPersistentLeagueKeepsToItsTablebase(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	tables, _ := buildTables(t, "checkers:"+fourPieces, 3)
 	smaller, _ := buildTables(t, "checkers:"+fourPieces, 2)
 	otherGame, _ := buildTables(t, "russian", 2)
@@ -105,6 +111,9 @@ func TestAPersistentLeagueKeepsToItsTablebase(t *testing.T) {
 }
 
 func TestALeagueGoesOnWithATablebaseThatHasGrown(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	tables, dir := buildTables(t, `checkers:max_steps=60,fen="W:WK18,K30:BK1,K10"`, 2)
 	cfg := league.Config{Game: tables.Game(), Players: pairOf(agents.Random(), agents.Random()), Tablebase: tables, Games: 100, Endgames: 10, Out: t.TempDir()}
 	whole, _ := persistent(t, cfg)
@@ -122,6 +131,9 @@ func TestALeagueGoesOnWithATablebaseThatHasGrown(t *testing.T) {
 }
 
 func TestADamagedTableStopsTheLeague(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	built, dir := buildTables(t, "checkers:"+fourPieces, 3)
 	path := filepath.Join(dir, "KvKK.wdl")
 	data, err := os.ReadFile(path)
@@ -152,6 +164,9 @@ func (b blunderer) Act(batch []*env.Decision) error {
 }
 
 func TestPerfectPlayKeepsEveryEndgameAndTheWorstNone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	const size = 100
 	for _, name := range []string{"checkers", "russian:quiet_limit=8", "warcaby:capture=huff,huff=opponent-choice", "warcaby:capture=huff,huff=own-choice"} {
 		tables, _ := buildTables(t, name, 3)
@@ -173,6 +188,9 @@ func TestPerfectPlayKeepsEveryEndgameAndTheWorstNone(t *testing.T) {
 }
 
 func TestTheSampleIsFixedDistinctProvenAndBalanced(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	tables, _ := buildTables(t, "russian:quiet_limit=8", 3)
 	sample, err := league.SampleEndgames(t.Context(), tables, 90)
 	require.NoError(t, err)
