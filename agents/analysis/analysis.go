@@ -17,8 +17,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/env"
@@ -111,28 +109,20 @@ func (m *Move) Proof() string {
 
 // each runs n tasks on the workers, started in order, until one fails.
 func (a *Analyzer) each(ctx context.Context, n int, task func(ctx context.Context, i int) error) error {
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(threads.Count(a.config.Workers))
 	var progress sync.Mutex
 	done := 0
-	for i := 0; i < n && running.Err() == nil; i++ {
-		group.Go(func() error {
-			if err := threads.Catch(func() error { return task(running, i) }); err != nil {
-				return err
-			}
-			progress.Lock()
-			defer progress.Unlock()
-			done++
-			if a.config.Progress != nil {
-				a.config.Progress(done, n)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return threads.Each(ctx, threads.Count(a.config.Workers), n, func(ctx context.Context, _, i int) error {
+		if err := task(ctx, i); err != nil {
+			return err
+		}
+		progress.Lock()
+		defer progress.Unlock()
+		done++
+		if a.config.Progress != nil {
+			a.config.Progress(done, n)
+		}
+		return nil
+	})
 }
 
 // ask has the agent decide for the seat to act in state. visible is the decision's State.

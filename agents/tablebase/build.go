@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
@@ -158,23 +156,11 @@ func (b *builder) finished(pieces int) error {
 
 // parallel runs n tasks on the workers, until one fails.
 func (b *builder) parallel(ctx context.Context, n int, task func(w *worker, i int) error) error {
-	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for w := range min(len(b.workers), n) {
-		group.Go(func() error {
-			for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := task(&b.workers[w], i); err != nil {
-					return err
-				}
-				if w == 0 && b.config.Progress != nil {
-					b.config.Progress(b.done.Load(), b.total)
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return threads.Each(ctx, len(b.workers), n, func(_ context.Context, w, i int) error {
+		err := task(&b.workers[w], i)
+		if err == nil && w == 0 && b.config.Progress != nil {
+			b.config.Progress(b.done.Load(), b.total)
+		}
+		return err
+	})
 }
