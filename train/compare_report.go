@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/internal/chart"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/train/internal/report"
@@ -110,7 +111,7 @@ func (c *Comparison) Table(metric string) [][]string {
 	if _, ceiling := metricRange(metric); ceiling != 1 && largest > 0 {
 		decimals = min(max(3-int(math.Ceil(math.Log10(largest))), 0), 9)
 	}
-	number := func(x float64) string { return strconv.FormatFloat(x, 'f', decimals, 64) }
+	number := func(x float64) string { return decimal.Sprintf("%.*f", decimals, x) }
 	interval := func(e Estimate) string {
 		if e.Low == nil {
 			return ""
@@ -133,7 +134,7 @@ func (c *Comparison) Table(metric string) [][]string {
 			row[4] = number(*final.IQM)
 		}
 		if d := final.Difference; d != nil {
-			row[5], row[6], row[7] = fmt.Sprintf("%+.*f", decimals, d.Mean), interval(d.Estimate), fmt.Sprintf("%.2f", d.ProbabilityHigher)
+			row[5], row[6], row[7] = decimal.Sprintf("%+.*f", decimals, d.Mean), interval(d.Estimate), decimal.Sprintf("%.2f", d.ProbabilityHigher)
 		}
 		rows = append(rows, row)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/internal/chart"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/train/internal/report"
 )
@@ -20,7 +21,7 @@ func (r *run) writeReport(result *Result) error {
 	}
 	if r.exact != nil {
 		result.Value, result.IgnoredMaxSteps = r.exact.Value, r.Game.Spec().MaxSteps
-		page.Exact = append(page.Exact, fmt.Sprintf("Under perfect play the seats' returns are %.4f. Exact figures are for the game without its step limit, max_steps=%d.",
+		page.Exact = append(page.Exact, decimal.Sprintf("Under perfect play the seats' returns are %.4f. Exact figures are for the game without its step limit, max_steps=%d.",
 			result.Value, result.IgnoredMaxSteps))
 	}
 	if r.Now.Exploitability != nil {

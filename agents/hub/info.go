@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/decimal"
 )
 
 const (
@@ -25,7 +26,7 @@ func formatInfo(start *draughts.State, r env.Report, elapsed time.Duration) (arg
 		args = append(args, "depth", strconv.Itoa(r.Depth))
 	}
 	if r.Scored {
-		args = append(args, "score", fmt.Sprintf("%.2f", r.Score))
+		args = append(args, "score", decimal.Sprintf("%.2f", r.Score))
 	}
 	if r.Nodes > 0 {
 		args = append(args, "nodes", strconv.Itoa(r.Nodes))

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 )
 
 // MaxTableTurns is the most turns of one seat in a table.
@@ -138,9 +139,7 @@ func cutCommonLines(rows []tableRow) (common []string) {
 	return common
 }
 
-func formatValue(value float64) string {
-	return strings.Replace(fmt.Sprintf("%+.4f", value), "-0.0000", "+0.0000", 1)
-}
+func formatValue(value float64) string { return decimal.Sprintf("%+.4f", value) }
 
 // formatPlay gives four digits of each chance, since a strategy may depend on a rare play.
 func formatPlay(actions []strategyAction) string {

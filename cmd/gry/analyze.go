@@ -14,6 +14,7 @@ import (
 	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -127,7 +128,7 @@ func writeAnalyzed(w io.Writer, r *task.Analyzed) {
 		if m.Played {
 			m.Text += " (played)"
 		}
-		fmt.Fprintf(w, "%s\t%+.4f", plain(m.Text), m.Value)
+		decimal.Fprintf(w, "%s\t%+.4f", plain(m.Text), m.Value)
 		if r.FEN != "" {
 			fmt.Fprintf(w, "\t%s\t%s", m.Proof(), shortened(m.Line))
 		} else if m.Probability != nil {
@@ -148,7 +149,9 @@ func shortened(line []string) string {
 }
 
 func writeAnnotated(w io.Writer, r *task.Annotated) {
-	worth := func(m analysis.Move) string { return strings.TrimSpace(fmt.Sprintf("%+.2f %s", m.Value, m.Proof())) }
+	worth := func(m analysis.Move) string {
+		return strings.TrimSpace(decimal.Sprintf("%+.2f %s", m.Value, m.Proof()))
+	}
 	if len(r.Blunders) > 0 {
 		fmt.Fprintln(w, "Game\tLine\tPly\tSide\tBlunder\tValue\tBetter\tValue")
 		for _, b := range r.Blunders {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/decimal"
 )
 
 // maxAgentsShown bounds the table, for imported games have many players. JSON has them all.
@@ -103,6 +104,6 @@ func (a *app) warnOfDuplicates(d datasets.Diversity, episodes int, selfplay bool
 }
 
 func writeStanding(w io.Writer, name string, s datasets.Standing) {
-	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%.4g\t%.4g\n", name,
+	decimal.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%.3f\t%.4g\t%.4g\n", name,
 		grouped(s.Games), grouped(s.Wins), grouped(s.Draws), grouped(s.Losses), grouped(s.Truncated), s.Return.Mean, s.Return.Min, s.Return.Max)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/decimal"
 )
 
 func (d *dialogue) show() {
@@ -72,7 +73,7 @@ func (d *dialogue) showAnalysis(analysis *session.Analysis) {
 		d.say("  %5.1f%%  %s", 100*option.Probability, option.Name)
 	}
 	if len(analysis.Values) > 0 {
-		d.say("  It expects the seats still to earn %s.", strings.ReplaceAll(fmt.Sprintf("%+.2f", analysis.Values), "-0.00", "+0.00"))
+		d.say("  It expects the seats still to earn %s.", decimal.Sprintf("%+.2f", analysis.Values))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/selfplay/league"
 	"github.com/gry/gry/train"
 )
@@ -49,7 +50,7 @@ func (a *app) psroCommand() *cobra.Command {
 func writePopulation(w io.Writer, p *train.Population) {
 	fmt.Fprintln(w, "Response\tGain\t95% interval")
 	for _, e := range p.Responses {
-		fmt.Fprintf(w, "%s\t%.3f\t%.3f to %.3f\n", plain(e.Out), e.Gain.Gain, e.Low, e.High)
+		decimal.Fprintf(w, "%s\t%.3f\t%.3f to %.3f\n", plain(e.Out), e.Gain.Gain, e.Low, e.High)
 	}
 	fmt.Fprintln(w, "\nEach gain is a lower bound on the exploitability of the Nash mix before that response.\n\nAgent\tNash weight")
 	for _, member := range p.Mix {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/selfplay"
 )
 
@@ -73,6 +74,6 @@ func (r recording) write(w io.Writer) {
 	writeDistinct(w, r.Diversity)
 	fmt.Fprintf(w, "Steps:\t%s, in %.1f s and %s bytes\n", grouped(r.Steps), r.Seconds, grouped(r.Bytes))
 	fmt.Fprintf(w, "Truncated:\t%s\n", counted(r.Truncated, "episode"))
-	fmt.Fprintf(w, "Mean return by seat:\t%.3f\n", r.MeanReturn)
+	decimal.Fprintf(w, "Mean return by seat:\t%.3f\n", r.MeanReturn)
 	r.workerStats.write(w)
 }

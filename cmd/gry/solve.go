@@ -13,6 +13,7 @@ import (
 	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -52,7 +53,7 @@ func solveGame(ctx context.Context, opener *catalog.Opener, agent string) (*task
 func writeSolved(w io.Writer, s *task.Solved) {
 	fmt.Fprintf(w, "Solved %s without its step limit: %s in %.1f s.\n", plain(s.Game), counted(s.States, "state"), s.Seconds)
 	fmt.Fprintf(w, "The figures are for games played to their end, not truncated at max_steps=%d.\n", s.IgnoredMaxSteps)
-	fmt.Fprintf(w, "Value by seat:\t%.6f, %s\n", s.Value, within(s.Accuracy))
+	decimal.Fprintf(w, "Value by seat:\t%.6f, %s\n", s.Value, within(s.Accuracy))
 	if s.Strategy != nil {
 		fmt.Fprintf(w, "Strategy:\t%s, in %s\n", counted(s.Strategy.Turns, "turn"), plain(s.Strategy.Out))
 	}
@@ -62,9 +63,9 @@ func writeSolved(w io.Writer, s *task.Solved) {
 	case s.Exploitability != nil:
 		fmt.Fprintf(w, "Exploitability of %s:\t%.6f, %s\n", plain(s.Agent), *s.Exploitability, within(s.AgentAccuracy))
 		if len(s.AgentReturn) == 1 {
-			fmt.Fprintf(w, "Its expected return:\t%.6f\n", s.AgentReturn[0])
+			decimal.Fprintf(w, "Its expected return:\t%.6f\n", s.AgentReturn[0])
 		} else {
-			fmt.Fprintf(w, "Its return against a best response:\t%.6f\n", s.AgentReturn)
+			decimal.Fprintf(w, "Its return against a best response:\t%.6f\n", s.AgentReturn)
 		}
 	}
 }

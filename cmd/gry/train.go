@@ -11,6 +11,7 @@ import (
 
 	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/train"
@@ -177,7 +178,7 @@ func writeTraining(w io.Writer, r *train.Result, players int) {
 	}
 	switch {
 	case r.Exploitability != nil && players == 1:
-		fmt.Fprintf(w, "Without the step limit, its exact mean return is %.3f; perfect play gets %.3f.\n\n", r.Value[0]-*r.Exploitability, r.Value[0])
+		decimal.Fprintf(w, "Without the step limit, its exact mean return is %.3f; perfect play gets %.3f.\n\n", r.Value[0]-*r.Exploitability, r.Value[0])
 	case r.Exploitability != nil:
 		fmt.Fprintf(w, "Without the step limit, its exact exploitability is %.4f; perfect play has 0.\n\n", *r.Exploitability)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/gry/gry/internal/decimal"
 )
 
 // Table is a part of a result, as people read it.
@@ -49,7 +51,7 @@ func (t *Table) figure(e Estimate, s scale) {
 	at := func(x float64) float64 { return 100 * min(max((x-s.low)/(s.high-s.low), 0), 1) }
 	last := len(t.Rows) - 1
 	t.bars[[2]int{last, len(t.Rows[last])}] = bar{at(e.Value), at(e.Low), at(e.High) - at(e.Low), at(s.neutral)}
-	t.text(fmt.Sprintf(s.format+" ("+s.format+" to "+s.format+")", e.Value, e.Low, e.High))
+	t.text(decimal.Sprintf(s.format+" ("+s.format+" to "+s.format+")", e.Value, e.Low, e.High))
 }
 
 const optionNote = "Each line is over all the rule sets in which the option has that value, and an effect. They may differ from the rest in other options too, so a difference need not be this option's effect."

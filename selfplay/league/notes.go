@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/selfplay/internal/matchjob"
 )
 
@@ -118,5 +119,5 @@ func (v *Verdict) sentence() string {
 	case "elo0":
 		finding = fmt.Sprintf("accepts elo0: %s does not lead %s by %g %s, with an error rate of at most %g", v.A, v.B, v.Elo1, unit, v.Beta)
 	}
-	return fmt.Sprintf("After %d games the SPRT %s (LLR %.2f, bounds %.2f and %.2f).", v.Games, finding, v.LLR, v.Lower, v.Upper)
+	return decimal.Sprintf("After %d games the SPRT %s (LLR %.2f, bounds %.2f and %.2f).", v.Games, finding, v.LLR, v.Lower, v.Upper)
 }

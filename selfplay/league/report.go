@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/gry/gry/internal/chart"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/selfplay/league/internal/report"
 )
@@ -69,7 +70,7 @@ func (r *Result) WriteHTML(w io.Writer) error {
 		e := rating.strength()
 		text := fmt.Sprintf("%s ± %.0f", signed(e.Value), e.High-e.Value)
 		if r.Seats == 1 {
-			text = fmt.Sprintf("%.3f ± %.3f", e.Value, e.High-e.Value)
+			text = decimal.Sprintf("%.3f ± %.3f", e.Value, e.High-e.Value)
 		}
 		page.Agents = append(page.Agents, report.Agent{Name: rating.Agent, Text: text, Value: e.Value, Low: e.Low, High: e.High})
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/gry/gry/internal/decimal"
 )
 
 // RatingTable returns the ratings as text: a row of headings, and one for each
@@ -19,7 +21,7 @@ func (r *Result) RatingTable() [][]string {
 	for i, rating := range r.Ratings {
 		var mean, meanInterval, elo, eloInterval string
 		if e := rating.Return; e != nil {
-			mean, meanInterval = fmt.Sprintf("%.3f", e.Value), fmt.Sprintf("%.3f to %.3f", e.Low, e.High)
+			mean, meanInterval = decimal.Sprintf("%.3f", e.Value), decimal.Sprintf("%.3f to %.3f", e.Low, e.High)
 		}
 		if len(r.Pairs) > 0 {
 			elo, eloInterval = signed(rating.Elo), signed(rating.Low)+" to "+signed(rating.High)
@@ -69,7 +71,7 @@ func optional(format string, factor float64, value *float64) string {
 	if value == nil {
 		return ""
 	}
-	return fmt.Sprintf(format, factor**value)
+	return decimal.Sprintf(format, factor**value)
 }
 
 // brief writes a time to three digits.
