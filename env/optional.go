@@ -21,6 +21,12 @@ type Concealer interface {
 	Concealed() bool
 }
 
+// Concealed reports whether state is a [Concealer] in which some play lies face down.
+func Concealed(state State) bool {
+	concealer, ok := state.(Concealer)
+	return ok && concealer.Concealed()
+}
+
 // Resampler is determinization: a State that samples another from a seat's
 // information set. Every game that declares HiddenMore has it, so that envtest
 // can show that no view leaks a secret.

@@ -73,7 +73,7 @@ func (l *lookahead) value(ctx context.Context, action env.Action) (mean float64,
 
 // expect returns the seat's rewards from w on.
 func (l *lookahead) expect(ctx context.Context, w walk) (float64, error) {
-	if concealer, ok := w.state.(env.Concealer); !ok || !concealer.Concealed() {
+	if !env.Concealed(w.state) {
 		w.visible = w.state
 	}
 	switch turn := w.state.Turn(); {

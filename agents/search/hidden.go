@@ -41,14 +41,9 @@ func checkAbilities(game env.Game) error {
 	return nil
 }
 
-func concealed(state env.State) bool {
-	concealer, ok := state.(env.Concealer)
-	return ok && concealer.Concealed()
-}
-
 // expandHiddenRoot starts with a new root, which is the turn of the tree's seat.
 func (s *Searcher) expandHiddenRoot(t *Tree) error {
-	if concealed(t.state) {
+	if env.Concealed(t.state) {
 		return input.Errorf("a play lies face down; give NewSeatTree the state from before it")
 	}
 	state := s.scratch(0)
@@ -80,7 +75,7 @@ func (s *Searcher) skipTo(state env.State, seat int) bool {
 		}
 		s.legal = state.Legal(s.legal[:0])
 		state.Apply(s.legal[0])
-		if !concealed(state) {
+		if !env.Concealed(state) {
 			return false
 		}
 	}

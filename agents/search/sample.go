@@ -115,7 +115,7 @@ func (s *Searcher) atHorizon(t *Tree) bool {
 	if w.state.Turn() == t.seat {
 		return true
 	}
-	if concealed(w.state) {
+	if env.Concealed(w.state) {
 		return false
 	}
 	ahead := s.scratch(0)

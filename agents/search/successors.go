@@ -106,7 +106,7 @@ func (s *Searcher) fillRound(t *Tree, r *round, state env.State) error {
 	for row, play := range r.plays {
 		x.faceDown.CopyFrom(state)
 		x.faceDown.Apply(play)
-		answered := concealed(x.faceDown)
+		answered := env.Concealed(x.faceDown)
 		if answered && x.faceDown.Turn() != 1-state.Turn() {
 			return s.irregular("a play that lies face down is not followed by the other seat's")
 		}
@@ -137,7 +137,7 @@ func (s *Searcher) fillRound(t *Tree, r *round, state env.State) error {
 			key := s.successorKey(next, rewards, len(r.Cells))
 			e, known := x.successors[key]
 			if !known {
-				if concealed(next) {
+				if env.Concealed(next) {
 					return s.irregular("the plays stay face down after both seats have played")
 				}
 				e = int32(len(t.edges)) - first

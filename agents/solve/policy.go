@@ -129,7 +129,7 @@ func (s *querier) addState(id int32, decisions []env.Decision) {
 		// The second seat cannot tell what lies face down, so any first play will do.
 		s.spare.CopyFrom(*state)
 		s.spare.Apply(d.Legal[0])
-		if concealed(s.spare) {
+		if env.Concealed(s.spare) {
 			s.ask(&decisions[s.spare.Turn()], s.spare, *state)
 		}
 	}

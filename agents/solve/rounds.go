@@ -140,7 +140,7 @@ func (t *roundBuilder) fill(id int32) error {
 func (t *roundBuilder) addLine(action env.Action) (int, error) {
 	t.faceDown.CopyFrom(t.state)
 	t.faceDown.Apply(action)
-	if !concealed(t.faceDown) {
+	if !env.Concealed(t.faceDown) {
 		return 1, t.addCell(t.state, action, 0)
 	}
 	if t.faceDown.Turn() != 1-t.state.Turn() {

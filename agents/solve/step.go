@@ -134,7 +134,7 @@ func (s *stepper) followChance(state env.State, depth int, p, reward float64) er
 }
 
 func (s *stepper) number(state env.State) (int32, error) {
-	if s.space.game.Spec().Hidden != env.HiddenNothing && concealed(state) {
+	if s.space.game.Spec().Hidden != env.HiddenNothing && env.Concealed(state) {
 		return 0, s.budget.unsolvable("a play stays face down for longer than the other seat's one response")
 	}
 	key := s.space.key(state, &s.views)
@@ -151,9 +151,4 @@ func (s *stepper) number(state env.State) (int32, error) {
 		return 0, s.budget.tooLarge("it has more than %d states", s.budget.MaxStates)
 	}
 	return s.space.add(key, state), nil
-}
-
-func concealed(state env.State) bool {
-	concealer, ok := state.(env.Concealer)
-	return ok && concealer.Concealed()
 }

@@ -165,7 +165,7 @@ func (r *reach) ownTurn() (env.State, []env.Action) {
 		return nil, nil
 	}
 	state.Apply(legal[0]) // the seat cannot tell what lies face down
-	if !concealed(state) {
+	if !env.Concealed(state) {
 		return nil, nil
 	}
 	return state, state.Legal(nil)

@@ -194,7 +194,7 @@ func checkObservations(space *space, b *budget) error {
 			continue
 		}
 		action := e.Legal()[random.IntN(len(e.Legal()))]
-		if !concealed(e.State()) {
+		if !env.Concealed(e.State()) {
 			id, err := live.number(e.State())
 			if err != nil {
 				return refusal

@@ -97,7 +97,7 @@ func searchStates(j *job, r searchRequest) (any, error) {
 
 // faceUp returns the state from before the plays that lie face down, if there are any.
 func (s *trackedState) faceUp() (env.State, error) {
-	if !concealed(s.state) {
+	if !env.Concealed(s.state) {
 		return s.state, nil
 	}
 	record, earlier := s.record(), *s
@@ -108,7 +108,7 @@ func (s *trackedState) faceUp() (env.State, error) {
 			at += 2
 		}
 	}
-	for last := len(starts) - 1; last >= 0 && concealed(earlier.state); last-- {
+	for last := len(starts) - 1; last >= 0 && env.Concealed(earlier.state); last-- {
 		if entry := record.History[starts[last]]; entry < 0 && -1-entry != s.player && s.origin.spec.Hidden == env.HiddenMore {
 			return nil, input.Errorf("it was resampled for another seat with a play face down; resample before the round")
 		}
@@ -119,11 +119,6 @@ func (s *trackedState) faceUp() (env.State, error) {
 		}
 	}
 	return earlier.state, nil
-}
-
-func concealed(state env.State) bool {
-	concealer, ok := state.(env.Concealer)
-	return ok && concealer.Concealed()
 }
 
 // operate fills the arrays of Python's SearchResult, which arrive as zeros.

@@ -183,7 +183,7 @@ func (g *singleGame) turns() []turn {
 // nextRound plays one on state. No seat sees what lies face down, so any play shows what the next seat may do.
 func nextRound(state env.State) []turn {
 	turns := []turn{{state.Turn(), state.Legal(nil)}}
-	for state.Apply(turns[0].legal[0]); state.(env.Concealer).Concealed(); state.Apply(turns[len(turns)-1].legal[0]) {
+	for state.Apply(turns[0].legal[0]); env.Concealed(state); state.Apply(turns[len(turns)-1].legal[0]) {
 		turns = append(turns, turn{state.Turn(), state.Legal(nil)})
 	}
 	return turns
@@ -195,7 +195,7 @@ func (g *singleGame) stillIn() (seats int32) {
 	switch {
 	case !g.rounds || !g.env.Truncated():
 		return 0
-	case state.Turn() < 0 || state.(env.Concealer).Concealed():
+	case state.Turn() < 0 || env.Concealed(state):
 		return 1<<g.spec.Players - 1
 	}
 	for _, turn := range nextRound(state.Clone()) {

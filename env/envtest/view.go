@@ -93,7 +93,7 @@ func (c *checker) checkFaceDownPlay(state env.State, legal []env.Action) error {
 	one, other := state.Clone(), state.Clone()
 	one.Apply(c.pick(legal))
 	other.Apply(c.pick(legal))
-	for one.(env.Concealer).Concealed() && one.Turn() >= 0 {
+	for env.Concealed(one) && one.Turn() >= 0 {
 		c.concealed = true
 		for seat := env.Spectator; seat < c.spec.Players; seat++ {
 			if seat != state.Turn() && !c.sameView(one, other, seat) {

@@ -60,7 +60,7 @@ func (p *Picture) replay() (now progress, events []scene.Event) {
 			last.Outcomes = append(last.Outcomes, now.state.(env.Renderer).ActionName(a))
 		}
 		now.apply(a, p.spec.Players)
-		if len(events) == 0 || concealed(now.state) {
+		if len(events) == 0 || env.Concealed(now.state) {
 			continue
 		}
 		faceUp = len(events)
@@ -72,7 +72,7 @@ func (p *Picture) replay() (now progress, events []scene.Event) {
 }
 
 func (p *Picture) event(before env.State, a env.Action) scene.Event {
-	event := scene.Event{Seat: before.Turn(), Name: before.(env.Renderer).ActionName(a), Joined: concealed(before)}
+	event := scene.Event{Seat: before.Turn(), Name: before.(env.Renderer).ActionName(a), Joined: env.Concealed(before)}
 	if state, ok := before.(env.PositionWriter); ok && state.MidMove() {
 		event.Joined = true
 	}
@@ -80,11 +80,6 @@ func (p *Picture) event(before env.State, a env.Action) scene.Event {
 		event.Gesture, event.Before = illustrator.Gesture(a), func() any { return illustrator.Scene(p.Viewer) }
 	}
 	return event
-}
-
-func concealed(state env.State) bool {
-	concealer, ok := state.(env.Concealer)
-	return ok && concealer.Concealed()
 }
 
 // result returns nil while the game goes on.

@@ -196,12 +196,6 @@ func (s *slot) openStep() *Step {
 	return nil
 }
 
-// concealed reports whether some seat's play lies face down.
-func (s *slot) concealed() bool {
-	state, ok := s.Env.State().(env.Concealer)
-	return ok && state.Concealed()
-}
-
 // horizon is how many steps the segment may have, as the game stands.
 func (s *slot) horizon() int {
 	if s.faceDown {

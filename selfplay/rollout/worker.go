@@ -179,7 +179,7 @@ func (w *worker) Stepped(at *actor.Slot) error {
 			return err
 		}
 	}
-	s.faceDown = s.faceDown && s.concealed()
+	s.faceDown = s.faceDown && env.Concealed(s.Env.State())
 	if s.Agent() != learner || len(s.segment.Steps) < s.horizon() {
 		w.loop.Enqueue(at)
 	}

@@ -50,7 +50,7 @@ func (l *eventLog) record(e *env.Env, a env.Action, analysis *Analysis) error {
 		event.Outcomes, a = append(event.Outcomes, actionName(state, outcome)), outcome
 	}
 	l.events = append(l.events[max(0, len(l.events)+1-maxEvents):], event)
-	if concealer, ok := e.State().(env.Concealer); !ok || !concealer.Concealed() {
+	if !env.Concealed(e.State()) {
 		l.turnUp()
 	}
 	return nil
