@@ -66,6 +66,9 @@ func NewBatcher(e Evaluator, cfg BatcherConfig) *Batcher {
 // Unwrap returns the evaluator behind the batcher.
 func (m *Batcher) Unwrap() Evaluator { return m.inner }
 
+// ValuesIgnoreLegal passes on what the evaluator behind the batcher declares.
+func (m *Batcher) ValuesIgnoreLegal() bool { return ValuesIgnoreLegal(m.inner) }
+
 // Evaluate returns when b's rows have been answered. An error or a panic of the
 // evaluator reaches every caller that had rows in that call.
 func (m *Batcher) Evaluate(b *Batch, out *Output) error {

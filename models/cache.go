@@ -59,6 +59,9 @@ func (c *Cache) Reset(e Evaluator) {
 // Unwrap returns the evaluator behind the cache.
 func (c *Cache) Unwrap() Evaluator { return c.inner }
 
+// ValuesIgnoreLegal passes on what the evaluator behind the cache declares.
+func (c *Cache) ValuesIgnoreLegal() bool { return ValuesIgnoreLegal(c.inner) }
+
 // Stats counts the rows that the cache has answered, and those that it has sent
 // on. Reset does not clear the counts.
 func (c *Cache) Stats() (hits, misses int64) {

@@ -26,6 +26,15 @@ func ConfigOf(e Evaluator) (Config, bool) {
 	return Config{}, false
 }
 
+// ValuesIgnoreLegal reports whether e declares, by a method ValuesIgnoreLegal() bool,
+// that a row's values do not depend on its legal actions. A caller that wants only
+// values may then give one stand-in action, which spares the policy head. It does
+// not look through Unwrap, for a wrapper may change the values.
+func ValuesIgnoreLegal(e Evaluator) bool {
+	declarer, ok := e.(interface{ ValuesIgnoreLegal() bool })
+	return ok && declarer.ValuesIgnoreLegal()
+}
+
 // Check returns an error unless o has the lengths of an answer for b, with so
 // many values in a row, and finite numbers. For a number, the error wraps
 // [ErrNotFinite]. A log-probability may be -Inf.

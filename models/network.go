@@ -106,6 +106,9 @@ func cloneParams(params [][]float32) (clone [][]float32) {
 // Config returns a copy of the network's shape.
 func (n *Network) Config() Config { return n.config.clone() }
 
+// ValuesIgnoreLegal is true; see the function [ValuesIgnoreLegal].
+func (n *Network) ValuesIgnoreLegal() bool { return true }
+
 // ScalePolicy multiplies the policy's logits by factor, as a temperature of
 // 1/factor would. A power of two can be undone exactly.
 func (n *Network) ScalePolicy(factor float32) {

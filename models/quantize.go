@@ -62,6 +62,8 @@ func (n *Network) quantize() *quantized {
 // Config returns a copy of the network's shape.
 func (q *quantized) Config() Config { return q.config.clone() }
 
+func (q *quantized) ValuesIgnoreLegal() bool { return true }
+
 // Evaluate allocates nothing once warm.
 func (q *quantized) Evaluate(b *Batch, out *Output) error {
 	if err := b.check(q.observationSize, q.config.Actions); err != nil {

@@ -3,7 +3,6 @@ package search
 import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
-	"github.com/gry/gry/models"
 )
 
 // method is how a game is searched.
@@ -92,10 +91,3 @@ func (s *Searcher) queueValues(state env.State) int32 {
 }
 
 var anyAction = []env.Action{0}
-
-// valuesIgnoreLegal reports whether an evaluator is one of gry's own networks,
-// for which one stand-in action spares the policy head.
-func valuesIgnoreLegal(e models.Evaluator) bool {
-	shape, _ := models.ConfigOf(e)
-	return len(shape.Hidden) > 0
-}

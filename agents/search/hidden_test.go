@@ -125,6 +125,36 @@ func TestASuccessorIsEvaluatedOnce(t *testing.T) {
 	assert.Equal(t, 1+len(successors), evaluator.rows)
 }
 
+// masking is a wrapper that minds the legal actions, and counts them.
+type masking struct {
+	inner    models.Evaluator
+	declares bool
+	actions  int
+}
+
+func (m *masking) Unwrap() models.Evaluator { return m.inner }
+func (m *masking) ValuesIgnoreLegal() bool  { return m.declares }
+func (m *masking) Evaluate(b *models.Batch, out *models.Output) error {
+	m.actions += len(b.Legal) - b.Len()
+	return m.inner.Evaluate(b, out)
+}
+
+func TestOnlyAnEvaluatorThatSaysSoIsSparedTheLegalActions(t *testing.T) {
+	game := must(troniki.New("troniki"))
+	shape, e := agents.NetworkConfig(game.Spec()), env.New(game)
+	shape.Hidden = []int{16}
+	net := must(models.New(shape, 1))
+	var results []search.Result
+	for _, declares := range []bool{false, true} {
+		evaluator, tree := &masking{inner: net, declares: declares}, search.NewTree(e.State(), 1)
+		require.NoError(t, newSearcher(t, game).Search(t.Context(), models.NewCache(evaluator, 1<<20), sims(1), tree))
+		assert.Equal(t, declares, evaluator.actions == len(e.Legal())-1, "only the root has more than one action")
+		results = append(results, tree.Result)
+	}
+	assert.Equal(t, results[0], results[1])
+	assert.True(t, models.ValuesIgnoreLegal(models.NewBatcher(net.Quantize(), models.BatcherConfig{})))
+}
+
 func TestWithoutAZeroSumTheSearchAnswersTheOthersPolicy(t *testing.T) {
 	// Against equal odds the first column earns seat 1 (1 − 1)/2, and the second (0 + 1)/2.
 	game := newHiddenWritten(seat(0, seat(1, end(1, 1), end(0, 0)), seat(1, end(0, -1), end(1, 1))), false)

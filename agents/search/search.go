@@ -26,7 +26,7 @@ type Searcher struct {
 	running []*Tree
 	leaves  models.Batch // that wait for their evaluations
 	out     models.Output
-	// valuesIgnoreLegal says that the evaluator is known to give the same values whatever the legal actions.
+	// valuesIgnoreLegal is what the evaluator declares, and false where the caller evaluates.
 	valuesIgnoreLegal bool
 
 	states      []env.State // scratch, by the number of chance nodes above
@@ -63,7 +63,7 @@ func (s *Searcher) Search(ctx context.Context, evaluator models.Evaluator, limit
 	if err := s.Start(limits, trees...); err != nil {
 		return err
 	}
-	s.valuesIgnoreLegal = valuesIgnoreLegal(evaluator)
+	s.valuesIgnoreLegal = models.ValuesIgnoreLegal(evaluator)
 	for {
 		leaves, err := s.Select(ctx)
 		if leaves == nil {

@@ -121,6 +121,27 @@ func TestTheLearnerIsPaidWhatComesOnItsOpponentsSteps(t *testing.T) {
 	assert.Greater(t, played.Played, played.Len())
 }
 
+// mobility values a state by its number of legal actions.
+type mobility struct{ models.Evaluator }
+
+func (m mobility) Evaluate(b *models.Batch, out *models.Output) error {
+	err := m.Evaluator.Evaluate(b, out)
+	for i := range out.Values {
+		from, to := b.Span(i / 2)
+		out.Values[i] = float32(to - from)
+	}
+	return err
+}
+
+func TestABootstrapValueIsOfTheTrueLegalActions(t *testing.T) {
+	game, played := toy.Nim(30), new(rollout.Rollout)
+	job := rollout.Job{Iteration: 1, Evaluator: mobility{network(t, game, 1)}}
+	require.NoError(t, newActors(t, game, rollout.Config{Games: 1, Horizon: 1}, 1).Collect(t.Context(), job, played))
+	step := played.Segments[0].Steps[0]
+	assert.Greater(t, step.Values[0], float32(1))
+	assert.Equal(t, step.Values, step.Next)
+}
+
 func TestWholeRoundsLeaveNoPlayOfTheLearnerFaceDown(t *testing.T) {
 	game, err := troniki.New("troniki:players=3")
 	require.NoError(t, err)

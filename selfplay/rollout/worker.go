@@ -199,7 +199,15 @@ func (w *worker) endEpisode(s *slot, last *Step) error {
 	return s.start(s.Episode + w.config.Games)
 }
 
-// anyAction stands in for the legal actions where only the values are wanted.
+// bootstrapActions returns the legal actions that go with the present state. One
+// stands in for them if the values ignore them, or the game has stopped with none.
+func (w *worker) bootstrapActions(s *slot) []env.Action {
+	if state := s.Env.State(); state.Turn() >= 0 && !models.ValuesIgnoreLegal(w.evaluator) {
+		return state.Legal(nil)
+	}
+	return anyAction
+}
+
 var anyAction = []env.Action{0}
 
 // bootstrap sets Next, in each slot's open step, to the value of the present state.
@@ -214,7 +222,7 @@ func (w *worker) bootstrap(slots ...*slot) error {
 	e.in.Reset()
 	for _, s := range slots {
 		s.Env.Observe(observer(s), w.observation)
-		e.in.Append(w.observation, anyAction)
+		e.in.Append(w.observation, w.bootstrapActions(s))
 	}
 	if err := e.run(w.evaluator, w.spec.Players); err != nil {
 		return err
