@@ -49,7 +49,7 @@ func New(game env.Game, config Config, options Options) (*Actors, error) {
 	// A game that is always over at its start is refused now.
 	probe := &slot{setup: a.setup}
 	probe.join(new(lineup))
-	if err := probe.start(0); err != nil {
+	if err := probe.start(0, nil); err != nil {
 		return nil, err
 	}
 	return a, nil

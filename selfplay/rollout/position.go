@@ -69,10 +69,7 @@ func (s *slot) resume(ctx context.Context, c *lineup) error {
 		return nil
 	}
 	s.skipped = 0
-	if err := s.start(p.Episode); err != nil {
-		return err
-	}
-	if err := s.seatOpponents(p.Opponents); err != nil {
+	if err := s.start(p.Episode, p.Opponents); err != nil {
 		return err
 	}
 	for i := range p.Actions {

@@ -180,6 +180,26 @@ func TestRolloutsDependOnNeitherThreadsNorARestore(t *testing.T) {
 	}
 }
 
+func TestARestoredEpisodeKeepsItsOpponentsUnderOtherWeights(t *testing.T) {
+	game := toy.Race(3, 30)
+	config := rollout.Config{Games: 1, Horizon: 1, Opponents: slices.Repeat(against(counter), 3), OpponentShare: 1}
+	resumed := func(opponents ...int) ([]int, error) {
+		actors := newActors(t, game, config, 1)
+		require.NoError(t, actors.Restore([]rollout.Position{{Opponents: opponents}}))
+		err := actors.Collect(t.Context(), rollout.Job{Evaluator: network(t, game, 1), OpponentWeights: []float64{1, 0, 0}}, new(rollout.Rollout))
+		return actors.Positions()[0].Opponents, err
+	}
+	for _, c := range [][2][]int{{nil, {0, 0}}, {{2, 1}, {2, 1}}} {
+		got, err := resumed(c[0]...)
+		require.NoError(t, err)
+		assert.Equal(t, c[1], got)
+	}
+	for _, opponents := range [][]int{{1}, {0, 3}, {-1, 0}} {
+		_, err := resumed(opponents...)
+		assert.ErrorContains(t, err, "cannot have had")
+	}
+}
+
 func TestSeatsShareNoMemoryWhereSomethingIsHidden(t *testing.T) {
 	for game, shared := range map[env.Game]bool{toy.Nim(9): true, toy.RockPaperScissors(): false} {
 		sawOther := false

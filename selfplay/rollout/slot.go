@@ -79,7 +79,8 @@ func (s *slot) join(c *lineup) {
 }
 
 // start begins an episode, or the first of the slot's later ones that has a step.
-func (s *slot) start(episode int) error {
+// One that is resumed keeps the opponents that it drew, perhaps under other weights.
+func (s *slot) start(episode int, kept []int) error {
 	for ; s.skipped < maxSkipped; episode += s.config.Games {
 		s.skipped++
 		episodeSeed := env.EpisodeSeed(s.options.Seed, episode)
@@ -94,8 +95,7 @@ func (s *slot) start(episode int) error {
 			s.opening = seed.Rand(episodeSeed, seed.Opening).IntN(s.config.Opening + 1)
 		}
 		copy(s.credited[:], s.Env.Returns())
-		s.assignSeats()
-		return nil
+		return s.assignSeats(kept)
 	}
 	if last := len(s.ended) - 1; last >= 0 && s.ended[last].Forfeit != "" {
 		return fmt.Errorf("%d episodes in a row ended before the learner's first step; in the last, %s", maxSkipped, s.ended[last].Forfeit)
@@ -116,20 +116,25 @@ func (s *slot) reset(episodeSeed uint64) error {
 	return err
 }
 
-// assignSeats draws the episode's seating. One seat is always the learner's.
-func (s *slot) assignSeats() {
+// assignSeats draws the episode's seating, and its opponents unless they are kept. One seat is always the learner's.
+func (s *slot) assignSeats(kept []int) error {
 	opponents := len(s.config.Opponents)
-	if opponents == 0 && s.config.PastShare == 0 {
-		return
+	if opponents == 0 && s.config.PastShare == 0 && len(kept) == 0 {
+		return nil
 	}
 	r := seed.Rand(env.EpisodeSeed(s.options.Seed, s.Episode), seatingStream)
 	opposed := opponents > 0 && r.Float64() < s.config.OpponentShare
 	past := r.Float64() < s.config.PastShare
 	own := r.IntN(len(s.Seats))
+	if len(kept) > 0 && (!opposed || len(kept) != len(s.Seats)-1 || slices.Min(kept) < 0 || slices.Max(kept) >= opponents) {
+		return input.Errorf("episode %d cannot have had the opponents %v", s.Episode, kept)
+	}
 	for seat := range s.Seats {
 		switch {
 		case seat == own || !opposed && !past:
 			s.Seats[seat] = learner
+		case len(kept) > 0:
+			s.Seats[seat], kept = 1+kept[0], kept[1:]
 		case opposed && s.weights != nil:
 			s.Seats[seat] = 1 + seed.Weighted(r, s.weights)
 		case opposed:
@@ -138,6 +143,7 @@ func (s *slot) assignSeats() {
 			s.Seats[seat] = s.past
 		}
 	}
+	return nil
 }
 
 func (s *slot) isOpponent(agent int) bool {
@@ -154,22 +160,6 @@ func (s *slot) opponents() (opponents []int) {
 		}
 	}
 	return opponents
-}
-
-// seatOpponents undoes opponents, for an episode that began under other weights.
-func (s *slot) seatOpponents(opponents []int) error {
-	if len(opponents) == 0 {
-		return nil
-	}
-	if len(opponents) != len(s.opponents()) || slices.Min(opponents) < 0 || slices.Max(opponents) >= len(s.config.Opponents) {
-		return input.Errorf("episode %d cannot have had the opponents %v", s.Episode, opponents)
-	}
-	for seat, agent := range s.Seats {
-		if s.isOpponent(agent) {
-			s.Seats[seat], opponents = 1+opponents[0], opponents[1:]
-		}
-	}
-	return nil
 }
 
 // useEpisodeRand gives a decision back the stream that the environment made for its seat.

@@ -196,7 +196,7 @@ func (w *worker) endEpisode(s *slot, last *Step) error {
 		last.Last = true
 	}
 	s.ended = append(s.ended, s.summary(w.lineup))
-	return s.start(s.Episode + w.config.Games)
+	return s.start(s.Episode+w.config.Games, nil)
 }
 
 // bootstrapActions returns the legal actions that go with the present state. One
