@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/agents"
 	"github.com/gry/gry/internal/toy"
+	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/rollout"
 	"github.com/gry/gry/train"
 	"github.com/gry/gry/train/learn"
@@ -60,6 +62,14 @@ func TestAnAlgorithmHearsEveryRolloutOnceAcrossAResume(t *testing.T) {
 	job.Config.Params = map[string]float64{"beta": 3}
 	_, err = train.Run(t.Context(), job)
 	assert.ErrorContains(t, err, "cannot resume with map[beta:3]")
+}
+
+func TestAnAlgorithmMayBringItsOwnOpponents(t *testing.T) {
+	own := []selfplay.Player{{Name: "own", Agent: agents.Random()}}
+	job, _ := withListener(t, learn.Plan{Rollouts: &rollout.Config{Games: 2, Horizon: 5, Opponents: own, OpponentShare: 1}})
+	result := run(t, job)
+	assert.Positive(t, result.Episodes)
+	assert.Empty(t, result.Opponents)
 }
 
 func TestAPlanThatCannotWorkIsRefused(t *testing.T) {

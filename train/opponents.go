@@ -60,6 +60,9 @@ func (c Config) givenWeights() []float64 {
 func (r *run) tally(e rollout.Episode) {
 	lead := min(max(e.Return/r.Game.Spec().ReturnScale, -1), 1) / 2
 	for _, opponent := range e.Opponents {
+		if opponent >= len(r.Tallies) { // the algorithm has brought it
+			continue
+		}
 		t := &r.Tallies[opponent]
 		t.Episodes++
 		t.Lead += (lead - t.Lead) / float64(min(t.Episodes+1, scoreWindow)) // the first is an even one

@@ -28,7 +28,7 @@ type Setup struct {
 	Seed    uint64
 	// Params holds the config's table params.
 	Params map[string]float64
-	// Opponents are those that the config names, for the Plan's Rollouts.
+	// Opponents are those that the config names, for the Plan's Rollouts. Any of the algorithm's own go after them.
 	Opponents []selfplay.Player
 	// Dir is the run's folder. It may not exist before the first Learn or State.
 	Dir  string
