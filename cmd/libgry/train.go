@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -79,6 +80,15 @@ type responseRequest struct {
 }
 
 func exploit(j *job, r responseRequest) (any, error) {
+	// A callable's label is only its function's name, which may also be that of an agent or a run.
+	if agent := &r.Agents[0]; !agent.plain() {
+		if checkOpponentLabel(agent.Label) != nil {
+			agent.Label = pythonKind + " " + agent.Label
+		}
+		if !r.Settings.Resume {
+			r.Settings.Init = cmp.Or(r.Settings.Init, new(""))
+		}
+	}
 	return r.withRun(j, func(game env.Game, settings task.TrainSettings, connect func(*train.Job)) (any, error) {
 		run, err := settings.ExploitJob(game, r.Agents[0].Label, r.Games, j.warn)
 		if err != nil {

@@ -133,3 +133,15 @@ def test_a_policy_is_exploited_and_joins_a_population(tmp_path):
         game, opponents=["random", uniform], weights=(3, 1), steps=1, config=SMALL, out=tmp_path / "weights"
     )
     assert [opponent["weight"] for opponent in run["opponents"]] == [0.75, 0.25]
+
+
+def test_an_exploited_policy_may_have_any_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    game, config = "troniki:max_steps=200", {"network": SMALL["network"], "ppo": SMALL["ppo"]}
+
+    def net(observations, masks):
+        return uniform(observations, masks)
+
+    assert gry.exploit(game, net, steps=1, games=2, config=config, out="uniform")["agent"] == "python net"
+    gry.exploit(game, uniform, steps=1, games=2, config=config, out="second")
+    assert "init = ''" in Path("second/config.toml").read_text(encoding="utf-8").splitlines()
