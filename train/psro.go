@@ -229,7 +229,7 @@ func (g *growth) saveMix(names []string, weights []float64) error {
 		if at := slices.IndexFunc(g.result.Responses, func(e Exploited) bool { return e.Response == member.Agent }); at >= 0 {
 			name = greedyName(filepath.ToSlash(string(responseDir("", at+1))))
 		}
-		members = append(members, mixfile.Member{Name: name, Weight: &member.Weight})
+		members = append(members, mixfile.Member{Name: name, Weight: member.Weight})
 	}
 	path := filepath.Join(g.job.Out, "mix.toml")
 	g.result.Agent = option.Name{Base: "mix", Pairs: []option.Pair{{Key: "path", Value: path}}}.String()

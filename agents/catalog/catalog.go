@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -196,14 +197,15 @@ func parse(text string, kinds []string, paths bool) (option.Name, error) {
 	if !paths {
 		return option.Name{}, input.Unknown("agent", base, kinds)
 	}
-	path, options, found := option.CutPath(text, func(path string) bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
+	path, options, found := option.CutPath(text, exists)
 	if found {
 		kind := "net"
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && rundir.IsONNX(path) {
+		switch info, err := os.Stat(path); {
+		case err != nil || info.IsDir():
+		case rundir.IsONNX(path):
 			kind = "onnx"
+		case strings.EqualFold(filepath.Ext(path), ".toml"):
+			return option.Name{}, input.Errorf("%s is no checkpoint; name a mix of agents as mix:path=%[1]s", path)
 		}
 		name, err := option.Parse(kind + options)
 		name.Pairs = append(name.Pairs, option.Pair{Key: "path", Value: path})
@@ -216,6 +218,11 @@ func parse(text string, kinds []string, paths bool) (option.Name, error) {
 		return option.Name{}, input.Errorf("there is no run or checkpoint at %q", text)
 	}
 	return option.Name{}, input.Unknown("agent", base, kinds)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // maxSeconds, a day, bounds the options that are times.

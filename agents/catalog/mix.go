@@ -46,12 +46,8 @@ func (r *request) mix(path string) (env.Agent, error) {
 		if err != nil {
 			return nil, err
 		}
-		weight := 1.0
-		if member.Weight != nil {
-			weight = *member.Weight
-		}
-		members, weights = append(members, agent), append(weights, weight)
-		fmt.Fprintf(content, "%q %v\n", id, weight)
+		members, weights = append(members, agent), append(weights, member.Weight)
+		fmt.Fprintf(content, "%q %v\n", id, member.Weight)
 	}
 	r.contents["path"] = fmt.Sprintf("%x", content.Sum(nil)[:16])
 	return agents.Mix(members, weights)
@@ -60,15 +56,20 @@ func (r *request) mix(path string) (env.Agent, error) {
 // openMember takes a name that starts with a path from the file's folder.
 func (r *request) openMember(name, folder string) (env.Agent, string, error) {
 	base, _, _ := strings.Cut(name, ":")
-	switch base = option.Fold(base); {
-	case base == "":
-		return nil, "", input.Errorf("each of its agents needs a name")
-	case base == "mix":
+	var kinds []string
+	for _, k := range Kinds() {
+		kinds = append(kinds, k.Name)
+	}
+	switch kind := option.Fold(base); {
+	case kind == "mix":
 		return nil, "", input.Errorf("it holds another mix; list that one's agents instead")
-	case base == "hub": // the file may be someone else's
+	case kind == "hub": // the file may be someone else's
 		return nil, "", input.Errorf("it may not hold %s, which starts a program", input.Quote(name))
-	case !filepath.IsAbs(name) && !slices.ContainsFunc(Kinds(), func(k Kind) bool { return k.Name == base }):
+	case !filepath.IsAbs(name) && !slices.Contains(kinds, kind):
 		name = folder + string(filepath.Separator) + name
+		if _, _, found := option.CutPath(name, exists); !found && !strings.ContainsAny(base, `/\.`) {
+			return nil, "", input.Unknown("agent", base, kinds)
+		}
 	}
 	return r.OpenIdentified(r.ctx, name)
 }

@@ -27,23 +27,28 @@ func TestAMixIsKnownByItsMembersAndWeights(t *testing.T) {
 		return id
 	}
 	want := id("[[agents]]\nname = 'random'\n[[agents]]\nname = 'alphabeta'\nweight = 2")
-	assert.Equal(t, want, id("\ufeff[[Agents]]\r\nName = 'Random'\r\nweight = 1.0\r\n[[Agents]]\r\nname = 'alphabeta:depth=4'\r\nweight = 2"))
+	assert.Equal(t, want, id("\ufeff[[Agents]]\r\nName = 'Random'\r\nweight = 1.0\r\n[[agents]]\r\nname = ' alphabeta:depth=4'\r\nweight = 2"))
 	assert.NotEqual(t, want, id("[[agents]]\nname = 'random'\n[[agents]]\nname = 'alphabeta'\nweight = 3"))
 	assert.NotEqual(t, want, id("[[agents]]\nname = 'random'\n[[agents]]\nname = 'scripted'\nweight = 2"))
 }
 
 func TestABadMixIsRefusedWithItsCause(t *testing.T) {
 	for text, cause := range map[string]string{
-		"":                                      "needs a table [[agents]]",
-		"version = 2\nnew = 1":                  "newer",
-		"[[agents]":                             "line 1",
-		"[[agents]]\nweight = 1":                "needs a name",
-		"[[agents]]\nname = 'random'\nwieght=1": "agents.weight",
-		"[[agents]]\nname = 'random'\nweight=0": "above 0",
-		"agents = [{name='random',weight=nan}]": "not NaN",
-		"[[agents]]\nname = 'runs/gone'":        "no run or checkpoint",
-		"[[agents]]\nname = 'mix:path=x'":       "another mix",
-		"[[agents]]\nname = 'Hub:cmd=absent'":   "starts a program",
+		"":                                       "needs a table [[agents]]",
+		"version = 2\nnew = 1":                   "has version 2",
+		"[[agents]":                              "line 1",
+		"[[agents]]\nweight = 1":                 "needs a name",
+		"[[agents]]\nname = 'random'\nwieght=1":  "did you mean weight",
+		"agents = ['random']":                    "each written [[agents]]",
+		"agents = [{name='random',weight='3'}]":  "line 1, column 26: weight must be a number",
+		"[[agents]]\nname='random'\nNAME='mcts'": "line 3",
+		"[[agents]]\nname = 'scriptd'":           "did you mean scripted",
+		"[[agents]]\nname = 'mix.toml'":          "as mix:path=",
+		"[[agents]]\nname = 'random'\nweight=0":  "above 0",
+		"agents = [{name='random',weight=nan}]":  "not NaN",
+		"[[agents]]\nname = 'runs/gone'":         "no run or checkpoint",
+		"[[agents]]\nname = 'mix:path=x'":        "another mix",
+		"[[agents]]\nname = 'Hub:cmd=absent'":    "starts a program",
 	} {
 		_, err := openMix(t, draughtsOpener(t, "checkers"), text)
 		assert.ErrorContains(t, err, cause)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/rules"
-	"github.com/gry/gry/env/internal/rulefile"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/rulefile"
 )
 
 //go:embed pools/*.toml

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/gry/gry/env/internal/race"
-	"github.com/gry/gry/env/internal/rulefile"
 	"github.com/gry/gry/env/internal/throws"
 	"github.com/gry/gry/env/skarbunek/internal/scenario"
 	"github.com/gry/gry/env/skarbunek/internal/task"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rulefile"
 )
 
 const (

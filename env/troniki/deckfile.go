@@ -6,8 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gry/gry/env/internal/rulefile"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/rulefile"
 )
 
 const (

@@ -2,23 +2,22 @@
 package mixfile
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/rulefile"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/internal/textfile"
 )
 
 const version = 1
 
-// Member is one agent. A nil Weight stands for 1.
+// Member is one agent.
 type Member struct {
-	Name   string   `toml:"name"`
-	Weight *float64 `toml:"weight"`
+	Name   string  `toml:"name"`
+	Weight float64 `toml:"weight"`
 }
 
 type file struct {
@@ -26,30 +25,41 @@ type file struct {
 	Agents  []Member `toml:"agents"`
 }
 
+var mixFiles = rulefile.Kind{Noun: "mix"}
+
 // Read returns at least one member. Its errors do not name the file.
-func Read(path string) ([]Member, error) {
+func Read(path string) (members []Member, _ error) {
 	text, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	var f file
-	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&f)
-	strict, unknown := errors.AsType[*toml.StrictMissingError](err)
-	syntax, located := errors.AsType[*toml.DecodeError](err)
-	switch {
-	case f.Version > version:
-		return nil, input.Errorf("it has version %d, which is newer than this program's %d", f.Version, version)
-	case unknown:
-		return nil, input.Unknown("key", strings.Join(strict.Errors[0].Key(), "."), []string{"version", "agents.name", "agents.weight"})
-	case located:
-		line, _ := syntax.Position()
-		return nil, input.Errorf("line %d: %s", line, strings.TrimPrefix(err.Error(), "toml: "))
-	case err != nil:
-		return nil, input.Errorf("%w", err)
-	case len(f.Agents) == 0:
-		return nil, input.Errorf("it needs a table [[agents]] for each agent, with its name and weight")
+	root, err := mixFiles.Read(text, version)
+	if err != nil {
+		return nil, err
 	}
-	return f.Agents, nil
+	root.Allow("version", "agents")
+	for _, t := range root.Tables("agents") {
+		members = append(members, readMember(t))
+	}
+	if len(members) == 0 {
+		root.Fail("agents", "it needs a table [[agents]] for each agent, with its name and weight")
+	}
+	return members, root.Err()
+}
+
+func readMember(t rulefile.Table) Member {
+	t.Allow("name", "weight")
+	name, _ := rulefile.Field[string](t, "name", "text in quotes")
+	member := Member{Name: strings.TrimSpace(name), Weight: 1}
+	if member.Name == "" {
+		t.Fail("name", "each agent needs a name")
+	}
+	if whole, ok := t.Value("weight").(int64); ok {
+		member.Weight = float64(whole)
+	} else if weight, given := rulefile.Field[float64](t, "weight", "a number"); given {
+		member.Weight = weight
+	}
+	return member
 }
 
 // Write replaces the file.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gry/gry/env/internal/rulefile"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rulefile"
 )
 
 // LoadPool reads the pool that the request names. The request's rules become

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gry/gry/env/internal/rulefile"
 	"github.com/gry/gry/env/skarbunek/internal/task"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rulefile"
 )
 
 const (

@@ -3,7 +3,7 @@ package scenario
 import (
 	"embed"
 
-	"github.com/gry/gry/env/internal/rulefile"
+	"github.com/gry/gry/internal/rulefile"
 )
 
 // The built-in scenarios.
