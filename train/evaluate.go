@@ -55,7 +55,7 @@ func (r *run) episodesPerOpponent() int { return r.Now.Episodes / max(len(r.othe
 // in a timed run, than fit its overtime.
 func (r *run) evaluateFinally(ctx context.Context) error {
 	games := r.Config.Evaluation.FinalGames
-	plan := evaluation{games: games, opponentGames: min(games, max(r.episodesPerOpponent(), r.roundSize())), final: true}
+	plan := evaluation{games: games, opponentGames: min(games, max(r.episodesPerOpponent(), roundSize(r.Game))), final: true}
 	if r.timed() {
 		plan.opponentGames, plan.deadline = games, time.Now().Add(opponentsOvertime+max(r.timeLeft(), -lastUpdateOvertime))
 	}
@@ -146,8 +146,8 @@ func (r *run) otherOpponents() (others []selfplay.Player) {
 }
 
 // roundSize is the number of games in which a league's pair takes every seating.
-func (r *run) roundSize() int {
-	if seats := r.Game.Spec().Players; seats > 2 {
+func roundSize(game env.Game) int {
+	if seats := game.Spec().Players; seats > 2 {
 		return 2 * seats
 	}
 	return 2
@@ -158,7 +158,7 @@ func (r *run) challengeOpponents(ctx context.Context, agent env.Agent, plan eval
 	for i := range opponents {
 		var played []league.Pair
 		switch {
-		case plan.opponentGames < min(r.roundSize(), plan.games):
+		case plan.opponentGames < min(roundSize(r.Game), plan.games):
 		case plan.deadline.IsZero():
 			played, err = r.challenge(ctx, agent, opponents[i:i+1], plan.opponentGames)
 		default:
@@ -176,7 +176,7 @@ func (r *run) challengeOpponents(ctx context.Context, agent env.Agent, plan eval
 // in time. Cutting one match short would favour short games.
 func (r *run) challengeWithin(ctx context.Context, agent env.Agent, opponent selfplay.Player, maxGames int, limit time.Duration) (pairs []league.Pair, _ error) {
 	const maxGrowth, margin = 16, 0.7
-	deadline, round := time.Now().Add(limit), r.roundSize()
+	deadline, round := time.Now().Add(limit), roundSize(r.Game)
 	hurried, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	for games, last := min(round, maxGames), 0; games > last; {

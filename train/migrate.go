@@ -15,7 +15,7 @@ import (
 func (r *run) countRatedGames() {
 	round := 1
 	if r.Game.Spec().Players > 1 {
-		round = r.roundSize()
+		round = roundSize(r.Game)
 	}
 	for i, p := range r.Now.Baselines {
 		r.Now.Baselines[i].RatedGames = (p.Wins+p.Draws+p.Losses+p.Truncated)/round*round - p.Repeats

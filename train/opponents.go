@@ -43,6 +43,9 @@ func (c Config) validateOpponents() error {
 	if len(c.OpponentWeights) == 0 {
 		return nil
 	}
+	if len(c.Opponents) == 0 {
+		return input.Errorf("weights choose among opponents: give --opponent once for each")
+	}
 	if err := seed.CheckWeights(c.OpponentWeights, len(c.Opponents)); err != nil {
 		return fmt.Errorf("opponent_weights: %w", err)
 	}

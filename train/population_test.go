@@ -147,6 +147,20 @@ func TestPSROGoesOnExactlyWhereverItWasStopped(t *testing.T) {
 	assert.Equal(t, ids[0], ids[1])
 }
 
+func TestPSROPlaysAWholeRoundAndWarnsOfAMixThatNoFileCanGive(t *testing.T) {
+	job := shortPSRO(t, toy.RockPaperScissors(), 1, 1)
+	job.Agents = map[string]env.Agent{"rock": always(toy.Rock), "paper": always(toy.Paper), "scissors": always(toy.Scissors)}
+	job.Members, job.Games = []string{"rock", "paper", "scissors"}, 1
+	var warnings string
+	job.Warn = func(message string) { warnings += message }
+	grow(t, job)
+	assert.Contains(t, warnings, "cannot play from its file")
+
+	job.Game = toy.Nim(9)
+	_, err := train.PSRO(t.Context(), job)
+	assert.ErrorContains(t, err, "has the game")
+}
+
 func againstHands(t *testing.T) train.Job {
 	job := short(t, toy.RockPaperScissors(), 20_000)
 	job.Agents = map[string]env.Agent{"rock": always(toy.Rock), "paper": always(toy.Paper), "scissors": always(toy.Scissors)}

@@ -33,7 +33,7 @@ type PSROJob struct {
 	Members []string
 	// Responses is how many the league is to hold in all.
 	Responses int
-	// Games is the number for each pairing. 0 is the league's own, or 1,000 in a new one.
+	// Games is the number for each pairing, and at least one for each seating. 0 is the league's own, or 1,000 in a new one.
 	Games int
 	// Stage, if set, hears of each training and each round of games as it begins.
 	Stage func(note string)
@@ -113,6 +113,7 @@ func PSRO(ctx context.Context, job PSROJob) (*Population, error) {
 		if err != nil {
 			return nil, err
 		} else if len(g.result.Responses) >= job.Responses {
+			g.checkMix(ctx)
 			return g.result, nil
 		}
 		if err := g.respond(ctx, names, weights); err != nil {
@@ -131,6 +132,11 @@ func (job *PSROJob) check() error {
 		return input.Errorf("a league grows to 1 to %d responses, not %d", maxResponses, job.Responses)
 	case len(cfg.Opponents) > 0 || len(cfg.OpponentWeights) > 0:
 		return input.Errorf("a response's opponents are the league's Nash mix, so the config may name none")
+	}
+	if league.Exists(job.Out) {
+		if _, err := league.Members(job.Out, job.Game); err != nil {
+			return err
+		}
 	}
 	// What would refuse the first response is found before the league's games.
 	probe := ExploitJob{Job: job.Job, Agent: "random"}
@@ -207,6 +213,9 @@ func (g *growth) play(ctx context.Context) error {
 		return err
 	}
 	cfg.Games, cfg.Seed, cfg.Workers = cmp.Or(g.job.Games, cfg.Games), g.job.Config.Seed, g.job.Config.Workers
+	if cfg.Games > 0 { // less than a round is not rated
+		cfg.Games = max(cfg.Games, roundSize(g.job.Game))
+	}
 	cfg.Warn, cfg.Progress = g.job.Warn, g.job.Playing
 	g.stage("Playing the league of %d agents", len(cfg.Players))
 	played, err := league.Run(ctx, cfg)
@@ -234,6 +243,13 @@ func (g *growth) saveMix(names []string, weights []float64) error {
 	path := filepath.Join(g.job.Out, "mix.toml")
 	g.result.Agent = option.Name{Base: "mix", Pairs: []option.Pair{{Key: "path", Value: path}}}.String()
 	return mixfile.Write(path, members)
+}
+
+// checkMix warns of a mix that its file cannot give, as one with an agent of the caller's.
+func (g *growth) checkMix(ctx context.Context) {
+	if _, err := g.population.opener.Open(ctx, g.result.Agent); err != nil && ctx.Err() == nil {
+		g.population.warn(fmt.Sprintf("the league has grown, but its Nash mix cannot play from its file: %v", err))
+	}
 }
 
 // respond trains the next response. One that has begun keeps its opponents.

@@ -5,14 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/train"
 )
@@ -42,6 +45,7 @@ func (a *app) trainCommand() *cobra.Command {
 	flags.StringVar(&f.given.Data, "data", "", "the dataset that clone learns from")
 	flags.StringArrayVar(&f.given.Opponents, "opponent", nil, "a fixed agent to train against; may be repeated")
 	flags.Float64SliceVar(&f.given.OpponentWeights, "weights", nil, "a `list` such as 3,1: each opponent is drawn in proportion to its weight")
+	flags.Lookup("weights").Value = numberList{flags.Lookup("weights").Value}
 	flags.StringVar(&f.league, "league", "", "a league's `folder`, whose agents are the opponents")
 	flags.BoolVar(&f.nash, "nash", false, "draw the agents of --league by their Nash weights")
 	flags.Float64Var(&f.given.PFSP, "pfsp", 0, "draw the opponents that beat the learner more often, by (1 - its score) to this `power`; 2 is usual")
@@ -57,6 +61,19 @@ func (a *app) trainCommand() *cobra.Command {
 	f.coordinator = a.coordinatorFlags(c)
 	return c
 }
+
+// numberList is a flag's list that may have spaces after its commas.
+type numberList struct{ pflag.Value }
+
+func (l numberList) Set(text string) error {
+	if l.Value.Set(strings.Join(option.SplitList(text), ",")) != nil {
+		return errors.New("it takes numbers, such as 3,0.5")
+	}
+	return nil
+}
+
+// String is empty for no numbers, so that the help shows no default.
+func (l numberList) String() string { return strings.Trim(l.Value.String(), "[]") }
 
 // addShared adds the flags of every command that trains.
 func (f *trainFlags) addShared(c *cobra.Command, length string) {
