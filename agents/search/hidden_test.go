@@ -67,6 +67,17 @@ func TestSearchFindsTheEquilibriumOfAMatrixGame(t *testing.T) {
 	}
 }
 
+func TestRandomPlayoutsFindTheBetterPlayDespiteTheirNoise(t *testing.T) {
+	// Row 0 is worth 0 whatever the reply. Row 1 is worth 0.4, but of its 40 estimates some are sure to be below 0.
+	var sure, noisy []*node
+	for range 40 {
+		later := seat(0, seat(1, chance([]float64{0.7, 0.3}, end(1, -1), end(-1, 1))))
+		sure, noisy = append(sure, end(0, 0)), append(noisy, chance([]float64{1}, later))
+	}
+	game := newHiddenWritten(seat(0, seat(1, sure...), seat(1, noisy...)), true)
+	assert.Greater(t, decide(t, must(agents.MCTS(game, 41*7, 1)), env.New(game)).Policy[1], float32(0.9))
+}
+
 // hiddenWritten is a written game in which seat 0's plays lie face down until seat 1 has played.
 type hiddenWritten struct{ *written }
 

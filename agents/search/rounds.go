@@ -141,6 +141,12 @@ func (s *Searcher) concludeRounds(t *Tree) {
 	}
 	t.InitialValues, t.Values = t.appendMeans(t.InitialValues[:0], 0), t.appendMeans(t.Values[:0], firstRound)
 	weight := float64(s.config.ValueWeight)
+	if s.config.Playouts && !at.solved {
+		// After a few random games an action's worst payoff is mostly noise, and its mean says more.
+		const perGame, maxMeanWeight, meanPerGame = 0.5, 40, 6
+		games := float64(t.Simulations) / float64(at.count)
+		logits, weight = r.meanLogits(logits, side, payoffs, min(maxMeanWeight, meanPerGame*games)), min(weight, perGame*games)
+	}
 	mix := r.Purify(side, payoffs, r.mixes[side], float64(t.Values[at.turn]), weight)
 	policy := r.Spread(side, payoffs, &mix, logits, weight)
 	s.round.worth = r.Against(logits, side, payoffs, &r.mixes[1-side])
@@ -155,4 +161,13 @@ func (s *Searcher) concludeRounds(t *Tree) {
 			t.Action, top = edges[i].action, score
 		}
 	}
+}
+
+// meanLogits sets each action's logit to weight times its mean payoff over all replies.
+func (r *round) meanLogits(logits []float64, side matrix.Side, payoffs []float64, weight float64) []float64 {
+	var all matrix.Mix
+	for reply := range r.Actions(1 - side) {
+		all.Actions, all.P = append(all.Actions, reply), append(all.P, weight/float64(r.Actions(1-side)))
+	}
+	return r.Against(logits, side, payoffs, &all)
 }
