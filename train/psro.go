@@ -191,7 +191,7 @@ func (g *growth) enterResponses(ctx context.Context) error {
 		case json.Unmarshal(text, &response) != nil || response.Games == 0:
 			return input.Errorf("%s is damaged; delete it to have it measured again", dir.Exploit())
 		}
-		response.Out, response.Response = string(dir), greedyName(string(dir)) // where it is now
+		response.Out, response.Response = string(dir), response.nameIn(string(dir)) // where it is now
 		if err := g.population.enter(ctx, response.Response); err != nil {
 			return err
 		}
@@ -236,7 +236,7 @@ func (g *growth) saveMix(names []string, weights []float64) error {
 	for _, member := range g.result.Mix {
 		name := within(".").agent(member.Agent)
 		if at := slices.IndexFunc(g.result.Responses, func(e Exploited) bool { return e.Response == member.Agent }); at >= 0 {
-			name = greedyName(filepath.ToSlash(string(responseDir("", at+1))))
+			name = g.result.Responses[at].nameIn(filepath.ToSlash(string(responseDir("", at+1))))
 		}
 		members = append(members, mixfile.Member{Name: name, Weight: member.Weight})
 	}
