@@ -92,7 +92,7 @@ func sendable(r rune) rune {
 	switch {
 	case r == '"':
 		return '\''
-	case unicode.IsControl(r):
+	case input.IsControl(r):
 		return ' '
 	}
 	return r

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/decimal"
+	"github.com/gry/gry/internal/input"
 )
 
 // MaxTableTurns is the most turns of one seat in a table.
@@ -157,7 +157,7 @@ func formatPlay(actions []strategyAction) string {
 // printable keeps a game's text from steering a terminal or breaking a row.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if input.IsControl(r) {
 			return ' '
 		}
 		return r

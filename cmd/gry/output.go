@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
-	"unicode"
+	"unicode/utf16"
+
+	"github.com/gry/gry/internal/input"
 )
 
 // print writes result as JSON under --json, and otherwise what text writes.
@@ -28,10 +30,26 @@ func (a *app) print(result any, text func(w io.Writer)) error {
 }
 
 func writeJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, escapeControls(text.String(), escapeInJSON))
+	return err
+}
+
+// escapeInJSON escapes the control characters that encoding/json leaves in strings.
+func escapeInJSON(r rune) (escaped string) {
+	if r == '\n' { // between values
+		return "\n"
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		escaped += fmt.Sprintf(`\u%04x`, unit)
+	}
+	return escaped
 }
 
 func (a *app) warn(message string) {
@@ -39,12 +57,16 @@ func (a *app) warn(message string) {
 }
 
 // plain spells out the control characters in a user's text, so that it cannot
-// steer the terminal or break a table.
+// steer the terminal, reverse a line or break a table.
 func plain(text string) string {
+	return escapeControls(text, func(r rune) string { return strings.Trim(strconv.QuoteRune(r), "'") })
+}
+
+func escapeControls(text string, escape func(rune) string) string {
 	var b strings.Builder
 	for _, r := range text {
-		if unicode.IsControl(r) {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		if input.IsControl(r) {
+			b.WriteString(escape(r))
 		} else {
 			b.WriteRune(r)
 		}

@@ -149,5 +149,5 @@ func (d *dialogue) prompt() {
 			example = " (" + pattern
 		}
 	}
-	fmt.Fprintf(d.out, "Seat %d, your move%s: ", v.Viewer, example)
+	fmt.Fprintf(d.out, "Seat %d, your move%s: ", v.Viewer, plain(example))
 }

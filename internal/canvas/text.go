@@ -3,7 +3,8 @@ package canvas
 import (
 	"sort"
 	"strings"
-	"unicode"
+
+	"github.com/gry/gry/internal/input"
 )
 
 // Font is one of the three typefaces.
@@ -47,7 +48,7 @@ const maxRunes = 256
 func Label(c Canvas, at Point, text string, style Style, width float64) float64 {
 	var runes []rune
 	for _, r := range text {
-		if unicode.IsControl(r) {
+		if input.IsControl(r) {
 			r = ' '
 		}
 		runes = append(runes, r)

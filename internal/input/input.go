@@ -5,6 +5,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"unicode"
 )
 
 type badInput struct{ error }
@@ -32,4 +33,13 @@ func Quote(text string) string {
 		}
 	}
 	return fmt.Sprintf("%q", text)
+}
+
+// IsControl reports whether r steers a terminal or the direction of text, or is
+// otherwise invisible. The joiners, which some scripts need, are left out.
+func IsControl(r rune) bool {
+	if r < '\u00ad' {
+		return unicode.IsControl(r)
+	}
+	return r != '\u200c' && r != '\u200d' && unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
 }
