@@ -71,7 +71,8 @@ func (c *Config) decodeLocated(text string) (line int, err error) {
 		return 0, err
 	}
 	line, _ = failure.Position()
-	return line, errors.New(goField.ReplaceAllString(strings.TrimPrefix(err.Error(), "toml: "), "a key"))
+	reason, _ := textfile.ExplainTOML(text, err)
+	return line, errors.New(goField.ReplaceAllString(reason, "a key"))
 }
 
 // unknownKey offers the nearest keys, also those of another table.

@@ -31,12 +31,21 @@ func TestAConfigFileChangesOnlyItsOwnKeys(t *testing.T) {
 
 func TestABadConfigFileIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"[ppo]\nentrpy = 1": `line 2.*"ppo.entrpy".*did you mean ppo.entropy`,
-		"lambda = 1":        "did you mean ppo.lambda",
-		"[pop]\ngames = 1":  `line 1.*"pop"`,
-		"steps = 'many'":    "line 1",
-		"for = 'long'":      `"long" is not a time`,
-		"for = 60":          `time|Duration`,
+		"[ppo]\nentrpy = 1":                `line 2.*"ppo.entrpy".*did you mean ppo.entropy`,
+		"lambda = 1":                       "did you mean ppo.lambda",
+		"[pop]\ngames = 1":                 `line 1.*"pop"`,
+		"seed = 3\u00a0":                   "line 1.*U.00A0",
+		"\n\u00a0seed = 3":                 "line 2.*U.00A0",
+		"seed\u202f= 3":                    "line 1.*U.202F",
+		"algo = “ppo”":                     "line 1.*U.201C",
+		"steps = 1\u00a0000":               "line 1.*U.00A0",
+		"ppo.entropy = −1":                 "line 1.*U.2212",
+		"[network]\nhidden = [8,\u00a08]":  "line 2.*U.00A0",
+		"[network]\nhidden = [8\u00a0, 8]": "line 2.*U.00A0",
+		"[ppo\u00a0]":                      "line 1.*U.00A0",
+		"steps = 'many'":                   "line 1",
+		"for = 'long'":                     `"long" is not a time`,
+		"for = 60":                         `time|Duration`,
 	} {
 		_, err := load(t, text)
 		require.Error(t, err, text)
