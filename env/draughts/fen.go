@@ -71,6 +71,7 @@ type fenReader struct {
 var (
 	bareNumber  = regexp.MustCompile(`(?i)(:\s*[wb]|,)\s*\d`)
 	moveCounter = regexp.MustCompile(`^[HhFf]\d+$`)
+	doubledTurn = regexp.MustCompile(`(?i)^\W*([wb])\s*:\s*([wb])\s*:\s*[wb][^:]*:\s*[wb]`)
 )
 
 func (n *notation) parseFEN(text string, superkings bool) (position, rules.Color, error) {
@@ -98,6 +99,12 @@ func (r *fenReader) read(text string) error {
 	r.mover, ok = parseColor(strings.TrimSpace(fields[0]))
 	if !ok {
 		return errors.New("it names no side to move; start with W: or B:, as in W:W21,22:BK9")
+	}
+	if turn := doubledTurn.FindStringSubmatch(text); turn != nil {
+		if !strings.EqualFold(turn[1], turn[2]) {
+			return fmt.Errorf("the turn is doubled: both %s and %s are to move; keep one", turn[1], turn[2])
+		}
+		fields = fields[1:]
 	}
 	var listed [2]bool
 	for _, field := range fields[1:] {

@@ -36,9 +36,12 @@ type ends struct{ from, to, huffed board.Square }
 
 func (r *route) ends() ends { return ends{r.squares[0], r.squares[len(r.squares)-1], r.huffed} }
 
-func (s *State) routeOf(actions []env.Action) route {
+func (s *State) routeOf(actions []env.Action) route { return s.appendRoute(nil, actions) }
+
+// appendRoute keeps the route's squares in buffer.
+func (s *State) appendRoute(buffer []board.Square, actions []env.Action) route {
 	e := s.engine
-	r := route{[]board.Square{e.Spans[actions[0]].From}, s.Captures(actions[0]), board.Off}
+	r := route{append(buffer, e.Spans[actions[0]].From), s.Captures(actions[0]), board.Off}
 	for _, a := range actions {
 		if int(a) < len(e.Spans) {
 			r.squares = append(r.squares, e.Spans[a].To)
@@ -100,7 +103,7 @@ func (m *moveList) text(i int) string {
 	short := len(r.squares) == 2 || m.sharing[r.ends()] == 1
 	if short && len(r.squares) > 2 {
 		// The ends may also be the whole of a path that the list holds in another form.
-		_, err := s.walk(route{squares: []board.Square{r.ends().from, r.ends().to}, huffed: board.Off})
+		_, err := s.walk(nil, route{squares: []board.Square{r.ends().from, r.ends().to}, huffed: board.Off}, new(State))
 		short = err != nil
 	}
 	return s.write(r, short)

@@ -27,7 +27,7 @@ func TestSquareNumbersFollowPDN(t *testing.T) {
 func TestFENAsPeopleWriteIt(t *testing.T) {
 	for _, fen := range []string{
 		"W:W21,22,23,K30:B9", "W:W21,22,23,K30:B9.", " w : w 21 , 22 , 23 , k30 : b 9 \r\n", "W:B9:WK30,21-23", "\ufeffW:W21 - 23,K30,:B09",
-		`"W:Wa3,C3,e3,KC1:Bb6"`, "W:W21-23,K30-K30:B9:H0:F1",
+		`"W:Wa3,C3,e3,KC1:Bb6"`, "W:W21-23,K30-K30:B9:H0:F1", "W:W:W21-23,K30:B9",
 	} {
 		assert.Equal(t, "W:W21,22,23,K30:B9", stateAt(t, "checkers", fen).FEN(), fen)
 	}
@@ -41,6 +41,7 @@ func TestBadFENNamesTheCause(t *testing.T) {
 		"":                          "no side to move",
 		"W21,22:B9":                 "no side to move",
 		"?:W21:B9":                  "no side to move",
+		"W:B:W21:B9":                "the turn is doubled",
 		"W:W33:B9":                  `square "33" is off the board`,
 		"W:W0:B9":                   `square "0" is off the board`,
 		"W:W30-99999999999999999:B": "is off the board",
@@ -112,12 +113,12 @@ func TestEveryPathOfAMoveKeepsItsText(t *testing.T) {
 }
 
 func TestMovesAsPeopleWriteThem(t *testing.T) {
-	for _, text := range []string{"9-14", "09-14", " 9 - 14 ", "9x14", "B6-C5", "b6c5", "b6:c5", "9-14!?"} {
+	for _, text := range []string{"9-14", "09-14", " 9 - 14 ", "9x14", "B6-C5", "b6c5", "b6:c5", "9-14!?", "bc5", "b6c", "B-C!"} {
 		move, err := stateAt(t, "checkers", "start").ParseMove(text)
 		require.NoError(t, err, text)
 		assert.Equal(t, "9-14", move.Text)
 	}
-	for _, text := range []string{"22x8", "22-8", "22X15X08", "c3:e5:g7", "22×8"} {
+	for _, text := range []string{"22x8", "22-8", "22X15X08", "c3:e5:g7", "22×8", "c:g7", "c3xg", "c:e:g", "cg"} {
 		move, err := stateAt(t, "checkers", "W:W22:B18,11,5").ParseMove(text)
 		require.NoError(t, err, text)
 		assert.Equal(t, "22x8", move.Text)
@@ -134,6 +135,8 @@ func TestIllegalMoveNamesTheCause(t *testing.T) {
 		"32-28":    "a capture is compulsory; white can play 22x8",
 		"22x15":    "the capture must go on",
 		"22x13":    "no legal move of the piece on 22",
+		"gh":       "no legal move goes that way; white can play 22x8",
+		"c:d:g":    "no legal move goes that way",
 		"22x15x8~": "is not a square",
 	} {
 		_, err := s.ParseMove(text)
@@ -189,7 +192,7 @@ func fuzzGames(f *testing.F) (games []*Game) {
 
 func FuzzFEN(f *testing.F) {
 	games := fuzzGames(f)
-	for _, fen := range []string{"W:W21-23,K30:B9.", "b:wka1,k3:bsl12", "W:B:W1:H0:F1"} {
+	for _, fen := range []string{"W:W21-23,K30:B9.", "b:wka1,k3:bsl12", "W:B:W1:H0:F1", "W:W:W9:B21"} {
 		f.Add(fen)
 	}
 	f.Fuzz(func(t *testing.T, fen string) {
@@ -211,7 +214,7 @@ func FuzzMove(f *testing.F) {
 	for _, game := range fuzzGames(f) {
 		states = append(states, game.start, stateAt(f, game.spec.Name, "W:WK10,18,19,30:B6,14,15,K22,23"))
 	}
-	for _, text := range []string{"9-14", "a3-a4", "18x9x2", "c3-b4~e3", "b6c5"} {
+	for _, text := range []string{"9-14", "a3-a4", "18x9x2", "c3-b4~e3", "b6c5", "bc5", "c:e:g7"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -71,7 +71,10 @@ func (s *State) Legal(dst []env.Action) []env.Action {
 	return append(dst, s.legal...)
 }
 
-func (s *State) allows(a env.Action) bool { return slices.Contains(s.Legal(nil), a) }
+func (s *State) allows(a env.Action) bool {
+	var buffer [64]env.Action
+	return slices.Contains(s.Legal(buffer[:0]), a)
+}
 
 func (s *State) clearLegal() { s.legal, s.starts = s.legal[:0], starts{} }
 
