@@ -29,8 +29,9 @@ func (a *app) importCommand() *cobra.Command {
 					grouped(report.Episodes), grouped(report.Steps), grouped(report.Skipped), report.Game, plain(out))
 			})
 		})
-	c.Flags().StringVar(&out, "out", "", "a new or empty folder")
+	c.Flags().StringVar(&out, "out", "", "a new or empty folder, or that of an unfinished import of the same files")
 	c.Flags().StringVar(&options.Encoding, "encoding", "auto", "the files' encoding, such as utf-8, latin-1, windows-1251 or cp866")
+	c.Flags().StringVar(&options.FirstScore, "first-score", "", "the `colour` that wins 1-0: white or black (default: the side that starts)")
 	requireFlags(c, "out")
 	return c
 }

@@ -76,7 +76,7 @@ func Annotate(ctx context.Context, config analysis.Config, file, out string, opt
 	}
 	s := &source{name: file}
 	defer s.release()
-	if err := s.check(ctx); err != nil {
+	if err := s.check(ctx, x.encoding); err != nil {
 		return nil, err
 	}
 	annotate := func(w io.Writer) error { return x.annotate(ctx, s, w) }
@@ -100,7 +100,7 @@ func newAnnotator(config analysis.Config, options Options) (x *annotator, err er
 	if x.analyzer, err = analysis.New(config); err != nil {
 		return nil, err
 	}
-	if x.importer, err = newImporter(config.Game, "", options); err != nil {
+	if x.importer, err = newImporter(config.Game, options); err != nil {
 		return nil, err
 	}
 	if x.asked.random() {
@@ -130,7 +130,7 @@ func (x *annotator) annotate(ctx context.Context, s *source, w io.Writer) error 
 		return err
 	}
 	if x.result.Games == 0 {
-		return x.noGame("analysed")
+		return x.noGame("analysed", *s)
 	}
 	return x.output.Close()
 }
@@ -155,24 +155,25 @@ func (x *annotator) gather(ctx context.Context, at Skip, g *syntax.Game) error {
 
 // mainLine replays g as an import would.
 func (x *annotator) mainLine(ctx context.Context, at Skip, g *syntax.Game) (game analysis.Game, ok bool) {
-	if g.Fault != nil {
-		x.skip(at, g.Fault)
+	if fault := x.readable(g); fault != nil {
+		x.skip(at, fault)
 		return game, false
 	}
 	rules, err := x.playOf(g)
 	if err != nil {
-		x.skip(at, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err})
+		x.skip(at, gameFault(g, err))
 		return game, false
 	}
 	if x.replayer == nil || x.replayer.rules != rules {
 		x.replayer = newReplayer(rules)
+		x.replayer.keepTexts = true
 	}
-	e := x.replayOrSkip(ctx, at, g)
-	if e == nil {
+	if fault := x.replayer.replay(ctx, g); fault != nil {
+		_ = x.skipIllegal(ctx, at, g, fault) // the caller looks at ctx
 		return game, false
 	}
 	x.warnAmbiguities(at, g)
-	game.Start = cmp.Or(e.Start, rules.NewState().(*draughts.State).FEN())
+	game.Start = cmp.Or(x.replayer.start, rules.NewState().(*draughts.State).FEN())
 	game.Moves = slices.Clone(x.replayer.played)
 	return game, true
 }

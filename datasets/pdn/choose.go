@@ -1,14 +1,16 @@
 package pdn
 
 import (
-	"context"
 	"errors"
 
 	"github.com/gry/gry/datasets/pdn/internal/syntax"
 	"github.com/gry/gry/internal/input"
 )
 
-var errChosen = errors.New("the rules are chosen")
+// errDrawRules says that the import must begin again, without the draw rules and
+// max_steps of its first game. They stay only if every game to be stored carries
+// just those, and ends where they end it.
+var errDrawRules = errors.New("the games differ in their draw rules")
 
 // rulesOf returns the rules that g is read under: those it carries, or else those asked for.
 func (im *importer) rulesOf(g *syntax.Game) (*ruleSet, error) {
@@ -29,46 +31,35 @@ func (im *importer) rulesOf(g *syntax.Game) (*ruleSet, error) {
 	return carried, nil
 }
 
-// chooseRules picks the dataset's game: that of the first game which can be
-// read. Its draw rules and max_steps stay only if every game to be stored
-// carries just those, and ends where they end it.
-func (im *importer) chooseRules(ctx context.Context, sources []source) (*ruleSet, error) {
-	var chosen *replayer
-	relax := false
-	visit := func(_ int, g *syntax.Game) error {
-		own, err := im.rulesOf(g)
-		if err != nil || g.Fault != nil {
-			return nil // it is reported when it is skipped
-		}
-		if chosen == nil {
-			chosen = newReplayer(own)
-		}
-		switch rules := chosen.rules; {
-		case rules.random() || rules.name == rules.noDraws:
-			return errChosen
-		case own.name == rules.name:
-			_, fault := chosen.replay(ctx, g)
-			relax = fault != nil && errors.Is(fault.Err, errOver)
-		default:
-			relax = rules.holds(own)
-		}
-		if relax {
-			return errChosen
-		}
-		return nil
+// readable finds what is wrong with g under any rules.
+func (im *importer) readable(g *syntax.Game) *syntax.Fault {
+	if _, err := im.cache.declarations(g); err != nil {
+		return gameFault(g, err)
 	}
-	for i := range sources {
-		if _, err := sources[i].each(ctx, im.encoding, visit); errors.Is(err, errChosen) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case chosen == nil:
-		return im.asked, nil
-	case relax:
-		return im.cache.open(chosen.rules.noDraws)
-	}
-	return chosen.rules, nil
+	return g.Fault
 }
+
+// admit finds what is wrong with g before any move is played. The first game
+// that passes sets the dataset's rules.
+func (im *importer) admit(g *syntax.Game) *syntax.Fault {
+	if fault := im.readable(g); fault != nil {
+		return fault
+	}
+	own, err := im.rulesOf(g)
+	if err != nil {
+		return gameFault(g, err)
+	}
+	if im.replayer == nil {
+		im.replayer = newReplayer(own)
+	}
+	switch stored := im.replayer.rules; {
+	case !stored.holds(own):
+		return gameFault(g, input.Errorf("its rules are %s, but the dataset's are %s; import it apart", own.name, stored.name))
+	case own.name != stored.name && stored.mayRelax():
+		return gameFault(g, errDrawRules)
+	}
+	return nil
+}
+
+// mayRelax reports whether r has draw rules or a max_steps that an import can turn off.
+func (r *ruleSet) mayRelax() bool { return !r.random() && r.name != r.noDraws }

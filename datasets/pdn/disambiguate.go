@@ -1,7 +1,9 @@
 package pdn
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +14,7 @@ import (
 // maxDisambiguationWork bounds the moves tried or listed for one game's short captures.
 const maxDisambiguationWork = 10_000
 
-// disambiguator finds which capture a short text means, from the moves after it.
+// disambiguator finds what a short capture or a FEN leaves open, from the moves after it.
 type disambiguator struct {
 	ctx  context.Context
 	game *syntax.Game
@@ -28,6 +30,47 @@ func (d *disambiguator) disambiguate(state *draughts.State, i int) (text string,
 		return "", false
 	}
 	return fits[0].Text, true
+}
+
+// openTurn matches a FEN whose turn is ?, or is doubled, as in W:B:W33:B7.
+var openTurn = regexp.MustCompile(`(?i)^["'\s]*(?:\?|[wb]\s*:\s*([wb]))\s*(:\s*[wb][^:]*:\s*[wb].*)$`)
+
+// setUp returns the state at the game's FEN. If that leaves the turn open, it goes
+// to the side that can play the first move. Failing that it is not sure, and takes
+// the second of two turns, or the side that starts.
+func (d *disambiguator) setUp(rules *ruleSet) (state *draughts.State, sure bool, err error) {
+	fen := d.game.Position()
+	placed, err := rules.StateAt(fen)
+	if err == nil {
+		return placed.(*draughts.State), true, nil
+	}
+	parts := openTurn.FindStringSubmatch(fen)
+	if parts == nil {
+		return nil, false, err
+	}
+	var able []*draughts.State
+	for _, color := range [...]string{white, black} {
+		placed, err := rules.StateAt(color[:1] + parts[2])
+		if err != nil {
+			return nil, false, err
+		}
+		side := placed.(*draughts.State)
+		if strings.EqualFold(color[:1], cmp.Or(parts[1], rules.first[:1])) {
+			state = side
+		}
+		if len(d.game.Moves) > 0 && d.canPlay(side, d.game.Moves[0].Text) {
+			able = append(able, side)
+		}
+	}
+	if len(able) == 1 {
+		return able[0], true, nil
+	}
+	return state, false, nil
+}
+
+func (d *disambiguator) canPlay(state *draughts.State, text string) bool {
+	_, err := state.ParseActions(nil, text)
+	return err == nil || len(d.fitting(state, text)) > 0
 }
 
 func after(state *draughts.State, m draughts.Move) *draughts.State {

@@ -57,6 +57,8 @@ func Export(ctx context.Context, from *subset.Subset, out string) (subset.Report
 type exporter struct {
 	rules    *ruleSet
 	gameType string
+	// twoPoints says that a win is 2-0.
+	twoPoints bool
 	// usualStart is the FEN that readers assume for the game type.
 	usualStart string
 }
@@ -77,7 +79,8 @@ func newExporter(id env.Identity) (*exporter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &exporter{rules, rules.gameTypeTag(), preset.NewState().(*draughts.State).FEN()}, nil
+	t := gameTypes[rules.typePreset()]
+	return &exporter{rules, t.tag(rules), t.twoPoints, preset.NewState().(*draughts.State).FEN()}, nil
 }
 
 func (x *exporter) appendGame(dst []byte, e *datasets.Episode, labeller *datasets.Labeller) ([]byte, error) {
@@ -171,7 +174,8 @@ func (x *exporter) tags(e *datasets.Episode, start *draughts.State, partial []st
 		case "TimeControlSeat" + strconv.Itoa(seatOf(start, black)):
 			tag.Key = "TimeControlBlack"
 		}
-		if syntax.Meaning(tag.Key) == "" {
+		switch syntax.Meaning(tag.Key) {
+		case "", syntax.Variant, syntax.P1, syntax.P2:
 			tags = append(tags, tag)
 		}
 	}
@@ -205,7 +209,7 @@ func (x *exporter) result(e *datasets.Episode, seat int) string {
 		return "*"
 	case first < 0 && second < 0:
 		return "0-0"
-	case gameTypes[x.rules.Preset()].twoPoints:
+	case x.twoPoints:
 		spellings = [...]string{"0-2", "1-1", "2-0"}
 	}
 	return spellings[1+cmp.Compare(first, second)]

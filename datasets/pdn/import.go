@@ -2,7 +2,9 @@ package pdn
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gry/gry/datasets"
@@ -11,6 +13,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
 )
 
 const listedSkips = 100
@@ -19,6 +22,8 @@ const listedSkips = 100
 type Options struct {
 	// Encoding is a name such as "cp866". If it is empty or "auto", it is detected.
 	Encoding string
+	// FirstScore is "white" or "black": the side that wins 1-0. If it is empty, that is the side that starts.
+	FirstScore string
 	// Warn, if set, gets a line for each game that is skipped, and for each ambiguity.
 	Warn func(message string)
 }
@@ -42,7 +47,7 @@ type Skip struct {
 	// Move is empty if no one move is at fault.
 	Move   string `json:"move,omitempty"`
 	Reason string `json:"reason"`
-	// ReplaysAs names the presets under which every move is legal.
+	// ReplaysAs names games under which every move is legal.
 	ReplaysAs []string `json:"replays_as,omitempty"`
 }
 
@@ -59,27 +64,30 @@ func (s Skip) String() string {
 }
 
 type importer struct {
-	asked    *ruleSet
-	encoding charset.Encoding
-	warn     func(string)
-	dir      string
-	cache    ruleCache
-	replayer *replayer
-	presets  map[string]*replayer // made as skips need them
-	writer   *datasets.Writer     // nil until a game replays
-	report   Report
-	// typeWarned is the last file whose GameType drew a warning.
-	typeWarned string
+	asked      *ruleSet
+	options    Options
+	encoding   charset.Encoding
+	firstScore string
+	cache      ruleCache
+	replayer   *replayer        // nil until a game is admitted
+	trials     map[string]trial // made as skips need them
+	output     *output
+	report     Report
+
+	topics map[string]bool // of the present file's warnings
+	// visited counts the games. Those before quietUntil were warned of in an earlier pass.
+	visited, quietUntil int
 }
 
-// Import stores the games of PDN files as a dataset in dir, which must be new
-// or empty. A game that cannot be replayed is skipped. If a file cannot be
-// opened, or no game is left, Import fails and writes nothing.
+// Import stores the games of PDN files as a dataset in dir, which must be new or
+// empty, or hold an unfinished import of the same files. A game that cannot be
+// replayed is skipped. If a file cannot be opened, or no game is left, Import
+// fails and writes nothing.
 //
 // A game that [Export] wrote keeps its rules, if game is those rules, their
 // preset or plain warcaby. Any other is played under game with no draw rules.
 func Import(ctx context.Context, game env.Game, files []string, dir string, options Options) (Report, error) {
-	im, err := newImporter(game, dir, options)
+	im, err := newImporter(game, options)
 	if err != nil {
 		return Report{}, err
 	}
@@ -87,28 +95,32 @@ func Import(ctx context.Context, game env.Game, files []string, dir string, opti
 	for i, name := range files {
 		sources[i].name = name
 		defer sources[i].release()
-		if err := sources[i].check(ctx); err != nil {
+		if err := sources[i].check(ctx, im.encoding); err != nil {
 			return Report{}, err
 		}
 	}
-	rules, err := im.chooseRules(ctx, sources)
-	if err != nil {
-		return Report{}, err
+	err = im.store(ctx, sources, dir)
+	if errors.Is(err, errDrawRules) {
+		relaxed, openErr := im.cache.open(im.replayer.rules.noDraws)
+		if openErr != nil {
+			return Report{}, openErr
+		}
+		im.replayer, im.visited, im.quietUntil = newReplayer(relaxed), 0, im.visited
+		err = im.store(ctx, sources, dir)
 	}
-	im.replayer, im.report.Game = newReplayer(rules), rules.name
-	for i := 0; i < len(sources) && err == nil; i++ {
-		err = im.readFile(ctx, &sources[i], im.add)
-	}
-	return im.report, im.finish(err)
+	return im.report, err
 }
 
-func newImporter(game env.Game, dir string, options Options) (im *importer, err error) {
+func newImporter(game env.Game, options Options) (im *importer, err error) {
 	if _, ok := game.(*draughts.Game); !ok {
 		return nil, input.Errorf("PDN holds only draughts, which %s is not", game.Spec().Name)
 	}
-	im = &importer{dir: dir, warn: options.Warn, cache: newRuleCache(game), presets: map[string]*replayer{}, report: Report{Skips: []Skip{}}}
-	if im.warn == nil {
-		im.warn = func(string) {}
+	im = &importer{
+		options: options, firstScore: option.Fold(options.FirstScore), cache: newRuleCache(game),
+		trials: map[string]trial{}, topics: map[string]bool{}, report: Report{Skips: []Skip{}},
+	}
+	if im.firstScore != "" && colorNames[im.firstScore] == "" {
+		return nil, input.Unknown("colour of the first score", options.FirstScore, []string{white, black})
 	}
 	if im.encoding, err = charset.Lookup(options.Encoding); err != nil {
 		return nil, err
@@ -117,93 +129,90 @@ func newImporter(game env.Game, dir string, options Options) (im *importer, err 
 	return im, err
 }
 
-func (im *importer) finish(err error) error {
-	switch {
-	case im.writer != nil && err == nil && im.report.Episodes > 0:
-		return im.writer.Finish()
-	case im.writer != nil:
-		_ = im.writer.Close() // the earlier error says more
+// store makes one pass over the files.
+func (im *importer) store(ctx context.Context, sources []source, dir string) (err error) {
+	im.output, im.report = newOutput(dir, sources), Report{Game: im.asked.name, Skips: []Skip{}}
+	for i := 0; i < len(sources) && err == nil; i++ {
+		err = im.readFile(ctx, &sources[i], im.add)
 	}
+	if im.replayer != nil {
+		im.report.Game = im.replayer.rules.name
+	}
+	if err == nil && im.report.Episodes > 0 {
+		return im.output.finish()
+	}
+	im.output.abandon()
 	if err != nil {
 		return err
 	}
-	return im.noGame("imported")
+	return im.noGame("imported", sources...)
 }
 
-func (im *importer) noGame(done string) error {
-	if im.report.Skipped == 0 {
-		return input.Errorf("no game was %s: no PDN game was found", done)
+func (im *importer) noGame(done string, sources ...source) error {
+	if im.report.Skipped > 0 {
+		return input.Errorf("no game was %s, and %d skipped; the first is %s", done, im.report.Skipped, im.report.Skips[0])
 	}
-	return input.Errorf("no game was %s, and %d skipped; the first is %s", done, im.report.Skipped, im.report.Skips[0])
+	if at := slices.IndexFunc(sources, func(s source) bool { return s.binary }); at >= 0 {
+		return input.Errorf("no game was %s: no PDN game was found, and %s is not text", done, sources[at].name)
+	}
+	return input.Errorf("no game was %s: no PDN game was found", done)
 }
 
 func (im *importer) readFile(ctx context.Context, s *source, add func(context.Context, Skip, *syntax.Game) error) error {
-	games := 0
-	ignored, err := s.each(ctx, im.encoding, func(number int, g *syntax.Game) error {
-		games++
+	clear(im.topics)
+	read, err := s.each(ctx, im.encoding, func(number int, g *syntax.Game) error {
+		im.visited++
 		return add(ctx, Skip{File: s.name, Game: number}, g)
 	})
-	switch {
-	case err != nil:
-	case games == 0:
-		im.warn(s.name + " holds no game")
-	case ignored > 0:
-		im.warn(fmt.Sprintf("%s: text outside the games is ignored, first on line %d", s.name, ignored))
+	if err == nil {
+		im.warnOfFile(s, read)
 	}
 	return err
 }
 
 // add stores g, or skips it. at says where g stands.
-func (im *importer) add(ctx context.Context, at Skip, g *syntax.Game) (err error) {
-	if fault := im.refuse(g); fault != nil {
+func (im *importer) add(ctx context.Context, at Skip, g *syntax.Game) error {
+	if fault := im.admit(g); fault != nil {
+		if errors.Is(fault.Err, errDrawRules) {
+			return errDrawRules
+		}
 		im.skip(at, fault)
 		return nil
 	}
-	e := im.replayOrSkip(ctx, at, g)
-	if e == nil {
-		return ctx.Err()
-	}
-	if im.writer == nil {
-		if im.writer, err = datasets.Create(im.dir, datasets.NewHeader(im.replayer.rules.Game, nil, 0)); err != nil {
-			return err
+	r := im.replayer
+	if fault := r.replay(ctx, g); fault != nil {
+		if errors.Is(fault.Err, errOver) && r.rules.mayRelax() {
+			return errDrawRules
 		}
+		return im.skipIllegal(ctx, at, g, fault)
 	}
-	if err := im.writer.Write(e); input.Caused(err) {
-		im.skip(at, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err})
+	if err := im.output.open(r.rules.Game); err != nil {
+		return err
+	}
+	err := im.output.encoder.AddRecorded(r.recorder, func(e *datasets.Episode) {
+		e.Index = im.report.Episodes
+		r.describe(e, g, im.firstScorer(g))
+	})
+	if input.Caused(err) {
+		im.skip(at, gameFault(g, err))
 		return nil
 	} else if err != nil {
 		return err
 	}
 	im.report.Episodes++
-	im.report.Steps += len(e.Steps)
+	im.report.Steps += r.recorder.Env().Steps()
 	im.warnAmbiguities(at, g)
-	return nil
+	im.warnOfResult(at, g)
+	return im.output.writeFullBlocks()
 }
 
-func (im *importer) replayOrSkip(ctx context.Context, at Skip, g *syntax.Game) *datasets.Episode {
-	e, fault := im.replayer.replay(ctx, g)
-	if fault != nil {
-		at.ReplaysAs = im.otherPresets(ctx, g)
-		if ctx.Err() == nil {
-			im.skip(at, fault)
-		}
+// skipIllegal skips a game that did not replay, with a hint at the rules under which it would.
+func (im *importer) skipIllegal(ctx context.Context, at Skip, g *syntax.Game, fault *syntax.Fault) error {
+	at.ReplaysAs = im.otherRules(ctx, g)
+	if ctx.Err() == nil {
+		im.skip(at, fault)
 	}
-	return e
-}
-
-// refuse finds what is wrong with g before any move is played.
-func (im *importer) refuse(g *syntax.Game) *syntax.Fault {
-	if g.Fault != nil {
-		return g.Fault
-	}
-	own, err := im.rulesOf(g)
-	if stored := im.replayer.rules; err == nil && !stored.holds(own) {
-		err = input.Errorf("its rules are %s, but the dataset's are %s; import it apart", own.name, stored.name)
-	}
-	if err != nil {
-		return &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
-	}
-	return nil
+	return ctx.Err()
 }
 
 func (im *importer) skip(s Skip, fault *syntax.Fault) {
@@ -213,41 +222,4 @@ func (im *importer) skip(s Skip, fault *syntax.Fault) {
 		im.report.Skips = append(im.report.Skips, s)
 	}
 	im.warn("skipped " + s.String())
-}
-
-// warnAmbiguities warns where g, as written, left room for another reading.
-func (im *importer) warnAmbiguities(at Skip, g *syntax.Game) {
-	where := fmt.Sprintf("%s: game %d, line %d", at.File, at.Game, g.Line)
-	for _, move := range im.replayer.disambiguated {
-		im.warn(fmt.Sprintf("%s: game %d, line %d: a capture is read as %s, the only path that fits the later moves", at.File, at.Game, move.Line, move.Text))
-	}
-	tagged, hasTag := returnsOf(g.Tag(syntax.Result))
-	if ending, ok := returnsOf(g.Ending); ok && hasTag && ending != tagged {
-		im.warn(fmt.Sprintf("%s: its moves end in %s, but its Result tag %s is kept", where, g.Ending, input.Quote(g.Tag(syntax.Result))))
-	}
-	named := presetOfType(g.Tag(syntax.GameType))
-	if named != "" && named != im.asked.Preset() && g.Tag(syntax.GryGame) == "" && im.typeWarned != at.File {
-		im.typeWarned = at.File
-		im.warn(fmt.Sprintf("%s: its GameType says %s, but it is read as %s", where, named, im.asked.name))
-	}
-}
-
-func (im *importer) otherPresets(ctx context.Context, g *syntax.Game) (names []string) {
-	for _, preset := range draughts.Family().Presets {
-		if im.presets[preset.Name] == nil {
-			rules, err := openRules(preset.Name, nil)
-			if err == nil {
-				rules, err = openRules(rules.noDraws, nil)
-			}
-			if err != nil {
-				continue
-			}
-			im.presets[preset.Name] = newReplayer(rules)
-		}
-		trial := *g
-		if _, fault := im.presets[preset.Name].replay(ctx, &trial); fault == nil {
-			names = append(names, preset.Name)
-		}
-	}
-	return names
 }

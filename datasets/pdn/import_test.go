@@ -120,9 +120,7 @@ func TestEverySpellingOfAGameReadsAlike(t *testing.T) {
 		"padded tags":  replaced(`[White "A"]`, `[ white   " A " ]`, `"B"]`+"\n", `"B"]`),
 		"loose tags":   replaced(`"A"]`, `"A"`, `"B"`, "B"),
 		"Italian tags": "[Bianco \"A\"][Nero \"B\"][Risultato \"1-0\"]" + moves,
-		"ten points":   tags + "[Result \"6-4\"]" + moves + "6-4",
-		"no tag for":   tags + moves + "9-1",
-		"halves":       tags + "[Result \"1 1/2 - 1/2\"]" + moves + "1 1/2 - 1/2",
+		"ten points":   tags + "[Result \"10-0\"]" + moves + "10-0",
 		"start FEN":    tags + "[FEN \"W:W31-50:B1-20.\"]" + moves + "1:0",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -276,9 +274,11 @@ func FuzzReplay(f *testing.F) {
 	f.Add("[White \"A\\\"\"]\n[Result \"4-6\"]\n1. 32-28! {a {b}} (1. 33-28) 19 - 23 $1 2. 28x19 4-6\n")
 	f.Add("\xff\xfe1\x00.\x00 \x00\xef\xbb\xbf/FEN \"W:WK47:B14,19,29,31,42\"/ 47x36 {[%huff 3]} - \xf13:d4 1/2-1/2")
 	f.Add("[GryGame \"x\"][GryPartial \"32-28\"][FEN \"W:WK47:B14,19,29,31,42\"] 47x36 14-20 0-0")
+	f.Add("[Event \"a\"][P1 \"b\"]\n\n[Event \"c\"][GameType \"23,W,8,8,N1,0\"][Variant \"Pool\"][FEN \"?:W28:B23,13\"] 1. 28x19 19x8Won. 2. de 1.01-0.99")
+	f.Add("1. de5 f:d 2. word 3. b4c; 4. 31-27 1+ - 1-")
 	rules, err := openRules("international", nil)
 	require.NoError(f, err)
-	r := newReplayer(rules)
+	r, cache := newReplayer(rules), newRuleCache(rules.Game)
 	f.Fuzz(func(t *testing.T, text string) {
 		parser := syntax.NewParser(strings.NewReader(text), importer{}.encoding)
 		for games := 0; ; games++ {
@@ -287,8 +287,13 @@ func FuzzReplay(f *testing.F) {
 				return
 			}
 			require.Less(t, games, len(text))
-			e, fault := r.replay(t.Context(), g)
-			require.NotEqual(t, e == nil, fault == nil)
+			_, _ = cache.declarations(g)
+			if r.replay(t.Context(), g) == nil {
+				encoder, err := datasets.NewEncoder(datasets.NewHeader(r.rules.Game, nil, 0))
+				require.NoError(t, err)
+				require.NoError(t, encoder.AddRecorded(r.recorder, func(e *datasets.Episode) { r.describe(e, g, white) }))
+				require.GreaterOrEqual(t, r.recorder.Env().Steps(), len(g.Moves))
+			}
 		}
 	})
 }

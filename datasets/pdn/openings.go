@@ -1,7 +1,6 @@
 package pdn
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -118,10 +117,12 @@ func (r openingReader) read(ctx context.Context, g *syntax.Game) (string, *synta
 	if g.Fault != nil {
 		return "", g.Fault
 	}
-	fen := strings.Map(syntax.Latin, cmp.Or(g.SetUp, g.Tag(syntax.FEN)))
-	state, err := r.setUp(g, fen)
+	if len(g.Doubts) > 0 {
+		return "", &syntax.Fault{Move: syntax.Move{Line: g.Doubts[0].Line}, Err: errors.New("the opening is doubtful: " + g.Doubts[0].Text)}
+	}
+	state, err := r.setUp(ctx, g)
 	if err == nil && len(g.Moves) > 0 {
-		if _, fault := r.replay(ctx, g); fault != nil {
+		if fault := r.replay(ctx, g); fault != nil {
 			return "", fault
 		}
 		state = r.state()
@@ -135,11 +136,12 @@ func (r openingReader) read(ctx context.Context, g *syntax.Game) (string, *synta
 	default:
 		return state.FEN(), nil
 	}
-	return "", &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
+	return "", gameFault(g, err)
 }
 
 // setUp returns the state before g's moves.
-func (r openingReader) setUp(g *syntax.Game, fen string) (*draughts.State, error) {
+func (r openingReader) setUp(ctx context.Context, g *syntax.Game) (*draughts.State, error) {
+	fen := g.Position()
 	fens := slices.DeleteFunc(slices.Clone(g.Tags), func(t datasets.Tag) bool { return syntax.Meaning(t.Key) != syntax.FEN })
 	switch {
 	case len(fens) > 1:
@@ -155,11 +157,13 @@ func (r openingReader) setUp(g *syntax.Game, fen string) (*draughts.State, error
 	if fen == "" {
 		return r.rules.NewState().(*draughts.State), nil
 	}
-	placed, err := r.rules.StateAt(fen)
+	state, sure, err := (&disambiguator{ctx: ctx, game: g}).setUp(r.rules)
 	if err != nil {
 		return nil, err
 	}
-	state := placed.(*draughts.State)
+	if !sure {
+		return nil, errors.New("the turn in its FEN is unknown or doubled; start it with just W: or B:")
+	}
 	return state, state.CheckPosition()
 }
 
@@ -173,7 +177,15 @@ var smallerBoards = []struct {
 // fill half of a smaller board, and has no piece outside it.
 func (r openingReader) checkBoard(g *syntax.Game, fen string) error {
 	own := r.rules.options
-	if name := cmp.Or(g.Tag(syntax.GryGame), presetOfType(g.Tag(syntax.GameType))); name != "" {
+	declared, err := r.cache.declarations(g)
+	if err != nil {
+		return err
+	}
+	name := g.Tag(syntax.GryGame)
+	if len(declared) > 0 {
+		name = declared[0].rules.name
+	}
+	if name != "" {
 		tagged, err := r.cache.open(name)
 		if err == nil && (tagged.options["size"] != own["size"] || tagged.options["lines"] != own["lines"]) {
 			err = fmt.Errorf("its tags say %s, which has another board than %s", tagged.name, r.rules.name)

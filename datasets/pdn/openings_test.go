@@ -42,6 +42,8 @@ func TestEveryFormOfOpeningGivesItsPosition(t *testing.T) {
 		"[Event \"#1; {\"]\n1. 11-15\n23-19\n[Event \"100%\"]\n1. 9-13\n21-17\n",
 		"11-15\n23-19 *\n9-13\n21-17 *\n",
 		a + "\n1. 9-13 21-17\n",
+		"1. Old 11-15 23-19 *\n[FEN \"?:W21-32:B1-8,10-13\"] 21-17 *",
+		"fe5 ef4\nba5 ab4\n",
 		"1. 11-15 23-19\n" + b,
 		"[Event \"a\"]\n[GameType \"21\"]\n1. 11-15 {main} 23-19 1-0\n\n[FEN \"W:W21-32:B1-8,10-13\"]\n1... 21-17 *\n",
 	} {
@@ -68,6 +70,9 @@ func TestABadOpeningIsRefusedWithItsLine(t *testing.T) {
 		{"checkers", "10-14 *\n11-15 23-19\n9-13 22-18\n", "line 3: these moves may continue"},
 		{"checkers", "11-15 23-19\n9-13 22-18\n[Event \"a\"] 1. 10-14 *\n", "line 2: these moves may continue"},
 		{"checkers", "11-15 23-19 {old\n9-13 22-18\n", "line 1"},
+		{"checkers", good + "?:W21:B1\n", "line 2: the turn in its FEN is unknown"},
+		{"checkers", "1. 11-15 23-19 2. eight *", "line 1: the opening is doubtful"},
+		{"international", "[GameType \"40\"] 1. 32-28 *", "is Frisian draughts"},
 		{"checkers", "# nothing\n", "holds no opening"},
 		{"checkers", strings.Repeat("W:W21:B1\n", pdn.MaxOpenings+1), "line 100001: there are more than the limit"},
 		{"international", good, "line 1: the position looks like one of checkers"},

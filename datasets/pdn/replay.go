@@ -20,14 +20,22 @@ const partialSeparator = ", "
 
 var errOver = errors.New("the game is already over")
 
-// replayer turns written games into episodes of one rule set.
+// replayer plays written games under one rule set, and records them.
 type replayer struct {
 	rules    *ruleSet
 	recorder *datasets.Recorder
-	// disambiguated holds the last game's captures that only later moves told apart.
-	disambiguated []syntax.Move
-	// played holds the last game's moves, each in a form that has one reading.
-	played []string
+	// keepTexts asks for played.
+	keepTexts bool
+
+	// These are of the last game.
+	start   string // the FEN, unless it is the rules' own
+	opening int    // steps
+	moves   int    // those that were legal
+	doubts  []syntax.Doubt
+	played  []string // the moves, each in a form that has one reading
+
+	actions  []env.Action
+	decision env.Decision
 }
 
 func newReplayer(rules *ruleSet) *replayer {
@@ -38,50 +46,64 @@ func newReplayer(rules *ruleSet) *replayer {
 
 func (r *replayer) state() *draughts.State { return r.recorder.Env().State().(*draughts.State) }
 
-// replay returns the episode of g, valid until the next call. If the last
-// move turns out to be the result, it becomes g's Ending.
-func (r *replayer) replay(ctx context.Context, g *syntax.Game) (*datasets.Episode, *syntax.Fault) {
-	if err := r.begin(g); err != nil {
-		return nil, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
-	}
-	r.disambiguated, r.played = r.disambiguated[:0], r.played[:0]
+func (r *replayer) doubt(line int, text string) {
+	r.doubts = append(r.doubts, syntax.Doubt{Line: line, Text: text})
+}
+
+// replay leaves g's steps in the recorder. If the last move turns out to be the result, it becomes g's Ending.
+func (r *replayer) replay(ctx context.Context, g *syntax.Game) *syntax.Fault {
+	r.opening, r.moves, r.doubts, r.played = 0, 0, r.doubts[:0], r.played[:0]
 	later := disambiguator{ctx: ctx, game: g}
-	opening := 0
+	if err := r.begin(g, &later); err != nil {
+		return gameFault(g, err)
+	}
 	for i, move := range g.Moves {
-		inBook := move.Comment == syntax.Book && opening == r.recorder.Env().Steps()
+		inBook := move.Comment == syntax.Book && r.opening == r.recorder.Env().Steps()
 		err := ctx.Err()
 		if err == nil {
 			err = r.play(move.Text, move.Comment)
 		}
 		if err != nil && !errors.Is(err, errOver) {
 			if text, ok := later.disambiguate(r.state(), i); ok {
-				r.disambiguated = append(r.disambiguated, syntax.Move{Text: text, Line: move.Line})
+				r.doubt(move.Line, "a capture is read as "+text+", the only path that fits the later moves")
 				err = r.play(text, move.Comment)
 			}
 		}
 		if err != nil && i == len(g.Moves)-1 && isResult(g, move.Text) {
 			g.Moves, g.Ending = g.Moves[:i], move.Text
 		} else if err != nil {
-			return nil, &syntax.Fault{Move: move, Err: err}
+			return &syntax.Fault{Move: move, Err: err}
 		}
 		if inBook {
-			opening = r.recorder.Env().Steps()
+			r.opening = r.recorder.Env().Steps()
 		}
 	}
 	if err := r.playPartial(g.Tag(syntax.GryPartial)); err != nil {
-		return nil, &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
+		return gameFault(g, err)
 	}
-	e := r.recorder.Episode()
-	e.Opening = opening
-	r.declare(e, g)
-	if names := [...]string{g.Tag(syntax.White), g.Tag(syntax.Black)}; names != [2]string{} {
-		seat := seatOf(r.state(), white)
-		e.Agents = []string{cmp.Or(names[seat], "?"), cmp.Or(names[1-seat], "?")}
+	return nil
+}
+
+// gameFault is a fault of no one move.
+func gameFault(g *syntax.Game, err error) *syntax.Fault {
+	return &syntax.Fault{Move: syntax.Move{Line: g.Line}, Err: err}
+}
+
+// describe adds to the recorder's episode what g says besides its moves. A result names the colour first first.
+func (r *replayer) describe(e *datasets.Episode, g *syntax.Game, first string) {
+	e.Opening = r.opening
+	declare(e, g, seatOf(r.state(), first))
+	var names [2]string
+	starter, whiteSeat := seatOf(r.state(), r.rules.first), seatOf(r.state(), white)
+	names[starter], names[1-starter] = g.Tag(syntax.P1), g.Tag(syntax.P2)
+	names[whiteSeat] = cmp.Or(g.Tag(syntax.White), names[whiteSeat])
+	names[1-whiteSeat] = cmp.Or(g.Tag(syntax.Black), names[1-whiteSeat])
+	if names != [2]string{} {
+		e.Agents = []string{cmp.Or(names[0], "?"), cmp.Or(names[1], "?")}
 	}
 	e.Tags = slices.DeleteFunc(slices.Clone(g.Tags), func(t datasets.Tag) bool {
 		return strings.HasPrefix(syntax.Meaning(t.Key), "Gry")
 	})
-	return e, nil
 }
 
 // isResult reports whether a last move that is illegal is a score out of two or ten points.
@@ -91,7 +113,7 @@ func isResult(g *syntax.Game, text string) bool {
 	return text == "1-1" || text == g.Tag(syntax.Result) || ok && first+second == 10 && !tagged && g.Ending == ""
 }
 
-func (r *replayer) begin(g *syntax.Game) (err error) {
+func (r *replayer) begin(g *syntax.Game, later *disambiguator) (err error) {
 	var seed uint64
 	if r.rules.random() {
 		if seed, err = strconv.ParseUint(g.Tag(syntax.GrySeed), 10, 64); err != nil {
@@ -101,12 +123,15 @@ func (r *replayer) begin(g *syntax.Game) (err error) {
 	if err := r.reset("", seed); err != nil {
 		return err
 	}
-	if fen := strings.Map(syntax.Latin, cmp.Or(g.SetUp, g.Tag(syntax.FEN))); fen != "" {
-		placed, err := r.rules.StateAt(fen)
+	if g.Position() != "" {
+		placed, sure, err := later.setUp(r.rules)
 		if err != nil {
 			return err
 		}
-		fen = placed.(*draughts.State).FEN()
+		if !sure {
+			r.doubt(g.Line, "neither its FEN nor a move tells who is to move; "+placed.Mover()+" is assumed")
+		}
+		fen := placed.FEN()
 		if fen != r.state().FEN() {
 			if err := r.reset(fen, seed); err != nil {
 				return err
@@ -121,6 +146,7 @@ func (r *replayer) begin(g *syntax.Game) (err error) {
 
 func (r *replayer) reset(fen string, seed uint64) error {
 	err := r.recorder.StartAt(fen)
+	r.start = fen
 	r.recorder.Reset(seed)
 	return err
 }
@@ -129,16 +155,28 @@ func (r *replayer) play(text, comment string) error {
 	if r.recorder.Env().Done() {
 		return r.over()
 	}
-	move, err := r.state().ParseMove(text)
-	report := readReport(r.state(), comment)
-	for i := 0; err == nil && i < len(move.Actions); i++ {
-		err = r.step(move.Actions[i], report)
-		report = env.Report{}
+	state := r.state()
+	actions, err := state.ParseActions(r.actions[:0], text)
+	if err != nil {
+		return err
 	}
-	if err == nil {
+	r.actions = actions
+	if r.keepTexts {
+		move, err := state.MoveOf(actions)
+		if err != nil {
+			return err
+		}
 		r.played = append(r.played, move.Text)
 	}
-	return err
+	r.moves++
+	report := readReport(state, comment)
+	for _, a := range actions {
+		if err := r.step(a, report); err != nil {
+			return err
+		}
+		report = env.Report{}
+	}
+	return nil
 }
 
 func (r *replayer) over() error {
@@ -149,12 +187,11 @@ func (r *replayer) over() error {
 }
 
 func (r *replayer) step(action env.Action, report env.Report) error {
-	decision := r.recorder.Env().Decision()
-	if decision == nil {
+	if r.recorder.Env().Done() {
 		return r.over()
 	}
-	decision.Action, decision.Report = action, report
-	return r.recorder.Step(decision)
+	r.decision.Action, r.decision.Report = action, report
+	return r.recorder.Step(&r.decision)
 }
 
 func (r *replayer) playPartial(names string) error {
@@ -173,41 +210,3 @@ func (r *replayer) playPartial(names string) error {
 	}
 	return nil
 }
-
-// returnsOf reads a result as the returns of the side named first and of the other.
-func returnsOf(result string) (returns [2]float64, known bool) {
-	first, second, known := syntax.Score(result)
-	if known && first == 0 && second == 0 {
-		return [2]float64{-1, -1}, true
-	}
-	return [2]float64{float64(cmp.Compare(first, second)), float64(cmp.Compare(second, first))}, known
-}
-
-// declare gives e the recorded result, unless play has reached the same.
-func (r *replayer) declare(e *datasets.Episode, g *syntax.Game) {
-	scores, known := returnsOf(g.Tag(syntax.Result))
-	if !known {
-		scores, known = returnsOf(g.Ending)
-	}
-	seat := seatOf(r.state(), r.rules.first)
-	returns := []float64{scores[seat], scores[1-seat]}
-	end := datasets.Recorded
-	for _, how := range declaredEnds {
-		if g.Tag(syntax.GryEnd) == how.String() {
-			end = how
-		}
-	}
-	reason := g.Tag(syntax.GryReason)
-	switch {
-	case !known && e.End == datasets.Truncated && reason == "":
-		return
-	case !known:
-		end = datasets.Unfinished
-	case end == datasets.Recorded && reason == "" && e.End == datasets.Terminated && slices.Equal(returns, e.Returns):
-		return
-	}
-	e.End, e.Reason, e.Returns = end, reason, returns
-}
-
-// declaredEnds are the ends that a result alone does not tell.
-var declaredEnds = []datasets.End{datasets.Resigned, datasets.Agreed, datasets.Forfeited, datasets.Adjudicated}

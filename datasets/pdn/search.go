@@ -59,12 +59,12 @@ func readReport(state *draughts.State, comment string) env.Report {
 		state = state.Clone().(*draughts.State)
 	}
 	for _, text := range search.Line[:min(len(search.Line), maxLineMoves)] {
-		move, err := state.ParseMove(text)
+		line, err := state.ParseActions(report.Line, text)
 		if err != nil {
 			break
 		}
-		apply(state, move)
-		report.Line = append(report.Line, move.Actions...)
+		apply(state, draughts.Move{Actions: line[len(report.Line):]})
+		report.Line = line
 	}
 	return report
 }

@@ -6,6 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/gry/gry/datasets/pdn/internal/charset"
 	"github.com/gry/gry/datasets/pdn/internal/syntax"
@@ -18,14 +21,48 @@ type source struct {
 	name string
 	// copied is the temporary file that holds a pipe's text.
 	copied string
+	binary bool
 }
+
+const notText = " is not text, and holds no game; if it is an archive or a document, save its games as PDN first"
 
 func unreadable(name string, err error) error {
 	return input.Errorf("cannot read %s: %w", name, safefile.Cause(err))
 }
 
-// check refuses a file that cannot be read, and copies a pipe.
-func (s *source) check(ctx context.Context) error {
+// check refuses a file that cannot be read, and finds whether it is text.
+func (s *source) check(ctx context.Context, encoding charset.Encoding) error {
+	if err := s.copyIfPipe(ctx); err != nil {
+		return err
+	}
+	file, err := s.open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	s.binary = isBinary(charset.NewReader(file, encoding))
+	return nil
+}
+
+var (
+	firstTag = regexp.MustCompile(`^\s*\[\w+ +"`)
+	// controlRun counts a run of control characters once, for old programs pad their files.
+	controlRun = regexp.MustCompile(`[\x00-\x08\x0e-\x19\x1b-\x1f]+`)
+)
+
+// isBinary reports whether control characters break up the start of a file that opens with no tag.
+func isBinary(text *charset.Reader) bool {
+	const sample, textPerRun = 8 << 10, 50
+	var start []rune
+	for c, ok := text.Next(); ok && len(start) < sample; c, ok = text.Next() {
+		start = append(start, c)
+	}
+	pieces := controlRun.Split(string(start), -1)
+	runs, printed := len(pieces)-1, utf8.RuneCountInString(strings.Join(pieces, ""))
+	return runs > 2 && runs*textPerRun > printed && !firstTag.MatchString(pieces[0])
+}
+
+func (s *source) copyIfPipe(ctx context.Context) error {
 	file, err := os.Open(s.name)
 	if err != nil {
 		return unreadable(s.name, err)
@@ -68,28 +105,39 @@ func (s *source) open() (*os.File, error) {
 	return file, nil
 }
 
-// each visits the games until visit returns an error. It also returns the
-// first line of text outside them, or 0.
-func (s *source) each(ctx context.Context, encoding charset.Encoding, visit func(number int, g *syntax.Game) error) (ignored int, err error) {
+// reading sums up a file.
+type reading struct {
+	games   int
+	ignored int      // the first line of text outside the games, or 0
+	assumed []string // the code pages that were guessed
+}
+
+// each visits the games until visit returns an error.
+func (s *source) each(ctx context.Context, encoding charset.Encoding, visit func(number int, g *syntax.Game) error) (read reading, err error) {
+	if s.binary {
+		return read, ctx.Err()
+	}
 	file, err := s.open()
 	if err != nil {
-		return 0, err
+		return read, err
 	}
 	defer func() { _ = file.Close() }()
 	parser := syntax.NewParser(cancellable{ctx, file}, encoding)
-	for number := 1; ctx.Err() == nil; number++ {
+	for ctx.Err() == nil {
 		g := parser.Next()
 		if g == nil {
 			break
 		}
-		if err := visit(number, g); err != nil {
-			return 0, err
+		read.games++
+		if err := visit(read.games, g); err != nil {
+			return read, err
 		}
 	}
 	if ctx.Err() == nil && parser.Err() != nil {
-		return 0, unreadable(s.name, parser.Err())
+		return read, unreadable(s.name, parser.Err())
 	}
-	return parser.Ignored, ctx.Err()
+	read.ignored, read.assumed = parser.Ignored, parser.Assumed()
+	return read, ctx.Err()
 }
 
 type cancellable struct {

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -72,6 +73,7 @@ type Reader struct {
 	detected int
 	last     rune
 	err      error
+	assumed  []string
 }
 
 // NewReader returns a reader of src. A byte-order mark overrules the encoding.
@@ -90,6 +92,32 @@ func NewReader(src io.Reader, encoding Encoding) *Reader {
 
 // Err returns the first error of the source, other than its end.
 func (r *Reader) Err() error { return r.err }
+
+// Assumed names the code pages that were guessed so far.
+func (r *Reader) Assumed() []string { return r.assumed }
+
+// Append appends at least one character as Next gives them, unless the text has ended.
+func (r *Reader) Append(dst []rune) []rune {
+	c, ok := r.Next()
+	if !ok {
+		return dst
+	}
+	dst = append(dst, c)
+	if r.form != narrow || r.last == '\r' {
+		return dst
+	}
+	ascii := r.peek(min(r.src.Buffered(), lineSpan))
+	for i, b := range ascii {
+		if b >= utf8.RuneSelf || b == '\r' {
+			ascii = ascii[:i]
+			break
+		}
+		dst = append(dst, rune(b))
+	}
+	_, _ = r.src.Discard(len(ascii))
+	r.detected, r.last = r.detected-len(ascii), dst[len(dst)-1]
+	return dst
+}
 
 // Next returns the next character, with every line end as \n and no byte-order marks.
 func (r *Reader) Next() (c rune, ok bool) {
@@ -204,4 +232,7 @@ func (r *Reader) detectLine() {
 		r.legacy, _ = guess(byte(min(r.last, 0x7f)), r.peek(window))
 	}
 	r.page = r.legacy
+	if name := guessNames[r.page]; !slices.Contains(r.assumed, name) {
+		r.assumed = append(r.assumed, name)
+	}
 }

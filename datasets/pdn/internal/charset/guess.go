@@ -9,6 +9,9 @@ import (
 // sureLead is the lead in votes at which one line outweighs the lines before it.
 const sureLead = 3
 
+// guessNames holds the names by which [Lookup] knows the code pages that may be guessed.
+var guessNames = map[*charmap.Charmap]string{charmap.Windows1252: "windows-1252", charmap.Windows1251: "windows-1251", charmap.CodePage866: "cp866"}
+
 func isLetter(b byte) bool          { return b|0x20 >= 'a' && b|0x20 <= 'z' }
 func isDigit(b byte) bool           { return b >= '0' && b <= '9' }
 func oneOf(b byte, set string) bool { return strings.IndexByte(set, b) >= 0 }

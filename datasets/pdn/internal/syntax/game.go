@@ -2,6 +2,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,11 @@ const (
 	SetUp    = "SetUp"
 	FEN      = "FEN"
 
+	// These are not the standard's, but sites write them. P1 is the player of the side that starts.
+	Variant = "Variant"
+	P1      = "P1"
+	P2      = "P2"
+
 	GryGame    = "GryGame"
 	GryRules   = "GryRules"
 	GrySeed    = "GrySeed"
@@ -46,10 +52,10 @@ var meanings = func() map[string]string {
 		White:  "bianco wit blanc blancs weiss weiß blancas brancas białe biale bílý bily белые",
 		Black:  "red nero zwart noir noirs schwarz negras pretas czarne černý cerny черные чёрные",
 		Result: "risultato uitslag resultaat résultat resultat ergebnis resultado wynik výsledek vysledek результат",
-		Event:  "", Site: "", Date: "", Round: "", GameType: "", SetUp: "", FEN: "",
+		Event:  "", Site: "", Date: "", Round: "", GameType: "", SetUp: "", FEN: "", Variant: "", P1: "", P2: "",
 		GryGame: "", GryRules: "", GrySeed: "", GryPartial: "", GryEnd: "", GryReason: "",
 	} {
-		for name := range strings.FieldsSeq(strings.ToLower(key) + " " + others) {
+		for name := range strings.FieldsSeq(key + " " + strings.ToLower(key) + " " + others) {
 			byName[name] = key
 		}
 	}
@@ -57,13 +63,18 @@ var meanings = func() map[string]string {
 }()
 
 // Meaning returns the constant that a tag's key stands for, or "".
-func Meaning(key string) string { return meanings[strings.ToLower(key)] }
+func Meaning(key string) string {
+	if meaning, ok := meanings[key]; ok {
+		return meaning
+	}
+	return meanings[strings.ToLower(key)]
+}
+
+func isKnown(value string) bool { return value != "" && value != "?" }
 
 // Find returns the first value, other than an unknown one, of the tags with a meaning.
 func Find(tags []datasets.Tag, meaning string) string {
-	at := slices.IndexFunc(tags, func(t datasets.Tag) bool {
-		return t.Value != "" && t.Value != "?" && Meaning(t.Key) == meaning
-	})
+	at := slices.IndexFunc(tags, func(t datasets.Tag) bool { return isKnown(t.Value) && Meaning(t.Key) == meaning })
 	if at < 0 {
 		return ""
 	}
@@ -88,6 +99,12 @@ type Fault struct {
 	Err error
 }
 
+// Doubt says how a text was read that has another reading.
+type Doubt struct {
+	Line int
+	Text string
+}
+
 // Game is one game as it is written.
 type Game struct {
 	Line  int
@@ -98,7 +115,23 @@ type Game struct {
 	// Ending is the result that stands after the moves.
 	Ending string
 	Fault  *Fault
+	// Doubts are those about the moves.
+	Doubts []Doubt
+	// HeaderDoubt, if it has a text, is about where the tags end.
+	HeaderDoubt Doubt
+	// Known holds the tags that have a meaning and a known value, each with its meaning as its key.
+	Known []datasets.Tag
 }
 
-// Tag returns the value of the tag with a meaning, or "".
-func (g *Game) Tag(meaning string) string { return Find(g.Tags, meaning) }
+// Tag returns the value of the first tag with a meaning, or "".
+func (g *Game) Tag(meaning string) string {
+	for _, t := range g.Known {
+		if t.Key == meaning {
+			return t.Value
+		}
+	}
+	return ""
+}
+
+// Position returns the FEN at which the game is set up, or "".
+func (g *Game) Position() string { return strings.Map(Latin, cmp.Or(g.SetUp, g.Tag(FEN))) }

@@ -2,8 +2,10 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/gry/gry/datasets/pdn/internal/charset"
 )
@@ -30,11 +32,19 @@ type token struct {
 	key, text string
 	line      int
 	afterGap  bool // an empty line stands before it
+	loose     bool // a tag with no quotes, or no end
 	// These count the file's characters to the end of the comments and variations before it, and to its own end.
 	notesEnd, end int
 }
 
-const eof = -1
+const (
+	eof       = -1
+	maxPeek   = 24 // characters, enough for any score
+	maxDoubts = 20 // in one game
+)
+
+// movesInComment matches where a semicolon may be meant to stand between moves.
+var movesInComment = regexp.MustCompile(`^;\s*(\d+\.+\s*)?[a-l]?\d\d?[-x:][a-l]?\d\d?\b`)
 
 // lexer cuts text into tokens, and drops comments, variations and marks.
 type lexer struct {
@@ -47,16 +57,27 @@ type lexer struct {
 	score []rune
 	// exported says that the game has a GryGame tag, so its comments may be those of Append.
 	exported bool
+	doubts   []Doubt // about the present game
 }
 
 // at returns the character i places ahead.
 func (l *lexer) at(i int) rune {
+	if l.pos+i < len(l.ahead) {
+		return l.ahead[l.pos+i]
+	}
+	return l.readTo(i)
+}
+
+func (l *lexer) readTo(i int) rune {
+	if 2*l.pos >= len(l.ahead) {
+		l.ahead, l.pos = l.ahead[:copy(l.ahead, l.ahead[l.pos:])], 0
+	}
 	for l.pos+i >= len(l.ahead) {
-		c, ok := l.src.Next()
-		if !ok {
+		before := len(l.ahead)
+		l.ahead = l.src.Append(l.ahead)
+		if len(l.ahead) == before {
 			return eof
 		}
-		l.ahead = append(l.ahead, c)
 	}
 	return l.ahead[l.pos+i]
 }
@@ -70,12 +91,31 @@ func (l *lexer) skip(n int) {
 	}
 	l.pos += n
 	l.read += n
-	if 2*l.pos >= len(l.ahead) {
-		l.ahead, l.pos = l.ahead[:copy(l.ahead, l.ahead[l.pos:])], 0
-	}
 }
 
-func (l *lexer) text(from, to int) string { return string(l.ahead[l.pos+from : l.pos+to]) }
+func (l *lexer) text(from, to int) string {
+	var buffer [64]byte // a conversion would encode each character twice
+	text := buffer[:0]
+	for _, c := range l.ahead[l.pos+from : l.pos+to] {
+		text = utf8.AppendRune(text, c)
+	}
+	return string(text)
+}
+
+// peek returns up to n characters of the present line.
+func (l *lexer) peek(n int) string {
+	end := 0
+	for end < n && l.at(end) != eof && l.at(end) != '\n' {
+		end++
+	}
+	return l.text(0, end)
+}
+
+func (l *lexer) doubt(line int, format string, args ...any) {
+	if len(l.doubts) < maxDoubts {
+		l.doubts = append(l.doubts, Doubt{line, fmt.Sprintf(format, args...)})
+	}
+}
 
 func (l *lexer) take(k kind, n int) token {
 	t := token{kind: k, text: l.text(0, n)}
@@ -101,7 +141,10 @@ func (l *lexer) has(i int, text string) bool {
 	return true
 }
 
-func isSpace(c rune) bool { return c >= 0 && c <= ' ' || unicode.IsSpace(c) || c == '\u200b' }
+func isSpace(c rune) bool { return c >= 0 && c <= ' ' || c > '~' && isWideSpace(c) }
+
+func isWideSpace(c rune) bool { return unicode.IsSpace(c) || c == '\u200b' }
+
 func isBlank(c rune) bool { return c != '\n' && isSpace(c) }
 func isDigit(c rune) bool { return c >= '0' && c <= '9' }
 func isDot(c rune) bool   { return c == '.' || c == '…' }
@@ -129,6 +172,11 @@ func (l *lexer) tagLineAt(i int) bool {
 		return false
 	}
 	return l.at(l.span(l.span(i+1, inKey), isBlank)) == '"'
+}
+
+// tagAt reports whether a tag opens at i.
+func (l *lexer) tagAt(i int) bool {
+	return l.at(i) == '[' && unicode.IsLetter(l.at(l.span(i+1, isBlank)))
 }
 
 // abandon skips to the next line of tags.
@@ -161,7 +209,9 @@ func (l *lexer) scan() (token, bool) {
 	switch c := l.at(0); {
 	case c == eof:
 		return token{}, true
-	case c == '[' && unicode.IsLetter(l.at(l.span(1, isBlank))):
+	case isDigit(c) || isFile(c):
+		return l.word(), true
+	case l.tagAt(0):
 		return l.tag(), true
 	case c == '[':
 		l.skip(l.span(1, func(c rune) bool { return c != ']' && c != '\n' }))
@@ -170,6 +220,9 @@ func (l *lexer) scan() (token, bool) {
 	case c == '(':
 		return l.variation()
 	case c == '%' || c == ';':
+		if movesInComment.MatchString(l.peek(maxPeek)) {
+			l.doubt(l.line, "the moves after ; are read as a comment, up to the line's end")
+		}
 		l.skipLine()
 	case c == '$':
 		l.skip(l.span(1, isDigit))
@@ -290,7 +343,7 @@ func (l *lexer) tag() token {
 			if loose == 0 {
 				loose = i
 			}
-			t := token{kind: tagToken, key: key, text: strings.Trim(l.text(open, loose), "\"'“”„«»‘’] \t")}
+			t := token{kind: tagToken, key: key, loose: true, text: strings.Trim(l.text(open, loose), "\"'“”„«»‘’] \t")}
 			l.skip(loose)
 			return t
 		}

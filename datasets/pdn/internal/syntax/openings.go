@@ -9,7 +9,7 @@ import (
 
 var (
 	stringOrComment = regexp.MustCompile(`"[^"\n]*"?|\{[^}]*\}?|[#%;].*`)
-	fenLine         = regexp.MustCompile(`^["']?([WBwb]\s*:[^"'{*]*)["']?`)
+	fenLine         = regexp.MustCompile(`^["']?([WBwb?]\s*:[^"'{*]*)["']?`)
 	fenTag          = regexp.MustCompile(`(?i)^\[\s*FEN\b`)
 	firstNumber     = regexp.MustCompile(`^1\s*\.([^.]|$)`)
 	finalResult     = regexp.MustCompile(`(\*|(^|\s)([012]-0|0-[12]|1-1|1/2-1/2))$`)

@@ -40,6 +40,9 @@ func (s Search) String() string {
 
 // ParseSearch reads what String wrote. Of any other comment it returns the zero Search.
 func ParseSearch(comment string) (s Search) {
+	if comment == "" {
+		return s
+	}
 	parts := searchForm.FindStringSubmatch(comment)
 	if parts == nil {
 		return s

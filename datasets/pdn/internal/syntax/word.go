@@ -1,10 +1,10 @@
 package syntax
 
 import (
-	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/gry/gry/internal/input"
 )
 
 // Latin returns the ASCII character that c is typed for in a square, a move or a FEN.
@@ -27,12 +27,17 @@ func Latin(c rune) rune {
 	return c
 }
 
-func plain(c rune) rune { return unicode.ToLower(Latin(c)) }
+func plain(c rune) rune {
+	if c < 'A' || c >= 'a' && c <= 'z' {
+		return c
+	}
+	return unicode.ToLower(Latin(c))
+}
 
 // square returns the end of the square at i, or i if there is none.
 func (l *lexer) square(i int) int {
 	digits := i
-	if c := plain(l.at(i)); c >= 'a' && c <= 'l' {
+	if isFile(plain(l.at(i))) {
 		digits++
 	}
 	if end := l.span(digits, isDigit); end > digits {
@@ -55,6 +60,7 @@ func (l *lexer) path() (end, squares int) {
 		case squares == 1 && !isDigit(l.at(0)) && l.square(end) > end: // c3d4
 			from = end
 		case separator == '-' && at > end && squares > 1, // a placeholder
+			squares > 1 && from > at+1 && !isDigit(l.at(0)) && isDigit(l.at(from)),           // a win's mark, and the result
 			separator == ':' && at == end && from > at+1 && squares == 1 && isDigit(l.at(0)), // a move number
 			!strings.ContainsRune("-x:~", separator):
 			return end, squares
@@ -68,27 +74,76 @@ func (l *lexer) path() (end, squares int) {
 	return end, squares
 }
 
-var draws = []string{"1/2-1/2", "1/2 - 1/2", "1/2–1/2", "1/2:1/2", "1/2", "½-½", "½ - ½", "½–½", "½:½", "½", "0.5-0.5", "0,5-0,5"}
-
-// spelledScore returns the length of a result here that does not look like a move.
-func (l *lexer) spelledScore() int {
-	if n := len(l.score); n > 0 && l.at(0) == l.score[0] && l.has(0, string(l.score)) && !isDigit(l.at(n)) {
-		return n
-	}
-	for _, draw := range draws {
-		if l.has(0, draw) {
-			return len([]rune(draw))
+// shortPath is path for a move that leaves out some of its ranks, such as cd4 or e : c3.
+func (l *lexer) shortPath() (end, squares int) {
+	ranks := 0
+	for at := 0; at <= MaxWord && isFile(plain(l.at(at))); {
+		end = l.span(at+1, isDigit)
+		squares++
+		if end > at+1 {
+			ranks++
+		}
+		sign := plain(l.at(end))
+		if sign == 'x' || sign == ':' || sign == '-' && squares == 1 {
+			at = end + 1
+		} else if squares > 1 {
+			break
+		} else if sign == ' ' && strings.ContainsRune("-x:", plain(l.at(end+1))) && l.at(end+2) == ' ' {
+			at = end + 3
+		} else {
+			at = end
 		}
 	}
-	return 0
+	if squares < 2 || ranks == 0 || ranks == squares || !isDigit(l.at(end-1)) && unicode.IsLetter(l.at(end)) {
+		return 0, 0
+	}
+	return end, squares
 }
+
+// plainWord is a shortcut for the commonest words, "12." and "32-28" before another
+// move or number. It returns the length of one that text starts with, or 0.
+func plainWord(text []rune) (kind, int) {
+	square := func(i int) int {
+		if i < len(text) && isFile(text[i]) {
+			i++
+		}
+		if i+1 >= len(text) || text[i] < '1' || text[i] > '9' {
+			return 0
+		}
+		if isDigit(text[i+1]) {
+			return i + 2
+		}
+		return i + 1
+	}
+	from := square(0)
+	if from == 0 || from == len(text) {
+		return 0, 0
+	}
+	if text[from] == '.' && isDigit(text[0]) {
+		return numberToken, from
+	}
+	to := square(from + 1)
+	if sign := text[from]; sign != '-' && sign != 'x' && sign != ':' || to == 0 || to+1 >= len(text) ||
+		text[to] != ' ' && text[to] != '\n' || !isDigit(text[to+1]) && !isFile(text[to+1]) {
+		return 0, 0
+	}
+	return moveToken, to
+}
+
+func isFile(c rune) bool { return c >= 'a' && c <= 'l' }
 
 // word reads a move, a move number, a result or any other run of characters.
 func (l *lexer) word() token {
 	if n := l.spelledScore(); n > 0 {
 		return l.take(resultToken, n)
 	}
-	end, squares := l.path()
+	if k, n := plainWord(l.ahead[l.pos:]); n > 0 {
+		return l.take(k, n)
+	}
+	end, squares := l.shortPath()
+	if squares == 0 {
+		end, squares = l.path()
+	}
 	if squares == 1 && isDigit(l.at(0)) && end <= MaxWord {
 		if next := l.at(end); next == ')' || next == ':' || isDot(l.at(l.span(end, isBlank))) {
 			t := l.take(numberToken, end)
@@ -98,7 +153,8 @@ func (l *lexer) word() token {
 			return t
 		}
 	}
-	if squares < 2 || unicode.IsLetter(l.at(end)) {
+	glued := l.span(end, unicode.IsLetter)
+	if squares < 2 || glued > end && !l.isRemark(end, glued) {
 		end, squares = l.span(max(end, 1), inWord), 0
 	}
 	if end > MaxWord {
@@ -108,6 +164,7 @@ func (l *lexer) word() token {
 		return classify(l.take(wordToken, end))
 	}
 	t := l.take(moveToken, end)
+	l.skip(glued - end)
 	t.text = strings.Map(func(c rune) rune {
 		if isSpace(c) {
 			return -1
@@ -118,9 +175,26 @@ func (l *lexer) word() token {
 		t.kind = resultToken
 		return t
 	}
-	// A star on a move marks it as forced.
-	l.skip(l.span(0, func(c rune) bool { return strings.ContainsRune("!?*+#", c) }))
+	// A star on a move marks it as forced, and the dash of +- is no placeholder.
+	marks := l.span(0, func(c rune) bool { return strings.ContainsRune("!?*+#", c) })
+	if marks > 0 && l.at(marks-1) == '+' && isDash(l.at(marks)) {
+		marks++
+	}
+	l.skip(marks)
 	return t
+}
+
+// isRemark reports whether the letters that follow a move at once are no slip in
+// a square, but prose, or the x with which Russian books mark a win.
+func (l *lexer) isRemark(from, to int) bool {
+	switch {
+	case isDigit(l.at(to)):
+		return false
+	case to == from+1:
+		return plain(l.at(from)) == 'x'
+	}
+	l.doubt(l.line, "%s is read as %s and a remark", input.Quote(l.text(0, to)), input.Quote(l.text(0, from)))
+	return true
 }
 
 func hasZero(move string) bool {
@@ -140,35 +214,4 @@ func classify(t token) token {
 		t.kind = bareNumber
 	}
 	return t
-}
-
-var (
-	scoreForm = regexp.MustCompile(`^(\d*(?:\.\d+)?)(½?)[-+]?[-:](\d*(?:\.\d+)?)(½?)[-+]?$`)
-	scoreText = strings.NewReplacer("1/2", "½", ",", ".", " ", "", "\u00a0", "")
-	moveForm  = regexp.MustCompile(`^\d+ *[-:] *\d+$`)
-)
-
-// Score reads a result as the points of the side named first and of the other.
-func Score(text string) (first, second float64, ok bool) {
-	text = scoreText.Replace(strings.Map(plain, text))
-	switch text {
-	case "½", "=", "=-=", "draw", "drawn", "remise", "remis", "pari", "patta":
-		return 1, 1, true
-	case "+-", "+:-", "+--", "+/-":
-		return 1, 0, true
-	case "-+", "-:+", "--+", "-/+":
-		return 0, 1, true
-	}
-	parts := scoreForm.FindStringSubmatch(text)
-	if parts == nil || parts[1]+parts[2] == "" || parts[3]+parts[4] == "" {
-		return 0, 0, false
-	}
-	points := func(number, half string) float64 {
-		value, _ := strconv.ParseFloat(number, 64)
-		if half != "" {
-			value += 0.5
-		}
-		return value
-	}
-	return points(parts[1], parts[2]), points(parts[3], parts[4]), true
 }
