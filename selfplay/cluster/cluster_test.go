@@ -369,6 +369,10 @@ func TestAWorkerWaitsBehindAProxyThatHangsUp(t *testing.T) {
 	defer stop()
 	require.NoError(t, must(proxy.Accept()).Close())
 	told.await(t, "Waiting for a NATS server")
+	reset := must(proxy.Accept()).(*net.TCPConn)
+	require.NoError(t, reset.SetLinger(0))
+	require.NoError(t, reset.Close())
+	require.NoError(t, must(proxy.Accept()).Close())
 }
 
 func TestAnInterruptedRunLeavesNothingAndCleaningUpSparesLiveRuns(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -77,18 +77,12 @@ func Dial(ctx context.Context, urls string, secrets Secrets, keepTrying bool, no
 
 // unreachable tells a server that may yet start from one that has turned this client away.
 func unreachable(err error) bool {
-	if failed := new(net.OpError); errors.As(err, &failed) && (failed.Op == "dial" || failed.Timeout()) {
-		return true
+	// A tunnel or a proxy with nothing behind it accepts, and then hangs up or resets.
+	// Each system numbers those errors in its own way, but only a TLS alert has another Op.
+	if failed := new(net.OpError); errors.As(err, &failed) {
+		return slices.Contains([]string{"dial", "read", "write"}, failed.Op)
 	}
-	// A tunnel or a proxy with nothing behind it accepts, and then hangs up.
-	return errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
-}
-
-func explain(err error) error {
-	if errors.Is(err, nats.ErrAuthorization) {
-		return errors.New("the server wants another token (GRY_NATS_TOKEN or --nats-token-file), password or credentials file")
-	}
-	return err
+	return errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
 }
 
 func (l *Link) connect(url string, options ...nats.Option) (err error) {
