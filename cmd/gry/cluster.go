@@ -76,15 +76,21 @@ func (a *app) coordinatorFlags(c *cobra.Command) *coordinator {
 	flags.StringVar(&k.config.URL, "nats", "", "have the games played by the workers of the NATS server at this `URL`")
 	flags.StringVar(&k.config.Listen, "listen", "", "the same with a server of its own at this `address`: PORT on loopback, or HOST:PORT")
 	flags.DurationVar(&k.config.Deadline, "deadline", cluster.DefaultDeadline, "how long a worker may be silent before its jobs go to others")
+	flags.IntVar(&k.config.Replicas, "replicas", 0, "how many servers of a NATS cluster hold the run, from 1 to 5 (default: 3 if they have room, else 1)")
+	domainFlag(c, &k.config.Domain)
 	k.secrets.add(c)
 	c.MarkFlagsMutuallyExclusive("nats", "listen")
 	return k
 }
 
+func domainFlag(c *cobra.Command, domain *string) {
+	c.Flags().StringVar(domain, "nats-domain", "", "the `name` of the JetStream domain to use, across a leaf node link (default: the server's own)")
+}
+
 // open returns nil if the flags ask for no cluster. Call done after the run.
 func (k *coordinator) open(ctx context.Context) (_ selfplay.Cluster, done func(), err error) {
 	if !k.given("nats") && !k.given("listen") {
-		for _, flag := range []string{"deadline", "nats-token-file", "nats-creds", "tls-cert", "tls-key", "tls-ca"} {
+		for _, flag := range []string{"deadline", "replicas", "nats-domain", "nats-token-file", "nats-creds", "tls-cert", "tls-key", "tls-ca"} {
 			if k.given(flag) {
 				return nil, nil, input.Errorf("--%s goes with --nats or --listen", flag)
 			}
@@ -113,6 +119,9 @@ func (k *coordinator) showJoinCommand() {
 	url := k.cluster.URL()
 	if strings.Contains(url, "[") {
 		url = `"` + url + `"` // a shell would take an IPv6 address for a pattern
+	}
+	if domain := k.cluster.Domain(); domain != "" {
+		url += " --nats-domain " + plain(domain)
 	}
 	k.note("Add a worker with: gry worker --nats " + url)
 	var needs []string

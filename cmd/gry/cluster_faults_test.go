@@ -3,10 +3,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -204,15 +202,8 @@ func restartServer(t *testing.T, empty bool) *scene {
 
 // loseLeader kills the server that leads a queue of jobs.
 func loseLeader(t *testing.T) *scene {
-	routes := []string{freeAddress(t), freeAddress(t), freeAddress(t)}
-	servers, urls := map[string]*natsServer{}, []string{}
-	for i, route := range routes {
-		name := fmt.Sprint("node", i)
-		servers[name] = startNATS(t, fmt.Sprintf("server_name: %s\ncluster { name: trio, listen: %q, routes: [\"nats://%s\"] }",
-			name, route, strings.Join(routes, `", "nats://`)))
-		urls = append(urls, servers[name].url)
-	}
-	s := newScene(t, strings.Join(urls, ","))
+	servers, urls := startTrio(t, "")
+	s := newScene(t, urls)
 	s.underWay()
 	queue := <-s.js.ListStreams(t.Context(), jetstream.WithStreamListSubject("gry.*.jobs.*")).Info()
 	require.NotNil(t, queue)

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -71,9 +72,15 @@ type process struct {
 
 // spawn starts this binary in a role, until the test ends.
 func spawn(t *testing.T, role string, args ...string) *process {
+	return spawnUnder(t, nil, role, args...)
+}
+
+// spawnUnder is spawn by way of a command that becomes its argument, as unshare does.
+func spawnUnder(t *testing.T, wrapper []string, role string, args ...string) *process {
 	self, err := os.Executable()
 	require.NoError(t, err)
-	p := &process{Cmd: exec.Command(self, args...), t: t, ended: make(chan struct{})}
+	line := slices.Concat(wrapper, []string{self}, args)
+	p := &process{Cmd: exec.Command(line[0], line[1:]...), t: t, ended: make(chan struct{})}
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), "GRY_TEST_AS="+role, "TMPDIR="+t.TempDir()), &p.stdout, &p.stderr
 	require.NoError(t, p.Start())
 	go func() {
@@ -143,10 +150,14 @@ type natsServer struct {
 	url, config, store string
 }
 
-func startNATS(t *testing.T, settings string) *natsServer {
-	address, dir := freeAddress(t), t.TempDir()
+func startNATS(t *testing.T, settings string, ofJetStream ...string) *natsServer {
+	return startNATSAt(t, freeAddress(t), settings, ofJetStream...)
+}
+
+func startNATSAt(t *testing.T, address, settings string, ofJetStream ...string) *natsServer {
+	dir := t.TempDir()
 	s := &natsServer{url: "nats://" + address, config: filepath.Join(dir, "nats.conf"), store: filepath.Join(dir, "store")}
-	text := fmt.Sprintf("listen: %q\njetstream { store_dir: %q }\n%s", address, s.store, settings)
+	text := fmt.Sprintf("listen: %q\njetstream { store_dir: %q\n%s }\n%s", address, s.store, strings.Join(ofJetStream, "\n"), settings)
 	require.NoError(t, os.WriteFile(s.config, []byte(text), 0o600))
 	s.start(t)
 	return s

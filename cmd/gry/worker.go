@@ -27,6 +27,7 @@ func (a *app) workerCommand() *cobra.Command {
 			})
 		})
 	c.Flags().StringVar(&cfg.URL, "nats", "", "the `URL` that the coordinator prints")
+	domainFlag(c, &cfg.Domain)
 	secrets.add(c)
 	workersFlag(c, &cfg.Workers)
 	requireFlags(c, "nats")

@@ -8,5 +8,5 @@ const (
 	Checkpoint = 1
 	// Jobs is the version of plans, jobs and results. It also rises with any
 	// change to how the catalogue's agents or the rollouts' learners act.
-	Jobs = 6
+	Jobs = 7
 )

@@ -38,6 +38,11 @@ type Config struct {
 	// Listen is PORT or HOST:PORT for a server in this process. Without a host it
 	// binds to loopback, and anywhere else it needs a Token. Port 0 takes a free one.
 	Listen string
+	// Domain names the JetStream to use with URL, if it is across a leaf node link.
+	Domain string
+	// Replicas is how many servers at URL hold each of a run's streams, from 1 to 5.
+	// With 0 they are three if the servers and the account allow it, and else one.
+	Replicas int
 	Secrets
 	// Deadline is how long a worker may be silent before its jobs go to others.
 	// A job itself may take any time.
@@ -64,11 +69,18 @@ type Cluster struct {
 func Open(ctx context.Context, cfg Config) (_ *Cluster, err error) {
 	c := &Cluster{deadline: cmp.Or(cfg.Deadline, DefaultDeadline)}
 	c.handle = c.begin
+	if err := link.CheckDomain(cfg.Domain); err != nil {
+		return nil, err
+	}
 	switch notify := serial(cfg.Notify); {
 	case (cfg.URL == "") == (cfg.Listen == ""):
 		err = input.Errorf("a cluster needs either the URL of a NATS server or an address to listen on")
 	case c.deadline < time.Second || c.deadline > time.Hour:
 		err = input.Errorf("the deadline must be from 1s to 1h, not %v", c.deadline)
+	case cfg.Replicas < 0 || cfg.Replicas > link.MaxReplicas:
+		err = input.Errorf("the replicas must be from 1 to %d, or 0 to have them chosen, not %d", link.MaxReplicas, cfg.Replicas)
+	case cfg.Listen != "" && (cfg.Replicas > 1 || cfg.Domain != ""):
+		err = input.Errorf("replicas and a domain are for existing NATS servers; gry's own is a single one")
 	case cfg.URL != "":
 		c.link, err = link.Dial(ctx, cfg.URL, link.Secrets(cfg.Secrets), false, notify)
 	default:
@@ -77,7 +89,8 @@ func Open(ctx context.Context, cfg Config) (_ *Cluster, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.link.CheckJetStream(ctx, false); err != nil {
+	c.link.Replicas = cfg.Replicas
+	if err := c.link.OpenJetStream(ctx, cfg.Domain, false); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -97,6 +110,9 @@ func serial(notify func(string)) func(string) {
 
 // URL is what workers connect to, without any login.
 func (c *Cluster) URL() string { return c.link.URL }
+
+// Domain is that of the cluster's JetStream, or empty. A worker on another leaf node needs it.
+func (c *Cluster) Domain() string { return c.link.Domain }
 
 // Close disconnects, and stops the server if it is this process's.
 func (c *Cluster) Close() { c.link.Close() }

@@ -409,7 +409,7 @@ func TestAServerThatCannotServeSaysWhy(t *testing.T) {
 	_, err = cluster.Open(t.Context(), cluster.Config{Listen: listen(t).URL()[len("nats://"):]})
 	assert.ErrorContains(t, err, "listening on port")
 
-	small := open(t, cluster.Config{URL: startServer(t, &server.Options{JetStream: true, JetStreamMaxStore: 1 << 20}).ClientURL()})
+	small := open(t, cluster.Config{URL: startServer(t, &server.Options{JetStream: true, JetStreamMaxStore: 1 << 19, JetStreamMaxMemory: 1 << 19}).ClientURL()})
 	_, err = remote.Begin(t.Context(), small, remote.Plan{Settings: 0})
 	assert.ErrorContains(t, err, "insufficient storage")
 }

@@ -72,13 +72,15 @@ func (m *messages) add(message string) {
 	m.text += message + "\n"
 }
 
+func (m *messages) String() string {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.text
+}
+
 func (m *messages) await(t *testing.T, part string) {
 	t.Helper()
-	require.Eventually(t, func() bool {
-		m.mutex.Lock()
-		defer m.mutex.Unlock()
-		return strings.Contains(m.text, part)
-	}, patience, 5*time.Millisecond, part)
+	require.Eventually(t, func() bool { return strings.Contains(m.String(), part) }, patience, 5*time.Millisecond, part)
 }
 
 func game(t *testing.T, name string) env.Game {

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 	"github.com/gry/gry/selfplay/cluster/internal/queue"
@@ -22,6 +24,8 @@ import (
 type WorkerConfig struct {
 	// URL is as in Config. A worker waits for the server to start.
 	URL string
+	// Domain is as in Config.
+	Domain string
 	Secrets
 	// Workers is the number of threads, or 0 for one on each core.
 	Workers int
@@ -53,7 +57,7 @@ type worker struct {
 // error. It then gives its unfinished jobs back.
 func Work(ctx context.Context, cfg WorkerConfig) (_ Worked, err error) {
 	w := &worker{WorkerConfig: cfg, name: newName()}
-	if err := threads.Check(cfg.Workers); err != nil {
+	if err := cmp.Or(threads.Check(cfg.Workers), link.CheckDomain(cfg.Domain)); err != nil {
 		return Worked{}, err
 	}
 	w.Workers = threads.Count(cfg.Workers)
@@ -63,7 +67,7 @@ func Work(ctx context.Context, cfg WorkerConfig) (_ Worked, err error) {
 	w.cores = semaphore.NewWeighted(int64(w.Workers))
 	if w.link, err = link.Dial(ctx, cfg.URL, link.Secrets(cfg.Secrets), true, serial(cfg.Notify)); err == nil {
 		defer w.link.Close()
-		if err = w.link.CheckJetStream(ctx, true); err == nil {
+		if err = w.link.OpenJetStream(ctx, cfg.Domain, true); err == nil {
 			err = w.followRuns(ctx)
 		}
 	}
@@ -88,7 +92,11 @@ func (w *worker) followRuns(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.registry = queue.NewRegistry(w.link)
-	w.link.Notify("This is the worker %s; threads: %d. It serves every run at %s until it is stopped.", w.name, w.Workers, w.link.URL)
+	where := w.link.URL
+	if w.link.Domain != "" {
+		where += " in the JetStream domain " + input.Quote(w.link.Domain)
+	}
+	w.link.Notify("This is the worker %s; threads: %d. It serves every run at %s until it is stopped.", w.name, w.Workers, where)
 	running.Go(func() {
 		for link.Sleep(ctx, queue.Lease) == nil {
 			w.registry.RemoveStale(ctx, false)

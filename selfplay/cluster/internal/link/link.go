@@ -10,6 +10,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -31,19 +32,28 @@ type Link struct {
 	JS jetstream.JetStream
 	// URL is what workers connect to.
 	URL string
-	// Storage is memory for a server in this process, which no run outlives.
-	Storage jetstream.StorageType
+	// Domain is that of the JetStream, if it has one.
+	Domain string
+	// Replicas is the user's choice for every stream, or 0.
+	Replicas int
+
+	// storages is memory alone for a server in this process, which no run outlives.
+	storages  []jetstream.StorageType
+	peerWaits atomic.Int64
 
 	notify     func(string)
 	closed     chan struct{}
 	stopServer func()
 
-	mutex        sync.Mutex
-	lastWarning  time.Time
-	unreplicated bool
+	mutex       sync.Mutex
+	lastWarning time.Time
+	lastNotice  string
 	// epoch is the connection epoch: it ends whenever the connection is lost or regained.
 	epoch    context.Context
 	endEpoch context.CancelFunc
+	// permitted ends when the server denies this user something, and is then replaced.
+	permitted context.Context
+	deny      context.CancelCauseFunc
 }
 
 // Dial connects to the servers in urls. If keepTrying, it waits for one to start.
@@ -56,14 +66,14 @@ func Dial(ctx context.Context, urls string, secrets Secrets, keepTrying bool, no
 	if err != nil {
 		return nil, err
 	}
-	l := &Link{URL: public, Storage: jetstream.FileStorage, notify: notify, stopServer: func() {}}
+	l := &Link{URL: public, storages: []jetstream.StorageType{jetstream.FileStorage, jetstream.MemoryStorage}, notify: notify, stopServer: func() {}}
 	for attempt := 0; ; attempt++ {
 		err := l.connect(public, options...)
 		switch {
 		case err == nil:
 			return l, nil
 		case !unreachable(err):
-			return nil, input.Errorf("cannot connect to %s: %w", public, explain(err))
+			return nil, input.Errorf("cannot connect to %s: %w", public, Explain(err))
 		case !keepTrying:
 			return nil, fmt.Errorf("cannot reach a NATS server at %s: %w", public, err)
 		case attempt == 0:
@@ -88,8 +98,9 @@ func unreachable(err error) bool {
 func (l *Link) connect(url string, options ...nats.Option) (err error) {
 	closed := make(chan struct{})
 	l.newEpoch()
+	l.permitted, l.deny = context.WithCancelCause(context.Background())
 	l.Conn, err = nats.Connect(url, append(options,
-		nats.Name("gry"), nats.MaxReconnects(-1), nats.ReconnectWait(reconnectWait), nats.PingInterval(pingInterval),
+		nats.Name("gry"), nats.Timeout(Timeout), nats.MaxReconnects(-1), nats.ReconnectWait(reconnectWait), nats.PingInterval(pingInterval),
 		nats.ReconnectBufSize(-1), // every sender tries again, and knows best whether that still makes sense
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			l.newEpoch()
@@ -101,12 +112,11 @@ func (l *Link) connect(url string, options ...nats.Option) (err error) {
 			l.newEpoch()
 			l.notify("Connected to NATS again.")
 		}),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.Warn(err) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { l.trouble(err) }),
 		nats.ClosedHandler(func(*nats.Conn) { close(closed) }),
 	)...)
 	if err == nil {
 		l.closed = closed
-		l.JS, err = jetstream.New(l.Conn)
 	}
 	return err
 }
@@ -149,13 +159,24 @@ func (l *Link) Closed() <-chan struct{} { return l.closed }
 // Err is the reason for Closed.
 func (l *Link) Err() error {
 	if err := l.LastError(); err != nil {
-		return fmt.Errorf("the connection to NATS has ended: %w", explain(err))
+		return fmt.Errorf("the connection to NATS has ended: %w", Explain(err))
 	}
 	return errors.New("the connection to NATS is closed")
 }
 
 // Notify tells the user of an event.
 func (l *Link) Notify(format string, args ...any) { l.notify(fmt.Sprintf(format, args...)) }
+
+// notifyOnce does not repeat itself for each stream and run.
+func (l *Link) notifyOnce(message string) {
+	l.mutex.Lock()
+	repeated := message == l.lastNotice
+	l.lastNotice = message
+	l.mutex.Unlock()
+	if !repeated {
+		l.notify(message)
+	}
+}
 
 // Warn reports, at a limited rate, an error after which the caller retries.
 func (l *Link) Warn(err error) {
@@ -169,6 +190,6 @@ func (l *Link) Warn(err error) {
 	}
 	l.mutex.Unlock()
 	if due {
-		l.Notify("Trouble with NATS, trying again: %v.", err)
+		l.Notify("Trouble with NATS, trying again: %v.", Explain(err))
 	}
 }

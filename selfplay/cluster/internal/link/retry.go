@@ -2,15 +2,8 @@ package link
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"sync/atomic"
 	"time"
-
-	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/gry/gry/internal/input"
 )
 
 const (
@@ -21,28 +14,6 @@ const (
 	// StartTimeout is how long JetStream may take to answer at first, as when a cluster elects its leaders.
 	StartTimeout = 30 * time.Second
 )
-
-// Codes of JetStream errors for which its client has no name.
-const (
-	codeNoPeers     = 10005
-	codeUnavailable = 10008
-	codeNoResources = 10023
-	codeStoreFailed = 10077
-)
-
-func hasCode(err error, code jetstream.ErrorCode) bool {
-	var api *jetstream.APIError
-	return errors.As(err, &api) && api.ErrorCode == code
-}
-
-// Full reports whether a stream has refused a message for one of its limits.
-func Full(err error) bool { return hasCode(err, codeStoreFailed) }
-
-// Refused reports whether JetStream has given an answer that waiting will not change.
-func Refused(err error) bool {
-	var older *nats.APIError // which the object store's reads return
-	return errors.As(err, new(*jetstream.APIError)) && !hasCode(err, codeUnavailable) || errors.As(err, &older) && older.ErrorCode != codeUnavailable
-}
 
 // Sleep is time.Sleep until ctx ends.
 func Sleep(ctx context.Context, d time.Duration) error {
@@ -93,44 +64,4 @@ func (l *Link) RetryAt(ctx context.Context, latency *Latency, final func(error) 
 			return err
 		}
 	}
-}
-
-// CheckJetStream waits for JetStream to answer: for ever if keepTrying, or else for StartTimeout.
-func (l *Link) CheckJetStream(ctx context.Context, keepTrying bool) error {
-	began := time.Now()
-	err := l.Retry(ctx, func(err error) bool { return Refused(err) || !keepTrying && time.Since(began) > StartTimeout }, func(ctx context.Context) error {
-		_, err := l.JS.AccountInfo(ctx)
-		return err
-	})
-	switch {
-	case err == nil || ctx.Err() != nil:
-		return ctx.Err()
-	case Refused(err):
-		return input.Errorf("the NATS server at %s offers no JetStream; start it with -js, or enable that for the account (%w)", l.URL, err)
-	}
-	return fmt.Errorf("JetStream at %s does not answer: %w", l.URL, err)
-}
-
-// Replicated creates a stream on three servers of a cluster, or else on one.
-func (l *Link) Replicated(ctx context.Context, create func(replicas int) error) error {
-	l.mutex.Lock()
-	single := l.unreplicated || l.ConnectedClusterName() == ""
-	l.mutex.Unlock()
-	if single {
-		return create(1)
-	}
-	const tries = 8 // servers that have just met do not know each other's room yet
-	for range tries {
-		if err := create(3); !hasCode(err, codeNoPeers) && !hasCode(err, codeNoResources) {
-			return err
-		}
-		if err := Sleep(ctx, RetryDelay); err != nil {
-			return err
-		}
-	}
-	l.mutex.Lock()
-	l.unreplicated = true
-	l.mutex.Unlock()
-	l.notify("The NATS cluster lacks three servers with room, so the run waits if it loses the one that it uses.")
-	return create(1)
 }

@@ -33,7 +33,7 @@ func Listen(address string, secrets Secrets, notify func(string)) (_ *Link, err 
 		return nil, err
 	}
 	s, err := start(options)
-	l := &Link{Storage: jetstream.MemoryStorage, notify: notify, stopServer: func() {
+	l := &Link{storages: []jetstream.StorageType{jetstream.MemoryStorage}, notify: notify, stopServer: func() {
 		if s != nil {
 			s.Shutdown()
 			s.WaitForShutdown()

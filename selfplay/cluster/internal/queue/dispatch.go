@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/remote"
+	"github.com/gry/gry/selfplay/cluster/internal/link"
 )
 
 const (
@@ -21,77 +23,123 @@ const (
 	dropTime = 50 * time.Millisecond
 )
 
+// pending is a job that has no result yet.
+type pending struct {
+	number uint64
+	body   []byte
+	// results also takes the reports of drops.
+	results chan *nats.Msg
+	offered bool
+	// blobBytes is what its body takes in the blobs' store.
+	blobBytes int64
+}
+
 // Do is part of remote.Run. It takes the job's first result; receive drops the later ones.
 func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
-	number, results := r.expect()
-	defer r.forget(number, len(job) > payloadLimit(r.link, maxInline))
-	asked := false
-	offer := func(ctx context.Context) error {
-		if asked {
-			if queued, err := r.queued(ctx, number); queued || err != nil || len(results) > 0 {
-				return err
-			}
-			r.suspect.Store(true)
-		}
-		asked = true
-		return r.publish(ctx, number, job)
-	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.failed, cancel)()
+	p := r.expect(job)
+	defer r.forget(p)
 	for {
-		if err := r.link.Retry(ctx, nil, offer); err != nil {
-			return nil, err
+		var result []byte
+		err := r.link.Retry(ctx, nil, func(ctx context.Context) error { return r.offer(ctx, p) })
+		if err == nil {
+			result, err = r.await(ctx, p)
 		}
-		select {
-		case msg := <-results:
-			if msg.Header.Get(headerDropped) != "" {
-				time.Sleep(dropTime)
-			} else if result, err := r.accept(ctx, msg); !errors.Is(err, remote.ErrGone) {
-				return result, err
-			}
-		case <-time.After(checkJobEvery):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err == nil {
+			return result, nil
+		}
+		if !errors.Is(err, remote.ErrGone) {
+			return nil, cmp.Or(context.Cause(r.failed), err)
 		}
 	}
 }
 
-func (r *Run) expect() (number uint64, results chan *nats.Msg) {
+// await returns remote.ErrGone if the job may have to be queued again.
+func (r *Run) await(ctx context.Context, p *pending) ([]byte, error) {
+	select {
+	case msg := <-p.results:
+		if msg.Header.Get(headerDropped) == "" {
+			return r.accept(ctx, msg)
+		}
+		time.Sleep(dropTime)
+	case <-time.After(checkJobEvery):
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	return nil, remote.ErrGone
+}
+
+func (r *Run) expect(job []byte) *pending {
 	r.jobsMutex.Lock()
 	defer r.jobsMutex.Unlock()
 	r.lastJob++
-	r.waiting[r.lastJob] = make(chan *nats.Msg, 2) // room for a result behind a report
-	return r.lastJob, r.waiting[r.lastJob]
+	// There is room for a result behind a report.
+	r.waiting[r.lastJob] = make(chan *nats.Msg, 2)
+	return &pending{number: r.lastJob, body: job, results: r.waiting[r.lastJob]}
 }
 
-func (r *Run) forget(number uint64, inBlob bool) {
+func (r *Run) forget(p *pending) {
 	r.jobsMutex.Lock()
-	delete(r.waiting, number)
+	delete(r.waiting, p.number)
 	r.jobsMutex.Unlock()
-	if inBlob {
-		go r.blobs.discard(r.ctx, jobBlob(number))
+	for len(p.results) > 0 {
+		r.discardBlob(<-p.results)
+	}
+	go r.discardBody(r.ctx, p)
+}
+
+// discardBody frees the job's blob, if it has one.
+func (r *Run) discardBody(ctx context.Context, p *pending) {
+	if p.blobBytes > 0 {
+		r.jobBlobBytes.Add(-p.blobBytes)
+		p.blobBytes = 0
+		r.blobs.discard(ctx, jobBlob(p.number))
 	}
 }
 
 func jobBlob(number uint64) string { return fmt.Sprint("job-", number) }
 
-func (r *Run) queued(ctx context.Context, number uint64) (bool, error) {
+func (r *Run) queueState() (queue jetstream.Stream, ackLimit int) {
 	r.jobsMutex.Lock()
-	queue := r.queue
-	r.jobsMutex.Unlock()
-	_, err := queue.GetLastMsgForSubject(ctx, r.id.jobSubject(number))
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return false, nil
-	}
-	return err == nil, err
+	defer r.jobsMutex.Unlock()
+	return r.queue, r.ackLimit
 }
 
-func (r *Run) publish(ctx context.Context, number uint64, job []byte) error {
-	msg := nats.NewMsg(r.id.jobSubject(number))
-	msg.Header.Set(headerJob, strconv.FormatUint(number, 10))
-	if err := r.blobs.pack(ctx, msg, jobBlob(number), job); err != nil {
-		return err
+// offer queues a job, unless it is there or answered.
+func (r *Run) offer(ctx context.Context, p *pending) error {
+	if p.offered {
+		queue, _ := r.queueState()
+		_, err := queue.GetLastMsgForSubject(ctx, r.id.jobSubject(p.number))
+		if !errors.Is(err, jetstream.ErrMsgNotFound) {
+			return err
+		} else if len(p.results) > 0 {
+			return nil
+		}
+		r.suspect.Store(true)
 	}
-	_, err := r.link.JS.PublishMsg(ctx, msg)
+	p.offered = true
+	r.discardBody(ctx, p) // or it would need room twice
+	msg, full, size := p.message(r.id.jobSubject(p.number)), &r.blobsRoom, storedSize(r.link, len(p.body))
+	err := r.blobs.pack(ctx, msg, jobBlob(p.number), p.body)
+	if err == nil {
+		if !r.blobs.inline(p.body) {
+			p.blobBytes = size
+			r.jobBlobBytes.Add(size)
+		}
+		full, size = &r.queueRoom, storedSize(r.link, len(msg.Data))
+		_, err = r.link.JS.PublishMsg(ctx, msg)
+	}
+	if link.Full(err) {
+		p.offered = false // and nothing has gone missing
+		r.makeRoom(full, size)
+	}
 	return err
+}
+
+func (p *pending) message(subject string) *nats.Msg {
+	return &nats.Msg{Subject: subject, Header: nats.Header{headerJob: {strconv.FormatUint(p.number, 10)}}}
 }
 
 // receive takes a result, a report, or RemoveStale's question whether the run is alive.
@@ -99,6 +147,11 @@ func (r *Run) receive(msg *nats.Msg) {
 	if version := msg.Header.Get(headerDamaged); version != "" {
 		r.damaged.Store(&damage{string(msg.Data), version})
 		r.suspect.Store(true)
+		return
+	}
+	if size, err := strconv.Atoi(msg.Header.Get(headerRoom)); err == nil {
+		// Jobs keep their blobs until they have results, so a result cannot wait for that room.
+		go r.makeRoom(&r.blobsRoom, storedSize(r.link, size)+r.jobBlobBytes.Load())
 		return
 	}
 	number, _ := strconv.ParseUint(msg.Header.Get(headerJob), 10, 64)

@@ -104,6 +104,9 @@ func (j *Job) send(ctx context.Context, msg *nats.Msg, body []byte) error {
 	return s.link.RetryAt(ctx, &s.sends, nil, func(ctx context.Context) error {
 		if !packed {
 			if err := s.blobs.pack(ctx, msg, blob, body); err != nil {
+				if link.Full(err) {
+					_ = s.link.PublishMsg(&nats.Msg{Subject: s.id.results(), Header: nats.Header{headerRoom: {strconv.Itoa(len(body))}}})
+				}
 				return err
 			}
 			packed = true

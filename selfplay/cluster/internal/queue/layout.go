@@ -22,11 +22,15 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gry/gry/internal/formats"
+	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/selfplay/cluster/internal/link"
 )
 
 // The limits of one run on the server.
 const (
+	// firstBytes is what a stream reserves until it proves too small.
+	firstBytes     = 256 << 10
+	maxQueued      = 2 * remote.MaxJobs
 	maxQueuedBytes = 64 << 20
 	maxBlobBytes   = 256 << 20
 	blobTTL        = 10 * time.Minute
@@ -54,6 +58,8 @@ const (
 	headerFailed = "Gry-Failed"
 	// headerDropped makes a message a report that the job is off the queue, and not done.
 	headerDropped = "Gry-Dropped"
+	// headerRoom makes a message a report that the blobs' store had no room for so many bytes.
+	headerRoom = "Gry-Room"
 	// headerDamaged makes a message a report: the body names a file, and this its damaged version.
 	headerDamaged = "Gry-Damaged"
 )

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,15 +58,37 @@ func (r *Run) check(ctx context.Context) error {
 func (r *Run) restore(ctx context.Context) error {
 	r.filesMutex.Lock()
 	defer r.filesMutex.Unlock()
-	if err := r.restoreQueue(ctx); err != nil {
+	return r.place(ctx)
+}
+
+// place is restore under filesMutex. A run that meets a limit starts over with another placement.
+func (r *Run) place(ctx context.Context) error {
+	err := r.link.Place(ctx, func(p link.Placement) error {
+		err := r.create(ctx, p)
+		if link.Limited(err) {
+			r.filesLimit = 0
+			return cmp.Or(r.id.remove(ctx, r.link), err)
+		}
+		return err
+	})
+	if link.Limited(err) {
+		return fmt.Errorf("the run's streams need %s in each replica; %w", mebibytes(2*firstBytes+r.filesQuota()), err)
+	}
+	return err
+}
+
+func (r *Run) create(ctx context.Context, p link.Placement) error {
+	if err := r.restoreQueue(ctx, p); err != nil {
 		return err
 	}
-	if err := r.restoreStore(ctx, jetstream.ObjectStoreConfig{Bucket: r.id.blobs(), MaxBytes: maxBlobBytes, TTL: blobTTL}); err != nil {
+	if err := r.restoreStore(ctx, p, jetstream.ObjectStoreConfig{Bucket: r.id.blobs(), MaxBytes: firstBytes, TTL: blobTTL}); err != nil {
 		return err
 	}
-	if err := r.fitFiles(ctx); err != nil {
+	quota := r.filesQuota()
+	if err := r.restoreStore(ctx, p, jetstream.ObjectStoreConfig{Bucket: r.id.files(), MaxBytes: quota}); err != nil {
 		return err
 	}
+	r.filesLimit = quota
 	for name := range r.contents {
 		if name != planFile {
 			if err := r.restoreFile(ctx, name); err != nil {
@@ -76,72 +99,67 @@ func (r *Run) restore(ctx context.Context) error {
 	return r.restoreFile(ctx, planFile) // last, so that a worker who has it finds the rest
 }
 
-func (r *Run) restoreQueue(ctx context.Context) error {
-	js := r.link.JS
-	queue, err := js.Stream(ctx, r.id.jobs())
+func (r *Run) restoreQueue(ctx context.Context, p link.Placement) error {
+	queue, err := r.link.JS.Stream(ctx, r.id.jobs())
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		err = r.link.Replicated(ctx, func(replicas int) (err error) {
-			queue, err = js.CreateStream(ctx, jetstream.StreamConfig{
-				Name: r.id.jobs(), Subjects: []string{r.id.jobSubjects() + "*"}, Retention: jetstream.WorkQueuePolicy,
-				MaxMsgs: 2 * remote.MaxJobs, MaxBytes: maxQueuedBytes, Discard: jetstream.DiscardNew,
-				// A job is queued once at a time. The duplicate window would also refuse one that was lost.
-				MaxMsgsPerSubject: 1, DiscardNewPerSubject: true,
-				Storage: r.link.Storage, Replicas: replicas,
-			})
-			return err
+		queue, err = r.link.JS.CreateStream(ctx, jetstream.StreamConfig{
+			Name: r.id.jobs(), Subjects: []string{r.id.jobSubjects() + "*"}, Retention: jetstream.WorkQueuePolicy,
+			MaxMsgs: maxQueued, MaxBytes: firstBytes, Discard: jetstream.DiscardNew,
+			// A job is queued once at a time. The duplicate window would also refuse one that was lost.
+			MaxMsgsPerSubject: 1, DiscardNewPerSubject: true,
+			Storage: p.Storage, Replicas: p.Replicas,
 		})
 	}
 	if err != nil {
 		return err
 	}
-	r.jobsMutex.Lock()
-	r.queue = queue
-	r.jobsMutex.Unlock()
-	if _, err = js.Consumer(ctx, r.id.jobs(), consumerName); errors.Is(err, jetstream.ErrConsumerNotFound) {
-		// Workers count the deliveries. At MaxDeliver a job would stay in the stream, and nobody would be told.
-		_, err = js.CreateConsumer(ctx, r.id.jobs(), jetstream.ConsumerConfig{
-			Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: r.deadline,
-			MaxAckPending: 2 * remote.MaxJobs, MaxWaiting: 2 * remote.MaxJobs,
-		})
+	consumer, err := r.link.JS.Consumer(ctx, r.id.jobs(), consumerName)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		consumer, err = r.createConsumer(ctx, maxQueued)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	r.jobsMutex.Lock()
+	defer r.jobsMutex.Unlock()
+	r.queue, r.ackLimit = queue, consumer.CachedInfo().Config.MaxAckPending
+	return nil
+}
+
+// createConsumer lets workers hold ackLimit jobs, or as many as the server and the account allow.
+func (r *Run) createConsumer(ctx context.Context, ackLimit int) (jetstream.Consumer, error) {
+	// Workers count the deliveries. At MaxDeliver a job would stay in the stream, and nobody would be told.
+	consumer, err := r.link.JS.CreateConsumer(ctx, r.id.jobs(), jetstream.ConsumerConfig{
+		Durable: consumerName, AckPolicy: jetstream.AckExplicitPolicy, AckWait: r.deadline,
+		MaxAckPending: ackLimit, MaxWaiting: maxQueued,
+	})
+	if allowed := link.AckLimit(err); 0 < allowed && allowed < ackLimit {
+		return r.createConsumer(ctx, allowed)
+	}
+	return consumer, err
 }
 
 // restoreStore creates an object store, or raises its limit.
-func (r *Run) restoreStore(ctx context.Context, config jetstream.ObjectStoreConfig) error {
-	config.Storage = r.link.Storage
+func (r *Run) restoreStore(ctx context.Context, p link.Placement, config jetstream.ObjectStoreConfig) error {
 	stream, err := r.link.JS.Stream(ctx, objectStream(config.Bucket))
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		return r.link.Replicated(ctx, func(replicas int) error {
-			config.Replicas = replicas
-			_, err := r.link.JS.CreateObjectStore(ctx, config)
-			return err
-		})
-	}
-	if err == nil && stream.CachedInfo().Config.MaxBytes < config.MaxBytes {
-		config.Replicas = stream.CachedInfo().Config.Replicas
-		_, err = r.link.JS.UpdateObjectStore(ctx, config)
+		config.Storage, config.Replicas = p.Storage, p.Replicas
+		_, err = r.link.JS.CreateObjectStore(ctx, config)
+	} else if err == nil && stream.CachedInfo().Config.MaxBytes < config.MaxBytes {
+		raised := stream.CachedInfo().Config
+		raised.MaxBytes = config.MaxBytes
+		err = updateStream(ctx, r.link, raised)
 	}
 	return err
 }
 
-// filesQuota holds the files, and the largest again while it is being replaced.
+// filesQuota holds the files, and a shared one again while it is being replaced.
 func (r *Run) filesQuota() int64 {
-	const slack = 1 << 20
-	total, largest := 0, 0
+	total := storedSize(r.link, r.largestShared)
 	for _, data := range r.contents {
-		total, largest = total+len(data), max(largest, len(data))
+		total += storedSize(r.link, len(data))
 	}
-	return int64(total+largest)/slack*slack*5/4 + 8*slack
-}
-
-func (r *Run) fitFiles(ctx context.Context) error {
-	limit := r.filesQuota()
-	err := r.restoreStore(ctx, jetstream.ObjectStoreConfig{Bucket: r.id.files(), MaxBytes: limit})
-	if err == nil {
-		r.filesLimit = limit
-	}
-	return err
+	return (total/firstBytes + 1) * firstBytes
 }
 
 func (r *Run) restoreFile(ctx context.Context, name string) error {
@@ -163,22 +181,26 @@ func (r *Run) putFile(ctx context.Context, name string) error {
 	}
 	if link.Full(err) { // of the pieces of broken transfers
 		_ = r.link.JS.DeleteStream(ctx, objectStream(r.id.files()))
+		r.filesLimit = 0
 	}
 	return fmt.Errorf("%w: %w", errUploading, err)
 }
 
 // Share is part of remote.Run.
 func (r *Run) Share(ctx context.Context, name string, data []byte) error {
-	refused := func(err error) bool { return link.Refused(err) && !errors.Is(err, errUploading) }
-	return r.link.RetryAt(ctx, &r.uploads, refused, func(ctx context.Context) error {
+	err := r.link.RetryAt(ctx, &r.uploads, link.Limited, func(ctx context.Context) error {
 		r.filesMutex.Lock()
 		defer r.filesMutex.Unlock()
-		r.contents[name] = data
-		if r.filesQuota() > r.filesLimit {
-			if err := r.fitFiles(ctx); err != nil {
+		r.contents[name], r.largestShared = data, max(r.largestShared, len(data))
+		if r.filesQuota() <= r.filesLimit {
+			if err := r.putFile(ctx, name); !link.Limited(err) {
 				return err
 			}
 		}
-		return r.putFile(ctx, name)
+		return r.place(ctx)
 	})
+	if link.Limited(err) {
+		return fmt.Errorf("cannot store the %s on JetStream: %w", name, err)
+	}
+	return err
 }

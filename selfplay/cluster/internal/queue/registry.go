@@ -52,33 +52,37 @@ func (r *Registry) use(ctx context.Context, request func(context.Context) error)
 	})
 }
 
-func (r *Registry) config(replicas int) jetstream.KeyValueConfig {
-	return jetstream.KeyValueConfig{
-		Bucket: registryBucket, Description: "gry's runs and workers", TTL: Lease, MaxBytes: maxRegistryBytes,
-		Storage: r.link.Storage, Replicas: replicas,
-	}
-}
-
-// replicate adds replicas to a registry that was made when the cluster had too few servers.
-func (r *Registry) replicate(ctx context.Context) {
-	r.link.Warn(r.use(ctx, func(ctx context.Context) error {
-		return r.link.Replicated(ctx, func(replicas int) (err error) {
-			if r.stream.CachedInfo().Config.Replicas < replicas {
-				_, err = r.link.JS.UpdateKeyValue(ctx, r.config(replicas))
-			}
-			return err
-		})
-	}))
-}
-
+// create spells the bucket's stream out, since the client's own asks for a
+// duplicate window, which a server may limit.
 func (r *Registry) create(ctx context.Context) error {
-	return r.link.Replicated(ctx, func(replicas int) error {
-		_, err := r.link.JS.CreateKeyValue(ctx, r.config(replicas))
-		if errors.Is(err, jetstream.ErrBucketExists) {
+	if _, err := r.link.JS.Stream(ctx, registryStream); !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return err
+	}
+	return r.link.Place(ctx, func(p link.Placement) error {
+		_, err := r.link.JS.CreateStream(ctx, jetstream.StreamConfig{
+			Name: registryStream, Description: "gry's runs and workers", Subjects: []string{registrySubjects + ">"},
+			MaxMsgsPerSubject: 1, MaxAge: Lease, MaxBytes: firstBytes, Discard: jetstream.DiscardNew,
+			AllowRollup: true, DenyDelete: true, AllowDirect: true, Storage: p.Storage, Replicas: p.Replicas,
+		})
+		if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
 			return nil
 		}
 		return err
 	})
+}
+
+// replicate adds replicas to a registry that has fewer than a run.
+func (r *Registry) replicate(ctx context.Context, replicas int) {
+	err := r.use(ctx, func(ctx context.Context) (err error) {
+		if config := r.stream.CachedInfo().Config; config.Replicas < replicas {
+			config.Replicas = replicas
+			err = updateStream(ctx, r.link, config)
+		}
+		return err
+	})
+	if err != nil && ctx.Err() == nil {
+		r.link.Notify("The list of runs has fewer replicas than this run: %v.", link.Explain(err))
+	}
 }
 
 func (r *Registry) put(ctx context.Context, key string, value any) error {
@@ -88,6 +92,9 @@ func (r *Registry) put(ctx context.Context, key string, value any) error {
 	}
 	return r.use(ctx, func(ctx context.Context) error {
 		_, err := r.bucket.Put(ctx, key, data)
+		if link.Full(err) {
+			r.link.Warn(grow(ctx, r.link, registryStream, int64(len(data)), maxRegistryBytes)) // the caller writes again
+		}
 		return err
 	})
 }

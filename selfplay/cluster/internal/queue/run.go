@@ -19,17 +19,23 @@ import (
 // Run is the coordinator's side of a run.
 type Run struct {
 	*Pool
-	id       ID
-	link     *link.Link
-	registry *Registry
-	info     RunInfo
-	deadline time.Duration
-	blobs    *store
+	id                   ID
+	link                 *link.Link
+	registry             *Registry
+	info                 RunInfo
+	deadline             time.Duration
+	blobs                *store
+	queueRoom, blobsRoom room
+	// jobBlobBytes is what unanswered jobs take in the blobs' store.
+	jobBlobBytes atomic.Int64
 
 	// ctx ends the run's own goroutines.
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	// failed ends, with the cause, when no waiting can help the run.
+	failed  context.Context
+	fail    context.CancelCauseFunc
 	results *nats.Subscription
 	// suspect asks for a check of all files, after a job has gone missing.
 	suspect atomic.Bool
@@ -42,6 +48,8 @@ type Run struct {
 	files      *store
 	contents   map[string][]byte
 	filesLimit int64
+	// largestShared is the size of the largest file that Share may replace.
+	largestShared int
 	// broken names the files whose last upload failed. Their metadata may be there all the same.
 	broken  map[string]bool
 	uploads link.Latency
@@ -50,6 +58,8 @@ type Run struct {
 	lastJob   uint64
 	waiting   map[uint64]chan *nats.Msg
 	queue     jetstream.Stream
+	// ackLimit is how many jobs the server lets workers hold at once.
+	ackLimit int
 }
 
 // Begin puts a run on the cluster. A worker that is silent for deadline loses its job.
@@ -59,6 +69,7 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 		Pool: newPool(l.Notify), id: id, link: l, registry: NewRegistry(l), deadline: deadline,
 		info:  RunInfo{Versions: ownVersions, Kind: plan.Kind, Game: plan.Game.Name},
 		blobs: &store{link: l, bucket: id.blobs()}, files: &store{link: l, bucket: id.files()},
+		queueRoom: room{stream: id.jobs(), ceiling: maxQueuedBytes}, blobsRoom: room{stream: objectStream(id.blobs()), ceiling: maxBlobBytes},
 		contents: map[string][]byte{}, broken: map[string]bool{}, waiting: map[uint64]chan *nats.Msg{},
 	}
 	maps.Copy(r.contents, plan.Files)
@@ -66,33 +77,40 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 		return nil, err
 	}
 	r.ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
-	// First, since RemoveStale spares a run that answers.
-	if r.results, err = l.Subscribe(id.results(), r.receive); err != nil {
-		return nil, err
-	}
-	if err = l.Retry(ctx, giveUpTest(), r.restore); err == nil {
-		err = l.Retry(ctx, giveUpTest(), r.announce)
-	}
-	if err != nil {
+	r.failed, r.fail = context.WithCancelCause(context.Background())
+	if err = l.UntilDenied(ctx, r.setUp); err != nil {
 		r.End()
 		return nil, fmt.Errorf("cannot set the run up on JetStream: %w", err)
 	}
-	r.registry.replicate(ctx)
+	r.registry.replicate(ctx, r.queue.CachedInfo().Config.Replicas)
 	r.every(renew, func() { l.Warn(r.announce(r.ctx)) })
 	r.every(Poll, r.pollWorkers)
 	r.every(reconcileEvery, r.reconcile)
 	return r, nil
 }
 
+func (r *Run) setUp(ctx context.Context) (err error) {
+	// First, since RemoveStale spares a run that answers.
+	if r.results, err = r.link.Subscribe(r.id.results(), r.receive); err != nil {
+		return err
+	}
+	for _, step := range []func(context.Context) error{r.registry.create, r.restore, r.announce} {
+		if err := r.link.Retry(ctx, giveUpTest(), step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // giveUpTest returns the test for giving up at the start. An upload may take any time.
 func giveUpTest() func(error) bool {
 	since := time.Now()
 	return func(err error) bool {
-		if errors.Is(err, errUploading) {
+		if errors.Is(err, errUploading) && !link.Limited(err) {
 			since = time.Now()
 			return false
 		}
-		return link.Refused(err) || time.Since(since) > link.StartTimeout
+		return link.Refused(err) && !link.Full(err) || time.Since(since) > link.StartTimeout
 	}
 }
 
@@ -122,7 +140,11 @@ func (r *Run) pollWorkers() {
 	} else if r.ctx.Err() != nil || r.link.IsConnected() && time.Since(r.listed) < Lease {
 		return
 	}
+	before := r.Threads()
 	r.update(names, r.reader(r.ctx))
+	if _, limit := r.queueState(); before <= limit && limit < r.Threads() {
+		r.link.Notify("Only %d of the workers' %d threads can have a job at once; for more, raise max_ack_pending on NATS.", limit, r.Threads())
+	}
 }
 
 func (r *Run) reader(ctx context.Context) func(name string) (workerInfo, error) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/base64"
 	"errors"
 	"io"
 	"sync"
@@ -34,6 +35,7 @@ type store struct {
 	bucket string
 	mutex  sync.Mutex
 	handle jetstream.ObjectStore
+	stream jetstream.Stream
 	reads  link.Latency
 	// damaged, if set, is called with a version of an object whose chunks are wrong.
 	damaged func(name, version string)
@@ -46,6 +48,30 @@ func (s *store) open(ctx context.Context) (_ jetstream.ObjectStore, err error) {
 		s.handle, err = s.link.JS.ObjectStore(ctx, s.bucket)
 	}
 	return s.handle, err
+}
+
+// openStream returns the stream beneath the store.
+func (s *store) openStream(ctx context.Context) (_ jetstream.Stream, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.stream == nil {
+		s.stream, err = s.link.JS.Stream(ctx, objectStream(s.bucket))
+	}
+	return s.stream, err
+}
+
+func (s *store) chunkSubject(info *jetstream.ObjectInfo) string {
+	return "$O." + s.bucket + ".C." + info.NUID
+}
+
+func (s *store) metaSubject(name string) string {
+	return "$O." + s.bucket + ".M." + base64.URLEncoding.EncodeToString([]byte(name))
+}
+
+func digest(data []byte) string {
+	hash := sha256.New()
+	hash.Write(data)
+	return jetstream.GetObjectDigestValue(hash)
 }
 
 func (s *store) put(ctx context.Context, name string, data []byte) error {
@@ -72,17 +98,15 @@ func (s *store) holds(ctx context.Context, name string, data []byte, damaged str
 	if errors.Is(err, jetstream.ErrObjectNotFound) {
 		return false, nil
 	}
-	hash := sha256.New()
-	hash.Write(data)
-	return err == nil && info.NUID != damaged && info.Digest == jetstream.GetObjectDigestValue(hash), err
+	return err == nil && info.NUID != damaged && info.Digest == digest(data), err
 }
 
 // get retries, and returns remote.ErrGone for an object that is not there whole.
-// It gives up only when JetStream keeps refusing, as at an account's limit on consumers.
+// It gives up only when JetStream keeps refusing.
 func (s *store) get(ctx context.Context, name string) (data []byte, err error) {
 	gone := func(err error) bool {
 		return errors.Is(err, jetstream.ErrObjectNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) ||
-			errors.Is(err, jetstream.ErrDigestMismatch) || errors.Is(err, jetstream.ErrNameRequired)
+			errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrDigestMismatch) || errors.Is(err, jetstream.ErrNameRequired)
 	}
 	refusedSince := time.Now()
 	final := func(err error) bool {
@@ -124,7 +148,9 @@ func (s *store) read(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	object, err := objects.Get(ctx, name)
-	if err != nil {
+	if link.Limited(err) {
+		return s.readChunks(ctx, name)
+	} else if err != nil {
 		return nil, err
 	}
 	defer func() { _ = object.Close() }()
@@ -136,20 +162,61 @@ func (s *store) read(ctx context.Context, name string) ([]byte, error) {
 	return data, err
 }
 
-// discard deletes a blob if it can. Otherwise that expires.
+// readChunks takes a round trip for each chunk, but needs no consumer. An account
+// may have none to spare, or no tier for one of a single replica.
+func (s *store) readChunks(ctx context.Context, name string) ([]byte, error) {
+	info, err := s.info(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	stream, err := s.openStream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var data []byte
+	for next := uint64(1); uint64(len(data)) < info.Size; {
+		chunk, err := stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(s.chunkSubject(info)))
+		if errors.Is(err, jetstream.ErrMsgNotFound) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		data, next = append(data, chunk.Data...), chunk.Sequence+1
+	}
+	if digest(data) == info.Digest {
+		return data, nil
+	}
+	if s.damaged != nil {
+		s.damaged(name, info.NUID)
+	}
+	return nil, jetstream.ErrDigestMismatch
+}
+
+// discard deletes a blob if it can. Otherwise that expires. The store's own
+// Delete would leave a marker, for which a full store has no room.
 func (s *store) discard(ctx context.Context, name string) {
 	_ = link.Once(ctx, func(ctx context.Context) error {
-		objects, err := s.open(ctx)
+		info, err := s.info(ctx, name)
 		if err != nil {
 			return err
 		}
-		return objects.Delete(ctx, name)
+		stream, err := s.openStream(ctx)
+		if err != nil {
+			return err
+		}
+		if err := stream.Purge(ctx, jetstream.WithPurgeSubject(s.metaSubject(name))); err != nil {
+			return err
+		}
+		return stream.Purge(ctx, jetstream.WithPurgeSubject(s.chunkSubject(info)))
 	})
 }
 
+// inline reports whether a body fits in a message.
+func (s *store) inline(data []byte) bool { return len(data) <= payloadLimit(s.link, maxInline) }
+
 // pack makes data the body of a message or, if it is too large, a blob of that name.
 func (s *store) pack(ctx context.Context, msg *nats.Msg, name string, data []byte) error {
-	if len(data) <= payloadLimit(s.link, maxInline) {
+	if s.inline(data) {
 		msg.Data = data
 		return nil
 	}
