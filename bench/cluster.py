@@ -2,24 +2,25 @@
 
 rate   search self-play by two one-thread workers, against a local run on two threads
 learn  AlphaZero on checkers, with two one-thread workers
+slow   AlphaZero's rate when one of the two workers is stopped nine tenths of the time
 cost   what one job costs the coordinator and the server
 """
 
 import argparse
 import json
 import os
+import signal
 import socket
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from harness import ROOT, build_gry, gry_json, gry_measured, scratch_folder, verdict
-
-NO_EVALUATION = "[evaluation]\ngames = 0\nfinal_games = 0\nsample_games = 0\nexact_states = 0\n"
+from harness import ROOT, build_gry, gry_json, gry_measured, scratch_folder, unevaluated_config, verdict
 
 
 def free_port() -> int:
@@ -71,6 +72,39 @@ def learn(gry: Path) -> dict[str, bool]:
     return {"0.95 against random in five minutes": scores["random"] >= 0.95 and seconds <= 300}
 
 
+@contextmanager
+def throttled(pid: int, share: float) -> Iterator[None]:
+    """Lets a process run for a share of each tenth of a second."""
+    done = threading.Event()
+
+    def throttle() -> None:
+        while share < 1 and not done.wait(0.1 * share):
+            os.kill(pid, signal.SIGSTOP)
+            time.sleep(0.1 * (1 - share))
+            os.kill(pid, signal.SIGCONT)
+
+    thread = threading.Thread(target=throttle)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def slow(gry: Path) -> dict[str, bool]:
+    training = ["train", "checkers", "--algo", "alphazero", "--steps", 60000, "--seed", 1, "--workers", 1]
+    rates = []
+    for share in (1, 0.1):
+        port, start = free_port(), time.perf_counter()
+        with two_workers(gry, port) as workers, throttled(workers[0], share):
+            where = ["--config", unevaluated_config(), "--listen", port, "--out", scratch_folder()]
+            rates.append(gry_json(gry, *training, *where)["steps"] / (time.perf_counter() - start))
+    ratio = rates[1] / rates[0]
+    print(f"Steps a second: {rates[0]:,.0f} by two workers, {rates[1]:,.0f} if one is slow ({ratio:.0%})")
+    return {"a slow worker costs at most its half": ratio >= 0.5}
+
+
 def cpu_seconds(pid: int) -> float:
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
@@ -98,9 +132,8 @@ def idle_cost(gry: Path, port: int, server_pid: int) -> None:
 
 def cost(gry: Path) -> dict[str, bool]:
     folder, port, monitor = scratch_folder(), free_port(), free_port()
-    server, config = folder / "nats-server", folder / "train.toml"
+    server, config = folder / "nats-server", unevaluated_config()
     subprocess.run(["go", "build", "-o", server, "github.com/nats-io/nats-server/v2"], cwd=ROOT, check=True)
-    config.write_text(NO_EVALUATION)
     runs = [
         "league checkers --agent random --agent random:epsilon=1 --games 300000 --exploitability=false",
         "selfplay checkers --agent random --episodes 300000",
@@ -132,7 +165,7 @@ def cost(gry: Path) -> dict[str, bool]:
 
 
 def main() -> int:
-    rows = {"rate": rate, "learn": learn, "cost": cost}
+    rows = {"rate": rate, "learn": learn, "slow": slow, "cost": cost}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

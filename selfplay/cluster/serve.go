@@ -94,7 +94,11 @@ func (w *worker) runJobs(ctx context.Context, session *queue.Session, newPlayer 
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	var player remote.Player
-	for job := session.Next(ctx); job != nil; job = session.Next(ctx) {
+	for {
+		job, ctx := session.Next(ctx)
+		if job == nil {
+			return
+		}
 		var result []byte
 		var steps int
 		err := threads.Catch(func() error {
@@ -112,8 +116,11 @@ func (w *worker) runJobs(ctx context.Context, session *queue.Session, newPlayer 
 			result, steps, err = player(ctx, body)
 			return err
 		})
-		if err != nil && !errors.Is(err, remote.ErrGone) && ctx.Err() == nil {
+		failed := err != nil && !errors.Is(err, remote.ErrGone)
+		if failed {
 			player = nil // it may be in any state
+		}
+		if failed && ctx.Err() == nil {
 			w.link.Notify("A job failed: %v.", err)
 		}
 		sending.Wait()

@@ -29,9 +29,11 @@ type pending struct {
 	body   []byte
 	// results also takes the reports of drops.
 	results chan *nats.Msg
+	began   time.Time
 	offered bool
 	// blobBytes is what its body takes in the blobs' store.
 	blobBytes int64
+	copies
 }
 
 // Do is part of remote.Run. It takes the job's first result; receive drops the later ones.
@@ -48,6 +50,7 @@ func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
 			result, err = r.await(ctx, p)
 		}
 		if err == nil {
+			r.pace.observe(time.Since(p.began))
 			return result, nil
 		}
 		if !errors.Is(err, remote.ErrGone) {
@@ -58,34 +61,50 @@ func (r *Run) Do(ctx context.Context, job []byte) ([]byte, error) {
 
 // await returns remote.ErrGone if the job may have to be queued again.
 func (r *Run) await(ctx context.Context, p *pending) ([]byte, error) {
-	select {
-	case msg := <-p.results:
-		if msg.Header.Get(headerDropped) == "" {
-			return r.accept(ctx, msg)
+	check := time.After(checkJobEvery)
+	for {
+		select {
+		case msg := <-p.results:
+			switch {
+			case msg.Header.Get(headerDropped) == "":
+				p.winner = msg.Header.Get(headerWorker)
+				return r.accept(ctx, msg)
+			case msg.Header.Get(headerCopy) != "":
+				r.dropCopy(p)
+			default:
+				time.Sleep(dropTime)
+				return nil, remote.ErrGone
+			}
+		case <-time.After(r.pace.nextCheck(p)):
+			r.copyIfLate(ctx, p)
+		case <-check:
+			return nil, remote.ErrGone
+		case <-ctx.Done():
+			return nil, ctx.Err()
 		}
-		time.Sleep(dropTime)
-	case <-time.After(checkJobEvery):
-	case <-ctx.Done():
-		return nil, ctx.Err()
 	}
-	return nil, remote.ErrGone
 }
 
 func (r *Run) expect(job []byte) *pending {
+	r.pace.add(1)
 	r.jobsMutex.Lock()
 	defer r.jobsMutex.Unlock()
 	r.lastJob++
-	// There is room for a result behind a report.
-	r.waiting[r.lastJob] = make(chan *nats.Msg, 2)
-	return &pending{number: r.lastJob, body: job, results: r.waiting[r.lastJob]}
+	// There is room for a result behind a report from the job and from each copy.
+	r.waiting[r.lastJob] = make(chan *nats.Msg, maxCopies+2)
+	return &pending{number: r.lastJob, body: job, results: r.waiting[r.lastJob], began: time.Now()}
 }
 
 func (r *Run) forget(p *pending) {
 	r.jobsMutex.Lock()
 	delete(r.waiting, p.number)
 	r.jobsMutex.Unlock()
+	r.pace.add(-1 - p.live)
 	for len(p.results) > 0 {
 		r.discardBlob(<-p.results)
+	}
+	if p.sent > 0 {
+		go r.withdraw(p)
 	}
 	go r.discardBody(r.ctx, p)
 }

@@ -30,21 +30,39 @@ type Job struct {
 	session    *Session
 	msg        jetstream.Msg
 	deliveries uint64
-	release    context.CancelFunc
+	// cancel ends the work, and release the extension of the deadline.
+	cancel, release context.CancelFunc
 }
 
-func (s *Session) take(msg jetstream.Msg) *Job {
-	held, release := context.WithCancel(context.Background())
-	j := &Job{session: s, msg: msg, release: release}
-	if meta, err := msg.Metadata(); err == nil {
+func (j *Job) number() string { return j.msg.Headers().Get(headerJob) }
+func (j *Job) isCopy() bool   { return j.msg.Headers().Get(headerCopy) != "" }
+
+// take returns the context for the work.
+func (j *Job) take(ctx context.Context) context.Context {
+	if meta, err := j.msg.Metadata(); err == nil {
 		j.deliveries = meta.NumDelivered
 	}
+	ctx, j.cancel = context.WithCancel(ctx)
+	held, release := context.WithCancel(context.Background())
+	j.release = release
+	s := j.session
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.held[j] = true
 	go func() {
 		for link.Sleep(held, max(s.deadline/4, time.Millisecond)) == nil {
-			_ = msg.InProgress() // at worst, another worker also does the job
+			_ = j.msg.InProgress() // at worst, another worker also does the job
 		}
 	}()
-	return j
+	return ctx
+}
+
+func (j *Job) end() {
+	j.cancel()
+	j.release()
+	j.session.mutex.Lock()
+	defer j.session.mutex.Unlock()
+	delete(j.session.held, j)
 }
 
 // Body returns what the coordinator sent.
@@ -59,9 +77,9 @@ func (j *Job) Body(ctx context.Context) ([]byte, error) {
 // ended. It reports whether the coordinator got a result. An acknowledgement
 // that is lost only has the job done again.
 func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure error) bool {
-	defer j.release()
+	defer j.end()
 	msg := nats.NewMsg(j.session.id.results())
-	msg.Header.Set(headerJob, j.msg.Headers().Get(headerJob))
+	msg.Header.Set(headerJob, j.number())
 	msg.Header.Set(headerWorker, j.session.worker)
 	msg.Header.Set(headerSteps, strconv.Itoa(steps))
 	if failure == nil && len(result) > maxBlobBytes/2 {
@@ -92,8 +110,11 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 // it anew, so that the deliveries so far do not count against it.
 func (j *Job) drop() (delivered bool) {
 	_ = j.msg.Term()
-	report := nats.Header{headerJob: {j.msg.Headers().Get(headerJob)}, headerDropped: {"1"}}
-	_ = j.session.link.PublishMsg(&nats.Msg{Subject: j.session.id.results(), Header: report}) // only spares the wait for the coordinator's check
+	report := nats.Header{headerJob: {j.number()}, headerDropped: {"1"}}
+	if j.isCopy() {
+		report.Set(headerCopy, "1")
+	}
+	j.session.report(report, nil) // only spares the wait for the coordinator's check
 	return false
 }
 
@@ -105,7 +126,7 @@ func (j *Job) send(ctx context.Context, msg *nats.Msg, body []byte) error {
 		if !packed {
 			if err := s.blobs.pack(ctx, msg, blob, body); err != nil {
 				if link.Full(err) {
-					_ = s.link.PublishMsg(&nats.Msg{Subject: s.id.results(), Header: nats.Header{headerRoom: {strconv.Itoa(len(body))}}})
+					s.report(nats.Header{headerRoom: {strconv.Itoa(len(body))}}, nil)
 				}
 				return err
 			}

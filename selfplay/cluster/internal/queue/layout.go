@@ -58,6 +58,8 @@ const (
 	headerFailed = "Gry-Failed"
 	// headerDropped makes a message a report that the job is off the queue, and not done.
 	headerDropped = "Gry-Dropped"
+	// headerCopy marks a straggler's copy, and the report that one was dropped.
+	headerCopy = "Gry-Copy"
 	// headerRoom makes a message a report that the blobs' store had no room for so many bytes.
 	headerRoom = "Gry-Room"
 	// headerDamaged makes a message a report: the body names a file, and this its damaged version.
@@ -80,8 +82,11 @@ func (id ID) blobs() string { return "gry-parcels-" + string(id) }
 func (id ID) jobSubjects() string { return "gry." + string(id) + ".jobs." }
 func (id ID) results() string     { return "gry." + string(id) + ".results" }
 func (id ID) ended() string       { return "gry." + string(id) + ".ended" }
+func (id ID) done() string        { return "gry." + string(id) + ".done" }
 
 func (id ID) jobSubject(job uint64) string { return id.jobSubjects() + strconv.FormatUint(job, 10) }
+
+func (id ID) copySubject(job uint64, n int) string { return id.jobSubject(job) + "-" + strconv.Itoa(n) }
 
 const runKeys = "run."
 

@@ -26,12 +26,12 @@ type Member struct {
 type Pool struct {
 	notify func(format string, args ...any)
 
-	mutex          sync.Mutex
-	members        []*Member
-	byName         map[string]*Member
-	threads        int
-	began, counted time.Time
-	idle           time.Duration
+	mutex            sync.Mutex
+	members          []*Member
+	byName           map[string]*Member
+	threads, present int
+	began, counted   time.Time
+	idle             time.Duration
 	// lastSeen is when a worker last joined or sent a result.
 	lastSeen time.Time
 	waiting  bool
@@ -46,6 +46,13 @@ func (p *Pool) Threads() int {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.threads
+}
+
+// workers counts those present that take jobs.
+func (p *Pool) workers() int {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.present
 }
 
 // Idle is part of remote.Run.
@@ -153,13 +160,13 @@ func (p *Pool) dropAbsent(names []string) (left []string, wait bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.count()
-	p.threads = 0
+	p.threads, p.present = 0, 0
 	for _, m := range p.members {
 		switch _, listed := slices.BinarySearch(names, m.Name); {
 		case m.Refusal != "":
 			m.Present, m.registered = false, listed
 		case listed:
-			p.threads += m.Threads
+			p.threads, p.present = p.threads+m.Threads, p.present+1
 		default:
 			if m.registered {
 				left = append(left, m.Name)

@@ -25,6 +25,7 @@ type Run struct {
 	info                 RunInfo
 	deadline             time.Duration
 	blobs                *store
+	pace                 pace
 	queueRoom, blobsRoom room
 	// jobBlobBytes is what unanswered jobs take in the blobs' store.
 	jobBlobBytes atomic.Int64

@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -27,18 +28,26 @@ type Session struct {
 	consumer     jetstream.Consumer
 	deadline     time.Duration
 	sends        link.Latency
+
+	mutex sync.Mutex
+	held  map[*Job]bool
 }
 
 // NewSession returns the named worker's session in a run.
 func (r *Registry) NewSession(id ID, worker string) *Session {
 	s := &Session{
-		id: id, worker: worker, link: r.link, registry: r,
+		id: id, worker: worker, link: r.link, registry: r, held: map[*Job]bool{},
 		files: &store{link: r.link, bucket: id.files()}, blobs: &store{link: r.link, bucket: id.blobs()},
 	}
 	s.files.damaged = func(name, version string) { // if this is lost, the next read sends another
-		_ = s.link.PublishMsg(&nats.Msg{Subject: id.results(), Header: nats.Header{headerDamaged: {version}}, Data: []byte(name)})
+		s.report(nats.Header{headerDamaged: {version}}, []byte(name))
 	}
 	return s
+}
+
+// report sends the coordinator a message that may be lost.
+func (s *Session) report(header nats.Header, body []byte) {
+	_ = s.link.PublishMsg(&nats.Msg{Subject: s.id.results(), Header: header, Data: body})
 }
 
 // Open returns the run's plan, or remote.ErrGone if the run is not there whole.
@@ -70,12 +79,37 @@ func (s *Session) File(ctx context.Context, name string) ([]byte, error) {
 
 // UntilEnded returns a context that also ends when the coordinator says that the
 // run has. A server inside the coordinator is gone before the registry can tell.
+// Until then, the session also ends any job that another worker has done.
 func (s *Session) UntilEnded(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	if subscription, err := s.link.Subscribe(s.id.ended(), func(*nats.Msg) { cancel() }); err == nil {
-		context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() })
+	for subject, handle := range map[string]nats.MsgHandler{
+		s.id.ended(): func(*nats.Msg) { cancel() },
+		s.id.done(): func(msg *nats.Msg) {
+			if msg.Header.Get(headerWorker) == s.worker {
+				return // the answer to its result is on its way
+			}
+			for _, job := range s.holding(msg.Header.Get(headerJob)) {
+				job.cancel()
+			}
+		},
+	} {
+		if subscription, err := s.link.Subscribe(subject, handle); err == nil {
+			context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() })
+		}
 	}
 	return ctx, cancel
+}
+
+// holding returns the deliveries of one job that this worker has not finished.
+func (s *Session) holding(number string) (jobs []*Job) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for job := range s.held {
+		if job.number() == number {
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs
 }
 
 // Heartbeat keeps the worker in the registry until ctx ends, with its threads or why it cannot help.
@@ -98,8 +132,9 @@ func (s *Session) shorten(text string) string {
 	return text[:min(len(text), payloadLimit(s.link, 8<<10)/2)]
 }
 
-// Next waits for a job. It returns nil when ctx ends.
-func (s *Session) Next(ctx context.Context) *Job {
+// Next waits for a job, and returns nil when ctx ends. The job's own context
+// also ends when another worker has done it.
+func (s *Session) Next(ctx context.Context) (*Job, context.Context) {
 	for ctx.Err() == nil {
 		var msg jetstream.Msg
 		err := s.link.Within(ctx, pullWait, func(ctx context.Context) (err error) {
@@ -107,11 +142,14 @@ func (s *Session) Next(ctx context.Context) *Job {
 			return err
 		})
 		if err == nil {
-			return s.take(msg)
-		}
-		if !errors.Is(err, nats.ErrTimeout) {
+			job := &Job{session: s, msg: msg}
+			if !job.isCopy() || len(s.holding(job.number())) == 0 {
+				return job, job.take(ctx)
+			}
+			job.drop() // this worker is the one that is late
+		} else if !errors.Is(err, nats.ErrTimeout) {
 			_ = link.Sleep(ctx, link.RetryDelay)
 		}
 	}
-	return nil
+	return nil, ctx
 }
