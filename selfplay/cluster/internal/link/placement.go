@@ -30,32 +30,40 @@ func (p Placement) String() string {
 	return replicas + " in " + storage
 }
 
+// Refusals are the placements that have failed so far. They let a Place that was cut
+// short go on where it was, so that its streams do not end up with different ones.
+type Refusals map[Placement]error
+
 // Place calls create with one placement after another, until no limit refuses:
 // three replicas before one, and files before memory. It has to try, since a
 // client cannot read a server's limits, and a leaf node has a cluster's name
 // whether or not its JetStream has other servers.
-func (l *Link) Place(ctx context.Context, create func(Placement) error) error {
+func (l *Link) Place(ctx context.Context, refused Refusals, create func(Placement) error) error {
 	var first string
-	var refusals []string
+	var reasons []string
 	var refusal error
 	for _, replicas := range l.replicaCounts() {
 		for _, storage := range l.storages {
 			p := Placement{replicas, storage}
-			err := l.awaitPeers(ctx, func() error { return create(p) })
+			err := refused[p]
+			if err == nil {
+				err = l.awaitPeers(ctx, func() error { return create(p) })
+			}
 			if !Limited(err) {
 				if err == nil && first != "" {
 					l.notifyOnce(fmt.Sprintf("Streams have %v. For %s.", p, first))
 				}
 				return err
 			}
+			refused[p] = err
 			reason := fmt.Sprintf("%v: %v", p, Explain(err))
 			if refusal != nil && (hasCode(err, codeNoTier) || hasCode(err, codeNotClustered)) {
 				break // the earlier refusal tells more
 			}
 			if storage == l.storages[0] {
-				refusals = nil
+				reasons = nil
 			}
-			refusal, refusals = err, append(refusals, reason)
+			refusal, reasons = err, append(reasons, reason)
 			if hasCode(err, codeNotClustered) {
 				break // and nothing is lost that the user could have had
 			}
@@ -67,7 +75,8 @@ func (l *Link) Place(ctx context.Context, create func(Placement) error) error {
 			}
 		}
 	}
-	text := "for " + strings.Join(refusals, "; for ")
+	clear(refused) // there may be room the next time
+	text := "for " + strings.Join(reasons, "; for ")
 	if l.Replicas > 1 {
 		text += "; or ask for fewer replicas"
 	} else if hasCode(refusal, codeNoTier) {

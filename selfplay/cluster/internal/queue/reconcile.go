@@ -63,7 +63,7 @@ func (r *Run) restore(ctx context.Context) error {
 
 // place is restore under filesMutex. A run that meets a limit starts over with another placement.
 func (r *Run) place(ctx context.Context) error {
-	err := r.link.Place(ctx, func(p link.Placement) error {
+	err := r.link.Place(ctx, r.refused, func(p link.Placement) error {
 		err := r.create(ctx, p)
 		if link.Limited(err) {
 			r.filesLimit = 0

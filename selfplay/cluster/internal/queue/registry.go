@@ -58,7 +58,7 @@ func (r *Registry) create(ctx context.Context) error {
 	if _, err := r.link.JS.Stream(ctx, registryStream); !errors.Is(err, jetstream.ErrStreamNotFound) {
 		return err
 	}
-	return r.link.Place(ctx, func(p link.Placement) error {
+	return r.link.Place(ctx, link.Refusals{}, func(p link.Placement) error {
 		_, err := r.link.JS.CreateStream(ctx, jetstream.StreamConfig{
 			Name: registryStream, Description: "gry's runs and workers", Subjects: []string{registrySubjects + ">"},
 			MaxMsgsPerSubject: 1, MaxAge: Lease, MaxBytes: firstBytes, Discard: jetstream.DiscardNew,

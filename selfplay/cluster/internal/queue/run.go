@@ -49,6 +49,7 @@ type Run struct {
 	files      *store
 	contents   map[string][]byte
 	filesLimit int64
+	refused    link.Refusals
 	// largestShared is the size of the largest file that Share may replace.
 	largestShared int
 	// broken names the files whose last upload failed. Their metadata may be there all the same.
@@ -71,7 +72,7 @@ func Begin(ctx context.Context, l *link.Link, plan remote.Plan, deadline time.Du
 		info:  RunInfo{Versions: ownVersions, Kind: plan.Kind, Game: plan.Game.Name},
 		blobs: &store{link: l, bucket: id.blobs()}, files: &store{link: l, bucket: id.files()},
 		queueRoom: room{stream: id.jobs(), ceiling: maxQueuedBytes}, blobsRoom: room{stream: objectStream(id.blobs()), ceiling: maxBlobBytes},
-		contents: map[string][]byte{}, broken: map[string]bool{}, waiting: map[uint64]chan *nats.Msg{},
+		contents: map[string][]byte{}, broken: map[string]bool{}, refused: link.Refusals{}, waiting: map[uint64]chan *nats.Msg{},
 	}
 	maps.Copy(r.contents, plan.Files)
 	if r.contents[planFile], err = encodePlan(plan); err != nil {
