@@ -3,7 +3,6 @@ package datasets
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -55,7 +54,7 @@ func (w *Writer) reopen(keep int) error {
 		return err
 	}
 	for _, number := range slices.Backward(dropped) {
-		if err := os.Remove(r.path(number)); err != nil {
+		if err := safefile.RemoveAll(r.path(number)); err != nil {
 			return fmt.Errorf("cannot delete %s: %w", r.path(number), safefile.Cause(err))
 		}
 	}

@@ -107,7 +107,7 @@ func openRegular(path string) (file *os.File, size int64, err error) {
 		err = errors.New("it is not a regular file")
 	}
 	if err == nil {
-		file, err = os.Open(path)
+		file, err = safefile.Open(path)
 	}
 	if err != nil {
 		return nil, 0, unreadable(path, err)

@@ -137,13 +137,7 @@ func (w *Writer) Summary() Summary {
 
 // Sync ends the shard, so that all that was written is on disk and counted by
 // Summary. [AppendAfter] can go back to that count.
-func (w *Writer) Sync() error {
-	if err := w.save(); err != nil {
-		return err
-	}
-	w.folder.Sync()
-	return nil
-}
+func (w *Writer) Sync() error { return w.save() }
 
 // Finish stores all that was written, marks the dataset finished, and closes it.
 func (w *Writer) Finish() error {

@@ -79,7 +79,7 @@ func readSections(path string) (sections, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return sections{}, input.Errorf("%s is not a gry checkpoint: it is not a file", path)
 	}
-	file, err := os.Open(path)
+	file, err := safefile.Open(path)
 	if err != nil {
 		return unreadable(path, err)
 	}

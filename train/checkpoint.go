@@ -3,7 +3,6 @@ package train
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/gry/gry/internal/rundir"
@@ -16,7 +15,7 @@ func saveCheckpoint(path string, net *models.Network, optimizer *models.Optimize
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := safefile.MkdirAll(filepath.Dir(path)); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, safefile.Cause(err))
 	}
 	return (&models.Checkpoint{Network: net, Optimizer: optimizer, Meta: notes}).Save(path)

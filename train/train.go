@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/gry/gry/agents/engine"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/league"
@@ -255,7 +255,7 @@ func (r *run) finish(ctx context.Context, result *Result) error {
 		return err
 	}
 	// A resumed run replaces the sample of its earlier network.
-	if err := os.RemoveAll(r.dir.Games()); err != nil {
+	if err := safefile.RemoveAll(r.dir.Games()); err != nil {
 		return err
 	}
 	sample.Episodes, sample.Seed, sample.Workers, sample.Out = r.Config.Evaluation.SampleGames, r.Config.Seed, r.Config.Workers, r.dir.Games()

@@ -104,7 +104,7 @@ func (f *file) write(counts Counts, blocks [][]byte) error {
 
 // readAt opens the file for each read, so that a tablebase holds nothing to close.
 func (f *file) readAt(offset, length int64) ([]byte, error) {
-	opened, err := os.Open(f.path)
+	opened, err := safefile.Open(f.path)
 	if err != nil {
 		return nil, f.refuse(err)
 	}

@@ -167,3 +167,17 @@ func TestFENIsExportedOnlyWhereItExists(t *testing.T) {
 	refuse(t, "export boards --fen --format pdn --out table", "--fen is for")
 	assert.NoDirExists(t, "table")
 }
+
+func TestOutputsTakeNamesOfAnyLegalLength(t *testing.T) {
+	t.Chdir(t.TempDir())
+	long := func(end string) string { return strings.Repeat("a", 255-len(end)) + end }
+	succeed(t, "selfplay checkers:max_steps=4 --agent random --episodes 2 --out", long(""))
+	for _, format := range []string{"pdn", "jsonl", "parquet"} {
+		succeed(t, "export --format "+format+" --out "+long("."+format), long(""))
+		assert.FileExists(t, long("."+format))
+		_, stderr, status := gry(t, "export", long(""), "--format", format, "--out", "a"+long("."+format))
+		assert.Equal(t, exitBadInput, status, stderr)
+	}
+	succeed(t, "render checkers --out", long(".svg"))
+	succeed(t, "perft checkers --depth 1 --memprofile", long(".pprof"))
+}

@@ -68,7 +68,7 @@ func prepareNewFile(path string) error {
 	if _, err := os.Lstat(filepath.Clean(path)); err == nil {
 		return input.Errorf("%s already exists; choose a new file", input.Quote(path))
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := safefile.MkdirAll(filepath.Dir(path)); err != nil {
 		return input.Errorf("cannot write %s: %w", path, safefile.Cause(err))
 	}
 	return nil

@@ -3,7 +3,6 @@ package export
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -164,7 +163,7 @@ func (p *parts) discard() {
 func (p *parts) finish() error {
 	err := p.commit()
 	for i := 0; i < p.count && err == nil; i++ {
-		err = os.Rename(p.path(i, ""), p.path(i, fmt.Sprintf("-of-%05d", p.count)))
+		err = safefile.Rename(p.path(i, ""), p.path(i, fmt.Sprintf("-of-%05d", p.count)))
 	}
 	return err
 }

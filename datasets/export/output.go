@@ -50,7 +50,7 @@ func stageAndPublish(dir string, fill func(staging string) (card []byte, err err
 	if err := safefile.WriteBytes(filepath.Join(dir, cardName), card); err != nil {
 		return err
 	}
-	if err := os.Rename(staging, filepath.Join(dir, dataName)); err != nil {
+	if err := safefile.Rename(staging, filepath.Join(dir, dataName)); err != nil {
 		_ = os.Remove(filepath.Join(dir, cardName))
 		return err
 	}

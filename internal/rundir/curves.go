@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+
+	"github.com/gry/gry/internal/safefile"
 )
 
 // maxMetricsBytes is thousands of times what a run writes.
@@ -22,7 +24,7 @@ func (d Dir) Curves() map[string][]Point {
 	if info, err := os.Stat(d.Metrics()); err != nil || !info.Mode().IsRegular() {
 		return curves
 	}
-	file, err := os.Open(d.Metrics())
+	file, err := safefile.Open(d.Metrics())
 	if err != nil {
 		return curves
 	}

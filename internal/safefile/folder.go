@@ -51,14 +51,6 @@ func (f *Folder) CheckEmpty() error {
 	return err
 }
 
-// Sync makes the renames so far outlast a power cut, on systems that can sync a folder.
-func (f *Folder) Sync() {
-	if dir, err := os.Open(f.dir); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
-}
-
 // Lock takes dir, with whatever it holds, making it if need be.
 func Lock(dir string) (*Folder, error) {
 	if dir == "" {
@@ -68,12 +60,12 @@ func Lock(dir string) (*Folder, error) {
 		return nil, input.Errorf("the output folder %s is already in use: it is a file", dir)
 	}
 	lock := flock.New(filepath.Join(dir, lockName))
-	locked, err := false, os.MkdirAll(dir, 0o777)
+	locked, err := false, MkdirAll(dir)
 	if err == nil {
 		locked, err = lock.TryLock()
 	}
 	switch {
-	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR):
+	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) || badName(err):
 		return nil, input.Errorf("cannot write to %s: %w", dir, Cause(err))
 	case err != nil:
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, Cause(err))
@@ -109,7 +101,7 @@ func WriteNew(path string, fill func(io.Writer) error) error {
 	if err := checkAbsent(path); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return input.Errorf("cannot write %s: %w", path, Cause(err))
 	}
 	return Write(path, func(w io.Writer) error {

@@ -14,9 +14,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/gry/gry/internal/input"
 )
 
-const partialSuffix = ".partial"
+const (
+	partialSuffix = ".partial"
+	// maxStem is how many bytes of a name's end its temporary name keeps, to be legal wherever the name is.
+	maxStem = 100
+)
 
 // File is a file being written under a temporary name beside its final path.
 type File struct {
@@ -27,7 +33,12 @@ type File struct {
 
 // Create starts a file that appears at path on Commit. Defer Discard.
 func Create(path string) (*File, error) {
-	name := fmt.Sprintf(".%s.%08x%s", filepath.Base(path), rand.Uint32(), partialSuffix)
+	if _, err := os.Lstat(path); badName(err) {
+		return nil, input.Errorf("%w", writeError(path, err))
+	}
+	stem := filepath.Base(path)
+	stem = strings.ToValidUTF8(stem[max(len(stem)-maxStem, 0):], "")
+	name := fmt.Sprintf(".%s.%08x%s", stem, rand.Uint32(), partialSuffix)
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, writeError(path, err)
@@ -40,12 +51,14 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, writeError(f.path, err)
 }
 
-// Commit syncs the file and renames it to its path, replacing any file there.
+// Commit syncs the file, and has [Rename] put it at its path, replacing any file there.
 func (f *File) Commit() error {
 	defer f.Discard()
-	rename := func() error { return os.Rename(f.file.Name(), f.path) }
-	for _, step := range []func() error{f.buffer.Flush, f.file.Sync, f.file.Close, rename} {
-		if err := step(); err != nil {
+	publish := func() error { return Rename(f.file.Name(), f.path) }
+	for _, step := range []func() error{f.buffer.Flush, f.file.Sync, f.file.Close, publish} {
+		if err := step(); busy(err) {
+			return fmt.Errorf("%w (another program may have it open)", writeError(f.path, err))
+		} else if err != nil {
 			return writeError(f.path, err)
 		}
 	}
@@ -106,7 +119,7 @@ func Cause(err error) error {
 // Grow makes the file at path hold data. If it holds the start of data, Grow
 // appends the rest, so that programs which follow the file see it.
 func Grow(path string, data []byte) error {
-	old, err := os.ReadFile(path)
+	old, err := ReadFile(path)
 	rest, grows := bytes.CutPrefix(data, old)
 	if err != nil || !grows {
 		return WriteBytes(path, data)

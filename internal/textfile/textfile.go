@@ -22,7 +22,7 @@ import (
 const maxBytes = 64 << 10
 
 // Read returns a file's text as Decode gives it.
-func Read(path string) (string, error) { return decodeRead(readStart(os.Stat, os.Open, path)) }
+func Read(path string) (string, error) { return decodeRead(readStart(os.Stat, safefile.Open, path)) }
 
 // ReadIn is Read for a file under root.
 func ReadIn(root *os.Root, name string) (string, error) {

@@ -65,7 +65,7 @@ type state[R Rows] struct {
 
 // State writes the files that are not on disk yet, and lists them all.
 func (b *Buffer[R]) State() (json.RawMessage, error) {
-	if err := os.MkdirAll(b.Dir, 0o777); err != nil {
+	if err := safefile.MkdirAll(b.Dir); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", b.Dir, safefile.Cause(err))
 	}
 	var group errgroup.Group
@@ -97,7 +97,7 @@ func (b *Buffer[R]) Restore(data json.RawMessage) error {
 	return nil
 }
 
-// Prune deletes the files that the buffer no longer holds.
+// Prune deletes the files that the buffer no longer holds. Call it once the checkpoint that lists the others is committed.
 func (b *Buffer[R]) Prune() error {
 	held := map[string]bool{}
 	for _, f := range b.files {
@@ -106,7 +106,7 @@ func (b *Buffer[R]) Prune() error {
 	entries, err := os.ReadDir(b.Dir)
 	for _, entry := range entries {
 		if name := entry.Name(); !held[name] && (filepath.Ext(name) == ".replay" || safefile.IsPartial(name)) {
-			if err := os.Remove(filepath.Join(b.Dir, name)); err != nil {
+			if err := safefile.RemoveIfIdle(filepath.Join(b.Dir, name)); err != nil {
 				return err
 			}
 		}

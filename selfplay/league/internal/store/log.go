@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"math"
-	"os"
 	"time"
 
 	"github.com/gry/gry/internal/input"
@@ -143,7 +142,7 @@ func (p *payload) result(seats int) (result matchjob.Result) {
 // readLog adds up to limit episodes to results. Unless the file holds exactly
 // those, it also returns the log that would.
 func readLog(path string, results *ResultLog, limit int) (repaired []byte, err error) {
-	data, err := os.ReadFile(path)
+	data, err := safefile.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Errorf("cannot read %s: %w", path, safefile.Cause(err))
 	}

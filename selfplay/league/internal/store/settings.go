@@ -38,7 +38,7 @@ func Exists(dir string) bool {
 // ReadSettings reads a league's settings, without its games.
 func ReadSettings(dir string) (settings Settings, err error) {
 	path := filepath.Join(dir, settingsName)
-	text, err := os.ReadFile(path)
+	text, err := safefile.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return settings, input.Errorf("%s is not a league: it holds no %s", dir, settingsName)
 	} else if err != nil {
