@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,11 @@ func TestMain(m *testing.M) {
 		fakeEngine(args[1], args[2])
 	case "random":
 		_ = (&Server{Game: open(args[1]), Agent: agents.Random()}).Serve(context.Background(), os.Stdin, os.Stdout)
+	case "parent": // leaves a child behind at once, and then is the fake engine
+		leaveChild()
+		fakeEngine(args[1], args[2])
+	case "sleeper":
+		time.Sleep(time.Minute)
 	case "owner":
 		if engine, err := Start(context.Background(), open("international"), Config{Command: args[1]}); err == nil {
 			_ = engine.Act([]*env.Decision{env.New(open("international")).Decision()})
@@ -54,6 +60,14 @@ func fakeEngine(at, fault string) {
 		} else if answer, ok := answers[command]; ok {
 			fmt.Print(strings.ReplaceAll(answer+"\n", "\n", "\r\n"))
 		}
+	}
+}
+
+// leaveChild writes the child's ID to the file "child".
+func leaveChild() {
+	path, _ := os.Executable()
+	if child := exec.Command(path, "sleeper"); child.Start() == nil {
+		_ = os.WriteFile("child", fmt.Append(nil, child.Process.Pid), 0o600)
 	}
 }
 

@@ -22,7 +22,8 @@ func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		// Ctrl-C must not reach the engine, whose death would count as a forfeit.
-		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+		// It waits until it is in the job, or its first children would be outside.
+		cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
 		err = cmd.Start()
 	}
 	if err == nil {
@@ -38,11 +39,39 @@ func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	return kill, nil
 }
 
+// join puts a suspended process in the job, and lets it run.
 func join(job windows.Handle, pid int) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = windows.CloseHandle(process) }()
-	return windows.AssignProcessToJobObject(job, process)
+	if err := windows.AssignProcessToJobObject(job, process); err != nil {
+		return err
+	}
+	return resume(uint32(pid))
+}
+
+// resume finds the thread of a suspended process, whose handle os/exec does not keep.
+func resume(pid uint32) error {
+	snapshot, err := windows.CreateToolhelp32Snapshot(windows.TH32CS_SNAPTHREAD, 0)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = windows.CloseHandle(snapshot) }()
+	entry := windows.ThreadEntry32{Size: uint32(unsafe.Sizeof(windows.ThreadEntry32{}))}
+	err = windows.Thread32First(snapshot, &entry)
+	for err == nil && entry.OwnerProcessID != pid {
+		err = windows.Thread32Next(snapshot, &entry)
+	}
+	if err != nil {
+		return err
+	}
+	thread, err := windows.OpenThread(windows.THREAD_SUSPEND_RESUME, false, entry.ThreadID)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = windows.CloseHandle(thread) }()
+	_, err = windows.ResumeThread(thread)
+	return err
 }

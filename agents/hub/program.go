@@ -67,11 +67,11 @@ func (p program) lookUp(name string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// withHome expands ~/, which shells leave alone in the middle of an agent's name.
+// withHome expands ~/, and on Windows ~\, which shells leave alone in the middle of an agent's name.
 func withHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+	if len(path) >= 2 && path[0] == '~' && os.IsPathSeparator(path[1]) {
 		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
+			return filepath.Join(home, path[2:])
 		}
 	}
 	return path
