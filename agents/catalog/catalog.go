@@ -211,6 +211,10 @@ func parse(text string, kinds []string, paths bool) (option.Name, error) {
 		name.Pairs = append(name.Pairs, option.Pair{Key: "path", Value: path})
 		return name, err
 	}
+	if volume := filepath.VolumeName(text); volume != "" { // the colon of C:\runs starts no options
+		base, _, _ = strings.Cut(text[len(volume):], ":")
+		base = volume + base
+	}
 	if rundir.IsONNX(base) {
 		return option.Name{}, input.Errorf("there is no ONNX model at %q", base)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,7 +29,7 @@ func (a *app) infoCommand() *cobra.Command {
 			}
 			// Only a game's options hold a slash, and they follow a colon.
 			base, _, _ := strings.Cut(args[0], ":")
-			if statErr == nil || strings.ContainsAny(base, `/\`) {
+			if statErr == nil || strings.ContainsAny(base, `/\`) || filepath.VolumeName(args[0]) != "" {
 				return a.folderInfo(ctx, args[0])
 			}
 			return err
