@@ -57,6 +57,7 @@ func Verify(ctx context.Context, dir string, rebuild func(env.Identity) (env.Gam
 func rebuildGame(dir string, header Header, rebuild func(env.Identity) (env.Game, error)) (env.Game, error) {
 	game, err := rebuild(header.Game)
 	if err == nil {
+		game = env.Continued(game, header.Game)
 		err = header.checkRules(NewHeader(game, nil, 0))
 	}
 	if err != nil {
@@ -156,7 +157,7 @@ func (r *replayer) end(e *Episode) error {
 		return fmt.Errorf("the returns are %v, not %v", r.env.Returns(), e.Returns)
 	case e.FinalSeat != r.env.Seat():
 		return errors.New("the final seat differs")
-	case e.Rules != variantOf(r.env):
+	case !env.SameVariant(r.game, e.Rules, variantOf(r.env)):
 		return fmt.Errorf("the rules drawn are %q, not %s", variantOf(r.env), input.Quote(e.Rules))
 	}
 	for seat, observation := range e.FinalObservations {

@@ -28,6 +28,7 @@ import (
 // once all else is found in order. Call release even after an error.
 func (r *run) open(ctx context.Context) (release func(), err error) {
 	var folder *safefile.Folder
+	r.keepRulesVersion()
 	r.opener = &catalog.Opener{Game: r.Game, Warn: r.Warn}
 	release = func() {
 		_ = r.opener.Close() // the run no longer needs its engines

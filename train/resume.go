@@ -43,6 +43,19 @@ func loadRun(dir rundir.Dir) (s savedRun, err error) {
 	return s, nil
 }
 
+// keepRulesVersion has a resumed run go on under the version of the rules that it began with.
+func (r *run) keepRulesVersion() {
+	if _, versioned := r.Game.(env.Versioned); !versioned || !r.Resume {
+		return
+	}
+	saved, _ := loadRun(r.dir) // restore reports the error
+	game := env.Continued(r.Game, saved.game)
+	if game.Spec().Version != r.Game.Spec().Version {
+		r.Warn(fmt.Sprintf("%s was begun under version %d of the rules of %s, and goes on under that", r.dir, saved.game.Version, saved.game.Name))
+	}
+	r.Game = game
+}
+
 func (r *run) restore(ctx context.Context) error {
 	saved, err := loadRun(r.dir)
 	if err != nil {

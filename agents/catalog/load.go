@@ -112,7 +112,7 @@ func checkOrigin(path string, meta rundir.Meta, game env.Game, misfit error, war
 	case warn == nil || meta.Game.Name == "":
 	case meta.Game.Name != spec.Name && (!isTwinner || !twinner.Within(meta.Game)):
 		warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
-	case meta.Game.Version != spec.Version && meta.Game.Version != 0:
+	case meta.Game.Name == spec.Name && meta.Game.Version != spec.Version && meta.Game.Version != 0:
 		warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
@@ -64,7 +65,7 @@ func GameOf(dir string) (*draughts.Game, error) {
 
 func (m *manifest) read(dir string) (*draughts.Game, error) {
 	path := filepath.Join(dir, manifestName)
-	data, err := os.ReadFile(path)
+	data, err := safefile.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, input.Errorf("there is no tablebase at %s; gry tablebase builds one", input.Quote(dir))
 	} else if err != nil {
@@ -77,9 +78,9 @@ func (m *manifest) read(dir string) (*draughts.Game, error) {
 	case err != nil || m.Format != formatName || m.Version < 1 || m.Checksum != m.checksum() || m.Pieces < 0 || m.Pieces > MaxPieces:
 		return nil, input.Errorf("%s is damaged; the gry tablebase command that built the folder writes it again", path)
 	}
-	built, err := draughts.NewConfined(m.Game, nil)
+	built, err := draughts.Rebuild(env.Identity{Name: m.Game, Version: m.GameVersion})
 	if err != nil {
-		return nil, input.Errorf("%s is damaged: %w", path, err)
+		return nil, input.Errorf("cannot use %s: %w", path, err)
 	}
 	return built, nil
 }
@@ -92,14 +93,12 @@ func (t *Tablebase) readManifest(building bool) error {
 	if err != nil {
 		return err
 	}
-	spec, counters := t.game.Spec(), t.game.DrawCounters()
+	name, counters := t.game.CurrentName(), t.game.DrawCounters()
 	switch {
 	case !built.SamePlay(t.game):
-		return input.Errorf("the tablebase %s is for %s, whose rules are not those of %s", t.dir, built.Spec().Name, spec.Name)
-	case m.GameVersion != spec.Version:
-		return input.Errorf("the tablebase %s is for version %d of the rules of %s, not %d", t.dir, m.GameVersion, built.Spec().Name, spec.Version)
+		return input.Errorf("the tablebase %s is for %s, whose rules are not those of %s", t.dir, built.CurrentName(), name)
 	case built.DrawCounters() != counters && (building || counters != ""):
-		return input.Errorf("the tablebase %s is for %s, whose draw counters are not those of %s", t.dir, built.Spec().Name, spec.Name)
+		return input.Errorf("the tablebase %s is for %s, whose draw counters are not those of %s", t.dir, built.CurrentName(), name)
 	}
 	return nil
 }

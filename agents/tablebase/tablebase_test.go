@@ -265,3 +265,34 @@ func TestPositionsOutsideTheTablesAreNotFound(t *testing.T) {
 	e.Reset(0)
 	assert.ErrorContains(t, tables.Agent().Act([]*env.Decision{e.Decision()}), "2-piece tablebase does not hold B:W21")
 }
+
+func TestTablesOfEarlierRulesServeTheCorrectedOnes(t *testing.T) {
+	old, err := draughts.Rebuild(env.Identity{Name: "italian", Version: 1})
+	require.NoError(t, err)
+	corrected, err := draughts.New("italian")
+	require.NoError(t, err)
+	dir := t.TempDir()
+	for _, game := range []*draughts.Game{old, corrected} {
+		_, err = Build(t.Context(), Config{Game: game, Pieces: 2, Dir: dir})
+		require.NoError(t, err)
+	}
+	built, err := GameOf(dir)
+	require.NoError(t, err)
+	assert.Equal(t, old.Spec(), built.Spec())
+}
+
+func TestTablesOfEarlierDrawCountersNameTheRulesThatTheyServe(t *testing.T) {
+	old, err := draughts.Rebuild(env.Identity{Name: "pool", Version: 1})
+	require.NoError(t, err)
+	dir := t.TempDir()
+	_, err = Build(t.Context(), Config{Game: old, Pieces: 2, Dir: dir})
+	require.NoError(t, err)
+	corrected, err := draughts.New("pool")
+	require.NoError(t, err)
+	_, err = Open(dir, corrected)
+	require.ErrorContains(t, err, "is for pool:quiet_limit=0, whose draw counters are not those of pool")
+	same, err := draughts.New("pool:quiet_limit=0")
+	require.NoError(t, err)
+	_, err = Open(dir, same)
+	require.NoError(t, err)
+}

@@ -87,6 +87,7 @@ func (a *app) leagueCommand() *cobra.Command {
 }
 
 func (l *leagueRun) run(ctx context.Context, game env.Game) error {
+	game = task.Continued(game, l.flags.Out, l.warn)
 	bar := l.newProgress()
 	l.opener = l.app.opener(game, bar)
 	result, err := l.play(ctx, game, bar)

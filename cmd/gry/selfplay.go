@@ -28,6 +28,9 @@ func (a *app) selfplayCommand() *cobra.Command {
 	var coordinator *coordinator
 	c = a.gameCommand("selfplay", "Record games as a dataset", "  gry selfplay checkers --agent scripted --episodes 1000 --out data/scripted",
 		func(ctx context.Context, game env.Game) (err error) {
+			if cfg.Resume {
+				game = task.Continued(game, cfg.Out, a.warn)
+			}
 			cfg.Game = game
 			if cfg.Openings, err = task.ReadOpenings(ctx, game, ifGiven(c, "openings", &openings)); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gry/gry/agents/tablebase"
+	"github.com/gry/gry/cmd/internal/task"
 	"github.com/gry/gry/env"
 )
 
@@ -47,6 +48,7 @@ func (a *app) tablebaseCommand() *cobra.Command {
 	var cfg tablebase.Config
 	c := a.gameCommand("tablebase", "Solve every draughts endgame of up to so many pieces", "  gry tablebase checkers --pieces 4 --out tables/checkers",
 		func(ctx context.Context, game env.Game) error {
+			game = task.Continued(game, cfg.Dir, a.warn)
 			start, bar := time.Now(), a.newProgress()
 			cfg.Game, cfg.Progress = game, func(done, total int64) { bar.update(float64(done)/float64(total), "solving endgames") }
 			t, err := tablebase.Build(ctx, cfg)

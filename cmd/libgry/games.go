@@ -12,8 +12,9 @@ import (
 type preset struct {
 	Name string `json:"name"`
 	// Slug is the name in ASCII and without spaces, for a Gymnasium id.
-	Slug    string `json:"slug"`
-	Version int    `json:"version"`
+	Slug string `json:"slug"`
+	// Versions holds, from version 1, the name that opens the rules of each.
+	Versions []string `json:"versions"`
 }
 
 func presets(struct{}) (any, error) {
@@ -23,7 +24,15 @@ func presets(struct{}) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, preset{p.Name, strings.ReplaceAll(option.Fold(p.Name), " ", "-"), game.Spec().Version})
+		var versions []string
+		for version := 1; version < game.Spec().Version; version++ {
+			earlier, err := catalog.Rebuild(env.Identity{Name: p.Name, Version: version})
+			if err != nil {
+				return nil, err
+			}
+			versions = append(versions, earlier.(env.Versioned).CurrentName())
+		}
+		all = append(all, preset{p.Name, strings.ReplaceAll(option.Fold(p.Name), " ", "-"), append(versions, p.Name)})
 	}
 	return all, nil
 }
@@ -40,11 +49,14 @@ type gameInfo struct {
 type describeRequest struct {
 	Game    string
 	Dataset *string
+	// Stored may take the game back to an earlier version of its rules.
+	Stored env.Identity
 }
 
 func (r describeRequest) open() (env.Game, error) {
 	if r.Dataset == nil {
-		return catalog.Open(r.Game)
+		game, err := catalog.Open(r.Game)
+		return env.Continued(game, r.Stored), err
 	}
 	recorded, err := task.OpenRecorded(*r.Dataset, func(string) {})
 	return recorded.Game, err

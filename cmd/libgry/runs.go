@@ -53,7 +53,14 @@ type recordRequest struct {
 }
 
 func record(j *job, r recordRequest) (any, error) {
-	return r.withAgents(j, func(game env.Game, c *agentSet) (any, error) {
+	game, err := catalog.Rebuild(r.Game)
+	if err != nil {
+		return nil, err
+	}
+	if r.Resume {
+		game = task.Continued(game, r.Out, j.warn)
+	}
+	return r.withAgentsOf(j, game, false, func(game env.Game, c *agentSet) (any, error) {
 		cfg := selfplay.Config{Game: game, Players: c.playersFor(j), Seed: r.Seed, Workers: c.recordingWorkers(r.Workers), Out: r.Out, Resume: r.Resume}
 		openings, err := task.ReadOpenings(j.ctx, game, r.Openings)
 		if err != nil {
@@ -80,6 +87,7 @@ func playLeague(j *job, r leagueRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	game = task.Continued(game, r.Out, j.warn)
 	cfg, err := r.Config(j.ctx, game)
 	if err != nil {
 		return nil, err

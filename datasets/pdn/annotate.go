@@ -180,7 +180,11 @@ func (x *annotator) mainLine(ctx context.Context, at Skip, g *syntax.Game) (game
 
 // playOf returns the rules that replay g, with no draw rule. Any that it carries must play and read as those asked for.
 func (x *annotator) playOf(g *syntax.Game) (*ruleSet, error) {
-	own, err := x.cache.open(cmp.Or(g.Tag(syntax.GryGame), x.asked.name))
+	own := x.asked
+	var err error
+	if g.Tag(syntax.GryGame) != "" {
+		own, err = x.cache.carried(g)
+	}
 	if err != nil {
 		return nil, input.Errorf("its %s tag cannot be used: %w", syntax.GryGame, err)
 	}

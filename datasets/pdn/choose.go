@@ -14,14 +14,13 @@ var errDrawRules = errors.New("the games differ in their draw rules")
 
 // rulesOf returns the rules that g is read under: those it carries, or else those asked for.
 func (im *importer) rulesOf(g *syntax.Game) (*ruleSet, error) {
-	name := g.Tag(syntax.GryGame)
-	if name == "" {
+	if g.Tag(syntax.GryGame) == "" {
 		if im.asked.random() {
 			return nil, input.Errorf("it carries no rules, which a game that draws its rules needs; name one rule set")
 		}
 		return im.cache.open(im.asked.noDraws)
 	}
-	carried, err := im.cache.open(name)
+	carried, err := im.cache.carried(g)
 	if err != nil {
 		return nil, input.Errorf("its %s tag cannot be used: %w", syntax.GryGame, err)
 	}

@@ -68,12 +68,9 @@ func newExporter(id env.Identity) (*exporter, error) {
 	if _, ok := gameTypes[base]; !ok {
 		return nil, input.Errorf("PDN holds only draughts, which %s is not", input.Quote(id.Name))
 	}
-	rules, err := openRules(id.Name, id.Files)
+	rules, err := rebuildRules(id)
 	if err != nil {
 		return nil, err
-	}
-	if version := rules.Spec().Version; version != id.Version {
-		return nil, input.Errorf("it was recorded under version %d of the rules, and this program has version %d", id.Version, version)
 	}
 	preset, err := draughts.New(rules.Preset())
 	if err != nil {
@@ -90,7 +87,7 @@ func (x *exporter) appendGame(dst []byte, e *datasets.Episode, labeller *dataset
 	}
 	environment.Reset(e.Seed)
 	start := environment.State().(*draughts.State)
-	if start.Variant() != e.Rules {
+	if !env.SameVariant(x.rules.Game, start.Variant(), e.Rules) {
 		return nil, errors.New("its rules are not those of its seed")
 	}
 	moves, partial, err := writeMoves(start.Clone().(*draughts.State), e)
@@ -155,7 +152,10 @@ func (x *exporter) tags(e *datasets.Episode, start *draughts.State, partial []st
 	if fen := start.FEN(); fen != x.usualStart || e.Start != "" && fen != x.ownStart(e) {
 		add(syntax.FEN, fen)
 	}
-	add(syntax.GryGame, x.rules.name)
+	add(syntax.GryGame, x.rules.Spec().Name)
+	if version := x.rules.Spec().Version; version > 1 {
+		add(syntax.GryVersion, strconv.Itoa(version))
+	}
 	if x.rules.random() {
 		add(syntax.GryRules, e.Rules)
 		add(syntax.GrySeed, strconv.FormatUint(e.Seed, 10))

@@ -91,7 +91,7 @@ func gameFault(g *syntax.Game, err error) *syntax.Fault {
 
 // describe adds to the recorder's episode what g says besides its moves. A result names the colour first first.
 func (r *replayer) describe(e *datasets.Episode, g *syntax.Game, first string) {
-	e.Opening = r.opening
+	e.Opening, e.Rules = r.opening, g.Tag(syntax.GryRules) // as it was spelt under its version of the rules
 	declare(e, g, seatOf(r.state(), first))
 	var names [2]string
 	starter, whiteSeat := seatOf(r.state(), r.rules.first), seatOf(r.state(), white)
@@ -138,7 +138,7 @@ func (r *replayer) begin(g *syntax.Game, later *disambiguator) (err error) {
 			}
 		}
 	}
-	if drawn, tagged := r.state().Variant(), g.Tag(syntax.GryRules); drawn != tagged {
+	if drawn, tagged := r.state().Variant(), g.Tag(syntax.GryRules); !env.SameVariant(r.rules.Game, drawn, tagged) {
 		return input.Errorf("its %s tag has %s, which its game and seed do not draw", syntax.GryRules, input.Quote(tagged))
 	}
 	return nil

@@ -1,12 +1,15 @@
 package pdn
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gry/gry/datasets/pdn/internal/syntax"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 )
 
@@ -34,7 +37,19 @@ func openRules(name string, files map[string]string) (*ruleSet, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &ruleSet{Game: game, name: game.Spec().Name, options: map[string]string{}}
+	return newRuleSet(game)
+}
+
+func rebuildRules(id env.Identity) (*ruleSet, error) {
+	game, err := draughts.Rebuild(id)
+	if err != nil {
+		return nil, err
+	}
+	return newRuleSet(game)
+}
+
+func newRuleSet(game *draughts.Game) (r *ruleSet, err error) {
+	r = &ruleSet{Game: game, name: game.CurrentName(), options: map[string]string{}}
 	for _, o := range game.Options() {
 		r.options[o.Key] = o.Value
 	}
@@ -94,7 +109,10 @@ func (r *ruleSet) admits(carried *ruleSet) bool {
 // holds reports whether a dataset of r can store a game played under other.
 // Where rules are drawn, any change of options makes a seed draw other rules.
 func (r *ruleSet) holds(other *ruleSet) bool {
-	return r.name == other.name || !r.random() && r.noDraws == other.noDraws
+	if r.random() {
+		return r.name == other.name && r.Spec().Version == other.Spec().Version
+	}
+	return r.noDraws == other.noDraws
 }
 
 // seatOf returns the seat that plays a colour.
@@ -108,7 +126,7 @@ func seatOf(state *draughts.State, color string) int {
 // ruleCache opens each name once. It forgets all when it is full.
 type ruleCache struct {
 	files    map[string]string
-	opened   map[string]openedRules
+	opened   map[rulesKey]openedRules
 	declared map[rulesTag]declaration
 }
 
@@ -116,7 +134,13 @@ const cacheLimit = 32
 
 // newRuleCache returns a cache that knows the pool of game, if it has one.
 func newRuleCache(game env.Game) ruleCache {
-	return ruleCache{game.Spec().Files, map[string]openedRules{}, map[rulesTag]declaration{}}
+	return ruleCache{game.Spec().Files, map[rulesKey]openedRules{}, map[rulesTag]declaration{}}
+}
+
+// rulesKey has version 0 for today's rules.
+type rulesKey struct {
+	name    string
+	version int
 }
 
 type openedRules struct {
@@ -124,14 +148,30 @@ type openedRules struct {
 	err   error
 }
 
-func (c ruleCache) open(name string) (*ruleSet, error) {
-	opened, ok := c.opened[name]
+func (c ruleCache) open(name string) (*ruleSet, error) { return c.load(rulesKey{name: name}) }
+
+// carried returns the rules in g's tags. Without a version they have the first, as in the earliest exports.
+func (c ruleCache) carried(g *syntax.Game) (*ruleSet, error) {
+	text := cmp.Or(g.Tag(syntax.GryVersion), "1")
+	version, err := strconv.Atoi(text)
+	if err != nil || version < 1 {
+		return nil, input.Errorf("%s is %s, not a number from 1", syntax.GryVersion, input.Quote(text))
+	}
+	return c.load(rulesKey{g.Tag(syntax.GryGame), version})
+}
+
+func (c ruleCache) load(key rulesKey) (*ruleSet, error) {
+	opened, ok := c.opened[key]
 	if !ok {
 		if len(c.opened) == cacheLimit {
 			clear(c.opened)
 		}
-		opened.rules, opened.err = openRules(name, c.files)
-		c.opened[name] = opened
+		if key.version == 0 {
+			opened.rules, opened.err = openRules(key.name, c.files)
+		} else {
+			opened.rules, opened.err = rebuildRules(env.Identity{Name: key.name, Version: key.version, Files: c.files})
+		}
+		c.opened[key] = opened
 	}
 	return opened.rules, opened.err
 }

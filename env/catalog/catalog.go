@@ -35,11 +35,14 @@ func OpenConfined(name string, files map[string]string) (env.Game, error) {
 }
 
 // Rebuild builds the game that a stored file describes, reading no other file.
-// It refuses a game whose rules have another version in this program.
+// Corrected rules are built as they were, and a version that this program lacks is refused.
 func Rebuild(id env.Identity) (env.Game, error) {
 	game, err := OpenConfined(id.Name, id.Files)
 	if err != nil {
 		return nil, err
+	}
+	if game.Spec().Version != id.Version {
+		game = env.Continued(game, id)
 	}
 	if version := game.Spec().Version; version != id.Version {
 		return nil, input.Errorf("%s was stored under version %d of its rules, but this program has version %d", id.Name, id.Version, version)

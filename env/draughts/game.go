@@ -24,7 +24,7 @@ type Game struct {
 // Family returns the presets, and the way to open their names.
 func Family() env.Family {
 	family := env.Family{Name: "draughts", Open: func(name string, files map[string]string) (env.Game, error) {
-		game, err := build(name, files)
+		game, err := build(name, files, rules.Version)
 		if err != nil {
 			return nil, err
 		}
@@ -38,19 +38,24 @@ func Family() env.Family {
 
 // New builds the game of a name such as "checkers" or "warcaby:size=10,priority=most/kings".
 // It reads the file that rules=FILE names.
-func New(name string) (*Game, error) { return build(name, nil) }
+func New(name string) (*Game, error) { return build(name, nil, rules.Version) }
 
 // NewConfined is New that reads no file. files holds the text of the pool that
 // the name may refer to, by path or by hash, as in env.Identity.
 func NewConfined(name string, files map[string]string) (*Game, error) {
+	return buildConfined(name, files, rules.Version)
+}
+
+func buildConfined(name string, files map[string]string, version int) (*Game, error) {
 	if files == nil {
 		files = map[string]string{}
 	}
-	return build(name, files)
+	return build(name, files, version)
 }
 
-func build(name string, files map[string]string) (*Game, error) {
-	request, err := rules.Parse(name)
+// build reads name with the presets of a version.
+func build(name string, files map[string]string, version int) (*Game, error) {
+	request, err := rules.ParseVersion(name, version)
 	if err != nil {
 		return nil, err
 	}
@@ -68,14 +73,14 @@ func build(name string, files map[string]string) (*Game, error) {
 		if g.sampler, err = request.Sampler(spell); err != nil {
 			return nil, err
 		}
-		g.spec.Name, g.spelt = g.sampler.Name, request.Rules
+		g.spec.Name, g.spec.Version, g.spelt = g.sampler.Name, g.sampler.Version, request.Rules
 	} else {
-		g.spec.Name, g.spelt = request.Name()
+		g.spec.Name, g.spec.Version, g.spelt = request.Canonical()
 	}
 	g.engine = newEngine(&g.spelt, g.engine.Geometry)
 	g.layout = newLayout(&g.engine)
 	g.spec = env.Spec{
-		Identity: env.Identity{Name: g.spec.Name, Version: 1, Files: files},
+		Identity: env.Identity{Name: g.spec.Name, Version: g.spec.Version, Files: files},
 		Players:  2, Actions: int(g.engine.Stop) + 1, Planes: g.layout.planes,
 		ReturnScale: 1, ZeroSum: true, MaxSteps: g.spelt.MaxSteps, Chance: g.sampler != nil,
 	}

@@ -60,9 +60,10 @@ func (g *Game) RuleOptions() []env.Option { return g.spelt.Spelt() }
 // DrawsRules is part of env.VariantSpeller.
 func (g *Game) DrawsRules() bool { return g.sampler != nil }
 
-// VariantOptions is part of env.VariantSpeller. It gives the RuleOptions of a canonical name.
+// VariantOptions is part of env.VariantSpeller. It gives the RuleOptions of a
+// canonical name, which it reads under the game's version of the rules.
 func (g *Game) VariantOptions(variant string) ([]env.Option, error) {
-	request, err := rules.Parse(variant)
+	request, err := rules.ParseVersion(variant, g.spec.Version)
 	if err != nil {
 		return nil, err
 	}

@@ -104,7 +104,7 @@ func TestLongListIsDrawnByGroups(t *testing.T) {
 		want[m.Name] = m.Weight
 	}
 	require.Len(t, want, 150)
-	assert.InDelta(t, 3./300, want["pool"], 1e-12)
+	assert.InDelta(t, 3./300, want["pool:quiet_limit=0"], 1e-12)
 	assert.InDeltaMapValues(t, want, chances(game), 1e-12)
 	assert.Equal(t, "rules=#129-150", game.start.ActionName(2))
 
@@ -142,7 +142,11 @@ func TestBuiltInPoolsNeedNoFile(t *testing.T) {
 	for _, name := range poolFiles.Names() {
 		game, err := NewConfined("warcaby:rules="+name, nil)
 		require.NoError(t, err)
-		assert.Equal(t, env.Identity{Name: "warcaby:rules=" + name, Version: 1}, game.Spec().Identity)
+		version := 2
+		if strings.HasPrefix(name, "house-1-") {
+			version = 1
+		}
+		assert.Equal(t, env.Identity{Name: "warcaby:rules=" + name, Version: version}, game.Spec().Identity)
 	}
 	var names []string
 	for _, m := range open(t, "warcaby:rules=presets-8x8").Members() {
@@ -205,7 +209,7 @@ func TestRuleOptionsSpellEqualPlayAlike(t *testing.T) {
 	assert.Equal(t, checkers, house)
 	game, random := open(t, "warcaby:rules=random"), seed.Rand(4, 0)
 	for range 50 {
-		values(game.SampleRules(random))
+		values(canonical(game.SampleRules(random)))
 	}
 }
 

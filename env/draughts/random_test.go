@@ -40,7 +40,7 @@ func TestEpisodePlaysTheRulesThatItNames(t *testing.T) {
 		assert.Empty(t, open(t, name).start.Variant())
 		for n := range 30 {
 			variant := sampledState(e, n).Variant()
-			require.Equal(t, variant, open(t, variant).Spec().Name)
+			require.Equal(t, canonical(variant), open(t, variant).Spec().Name)
 			fixed := env.New(open(t, variant+map[bool]string{true: ",", false: ":"}[strings.Contains(variant, ":")]+"observe_rules=true"))
 			for !e.Done() && e.Steps() < 100 {
 				require.Equal(t, fixed.Legal(), e.Legal(), variant)
@@ -83,14 +83,16 @@ func TestSplits(t *testing.T) {
 		held += int(bit(rules.SplitOf(sampledState(all, n).Variant()) == rules.Test))
 	}
 	assert.InDelta(t, episodes/10, held, episodes/30)
-	for split, want := range map[string]rules.Split{"train": rules.Train, "test": rules.Test} {
-		e := env.New(open(t, "warcaby:rules=random,max_steps=9,split="+split))
+	for name, want := range map[string]rules.Split{
+		"warcaby:split=train": rules.Train, "warcaby:split=test": rules.Test, "italian:split=test": rules.Test, "pool:split=test": rules.Test,
+	} {
+		e := env.New(open(t, name+",rules=random,max_steps=9"))
 		for n := range 50 {
 			drawn, err := option.Parse(sampledState(e, n).Variant())
 			require.NoError(t, err)
 			drawn.Pairs = slices.DeleteFunc(drawn.Pairs, func(p option.Pair) bool { return p.Key == "first" })
 			drawn.Pairs = append(drawn.Pairs, option.Pair{Key: "first", Value: "black"})
-			require.Equal(t, want, rules.SplitOf(open(t, drawn.String()).Spec().Name))
+			require.Equal(t, want, rules.SplitOf(open(t, drawn.String()).OriginalName()))
 		}
 	}
 }

@@ -64,7 +64,11 @@ func (g *Game) Within(trainedOn env.Identity) bool {
 	files := map[string]string{}
 	maps.Copy(files, g.spec.Files)
 	maps.Copy(files, trainedOn.Files)
-	other, err := NewConfined(trainedOn.Name, files)
+	version := trainedOn.Version
+	if version < 1 || version > rules.Version { // an ONNX model need not say
+		version = rules.Version
+	}
+	other, err := build(trainedOn.Name, files, version)
 	switch {
 	case err != nil:
 		return false

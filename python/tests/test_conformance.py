@@ -8,7 +8,8 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 import gry
 
-IDS = [name for name in gymnasium.registry if name.startswith("gry/")]
+EARLIER = ["gry/italian-v1", "gry/pool-v1"]
+IDS = [name for name in gymnasium.registry if name.startswith("gry/") and name not in EARLIER]
 
 # Some of the checks sample actions without the mask. Any other warning is a failure.
 pytestmark = pytest.mark.filterwarnings(
@@ -21,6 +22,13 @@ pytestmark = pytest.mark.filterwarnings(
 def test_every_preset_has_an_id():
     assert [gymnasium.spec(name).kwargs["game"] for name in IDS] == gry.games()
     assert {"gry/checkers-v1", "gry/troniki-v1", "gry/krol-2-v1", "gry/skarbunek-v1"} <= set(IDS)
+
+
+def test_the_id_of_corrected_rules_keeps_playing_them():
+    with pytest.warns(DeprecationWarning, match="out of date"):
+        old = gymnasium.make("gry/italian-v1").unwrapped
+    assert "3 times" in " ".join(old.game.rules)
+    assert "4 times" in " ".join(gymnasium.make("gry/italian-v2").unwrapped.game.rules)
 
 
 @pytest.mark.parametrize("name", IDS)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from helpers import GAMES
+from helpers import GAMES, ROOT
 
 import gry
 
@@ -144,6 +144,13 @@ def test_resampling_changes_only_what_the_seat_has_not_seen():
     for twin in twins:
         assert twin.history() == state.history()
         assert facts(pickle.loads(pickle.dumps(play(twin, 5)))) == facts(twin)
+
+
+def test_a_state_of_earlier_rules_is_read_under_them():
+    old = gry.load(ROOT / "cmd/gry/testdata/rules-1/fixed").game
+    state = gry.State.deserialize("italian", play(gry.State(old), 4).serialize())
+    assert (state.game.name, state.game.version) == ("italian", 1)
+    assert gry.info("italian").version == 2
 
 
 def test_a_bad_serialized_state_is_refused():

@@ -123,6 +123,16 @@ func TestASurveyFindsWhoWinsAndHowSoon(t *testing.T) {
 	assert.InDelta(t, 3.5, r.Overall.Length.Value, 1e-9)
 }
 
+// The lengths are those of italian and pool before their correction.
+func TestACorrectionOfAPresetChangesNoGameOfItsEarlierRules(t *testing.T) {
+	r, err := benchmark.Survey(t.Context(), benchmark.SurveyConfig{
+		Settings: benchmark.Settings{Agent: "alphabeta:depth=1", Games: 4},
+		Rules:    []string{"italian:repetition=3", "pool:quiet_limit=0"},
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []float64{132, 71.25}, []float64{r.RuleSets[0].Length.Value, r.RuleSets[1].Length.Value})
+}
+
 func TestTheReportKeepsNamesAsText(t *testing.T) {
 	cfg := small()
 	cfg.Agent, cfg.Out = "<b>mine</b>", filepath.Join(t.TempDir(), "out")

@@ -99,7 +99,7 @@ func (m *maker) fill(n int, given []string, fits func(houseRules) bool) []houseR
 // to a value that rules=random could draw.
 func (m *maker) draw(given []string) houseRules {
 	options := append([]string{"rules=random", "first=black", "corner=dark", "numbering=from-black"}, given...)
-	game, err := draughts.New(housePresets[m.random.IntN(len(housePresets))] + ":" + strings.Join(options, ","))
+	game, err := houseGame(housePresets[m.random.IntN(len(housePresets))] + ":" + strings.Join(options, ","))
 	require.NoError(m.t, err)
 	state, sixths := game.NewState().(*draughts.State), 1+m.random.IntN(3)
 	for state.Turn() == env.Chance {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 )
 
@@ -48,10 +49,15 @@ var usualValues = sync.OnceValue(func() map[string]string {
 	return spelt(game)
 })
 
+// houseGame reads a name as the suite's lists do, under version 1 of the presets.
+func houseGame(name string) (*draughts.Game, error) {
+	return draughts.Rebuild(env.Identity{Name: name, Version: 1})
+}
+
 func mustRules(t *testing.T, name string) houseRules {
-	game, err := draughts.New(name)
+	game, err := houseGame(name)
 	require.NoError(t, err)
-	return houseRules{game.Spec().Name, spelt(game)}
+	return houseRules{game.OriginalName(), spelt(game)}
 }
 
 // words returns each key=value, sorted.

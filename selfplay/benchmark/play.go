@@ -128,7 +128,7 @@ func (s Settings) play(ctx context.Context, source *agentSource, matchups []*mat
 
 func (s Settings) matches(m *matchup) []actor.Match {
 	game := m.rules.game
-	runSeed := seed.Derive(s.Seed, uint64(crc32.ChecksumIEEE([]byte(game.Spec().Name))))
+	runSeed := seed.Derive(s.Seed, uint64(crc32.ChecksumIEEE([]byte(game.OriginalName()))))
 	steps := func(int) int { return *s.Opening }
 	if s.Opening == nil {
 		longest := opening.RandomLength(game, 4*maxOpening) / 4

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/selfplay"
@@ -66,6 +67,12 @@ func Load(dir string) (*Result, error) {
 		return nil, err
 	}
 	return summarise(results, dir)
+}
+
+// GameOf returns what the league in dir keeps of its game.
+func GameOf(dir string) (env.Identity, error) {
+	settings, err := store.ReadSettings(dir)
+	return settings.Game, err
 }
 
 // Exists reports whether dir holds a league.

@@ -24,8 +24,8 @@ func Members(dir string, game env.Game) (members []Member, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	if name := game.Spec().Name; results.Game.Name != name {
-		return nil, input.Errorf("the league in %s has the game %s, not %s", dir, results.Game.Name, name)
+	if env.Continued(game, results.Game).Spec().Name != results.Game.Name {
+		return nil, input.Errorf("the league in %s has the game %s, not %s", dir, results.Game.Name, game.Spec().Name)
 	} else if store.Timed(results.Entrants) {
 		return nil, input.Errorf("the league in %s has time controls, which training cannot give its agents", dir)
 	}

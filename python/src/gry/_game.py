@@ -192,9 +192,10 @@ def observation_space(game: Game) -> gymnasium.spaces.Space[Any]:
 
 def register_presets() -> None:
     for preset in library().call("presets"):
-        gymnasium.register(
-            f"gry/{preset['slug']}-v{preset['version']}",
-            entry_point="gry:Env",
-            vector_entry_point="gry:VectorEnv",
-            kwargs={"game": preset["name"]},
-        )
+        for version, name in enumerate(preset["versions"], 1):
+            gymnasium.register(
+                f"gry/{preset['slug']}-v{version}",
+                entry_point="gry:Env",
+                vector_entry_point="gry:VectorEnv",
+                kwargs={"game": name},
+            )

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from gry import _library, _pictures, _slots
 from gry._arguments import Selection, check_fen, flags, indexes, whole_number, whole_numbers
 from gry._errors import IllegalActionError, InputError
-from gry._game import Game, identity, info
+from gry._game import Game, describe, identity, info
 from gry._library import Arrays, Handle, library, seed_or_random
 from gry._slots import FAILED, Slot, slots
 
@@ -244,8 +244,8 @@ class State:
 
     @staticmethod
     def deserialize(game: str | Game, text: str) -> "State":
-        """Returns the state of a game that serialize() wrote."""
-        game = info(game)
+        """Returns the state of a game that serialize() wrote. A name takes the text's version of its rules."""
+        name, game = game, info(game)
         try:
             content = json.loads(text)
             written, checksum = content["format"], content.pop("crc32")
@@ -256,6 +256,8 @@ class State:
             raise InputError(f"the state has format {written!r}, but this gry reads format {_FORMAT}")
         if checksum != _checksum(content):
             raise InputError("the serialized state is damaged: its checksum is wrong")
+        if rules != (game.name, game.version) and isinstance(name, str):
+            game = describe(game=name, stored={"name": rules[0], "version": rules[1]})
         if rules != (game.name, game.version):
             raise InputError(f"the state is of {rules[0]} v{rules[1]}, not of {game.name} v{game.version}")
         return _replay(game, [{key: content.get(key) for key in ("fen", "history")}])[0]

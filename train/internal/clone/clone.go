@@ -47,6 +47,8 @@ func New(setup learn.Setup, cfg Config, dir string) (*Clone, error) {
 	}
 	if header.Game.Name != spec.Name {
 		setup.Warn(fmt.Sprintf("the dataset %s holds games of %s, not of %s", dir, header.Game.Name, spec.Name))
+	} else if header.Game.Version != spec.Version {
+		setup.Warn(fmt.Sprintf("the dataset %s holds games under version %d of the rules of %s, not %d", dir, header.Game.Version, spec.Name, spec.Version))
 	}
 	c := &Clone{spec: spec, cfg: cfg, dir: dir, source: &source{reader: reader}, add: addEpisode}
 	if header.Labeller != nil {

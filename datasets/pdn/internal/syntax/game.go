@@ -39,6 +39,7 @@ const (
 	P2      = "P2"
 
 	GryGame    = "GryGame"
+	GryVersion = "GryVersion"
 	GryRules   = "GryRules"
 	GrySeed    = "GrySeed"
 	GryPartial = "GryPartial"
@@ -53,7 +54,7 @@ var meanings = func() map[string]string {
 		Black:  "red nero zwart noir noirs schwarz negras pretas czarne černý cerny черные чёрные",
 		Result: "risultato uitslag resultaat résultat resultat ergebnis resultado wynik výsledek vysledek результат",
 		Event:  "", Site: "", Date: "", Round: "", GameType: "", SetUp: "", FEN: "", Variant: "", P1: "", P2: "",
-		GryGame: "", GryRules: "", GrySeed: "", GryPartial: "", GryEnd: "", GryReason: "",
+		GryGame: "", GryVersion: "", GryRules: "", GrySeed: "", GryPartial: "", GryEnd: "", GryReason: "",
 	} {
 		for name := range strings.FieldsSeq(key + " " + strings.ToLower(key) + " " + others) {
 			byName[name] = key

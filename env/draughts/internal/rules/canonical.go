@@ -3,20 +3,43 @@ package rules
 import "github.com/gry/gry/internal/option"
 
 // Name returns the canonical name of a fixed rule set: the preset that needs
-// the fewest options to give these rules, and those options. It also returns
-// the rules as that name spells them.
-func (r *Rules) Name() (string, Rules) {
+// the fewest options to give these rules, and those options.
+func (r *Rules) Name() string {
+	name, _, _ := r.nameUnder(Version, Version)
+	return name.String()
+}
+
+// OriginalName is Name under version 1 of the presets.
+func (r *Rules) OriginalName() string {
+	name, _, _ := r.nameUnder(1, 1)
+	return name.String()
+}
+
+// Canonical returns the name of a request for fixed rules under the version that
+// it was read with, the game's version, and the rules as that name spells them.
+func (q *Request) Canonical() (name string, version int, spelt Rules) {
+	parsed, base, spelt := q.nameUnder(q.version, q.version)
+	return parsed.String(), base.lowestVersion(q.version, parsed), spelt
+}
+
+// nameUnder returns a name that means r under every version from oldest to newest.
+// Version 1 picks its preset, so that a correction renames no game of another.
+func (r *Rules) nameUnder(oldest, newest int) (option.Name, *Preset, Rules) {
 	var s speller
 	s.want = r.Effective()
 	base := s.closest(func(changes, playChanges int) int { return changes*len(settings) + playChanges })
-	s.spell(base)
+	s.spell(base.at(newest))
 	spelt, name := s.spelt, option.Name{Base: base.Name}
 	for i := range settings {
-		if o := &settings[i]; !o.same(&spelt, &base.rules) {
+		o, differs := &settings[i], false
+		for version := oldest; version <= newest; version++ {
+			differs = differs || !o.same(&spelt, base.at(version))
+		}
+		if differs {
 			name.Pairs = append(name.Pairs, option.Pair{Key: o.key, Value: o.bind(&spelt).Format()})
 		}
 	}
-	return name.String(), spelt
+	return name, base, spelt
 }
 
 // Nearest returns the preset whose play is most like that of r, draw rules aside.
@@ -35,7 +58,7 @@ type speller struct{ want, spelt, trial Rules }
 func (s *speller) closest(cost func(changes, playChanges int) int) (best *Preset) {
 	minCost := 0
 	for _, p := range Presets {
-		if c := cost(s.spell(p)); best == nil || c < minCost {
+		if c := cost(s.spell(p.at(1))); best == nil || c < minCost {
 			best, minCost = p, c
 		}
 	}
@@ -44,15 +67,15 @@ func (s *speller) closest(cost func(changes, playChanges int) int) (best *Preset
 
 // spell takes the preset's value for each option where that makes no
 // difference, and counts the options that remain.
-func (s *speller) spell(p *Preset) (changes, playChanges int) {
+func (s *speller) spell(preset *Rules) (changes, playChanges int) {
 	s.spelt = s.want
 	for i := range settings {
 		o := &settings[i]
-		if o.same(&s.spelt, &p.rules) {
+		if o.same(&s.spelt, preset) {
 			continue
 		}
 		s.trial = s.spelt
-		o.copy(&s.trial, &p.rules)
+		o.copy(&s.trial, preset)
 		if s.trial.Effective() == s.want {
 			s.spelt = s.trial
 			continue

@@ -11,16 +11,23 @@ import (
 	"github.com/gry/gry/internal/rulefile"
 )
 
+// frozenSuite starts the names of the built-in pools that keep version 1 of the presets.
+const frozenSuite = "house-1-"
+
 // LoadPool reads the pool that the request names. The request's rules become
 // the pool's: what all its rule sets share, and otherwise the preset's or the base's.
 func (q *Request) LoadPool(source rulefile.Source) error {
+	version := q.version
+	if strings.HasPrefix(source.Name, frozenSuite) {
+		version = 1
+	}
 	file, err := parsePoolFile(source.Text)
 	switch {
 	case err != nil:
 	case file.rules != nil:
-		err = q.loadList(file.rules)
+		err = q.loadList(file.rules, version)
 	default:
-		err = q.loadOptions(&file)
+		err = q.loadOptions(&file, version)
 	}
 	if err != nil {
 		return input.Errorf("pool %s: %w", input.Quote(q.Pool), err)
@@ -37,8 +44,8 @@ func wholeGameError(key string) error {
 }
 
 // entry reads a name in a pool, and applies the options given beside the pool.
-func (q *Request) entry(name string) (Rules, error) {
-	e, err := Parse(name)
+func (q *Request) entry(name string, version int) (Rules, error) {
+	e, err := ParseVersion(name, version)
 	if err != nil {
 		return Rules{}, err
 	}
@@ -50,12 +57,13 @@ func (q *Request) entry(name string) (Rules, error) {
 			o.copy(&e.Rules, &q.Rules)
 		}
 	}
+	q.entryVersion = max(q.entryVersion, e.base.lowestVersion(version, e.given, q.given))
 	return e.Rules, nil
 }
 
-func (q *Request) loadList(entries []weighted) error {
+func (q *Request) loadList(entries []weighted, version int) error {
 	for _, e := range entries {
-		r, err := q.entry(e.text)
+		r, err := q.entry(e.text, version)
 		if err == nil {
 			err = r.validate()
 		}
@@ -89,9 +97,9 @@ func varies(o *setting, members []Member) bool {
 	return false
 }
 
-func (q *Request) loadOptions(file *poolFile) error {
+func (q *Request) loadOptions(file *poolFile, version int) error {
 	if file.base != "" {
-		base, err := q.entry(file.base)
+		base, err := q.entry(file.base, version)
 		if err != nil {
 			return fmt.Errorf("base: %w", err)
 		}
@@ -171,7 +179,7 @@ func (q *Request) poolName() string {
 	for i := range settings {
 		o := &settings[i]
 		if o.ofRuleSet() && q.given.Has(o.key) && (o.role != setUp || q.FEN == "") ||
-			!o.ofRuleSet() && o.key != "observe_rules" && !o.same(&q.Rules, &q.base.rules) {
+			!o.ofRuleSet() && o.key != "observe_rules" && !o.same(&q.Rules, q.base.at(q.version)) {
 			name.Pairs = append(name.Pairs, option.Pair{Key: o.key, Value: o.bind(&q.Rules).Format()})
 		}
 	}

@@ -14,7 +14,8 @@ type Preset struct {
 	// Separator stands between the squares of a capture.
 	Separator string
 
-	rules Rules
+	// versions holds its rules under each version, from 1.
+	versions [Version]Rules
 }
 
 var defaults = Rules{MenTakeKings: true, IdleJumps: true, KingWeight: 2, MaxSteps: 2000}
@@ -42,10 +43,12 @@ var Presets = []*Preset{
 	preset("russian", algebraic, ":", flyingBack+"last_row=crown-now,"+draws64,
 		"Flying kings, men capture backward and are crowned in mid-capture.", "warcaby-rosyjskie"),
 	preset("pool", numeric, "x", "back_capture=yes,repetition=3,endgame=pool",
-		"American pool checkers: flying kings, men capture backward, free choice of capture."),
+		"American pool checkers: flying kings, men capture backward, free choice of capture.").
+		since(2, "quiet_limit=30"), // American Pool Checker Association, rule 26
 	preset("italian", numeric, "x", "first=white,corner=light,king=short,last_row=stop,men_take_kings=false,"+
 		"priority=most/with-king/kings/early-king,repetition=3,quiet_limit=80",
-		"Short kings that men cannot take, and strict capture priorities.", "warcaby-włoskie"),
+		"Short kings that men cannot take, and strict capture priorities.", "warcaby-włoskie").
+		since(2, "repetition=4"), // Federazione Italiana Dama, article 9.3(b1)
 	preset("spanish", numeric, "x", "first=white,corner=light,priority=most/kings,numbering=from-white,repetition=3,quiet_limit=40",
 		"Flying kings, men capture forward only, take the most and then the most kings.", "warcaby-hiszpańskie"),
 	preset("czech", algebraic, "x", "first=white,priority=with-king,repetition=3,quiet_limit=30",
@@ -57,15 +60,9 @@ var Presets = []*Preset{
 }
 
 func preset(name string, numeric bool, separator, options, summary string, aliases ...string) *Preset {
-	p := &Preset{env.Preset{Name: name, Aliases: aliases, Summary: summary}, numeric, separator, defaults}
-	parsed, err := option.Parse(":" + options)
-	if err == nil {
-		err = p.rules.Options().Apply(parsed.Pairs)
-	}
-	if err != nil {
-		panic(err) // a fault in the table above
-	}
-	return p
+	p := &Preset{Preset: env.Preset{Name: name, Aliases: aliases, Summary: summary}, Numeric: numeric, Separator: separator}
+	p.versions[0] = defaults
+	return p.since(1, options)
 }
 
 func findPreset(base string) (*Preset, error) {
@@ -84,13 +81,19 @@ type Request struct {
 	Rules
 	base  *Preset
 	given option.Name
+	// version is that of the presets which the name is read with, and
+	// entryVersion the lowest that gives a pool's entries the same rules.
+	version, entryVersion int
 	// A loaded pool has members or nodes.
 	members []Member
 	nodes   []node
 }
 
 // Parse reads and validates a name. It leaves the fen option as typed, and a pool to LoadPool.
-func Parse(text string) (*Request, error) {
+func Parse(text string) (*Request, error) { return ParseVersion(text, Version) }
+
+// ParseVersion is Parse with the presets of a version.
+func ParseVersion(text string, version int) (*Request, error) {
 	name, err := option.Parse(text)
 	if err != nil {
 		return nil, err
@@ -99,7 +102,7 @@ func Parse(text string) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &Request{Rules: base.rules, base: base, given: name}
+	q := &Request{Rules: *base.at(version), base: base, given: name, version: version}
 	if err := q.Options().Apply(name.Pairs); err != nil {
 		return nil, err
 	}

@@ -15,11 +15,13 @@ import (
 // Sampler draws rule sets: one option at a time, or from a list. It is immutable.
 type Sampler struct {
 	// Name is the canonical name of the game that draws.
-	Name  string
-	start Rules
-	split Split
-	nodes []node
-	list  *list
+	Name string
+	// Version is the game's.
+	Version int
+	start   Rules
+	split   Split
+	nodes   []node
+	list    *list
 	// depth is the number of chance nodes in a draw.
 	depth int
 	// spellFEN writes the fen option in a rule set's own notation.
@@ -42,6 +44,7 @@ func (q *Request) Sampler(spellFEN func(*Rules) string) (*Sampler, error) {
 		q.Squares = Dark
 	}
 	l := &Sampler{start: q.RuleSet(), split: q.Split, nodes: q.nodes, spellFEN: spellFEN}
+	l.Version = max(q.entryVersion, q.base.lowestVersion(q.version, q.given))
 	if q.Pool == "" {
 		l.Name, l.nodes = q.randomNodes(l.start)
 	} else {
@@ -80,7 +83,7 @@ func (q *Request) randomNodes(start Rules) (canonical string, nodes []node) {
 			if n := newNode(o, start); len(n.values) > 1 {
 				nodes = append(nodes, n)
 			}
-		case q.open(o), o.role != setUp && o.key != "observe_rules" && !o.same(&q.Rules, &q.base.rules):
+		case q.open(o), o.role != setUp && o.key != "observe_rules" && !o.same(&q.Rules, q.base.at(q.version)):
 			name.Pairs = append(name.Pairs, option.Pair{Key: o.key, Value: o.bind(&q.Rules).Format()})
 		}
 	}
@@ -147,7 +150,7 @@ func (l *Sampler) accepts(r *Rules) bool {
 	// An agent cannot see who starts, so rule sets that differ only in that stay together.
 	same := *r
 	same.First = Black
-	return SplitOf(l.nameOf(same)) == l.split
+	return SplitOf(l.nameUnder(same, 1, 1)) == l.split // so that a correction moves none across the split
 }
 
 // Variant returns the canonical name of a whole rule set.
@@ -158,15 +161,18 @@ func (l *Sampler) Variant(d *Sample) string {
 	return l.nameOf(d.Rules)
 }
 
-func (l *Sampler) nameOf(r Rules) string {
+// nameOf returns a name that means the same under the game's version as when it is typed.
+func (l *Sampler) nameOf(r Rules) string { return l.nameUnder(r, l.Version, Version) }
+
+func (l *Sampler) nameUnder(r Rules, oldest, newest int) string {
 	if r.FEN != "" {
 		r.FEN = l.spellFEN(&r)
 	}
-	name, _ := r.Name()
-	return name
+	name, _, _ := r.nameUnder(oldest, newest)
+	return name.String()
 }
 
-// SplitOf returns the split that holds a canonical name.
+// SplitOf returns the split that holds a canonical name of version 1.
 func SplitOf(name string) Split {
 	if crc32.ChecksumIEEE([]byte(name))%10 == 0 {
 		return Test

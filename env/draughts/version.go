@@ -1,0 +1,48 @@
+package draughts
+
+import (
+	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/input"
+)
+
+// Rebuild builds the game that a stored file describes, under the version of
+// the rules that it was stored with. It reads no file.
+func Rebuild(id env.Identity) (*Game, error) {
+	game, err := NewConfined(id.Name, id.Files)
+	if err != nil || game.spec.Version == id.Version {
+		return game, err
+	}
+	if earlier, ok := game.Earlier(id).(*Game); ok {
+		return earlier, nil
+	}
+	return nil, input.Errorf("%s was stored under version %d of its rules, but this program has version %d", id.Name, id.Version, game.spec.Version)
+}
+
+// Earlier is part of env.Versioned.
+func (g *Game) Earlier(stored env.Identity) env.Game {
+	if stored.Version < 1 || stored.Version > g.spec.Version || stored.Name == g.spec.Name && stored.Version == g.spec.Version {
+		return nil
+	}
+	earlier, err := buildConfined(stored.Name, g.spec.Files, stored.Version)
+	if err != nil || earlier.spec.Version != stored.Version || earlier.spec.Name != g.spec.Name && earlier.CurrentName() != g.spec.Name {
+		return nil
+	}
+	return earlier
+}
+
+// OriginalName returns the name that fixed rules had under version 1. No correction
+// changes it, so a seed may depend on it. A game that draws its rules returns the name in its Spec.
+func (g *Game) OriginalName() string {
+	if g.sampler != nil {
+		return g.spec.Name
+	}
+	return g.spelt.OriginalName()
+}
+
+// CurrentName is part of env.Versioned. A game that draws its rules has only the name in its Spec.
+func (g *Game) CurrentName() string {
+	if g.sampler != nil {
+		return g.spec.Name
+	}
+	return g.spelt.Name()
+}

@@ -1,0 +1,36 @@
+package env
+
+import "slices"
+
+// Versioned is a Game whose rules may have been corrected, and that still plays them as they were.
+type Versioned interface {
+	// Earlier returns the game that a stored file describes, if an earlier
+	// version gave that this game's name or its rules. Otherwise it returns nil.
+	Earlier(stored Identity) Game
+	// CurrentName returns the name that opens these rules today. It is the
+	// Spec's, unless the game is under an earlier version.
+	CurrentName() string
+}
+
+// Continued returns the game in which to go on with a stored dataset, run or
+// league: game under the stored version of its rules if it has that, and otherwise game itself.
+func Continued(game Game, stored Identity) Game {
+	if versioned, ok := game.(Versioned); ok {
+		if earlier := versioned.Earlier(stored); earlier != nil {
+			return earlier
+		}
+	}
+	return game
+}
+
+// SameVariant reports whether two names of a [Varier]'s rules mean the same in
+// game. A stored one may be spelt as it was before a correction.
+func SameVariant(game Game, a, b string) bool {
+	speller, ok := game.(VariantSpeller)
+	if a == b || !ok {
+		return a == b
+	}
+	first, firstErr := speller.VariantOptions(a)
+	second, secondErr := speller.VariantOptions(b)
+	return firstErr == nil && secondErr == nil && slices.EqualFunc(first, second, func(x, y Option) bool { return x.Value == y.Value })
+}
