@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -18,6 +19,9 @@ func groupsOf(result map[string]any, key string) (values []any) {
 }
 
 func TestASweepIsTrainedResumedAndCompared(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a folder's name cannot hold a tag")
+	}
 	inProject(t)
 	const sweep = "train troniki --config quick.toml --set ppo.horizon=4 --steps 600 --sweep network.hidden=[4],[8,4] --out runs "
 	assert.Len(t, succeed(t, sweep+"--seeds 1,2")["runs"], 4)

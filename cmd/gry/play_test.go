@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -79,9 +80,16 @@ func TestServeListensOnLoopbackUntilItIsStopped(t *testing.T) {
 	require.NoError(t, response.Body.Close())
 	assert.Contains(t, string(page), "<title>gry</title>")
 
-	refuse(t, "serve --listen "+strings.Trim(strings.TrimPrefix(told.URL, "http:"), "/"), "in use")
+	taken := "in use"
+	if runtime.GOOS == "windows" {
+		taken = "bind:" // and then its own words
+	}
+	refuse(t, "serve --listen "+strings.Trim(strings.TrimPrefix(told.URL, "http:"), "/"), taken)
 	refuse(t, "serve --listen 70000", "PORT or HOST:PORT")
 	refuse(t, "serve nowhere --listen 0", "cannot read the folder nowhere")
+	if runtime.GOOS == "windows" {
+		return // which cannot send Ctrl-C to one process
+	}
 	require.NoError(t, server.Process.Signal(os.Interrupt))
 	assert.Zero(t, server.status())
 }

@@ -32,7 +32,7 @@ func TestAResumedRunFindsItsDataAndOpponents(t *testing.T) {
 		assert.Equal(t, "net:path=runs/clone/checkpoint.gry", pairs[len(pairs)-1].(map[string]any)["b"])
 	}
 
-	t.Chdir(root)
+	require.NoError(t, os.Chdir(root)) // t.Chdir would hold the folder open, and Windows would not rename it
 	succeed(t, record+"data --seed 1") // a namesake
 	resume("project")
 	require.NoError(t, os.Rename("project", "moved"))
