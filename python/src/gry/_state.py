@@ -244,7 +244,7 @@ class State:
 
     @staticmethod
     def deserialize(game: str | Game, text: str) -> "State":
-        """Returns the state of a game that serialize() wrote. A name takes the text's version of its rules."""
+        """Returns the state of a game that serialize() wrote. A name takes the state's rules version."""
         name, game = game, info(game)
         try:
             content = json.loads(text)
