@@ -194,14 +194,16 @@ func TestANumberedMoveIsNeverDropped(t *testing.T) {
 		refused(t, "international", moves, cause)
 	}
 	for moves, warning := range map[string]string{
-		"1. 32-28 19-23 2. resigns 0-2":  `"resigns" stands where move 2 is due`,
-		"1. 32-28 1... resigns 2-0":      `"resigns" stands where move 1 is due`,
-		"1. 32-28 one 2. two 19-23 *":    `"two" stands where move 2 is due`,
-		"1. 32-28 17-21 3. 37-32 *":      "jump from 1 to 3",
-		"1. 32-28 19-23; 2. 28x19 14x23": "the moves after ; are read as a comment",
-		"1. 32-28 19-23Lost. 2-0":        `read as "19-23" and a remark`,
-		"1. 32-28 19-23Lost.2-0":         `read as "19-23" and a remark`,
-		`[White "a"] 1. One two 2-0`:     `"One" stands where move 1 is due`,
+		"1. 32-28 19-23 2. resigns 0-2":     `"resigns" stands where move 2 is due`,
+		"1. 32-28 1... resigns 2-0":         `"resigns" stands where move 1 is due`,
+		"1. 32-28 one 2. two 19-23 *":       `"two" stands where move 2 is due`,
+		"1. 32-28 17-21 3. 37-32 *":         "jump from 1 to 3",
+		"1. 32-28 19-23; 2. 28x19 14x23":    "the moves after ; are read as a comment",
+		"1. 32-28 19-23Lost. 2-0":           `read as "19-23" and a remark`,
+		"1. 32-28 [ 19-23 2. 28x19":         "follows a [ that is never closed",
+		"\x1b[1m[Result \"2-0\"]\n1. 32-28": "follows a [ that is never closed",
+		"1. 32-28 19-23Lost.2-0":            `read as "19-23" and a remark`,
+		`[White "a"] 1. One two 2-0`:        `"One" stands where move 1 is due`,
 	} {
 		_, warnings := only(t, "international", moves)
 		assert.Contains(t, warnings, warning)

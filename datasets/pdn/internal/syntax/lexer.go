@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gry/gry/datasets/pdn/internal/charset"
+	"github.com/gry/gry/internal/input"
 )
 
 type kind uint8
@@ -214,7 +215,11 @@ func (l *lexer) scan() (token, bool) {
 	case l.tagAt(0):
 		return l.tag(), true
 	case c == '[':
-		l.skip(l.span(1, func(c rune) bool { return c != ']' && c != '\n' }))
+		end := l.span(1, func(c rune) bool { return c != ']' && c != '\n' })
+		if text := l.text(1, end); l.at(end) != ']' && strings.ContainsFunc(text, isDigit) || strings.Contains(text, "[") {
+			l.doubt(l.line, "%s follows a [ that is never closed, and is read as a remark", input.Quote(text))
+		}
+		l.skip(end)
 	case c == '{':
 		return l.comment()
 	case c == '(':
