@@ -276,6 +276,7 @@ func FuzzReplay(f *testing.F) {
 	f.Add("[GryGame \"x\"][GryPartial \"32-28\"][FEN \"W:WK47:B14,19,29,31,42\"] 47x36 14-20 0-0")
 	f.Add("[Event \"a\"][P1 \"b\"]\n\n[Event \"c\"][GameType \"23,W,8,8,N1,0\"][Variant \"Pool\"][FEN \"?:W28:B23,13\"] 1. 28x19 19x8Won. 2. de 1.01-0.99")
 	f.Add("1. de5 f:d 2. word 3. b4c; 4. 31-27 1+ - 1-")
+	f.Add("[Event \"a\"] de [b] fe 2.d : f6,ab4+- 3.c3:e5:gX [ 4. a3-b4 x 1-0")
 	rules, err := openRules("international", nil)
 	require.NoError(f, err)
 	r, cache := newReplayer(rules), newRuleCache(rules.Game)

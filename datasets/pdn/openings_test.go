@@ -90,3 +90,23 @@ func TestABadOpeningIsRefusedWithItsLine(t *testing.T) {
 		assert.NoError(t, err, game)
 	}
 }
+
+func FuzzOpenings(f *testing.F) {
+	f.Add("# two\nW:W21-32:B1-8,10-13\n\"b:wk1:b9.\" ; king\n11-15 23-19\n")
+	f.Add("[GameType \"21,B,8,8,N1,0\"]\n[FEN \"?:W21-32:B1-8,10-13\"]\n1... 21-17 {a} *\n1. fe5 ef4 1-0")
+	game, err := catalog.Open("checkers")
+	require.NoError(f, err)
+	path := filepath.Join(f.TempDir(), "set.txt")
+	f.Fuzz(func(t *testing.T, text string) {
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		positions, err := pdn.ReadOpenings(t.Context(), game, path)
+		if err != nil {
+			require.True(t, input.Caused(err), err)
+			return
+		}
+		require.NoError(t, pdn.WriteOpenings(path, positions))
+		again, err := pdn.ReadOpenings(t.Context(), game, path)
+		require.NoError(t, err)
+		require.Equal(t, positions, again)
+	})
+}
