@@ -36,7 +36,8 @@ def measure(gry: Path, game: str, scratch: Path) -> dict[str, float]:
             ratios[kind].append(imported["cpu_seconds"] / recorded["cpu_seconds"])
     print(f"{game}: recording {recorded['steps']:,} steps takes {recorded['cpu_seconds']:.2f} CPU seconds")
     for kind, values in ratios.items():
-        print(f"  import of the {kind} file: {statistics.median(values):.1f} times that ({min(values):.1f} to {max(values):.1f})")
+        spread = f"{min(values):.1f} to {max(values):.1f}"
+        print(f"  import of the {kind} file: {statistics.median(values):.1f} times that ({spread})")
     return {kind: statistics.median(values) for kind, values in ratios.items()}
 
 

@@ -98,6 +98,8 @@ type declaration struct {
 	// stated holds the options that the tag spells out.
 	stated []option.Pair
 	rules  *ruleSet
+	// name is the preset with the stated options that change it. The canonical name may start from another preset.
+	name string
 }
 
 // declarations reads g's tags, unless it carries its rules. It refuses a game that is none of ours.
@@ -135,7 +137,7 @@ func (c ruleCache) declare(t rulesTag) (d declaration, err error) {
 		d.stated = []option.Pair{{Key: "first", Value: white}}
 	}
 	if ours && d.preset != "" {
-		d.rules, err = c.open(option.Name{Base: d.preset, Pairs: d.stated}.String())
+		err = c.openDeclared(&d)
 	}
 	if !ours || err != nil {
 		return d, otherGame(t.key, t.value)
@@ -145,6 +147,17 @@ func (c ruleCache) declare(t rulesTag) (d declaration, err error) {
 	}
 	c.declared[t] = d
 	return d, nil
+}
+
+func (c ruleCache) openDeclared(d *declaration) error {
+	preset, err := c.open(d.preset)
+	if err != nil {
+		return err
+	}
+	changes := slices.DeleteFunc(slices.Clone(d.stated), func(o option.Pair) bool { return preset.options[o.Key] == o.Value })
+	d.name = option.Name{Base: d.preset, Pairs: changes}.String()
+	d.rules, err = c.open(d.name)
+	return err
 }
 
 var typeNumber = regexp.MustCompile(`^\d+\b`)

@@ -17,7 +17,7 @@ func (im *importer) otherRules(ctx context.Context, g *syntax.Game) (names []str
 	}
 	declared, _ := im.cache.declarations(g)
 	for _, d := range declared {
-		for _, name := range orientations(d.rules) {
+		for _, name := range d.orientations() {
 			if t := im.trial(name); replays(t.replayer) {
 				return []string{t.name}
 			}
@@ -46,22 +46,22 @@ func (im *importer) otherRules(ctx context.Context, g *syntax.Game) (names []str
 	return names
 }
 
-// orientations names r, and r with the other side to start, mirrored, or numbered from the other end.
-func orientations(r *ruleSet) []string {
+// orientations names d's game, and it with the other side to start, mirrored, or numbered from the other end.
+func (d declaration) orientations() []string {
 	others := map[string]string{white: black, black: white, "dark": "light", "light": "dark", "from-white": "from-black", "from-black": "from-white"}
-	names := []string{r.name}
+	names := []string{d.name}
 	for _, key := range [...]string{"first", "corner", "numbering"} {
 		for _, name := range names {
-			names = append(names, withOption(name, key, others[r.options[key]]))
+			names = append(names, withOption(name, key, others[d.rules.options[key]]))
 		}
 	}
 	return names
 }
 
-// trial plays under the rules of a canonical name, without their draw rules.
+// trial plays under the rules of a name, without their draw rules.
 type trial struct {
-	name      string
-	*replayer // nil if the rules cannot be opened
+	name      string // the canonical one, unless that is longer
+	*replayer        // nil if the rules cannot be opened
 }
 
 func (im *importer) trial(name string) trial {
@@ -72,6 +72,9 @@ func (im *importer) trial(name string) trial {
 	if named, err := openRules(name, nil); err == nil {
 		if rules, err := openRules(named.noDraws, nil); err == nil {
 			t = trial{named.name, newReplayer(rules)}
+			if len(name) < len(named.name) {
+				t.name = name
+			}
 		}
 	}
 	im.trials[name] = t

@@ -162,7 +162,7 @@ func (r openingReader) setUp(ctx context.Context, g *syntax.Game) (*draughts.Sta
 		return nil, err
 	}
 	if !sure {
-		return nil, errors.New("the turn in its FEN is unknown or doubled; start it with just W: or B:")
+		return nil, errors.New("the turn in its FEN is unknown or doubled; start it with just one W or B")
 	}
 	return state, state.CheckPosition()
 }

@@ -70,7 +70,7 @@ func (im *importer) warnAmbiguities(at Skip, g *syntax.Game) {
 	setUp := len(declared) > 0 && g.Position() != ""
 	for _, d := range declared {
 		if im.firstInFile(fmt.Sprint(d.tag, d.preset, d.stated, setUp)) && !d.fits(im.asked, setUp) {
-			im.warnAt(at, g.Line, fmt.Sprintf("its %s says %s, but it is read as %s", d.tag, d.rules.name, im.asked.name))
+			im.warnAt(at, g.Line, fmt.Sprintf("its %s says %s, but it is read as %s", d.tag, d.name, im.asked.name))
 		}
 	}
 }
