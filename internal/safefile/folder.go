@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/gofrs/flock"
@@ -17,7 +18,10 @@ import (
 
 const lockName = ".gry.lock"
 
-var leftover = regexp.MustCompile(`\.gry\.[0-9a-f]{8}\.partial$`)
+var (
+	leftover   = regexp.MustCompile(`\.gry\.[0-9a-f]{8}\.partial$`)
+	partialEnd = regexp.MustCompile(`^[0-9a-f]{8}\.partial$`)
+)
 
 // Folder is an output folder that this process alone writes to. The system
 // drops its lock when the process dies.
@@ -72,12 +76,7 @@ func Lock(dir string) (*Folder, error) {
 	case !locked:
 		return nil, input.Errorf("the output folder %s is already in use by a running command", dir)
 	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries { // what a killed writer left
-		if leftover.MatchString(entry.Name()) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
+	removeMatching(dir, leftover.MatchString) // what a killed writer left
 	return &Folder{dir, lock}, nil
 }
 
@@ -96,7 +95,7 @@ func (f *Folder) Release() {
 }
 
 // WriteNew is Write for a file that the user named. It makes the folders above
-// it, and refuses to replace anything.
+// it, and refuses to replace anything. It removes what a killed write of path left.
 func WriteNew(path string, fill func(io.Writer) error) error {
 	if err := checkAbsent(path); err != nil {
 		return err
@@ -104,12 +103,33 @@ func WriteNew(path string, fill func(io.Writer) error) error {
 	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return input.Errorf("cannot write %s: %w", path, Cause(err))
 	}
-	return Write(path, func(w io.Writer) error {
+	err := Write(path, func(w io.Writer) error {
 		if err := fill(w); err != nil {
 			return err
 		}
 		return checkAbsent(path) // again, for filling may have taken long
 	})
+	if err == nil { // so any other write of path that still runs is bound to be refused
+		removeMatching(filepath.Dir(path), partialsOf(path))
+	}
+	return err
+}
+
+func partialsOf(path string) func(name string) bool {
+	prefix := partialPrefix(path)
+	return func(name string) bool {
+		rest, ok := strings.CutPrefix(name, prefix)
+		return ok && partialEnd.MatchString(rest)
+	}
+}
+
+func removeMatching(dir string, matches func(name string) bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if matches(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 func checkAbsent(path string) error {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -36,14 +37,21 @@ func Create(path string) (*File, error) {
 	if _, err := os.Lstat(path); badName(err) {
 		return nil, input.Errorf("%w", writeError(path, err))
 	}
-	stem := filepath.Base(path)
-	stem = strings.ToValidUTF8(stem[max(len(stem)-maxStem, 0):], "")
-	name := fmt.Sprintf(".%s.%08x%s", stem, rand.Uint32(), partialSuffix)
+	name := fmt.Sprintf("%s%08x%s", partialPrefix(path), rand.Uint32(), partialSuffix)
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, writeError(path, err)
 	}
 	return &File{path: path, file: file, buffer: bufio.NewWriterSize(file, 64<<10)}, nil
+}
+
+// partialPrefix starts the temporary names of path, and of no other file. Eight digits and partialSuffix follow it.
+func partialPrefix(path string) string {
+	stem := filepath.Base(path)
+	if cut := len(stem) - maxStem; cut > 0 {
+		stem = fmt.Sprintf("%08x%s", crc32.ChecksumIEEE([]byte(stem)), strings.ToValidUTF8(stem[cut:], ""))
+	}
+	return "." + stem + "."
 }
 
 func (f *File) Write(p []byte) (int, error) {

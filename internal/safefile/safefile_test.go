@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -28,6 +30,21 @@ func TestAFailedWriteKeepsTheOldFileAndLeavesNoOther(t *testing.T) {
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	require.Len(t, entries, 1)
+}
+
+func TestANewFileClearsOnlyItsOwnUnfinishedWrites(t *testing.T) {
+	for _, name := range []string{"games.pdn", strings.Repeat("a", 200)} {
+		dir := t.TempDir()
+		for _, killed := range []string{name, name, name + ".old", "b" + name} {
+			file, err := Create(filepath.Join(dir, killed))
+			require.NoError(t, err)
+			require.NoError(t, file.file.Close())
+		}
+		require.NoError(t, WriteNew(filepath.Join(dir, name), func(io.Writer) error { return nil }))
+		left := names(t, dir)
+		require.Len(t, left, 3)
+		require.False(t, slices.ContainsFunc(left, partialsOf(name)))
+	}
 }
 
 func TestClaimRefusesAFolderInUse(t *testing.T) {
