@@ -30,10 +30,7 @@ const maxOpeningsBytes = 64 << 20
 // which stands for the position after its last move. One that is illegal, of
 // another board or already over is an error, which names its line.
 func ReadOpenings(ctx context.Context, game env.Game, path string) ([]string, error) {
-	if _, ok := game.(*draughts.Game); !ok {
-		return nil, input.Errorf("a file of openings holds only draughts, which %s is not", game.Spec().Name)
-	}
-	rules, err := openRules(game.Spec().Name, game.Spec().Files)
+	r, err := newOpeningReader(game)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +38,31 @@ func ReadOpenings(ctx context.Context, game env.Game, path string) ([]string, er
 	if err != nil {
 		return nil, err
 	}
-	if text, err = syntax.OpeningsAsGames(text); err != nil {
+	return r.parse(ctx, path, text)
+}
+
+type openingReader struct {
+	*replayer
+	cache ruleCache
+}
+
+func newOpeningReader(game env.Game) (*openingReader, error) {
+	if _, ok := game.(*draughts.Game); !ok {
+		return nil, input.Errorf("a file of openings holds only draughts, which %s is not", game.Spec().Name)
+	}
+	rules, err := openRules(game.Spec().Name, game.Spec().Files)
+	if err != nil {
+		return nil, err
+	}
+	return &openingReader{newReplayer(rules), newRuleCache(game)}, nil
+}
+
+// parse returns the positions in text. path is only for its errors.
+func (r openingReader) parse(ctx context.Context, path, text string) ([]string, error) {
+	text, err := syntax.OpeningsAsGames(text)
+	if err != nil {
 		return nil, input.Errorf("%s, %w", path, err)
 	}
-	r := openingReader{newReplayer(rules), newRuleCache(game)}
 	parser := syntax.NewParser(strings.NewReader(text), charset.Encoding{})
 	var positions []string
 	for g := parser.Next(); g != nil && parser.Ignored == 0; g = parser.Next() {
@@ -73,15 +91,18 @@ func ReadOpenings(ctx context.Context, game env.Game, path string) ([]string, er
 // WriteOpenings stores positions for [ReadOpenings]: as PDN if path ends in .pdn,
 // and otherwise as FEN lines.
 func WriteOpenings(path string, positions []string) error {
+	return safefile.WriteBytes(path, formatOpenings(path, positions))
+}
+
+func formatOpenings(path string, positions []string) (text []byte) {
 	format := "%s\n"
 	if strings.EqualFold(filepath.Ext(path), ".pdn") {
 		format = "[FEN %q] *\n"
 	}
-	var text []byte
 	for _, position := range positions {
 		text = fmt.Appendf(text, format, position)
 	}
-	return safefile.WriteBytes(path, text)
+	return text
 }
 
 func readText(ctx context.Context, path string) (string, error) {
@@ -105,11 +126,6 @@ func readText(ctx context.Context, path string) (string, error) {
 		return "", input.Errorf("%s is larger than the limit of %d MiB", path, maxOpeningsBytes>>20)
 	}
 	return text.String(), nil
-}
-
-type openingReader struct {
-	*replayer
-	cache ruleCache
 }
 
 // read returns the position at which g ends.

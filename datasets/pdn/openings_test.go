@@ -1,4 +1,4 @@
-package pdn_test
+package pdn
 
 import (
 	"os"
@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 )
@@ -19,7 +18,7 @@ func readOpenings(t *testing.T, name, text string) ([]string, error) {
 	require.NoError(t, err)
 	path := filepath.Join(t.TempDir(), "set.txt")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	return pdn.ReadOpenings(t.Context(), game, path)
+	return ReadOpenings(t.Context(), game, path)
 }
 
 func TestEveryFormOfOpeningGivesItsPosition(t *testing.T) {
@@ -74,7 +73,7 @@ func TestABadOpeningIsRefusedWithItsLine(t *testing.T) {
 		{"checkers", "1. 11-15 23-19 2. eight *", "line 1: the opening is doubtful"},
 		{"international", "[GameType \"40\"] 1. 32-28 *", "is Frisian draughts"},
 		{"checkers", "# nothing\n", "holds no opening"},
-		{"checkers", strings.Repeat("W:W21:B1\n", pdn.MaxOpenings+1), "line 100001: there are more than the limit"},
+		{"checkers", strings.Repeat("W:W21:B1\n", MaxOpenings+1), "line 100001: there are more than the limit"},
 		{"international", good, "line 1: the position looks like one of checkers"},
 		{"turkish", good, "like one of checkers"},
 		{"canadian", "W:W31-50:B1-20", "like one of international"},
@@ -94,19 +93,19 @@ func TestABadOpeningIsRefusedWithItsLine(t *testing.T) {
 func FuzzOpenings(f *testing.F) {
 	f.Add("# two\nW:W21-32:B1-8,10-13\n\"b:wk1:b9.\" ; king\n11-15 23-19\n")
 	f.Add("[GameType \"21,B,8,8,N1,0\"]\n[FEN \"?:W21-32:B1-8,10-13\"]\n1... 21-17 {a} *\n1. fe5 ef4 1-0")
-	game, err := catalog.Open("checkers")
+	// Opening the rules and syncing a file would each take far longer than the parser does.
+	r, err := newOpeningReader(open(f, "checkers"))
 	require.NoError(f, err)
-	path := filepath.Join(f.TempDir(), "set.txt")
 	f.Fuzz(func(t *testing.T, text string) {
-		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		positions, err := pdn.ReadOpenings(t.Context(), game, path)
+		positions, err := r.parse(t.Context(), "set.txt", text)
 		if err != nil {
 			require.True(t, input.Caused(err), err)
 			return
 		}
-		require.NoError(t, pdn.WriteOpenings(path, positions))
-		again, err := pdn.ReadOpenings(t.Context(), game, path)
-		require.NoError(t, err)
-		require.Equal(t, positions, again)
+		for _, path := range []string{"set.txt", "set.pdn"} {
+			again, err := r.parse(t.Context(), path, string(formatOpenings(path, positions)))
+			require.NoError(t, err)
+			require.Equal(t, positions, again)
+		}
 	})
 }
