@@ -98,6 +98,8 @@ type declaration struct {
 	// stated holds the options that the tag spells out.
 	stated []option.Pair
 	rules  *ruleSet
+	// turned is a notation whose first square is in a corner where no rules have it.
+	turned string
 	// name is the preset with the stated options that change it. The canonical name may start from another preset.
 	name string
 }
@@ -172,7 +174,7 @@ func otherGame(tag, value string) error {
 
 // readDeclaration takes a name, or a number with any of the details "colour,width,height,notation,inverted".
 func readDeclaration(tag, value string) (d declaration, ours bool) {
-	d.tag = tag
+	d.tag, value = tag, strings.ReplaceAll(value, "×", "x")
 	digits := typeNumber.FindString(value)
 	if digits == "" {
 		d.preset, ours = presetOfName(value)
@@ -192,6 +194,9 @@ func readDeclaration(tag, value string) (d declaration, ours bool) {
 	state("size", details[2])
 	if first != "" {
 		state("numbering", map[string]string{"N1": "from-" + first, "N2": "from-" + opponent(first)}[details[4]])
+		if notation := details[4]; len(notation) == 2 && !slices.Contains(notations[first], notation) {
+			d.turned = notation
+		}
 	}
 	if d.preset != "turkish" {
 		state("corner", map[string]string{"0": "dark", "1": "light"}[details[5]])
@@ -200,9 +205,16 @@ func readDeclaration(tag, value string) (d declaration, ours bool) {
 }
 
 var (
+	// notations are those that gry reads, by the side that starts.
+	notations = map[string][]string{white: {"N1", "N2", "A0", "S0"}, black: {"N1", "N2", "A3", "S3"}}
 	// plainWords say nothing of the rules.
-	plainWords  = strings.Fields("draughts checkers standard normal from position fromposition 8x8 10x10 12x12")
-	nameAliases = map[string]string{"portuguese": "spanish"}
+	plainWords = strings.Fields(`draughts checkers dama damas dame dames dammen шашки from position fromposition 8x8 10x10 12x12
+		standard normal regular classic classical default unknown none blitz rapid`)
+	nameAliases = map[string]string{
+		"portuguese": "spanish", "straight": "checkers", "gayp": "checkers", "italiana": "italian", "brasileiras": "brazilian",
+		"internationaal": "international", "internationales": "international", //nolint:misspell // Dutch
+		"международные": "international", "русские": "russian", "бразильские": "brazilian",
+	}
 )
 
 // presetOfName reads a name such as "American/English" or "Russian draughts". One such as "Standard" names no preset.

@@ -53,8 +53,10 @@ func TestGamesOfOtherRulesAreSkipped(t *testing.T) {
 		`[GameType "20,W,14,14,N2,0"]`:     "no game that gry plays",
 		`[GameType "Frisian"]`:             "no game that gry plays",
 		`[GameType "20"][Variant "Dameo"]`: "no game that gry plays",
+		`[Game_Type "98"]`:                 "is antidraughts",
 		`[Variant "BRKTHRU"]`:              "no game that gry plays",
 		`[Variant "Frysk!"]`:               "no game that gry plays",
+		`[Variant "Русские поддавки"]`:     "no game that gry plays",
 		`[Variant "Russian giveaway"]`:     "no game that gry plays",
 	} {
 		refused(t, "international", tags+" 1. 32-28 *", cause)
@@ -62,6 +64,7 @@ func TestGamesOfOtherRulesAreSkipped(t *testing.T) {
 	for _, tags := range []string{
 		`[Variant "Standard"]`, `[Variant "From Position"]`, `[Variant "International draughts"]`, `[GameType "?"]`,
 		`[GameType "20,W,10,10,N1,0"]`, `[GameType "27, w, 10, 10"]`, `[GameType "10x10"]`,
+		`[Variant "10×10"]`, `[Variant "Classic"]`, `[GameType "Unknown"]`, `[Variant "Dames internationales"]`, `[Variant "Международные шашки"]`,
 	} {
 		_, warnings := only(t, "international", tags+" 1. 32-28 *")
 		assert.Empty(t, warnings, tags)
@@ -74,6 +77,7 @@ func TestTagsThatNameAnotherOfOurGamesDrawAWarning(t *testing.T) {
 		{"brazilian", `[GameType "23,W,8,8,A0,0"] 1. c3-d4`, "GameType says pool:first=white,"},
 		{"pool", `[GameType "23,W,8,8,A0,0"][FEN "W:Wc3:Bh8"] 1-0`, "GameType says pool:first=white,"},
 		{"checkers", `[GameType "21,B,8,8,N2,0"][FEN "W:W14:B19"]`, "says checkers:numbering=from-white,"},
+		{"checkers", `[GameType "21,B,8,8,N0,0"][FEN "W:W14:B19"]`, "has the notation N0, which gry lacks"},
 		{"checkers", `[P1 "a"][Variant "American/English"][FEN "W:Wc3:Bh8"]`, "says checkers:first=white,"},
 	} {
 		got := load(t, c.game, c.text+"\n*\n"+c.text)
@@ -113,7 +117,7 @@ func TestAGameIsExportedUnderTheTypeThatPlaysLikeIt(t *testing.T) {
 func TestAResultInWhichBothSidesScoreIsADraw(t *testing.T) {
 	for result, warned := range map[string]bool{
 		"1 1/2 - 1/2": false, "1/2 - 1 1/2": false, "1½-½": false, "½ - 1½": false, "1.5-0.5": false, "0,5-1,5": false,
-		"1.01-0.99": false, "0.02-1.98": false, "1+ - 1-": false, "1- - 1+": false, "¾-¼": false, "0.75:0.25": false,
+		"1.01-0.99": false, "0.02-1.98": false, "1+ - 1-": false, "1- - 1+": false, "¾-¼": false, "0.75:0.25": false, "1½ - 0½": false,
 		"6-4": true, "1-9": true,
 	} {
 		for _, text := range []string{`[Result "%s"] 1. 32-28 *`, `[Result "%s"] 1. 32-28 %[1]s`, "1. 32-28 %s", "1. 32-28 19-23 2. %s"} {
@@ -125,6 +129,10 @@ func TestAResultInWhichBothSidesScoreIsADraw(t *testing.T) {
 	for result, want := range map[string]float64{"3-1": 0, "-0.98-1.02": 0, "12-0": 1, "2.00-0.00": 1, "0-4": -1} {
 		e, _ := only(t, "international", `[Result "`+result+`"] 1. 32-28 *`)
 		assert.Equal(t, []any{datasets.Recorded, want}, []any{e.End, e.Returns[0]}, result)
+	}
+	for result, want := range map[string]float64{"2.00-0.00": 1, "0,0 - 2,0": -1, "1.0-0.0": 1} {
+		e, _ := only(t, "international", "1. 32-28 19-23 "+result)
+		assert.Equal(t, []any{2, want}, []any{len(e.Steps), e.Returns[0]}, result)
 	}
 	_, warnings := only(t, "international", `[Result "White won"] 1. 32-28 *`)
 	assert.Contains(t, warnings, "is not a score")
@@ -172,6 +180,60 @@ func TestARepeatedTagLeavesAGameWhole(t *testing.T) {
 	}
 	check(strings.Repeat(strings.Join(tags, "\n")+"\n", 2), false)
 	check(`[Event "x"][Site "s"]`+strings.Join(tags, "\n"), true)
+}
+
+func TestAHeaderThatIsRepeatedAfterAnEmptyLineDrawsAWarning(t *testing.T) {
+	const players = "[White \"A\"]\n[Black \"B\"]\n"
+	got := load(t, "international", players+"\n"+players+"1. 32-28 *")
+	assert.Len(t, got.episodes, 2)
+	assert.Contains(t, got.warnings, "the game has no moves")
+	_, warnings := only(t, "international", "[Event \"e\"]\n\n[Event \"e\"]\n"+players+"1. 32-28 *")
+	assert.Contains(t, warnings, "read as this game's too")
+}
+
+func TestMovesAreNeverLostOrAddedInSilence(t *testing.T) {
+	for text, warning := range map[string]string{
+		"1. 32-28 [forced 19-23 2. 28x19":                         "follows a [ that may be left open",
+		"[Black \"B\n1. 32-28 19-23 2-0\n\n":                      "Black tag is malformed",
+		"[Black \"B\n1. 32-28 {[%clk 1:00]}\n":                    "Black tag is malformed",
+		"[White Anna 1. 32-28 19-23":                              "White tag is malformed",
+		`[White "A][GameType "98"] 1. 32-28`:                      "White tag is malformed",
+		"1. 32-28 ?? 2. ?? 17-21 3. 37-32 11-17":                  "move 2 has only one side's move",
+		"1. 32-28 17-21 2. 37-32 3... 11-17":                      "move 2 has only one side's move",
+		"1. 32-28 17-21 2. 37-32 xx-xx 2-0":                       `"xx-xx" stands where move 2 is due`,
+		"1. 32-28 1... black resigns 2-0":                         `"black" stands where move 1 is due`,
+		`[White "A"] 1. 32-28 17-21 2. 37-32 11-17 Or 1. 31-26 *`: "jump from 2 to 1",
+		`[SetUp "1"] 25. 32-28 17-21 2-0`:                         "begins at move 25 with no FEN",
+		`[White Elo "2000"][White "A"] 1. 32-28`:                  "White tag is malformed",
+		`[Result "2-0 (time)"] 1. 32-28 0-2`:                      "is not a score, so the 0-2 after its moves is kept",
+		`[Result "1/2-0"] 1. 32-28`:                               "is not a score",
+		"1. 32-28 0-14":                                           "may be a damaged move",
+	} {
+		_, warnings := only(t, "international", text)
+		assert.Contains(t, warnings, warning, text)
+	}
+	for _, rest := range []string{"2. d:f6", "2. d:f", "2) gh4", "2. gh", "d4f6", "2. d4 : f6", "2. 2211", "2. с3-d4"} {
+		_, warnings := only(t, "russian", "1. cd4 fe5; "+rest)
+		assert.Contains(t, warnings, "the moves after ; are read as a comment", rest)
+	}
+	for _, text := range []string{
+		"1. 32-28 2. 17-21 3. 37-32", `[FEN "B:W32:B17"] 25... 17-21 26. 32-28 21-26 27. 28-22`, "1. 32-28 de 17-21 10-0",
+		`[Event "a \"[b \"c"][Site "the "Hall" [east]"] 1. 32-28 ; 2003, by e-mail`,
+	} {
+		_, warnings := only(t, "international", text)
+		assert.Empty(t, warnings, text)
+	}
+}
+
+func TestAFileThatIsCutShortDrawsAWarning(t *testing.T) {
+	const game = "[White \"Anna\"]\n[Black \"Bart\"]\n\n1. 32-28 19-23 2. 28x19 14x23 2-0"
+	for end := len("[W") + 1; end < len(game); end++ {
+		assert.NotEmpty(t, load(t, "international", game+"\n\n"+game[:end]).warnings, game[:end])
+	}
+	bare := strings.TrimSuffix(game, "2-0")
+	for _, text := range []string{game + game, bare + bare, bare + game + bare, game + `[White "Anna"][Result "2-0"]`} {
+		assert.Empty(t, load(t, "international", text).warnings)
+	}
 }
 
 func TestBracketsAmongTheMovesSplitNoGameInSilence(t *testing.T) {
@@ -228,6 +290,10 @@ func TestShortFormsAndHopsReadAsTheirMoves(t *testing.T) {
 		assert.Empty(t, warnings)
 	}
 	refused(t, "russian", `[FEN "W:Wc1,c3:Bh8"] 1. cd`, "ambiguous")
+	for moves, steps := range map[string]int{"1. c3-d4 de Juan 1-0": 1, "1. c3-d4 de f6-g5": 2, "1. c3-d4 de 1-0": 2, "c3-d4 fe d4:f6": 3} {
+		e, _ := only(t, "russian", moves)
+		assert.Len(t, e.Steps, steps, moves)
+	}
 
 	const setUp = `[FEN "W:Wc1:Bd2,f4,f6,a7"] `
 	want, _ = only(t, "checkers", setUp+"1. c1xe3xg5xe7 a7-b6 2. e7-d8")

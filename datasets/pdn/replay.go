@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,6 +138,8 @@ func (r *replayer) begin(g *syntax.Game, later *disambiguator) (err error) {
 				return err
 			}
 		}
+	} else if len(g.Moves) > 0 && g.Moves[0].Number > 1 {
+		r.doubt(g.Moves[0].Line, fmt.Sprintf("it begins at move %d with no FEN, and is played from the start", g.Moves[0].Number))
 	}
 	if drawn, tagged := r.state().Variant(), g.Tag(syntax.GryRules); !env.SameVariant(r.rules.Game, drawn, tagged) {
 		return input.Errorf("its %s tag has %s, which its game and seed do not draw", syntax.GryRules, input.Quote(tagged))

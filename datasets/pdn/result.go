@@ -69,11 +69,18 @@ func (im *importer) firstScorer(g *syntax.Game) string {
 func (im *importer) warnOfResult(at Skip, g *syntax.Game) {
 	result, tag := resultOf(g), g.Tag(syntax.Result)
 	first, second, known := syntax.Score(result)
+	if (result != tag || !known) && tag != "" && tag != "*" && tag != "-" && im.firstInFile("Result "+tag) {
+		kept := "the game is kept as unfinished"
+		if known {
+			kept = "the " + result + " after its moves is kept"
+		}
+		im.warnAt(at, g.Line, fmt.Sprintf("its Result %s is not a score, so %s", input.Quote(tag), kept))
+	}
 	switch {
-	case !known && tag != "" && tag != "*" && tag != "-" && im.firstInFile("Result "+tag):
-		im.warnAt(at, g.Line, fmt.Sprintf("its Result %s is not a score, so the game is kept as unfinished", input.Quote(tag)))
 	case first > 0 && second > 0 && first != second && !syntax.UsualTotal(first, second) && im.firstInFile("advantage"):
 		im.warnAt(at, g.Line, fmt.Sprintf("its result %s is read as a draw with an advantage, as is any in which both sides score", input.Quote(result)))
+	case result != tag && min(first, second) == 0 && first+second > 2 && first+second != 10:
+		im.warnAt(at, g.Line, fmt.Sprintf("%s is read as its result, but may be a damaged move", input.Quote(result)))
 	}
 	environment, scorer := im.replayer.recorder.Env(), im.firstScorer(g)
 	if !known || !environment.Terminated() || g.Tag(syntax.GryEnd) != "" {

@@ -110,6 +110,8 @@ type reading struct {
 	games   int
 	ignored int      // the first line of text outside the games, or 0
 	assumed []string // the code pages that were guessed
+	// cut says that of several games only the last has no result after its moves.
+	cut bool
 }
 
 // each visits the games until visit returns an error.
@@ -123,7 +125,7 @@ func (s *source) each(ctx context.Context, encoding charset.Encoding, visit func
 	}
 	defer func() { _ = file.Close() }()
 	parser := syntax.NewParser(cancellable{ctx, file}, encoding)
-	for ctx.Err() == nil {
+	for allEnded := true; ctx.Err() == nil; {
 		g := parser.Next()
 		if g == nil {
 			break
@@ -132,6 +134,9 @@ func (s *source) each(ctx context.Context, encoding charset.Encoding, visit func
 		if err := visit(read.games, g); err != nil {
 			return read, err
 		}
+		resultOnly := len(g.Moves) == 0 && g.Tag(syntax.Result) != ""
+		read.cut = read.games > 1 && allEnded && g.Ending == "" && !resultOnly
+		allEnded = allEnded && g.Ending != ""
 	}
 	if ctx.Err() == nil && parser.Err() != nil {
 		return read, unreadable(s.name, parser.Err())

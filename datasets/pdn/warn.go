@@ -41,6 +41,9 @@ func (im *importer) warnOfFile(s *source, read reading) {
 	case read.ignored > 0:
 		im.warn(fmt.Sprintf("%s: text outside the games is ignored, first on line %d", s.name, read.ignored))
 	}
+	if read.cut {
+		im.warn(s.name + " may be cut short: only its last game has no result or * after its moves")
+	}
 	if read.games > 0 && len(read.assumed) > 0 {
 		im.warn(fmt.Sprintf("%s is not UTF-8, so %s is assumed; if names come out garbled, give --encoding, such as windows-1250",
 			s.name, strings.Join(read.assumed, " or ")))
@@ -71,6 +74,9 @@ func (im *importer) warnAmbiguities(at Skip, g *syntax.Game) {
 	for _, d := range declared {
 		if im.firstInFile(fmt.Sprint(d.tag, d.preset, d.stated, setUp)) && !d.fits(im.asked, setUp) {
 			im.warnAt(at, g.Line, fmt.Sprintf("its %s says %s, but it is read as %s", d.tag, d.name, im.asked.name))
+		}
+		if setUp && d.turned != "" && im.firstInFile("notation "+d.turned) {
+			im.warnAt(at, g.Line, fmt.Sprintf("its %s has the notation %s, which gry lacks; its FEN is read in that of %s", d.tag, d.turned, im.asked.name))
 		}
 	}
 }

@@ -50,10 +50,11 @@ const (
 var meanings = func() map[string]string {
 	byName := map[string]string{}
 	for key, others := range map[string]string{
-		White:  "bianco wit blanc blancs weiss weiß blancas brancas białe biale bílý bily белые",
-		Black:  "red nero zwart noir noirs schwarz negras pretas czarne černý cerny черные чёрные",
-		Result: "risultato uitslag resultaat résultat resultat ergebnis resultado wynik výsledek vysledek результат",
-		Event:  "", Site: "", Date: "", Round: "", GameType: "", SetUp: "", FEN: "", Variant: "", P1: "", P2: "",
+		White:    "bianco wit blanc blancs weiss weiß blancas brancas białe biale bílý bily белые",
+		Black:    "red nero zwart noir noirs schwarz negras pretas czarne černý cerny черные чёрные",
+		Result:   "risultato uitslag resultaat résultat resultat ergebnis resultado wynik výsledek vysledek результат",
+		GameType: "game_type game-type",
+		Event:    "", Site: "", Date: "", Round: "", SetUp: "", FEN: "", Variant: "", P1: "", P2: "",
 		GryGame: "", GryVersion: "", GryRules: "", GrySeed: "", GryPartial: "", GryEnd: "", GryReason: "",
 	} {
 		for name := range strings.FieldsSeq(key + " " + strings.ToLower(key) + " " + others) {

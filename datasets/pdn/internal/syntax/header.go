@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/input"
 )
 
 // maxCompared bounds the tags that are weighed as a game's own header.
@@ -14,6 +15,9 @@ const maxCompared = 100
 func (d *draft) addTag(t token) bool {
 	if d.inBody {
 		if t.loose && !t.afterGap && Meaning(t.key) == "" { // a remark in brackets
+			if text := t.key + " " + t.text; t.malformed && strings.ContainsFunc(text, isDigit) {
+				d.lexer.doubt(t.line, "%s follows a [ that may be left open, and is read as a remark", input.Quote(text))
+			}
 			return true
 		}
 		d.putBack(t)
@@ -116,10 +120,11 @@ func (d *draft) restates(start int, later []token) bool {
 	switch {
 	case start != d.gap:
 		return differs && !lacksPlayer && (anyOf(has, FEN) || len(repeats) > 1 && anyOf(has, own...))
-	case !lacksPlayer:
+	case !lacksPlayer && differs:
 		return true
 	}
-	apart := anyOf(repeats, FEN) || len(repeats) > 1 && anyOf(repeats, own...) || anyOf(has, Result) && anyOf(repeats, Event, GameType)
+	apart := !lacksPlayer && anyOf(has, own...) || anyOf(repeats, FEN) ||
+		len(repeats) > 1 && anyOf(repeats, own...) || anyOf(has, Result) && anyOf(repeats, Event, GameType)
 	d.HeaderDoubt = Doubt{later[0].line, "the tags after the empty line are read as this game's too"}
 	if apart {
 		d.HeaderDoubt.Text = "the game has no moves, as the tags after the empty line are read as the next game's"
@@ -148,6 +153,9 @@ func (d *draft) readTags() {
 	d.Tags, d.Known = slices.Grow(d.Tags, len(d.header)), slices.Grow(d.Known, len(d.header))
 	for _, t := range d.header {
 		value := tagValue(t.text, exported)
+		if t.malformed {
+			d.lexer.doubt(t.line, "its %s tag is malformed, and is read as %s", t.key, input.Quote(value))
+		}
 		d.Tags = append(d.Tags, datasets.Tag{Key: t.key, Value: value})
 		if meaning := Meaning(t.key); meaning != "" && isKnown(value) {
 			d.Known = append(d.Known, datasets.Tag{Key: meaning, Value: value})

@@ -34,6 +34,7 @@ type token struct {
 	line      int
 	afterGap  bool // an empty line stands before it
 	loose     bool // a tag with no quotes, or no end
+	malformed bool // a tag whose text may hold more than its value
 	// These count the file's characters to the end of the comments and variations before it, and to its own end.
 	notesEnd, end int
 }
@@ -44,8 +45,16 @@ const (
 	maxDoubts = 20 // in one game
 )
 
-// movesInComment matches where a semicolon may be meant to stand between moves.
-var movesInComment = regexp.MustCompile(`^;\s*(\d+\.+\s*)?[a-l]?\d\d?[-x:][a-l]?\d\d?\b`)
+const (
+	anyNumber = `\d+ ?[.)…]+\s*`
+	anyMove   = `\d\d? ?[-x:] ?\d\d?|[a-l]\d*( ?[-x:] ?)?[a-l]\d+|[a-l]\d*[x:][a-l]`
+)
+
+var (
+	// movesInComment matches where a semicolon may be meant to stand between moves.
+	movesInComment = regexp.MustCompile(`^;\s*((` + anyNumber + `)?(` + anyMove + `)|` + anyNumber + `(\d{4}|[a-l]\d*-?[a-l]))\b`)
+	innerTag       = regexp.MustCompile(`\[\w+\s+"`)
+)
 
 // lexer cuts text into tokens, and drops comments, variations and marks.
 type lexer struct {
@@ -225,7 +234,7 @@ func (l *lexer) scan() (token, bool) {
 	case c == '(':
 		return l.variation()
 	case c == '%' || c == ';':
-		if movesInComment.MatchString(l.peek(maxPeek)) {
+		if movesInComment.MatchString(strings.Map(plain, l.peek(maxPeek))) {
 			l.doubt(l.line, "the moves after ; are read as a comment, up to the line's end")
 		}
 		l.skipLine()
@@ -338,6 +347,7 @@ func (l *lexer) tag() token {
 		case c == '"' && quoted && i > open:
 			if end := l.span(i+1, isBlank); l.at(end) == ']' {
 				t := token{kind: tagToken, key: key, text: l.text(open+1, i)}
+				t.malformed = loose > 0 && innerTag.MatchString(t.text)
 				l.skip(end + 1)
 				return t
 			}
@@ -345,10 +355,12 @@ func (l *lexer) tag() token {
 		case c == ']' && quoted:
 			loose = i + 1
 		case c == ']' || c == eof || c == '\n' && (!quoted || loose > 0 || l.tagLineAt(i) || l.at(i+1) == '\n'):
+			closed := loose > 0 || c == ']'
 			if loose == 0 {
 				loose = i
 			}
 			t := token{kind: tagToken, key: key, loose: true, text: strings.Trim(l.text(open, loose), "\"'“”„«»‘’] \t")}
+			t.malformed = !closed || strings.ContainsAny(t.text, "[\"\n")
 			l.skip(loose)
 			return t
 		}

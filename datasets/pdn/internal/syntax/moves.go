@@ -18,6 +18,9 @@ type numbering struct {
 	afterNumber        bool  // the last token was the number that was due
 	remark             token // the word that stood right after number, if any
 	remarkIsSecond     bool  // it followed a number with dots, as in 5... resigns
+	// half is the first move that stood alone under its number, other than the game's first and last.
+	half           Move
+	paired, hopped bool // some number had two moves; some capture came hop by hop
 }
 
 func (d *draft) addNumber(t token) bool {
@@ -49,6 +52,13 @@ func (d *draft) closeNumber() {
 	d.remark = token{}
 }
 
+// doubtHalf doubts a number with one move, in a game that numbers its moves in pairs.
+func (d *draft) doubtHalf() {
+	if d.half.Number > 0 && d.paired && !d.hopped {
+		d.lexer.doubt(d.half.Line, "move %d has only one side's move, so moves may be left out", d.half.Number)
+	}
+}
+
 // addWord passes over prose. Within a game, a word may be a short or mistyped move.
 func (d *draft) addWord(t token, numbered bool) bool {
 	if len(d.header) == 0 && !d.inBody && d.Fault == nil {
@@ -65,16 +75,18 @@ func (d *draft) addWord(t token, numbered bool) bool {
 	case numbered && inMoveLetters(t.text), d.takesAsShort(bare):
 		t.text, d.inBody = bare, true
 		d.addMove(t)
-	case numbered:
+	case numbered, d.number > 0 && d.under == 1 && inMoveLetters(t.text):
 		d.remark, d.remarkIsSecond = t, d.under == 1
 	}
 	return true
 }
 
-// inMoveLetters reports whether a word has only files and separators. A capital first letter alone marks prose.
+// inMoveLetters reports whether a word is two files, or files and separators.
+// A capital first letter alone marks prose.
 func inMoveLetters(word string) bool {
 	bare, letters := bareWord(word), []rune(word)
-	return len(bare) > 1 && strings.Trim(bare, "abcdefghijklx-:") == "" && (!unicode.IsUpper(letters[0]) || !unicode.IsLower(letters[1]))
+	return len(bare) > 1 && strings.Trim(bare, "abcdefghijklx-:") == "" && (len(bare) == 2 || strings.ContainsAny(bare, "x-:")) &&
+		(!unicode.IsUpper(letters[0]) || !unicode.IsLower(letters[1]))
 }
 
 // filesOnly matches a move without ranks: cd or e:c.
@@ -86,13 +98,16 @@ func bareWord(text string) string { return strings.TrimRight(strings.Map(plain, 
 // takesAsShort reports whether a word without digits, such as fe, is a move where no number says so.
 func (d *draft) takesAsShort(word string) bool {
 	last := len(d.Moves) - 1
-	switch {
-	case !filesOnly.MatchString(word), !d.short && !unlikeProse(word):
+	if !filesOnly.MatchString(word) || !d.short && !unlikeProse(word) {
 		return false
+	}
+	next := d.peek()
+	nextIsShort := next.kind == wordToken && filesOnly.MatchString(bareWord(next.text))
+	switch {
 	case last < 0:
-		next := d.token()
-		d.putBack(next)
-		return next.kind == wordToken && filesOnly.MatchString(bareWord(next.text))
+		return nextIsShort
+	case !d.short && len(word) == 2 && !nextIsShort && (next.kind == wordToken || next.kind == moveToken && d.number > 0):
+		return false // prose, such as "de" before a name
 	}
 	return !isDigit(rune(d.Moves[last].Text[0])) && (d.number == 0 || d.under < 2)
 }
@@ -107,11 +122,15 @@ func (d *draft) addMove(t token) {
 	if last < 0 && d.unknown == 1 { // the other side starts
 		d.unknown = 0
 	}
-	if d.lastMoved > 0 && d.number > d.lastMoved+1 {
+	if d.lastMoved > 0 && d.number != d.lastMoved && d.number != d.lastMoved+1 {
 		d.lexer.doubt(t.line, "the move numbers jump from %d to %d", d.lastMoved, d.number)
+	}
+	if d.under == 0 && d.underBefore == 1 && last > 0 && d.half.Number == 0 {
+		d.half = d.Moves[last]
 	}
 	d.lastMoved = d.number
 	d.under++
+	d.paired = d.paired || d.under == 2
 	d.short = d.short || len(t.text) > 1 && !isDigit(rune(t.text[0])) && !isDigit(rune(t.text[1]))
 	switch {
 	case d.Fault != nil:
@@ -123,7 +142,7 @@ func (d *draft) addMove(t token) {
 	case last >= 0 && continues(d.Moves[last].Text, t.text):
 		m := &d.Moves[last]
 		m.Text += t.text[strings.IndexFunc(t.text, isCaptureSign):]
-		m.end, m.notesEnd = t.end, 0
+		m.end, m.notesEnd, d.hopped = t.end, 0, true
 	default:
 		d.Moves = append(d.Moves, Move{Text: t.text, Line: t.line, Number: d.number, end: t.end})
 	}

@@ -72,6 +72,13 @@ func (p *Parser) token() token {
 	return t
 }
 
+func (p *Parser) peek() token {
+	if len(p.pending) == 0 {
+		p.pending = append(p.pending, p.lexer.next())
+	}
+	return p.pending[0]
+}
+
 func (p *Parser) putBack(tokens ...token) { p.pending = slices.Concat(tokens, p.pending) }
 
 // draft is a game being read.
@@ -159,14 +166,14 @@ func (d *draft) add(t token) bool {
 
 // endsHere reports whether nothing of this game follows, so that a text like a move may be its result.
 func (d *draft) endsHere() bool {
-	t := d.token()
-	d.putBack(t)
+	t := d.peek()
 	number, _ := strconv.Atoi(t.text)
 	return t.kind == endOfFile || t.kind == tagToken || t.kind == wordToken || t.kind == numberToken && number == 1
 }
 
 func (d *draft) finish() *Game {
 	d.readTags()
+	d.doubtHalf()
 	d.Doubts = d.lexer.doubts
 	if len(d.Moves) == 0 && d.SetUp == "" && d.HeaderDoubt.Text == "" && !d.tellsOfAGame() {
 		d.HeaderDoubt = Doubt{d.Line, "these tags name no player or position and have no moves, but are read as a game"}

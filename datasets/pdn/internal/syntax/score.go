@@ -8,15 +8,15 @@ import (
 	"unicode/utf8"
 )
 
-const partPoints = `([01][.,]\d+|(1 ?)?([¼½¾]|1/2|[13]/4))`
+const partPoints = `([012][.,]\d+|([01] ?)?([¼½¾]|1/2|[13]/4))`
 
 var (
 	scoreForm = regexp.MustCompile(`^(\d*(?:\.\d+)?)([¼½¾]?)[-+]?[-:](\d*(?:\.\d+)?)([¼½¾]?)[-+]?$`)
 	scoreText = strings.NewReplacer("1/2", "½", "1/4", "¼", "3/4", "¾", ",", ".", " ", "", "\u00a0", "")
 	fractions = map[string]float64{"¼": 0.25, "½": 0.5, "¾": 0.75}
 	moveForm  = regexp.MustCompile(`^\d+ *[-:] *\d+$`)
-	// drawForm matches the start of a text that holds a draw, with or without an advantage.
-	drawForm = regexp.MustCompile(`^(` + partPoints + ` ?[-–:] ?` + partPoints + `|1[-+] ?[-–] ?1[-+]|1/2|½)`)
+	// fractionForm matches the start of a text that holds a score with fractions or decimals, or a plus draw.
+	fractionForm = regexp.MustCompile(`^(` + partPoints + ` ?[-–:] ?` + partPoints + `|1[-+] ?[-–] ?1[-+]|1/2|½)`)
 )
 
 // Score reads a result as the points of the side named first and of the other.
@@ -47,7 +47,8 @@ func Score(text string) (first, second float64, ok bool) {
 		value, _ := strconv.ParseFloat(number, 64)
 		return value + fractions[fraction]
 	}
-	return points(parts[1], parts[2]), points(parts[3], parts[4]), true
+	first, second = points(parts[1], parts[2]), points(parts[3], parts[4])
+	return first, second, first*second > 0 || first+second == 0 || first+second >= 1 // half a point wins nothing
 }
 
 // UsualTotal reports whether the scores share out one point or two.
@@ -63,12 +64,12 @@ func (l *lexer) spelledScore() int {
 	}
 	switch c, next := l.at(0), l.at(1); {
 	case c >= '¼' && c <= '¾', next == '/':
-	case c != '0' && c != '1', isDigit(next), next == '.' && !isDigit(l.at(2)):
+	case c < '0' || c > '2', isDigit(next), next == '.' && !isDigit(l.at(2)):
 		return 0
 	}
-	draw := drawForm.FindString(l.peek(maxPeek))
-	if first, second, ok := Score(draw); !ok || !UsualTotal(first, second) {
+	score := fractionForm.FindString(l.peek(maxPeek))
+	if first, second, ok := Score(score); !ok || !UsualTotal(first, second) {
 		return 0
 	}
-	return utf8.RuneCountInString(draw)
+	return utf8.RuneCountInString(score)
 }
