@@ -95,32 +95,32 @@ func (w *worker) runJobs(ctx context.Context, session *queue.Session, newPlayer 
 	defer sending.Wait()
 	var player remote.Player
 	for {
-		job, ctx := session.Next(ctx)
+		job, work := session.Next(ctx)
 		if job == nil {
 			return
 		}
 		var result []byte
 		var steps int
 		err := threads.Catch(func() error {
-			body, err := job.Body(ctx)
+			body, err := job.Body(work)
 			if err != nil {
 				return err
 			}
-			if err := w.cores.Acquire(ctx, 1); err != nil {
+			if err := w.cores.Acquire(work, 1); err != nil {
 				return err
 			}
 			defer w.cores.Release(1)
 			if player == nil {
 				player = newPlayer()
 			}
-			result, steps, err = player(ctx, body)
+			result, steps, err = player(work, body)
 			return err
 		})
 		failed := err != nil && !errors.Is(err, remote.ErrGone)
 		if failed {
 			player = nil // it may be in any state
 		}
-		if failed && ctx.Err() == nil {
+		if failed && work.Err() == nil {
 			w.link.Notify("A job failed: %v.", err)
 		}
 		sending.Wait()

@@ -67,7 +67,6 @@ func (r *Run) await(ctx context.Context, p *pending) ([]byte, error) {
 		case msg := <-p.results:
 			switch {
 			case msg.Header.Get(headerDropped) == "":
-				p.winner = msg.Header.Get(headerWorker)
 				return r.accept(ctx, msg)
 			case msg.Header.Get(headerCopy) != "":
 				r.dropCopy(p)

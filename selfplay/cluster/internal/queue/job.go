@@ -30,7 +30,8 @@ type Job struct {
 	session    *Session
 	msg        jetstream.Msg
 	deliveries uint64
-	// cancel ends the work, and release the extension of the deadline.
+	// work ends when the job is no longer wanted. cancel ends it, and release the extension of the deadline.
+	work            context.Context
 	cancel, release context.CancelFunc
 }
 
@@ -42,7 +43,7 @@ func (j *Job) take(ctx context.Context) context.Context {
 	if meta, err := j.msg.Metadata(); err == nil {
 		j.deliveries = meta.NumDelivered
 	}
-	ctx, j.cancel = context.WithCancel(ctx)
+	j.work, j.cancel = context.WithCancel(ctx)
 	held, release := context.WithCancel(context.Background())
 	j.release = release
 	s := j.session
@@ -54,7 +55,7 @@ func (j *Job) take(ctx context.Context) context.Context {
 			_ = j.msg.InProgress() // at worst, another worker also does the job
 		}
 	}()
-	return ctx
+	return j.work
 }
 
 func (j *Job) end() {
@@ -73,9 +74,12 @@ func (j *Job) Body(ctx context.Context) ([]byte, error) {
 	return j.session.blobs.unpack(ctx, j.msg.Headers(), j.msg.Data())
 }
 
-// Finish sends the result or the failure, or gives the job back if ctx has
+// Finish sends the result or the failure, or gives the job back if its context has
 // ended. It reports whether the coordinator got a result. An acknowledgement
 // that is lost only has the job done again.
+//
+// ctx is the session's. A result that is on its way arrives even if another has
+// won meanwhile, since the coordinator can delete only a blob that it hears of.
 func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure error) bool {
 	defer j.end()
 	msg := nats.NewMsg(j.session.id.results())
@@ -86,9 +90,9 @@ func (j *Job) Finish(ctx context.Context, result []byte, steps int, failure erro
 		failure = fmt.Errorf("a job's result has %d bytes, which is over the limit of %d MiB", len(result), maxBlobBytes>>21)
 	}
 	switch {
-	case failure == nil:
-	case ctx.Err() != nil, errors.Is(failure, remote.ErrGone) && j.deliveries >= maxTries:
+	case j.work.Err() != nil, errors.Is(failure, remote.ErrGone) && j.deliveries >= maxTries:
 		return j.drop()
+	case failure == nil:
 	case j.deliveries < maxTries:
 		_ = j.msg.Nak()
 		return false

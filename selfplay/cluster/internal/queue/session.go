@@ -85,9 +85,6 @@ func (s *Session) UntilEnded(ctx context.Context) (context.Context, context.Canc
 	for subject, handle := range map[string]nats.MsgHandler{
 		s.id.ended(): func(*nats.Msg) { cancel() },
 		s.id.done(): func(msg *nats.Msg) {
-			if msg.Header.Get(headerWorker) == s.worker {
-				return // the answer to its result is on its way
-			}
 			for _, job := range s.holding(msg.Header.Get(headerJob)) {
 				job.cancel()
 			}

@@ -27,8 +27,6 @@ type copies struct {
 	sent, live int
 	// copied is when the last live one was queued.
 	copied time.Time
-	// winner is the worker whose result counts.
-	winner string
 }
 
 // pace knows how long a run's jobs take, from the queue to the result, and how many are out.
@@ -112,9 +110,7 @@ func (r *Run) dropCopy(p *pending) {
 
 // withdraw stops the work on a job that had copies. What it misses is only done in vain.
 func (r *Run) withdraw(p *pending) {
-	done := p.message(r.id.done())
-	done.Header.Set(headerWorker, p.winner)
-	_ = r.link.PublishMsg(done)
+	_ = r.link.PublishMsg(p.message(r.id.done()))
 	subjects := []string{r.id.jobSubject(p.number)}
 	for n := max(1, p.sent-maxCopies+1); n <= p.sent; n++ {
 		subjects = append(subjects, r.id.copySubject(p.number, n))
