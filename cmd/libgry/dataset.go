@@ -77,6 +77,7 @@ type episodeInfo struct {
 	Seed              uint64      `json:"seed"`
 	Agents            []string    `json:"agents"`
 	Rules             string      `json:"rules"`
+	RuleOptions       [][2]string `json:"rule_options"`
 	Start             string      `json:"start_position"`
 	Ending            string      `json:"ending"`
 	Reason            string      `json:"reason"`
@@ -97,6 +98,11 @@ func (d *dataset) episode(r struct{ Place int }) (any, error) {
 	info := episodeInfo{
 		Episode: e.Index, Seed: e.Seed, Agents: append([]string{}, e.Agents...), Rules: e.Rules, Start: e.Start, Ending: e.End.String(),
 		Reason: e.Reason, FinalSeat: e.FinalSeat, Tags: [][2]string{}, Steps: [2]int{first, first + len(e.Steps)},
+	}
+	if e.Rules != "" {
+		if game, err := recentGame(d.index.Header().Game); err == nil { // a game of one's own has no options
+			info.RuleOptions, _ = spell(game, e.Rules)
+		}
 	}
 	for seat, observation := range e.FinalObservations {
 		info.FinalObservations = append(info.FinalObservations, append([]byte{}, observation...))

@@ -38,18 +38,21 @@ func (l *stateList) variants(struct{}) (any, error) {
 	return names, nil
 }
 
-// ruleOptions spells out a rule set, as pairs in the options' order.
 func ruleOptions(r struct{ Rules string }) (any, error) {
 	game, err := catalog.OpenConfined(r.Rules, nil)
 	if err != nil {
 		return nil, err
 	}
+	return spell(game, game.Spec().Name)
+}
+
+// spell reads a rule set under the game's version of the rules, and returns its options as pairs, in their order.
+func spell(game env.Game, rules string) (pairs [][2]string, _ error) {
 	speller, ok := game.(env.VariantSpeller)
 	if !ok {
 		return nil, input.Errorf("%s is not a rule set of draughts", game.Spec().Name)
 	}
-	options, err := speller.VariantOptions(game.Spec().Name)
-	var pairs [][2]string
+	options, err := speller.VariantOptions(rules)
 	for _, o := range options {
 		pairs = append(pairs, [2]string{o.Key, o.Value})
 	}

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gry._agents import Agent, Progress
 from gry._errors import InputError, warn
-from gry._game import Game, Plane, describe, rule_options
+from gry._game import Game, Plane, describe
 from gry._library import Handle, check_seed, library
 from gry._runs import run_job
 from gry._steps import Layout, Steps, check_columns, split_rows
@@ -237,14 +237,6 @@ def _reopen(**request: object) -> int:
     return int(library().call("load", **request)["handle"])
 
 
-def _spelt(rules: str) -> dict[str, str]:
-    """Is empty for fixed rules, and for those of a game of one's own."""
-    try:
-        return rule_options(rules) if rules else {}
-    except InputError:
-        return {}
-
-
 class _Episodes(_Numbered[Episode]):
     def __init__(self, source: _Source) -> None:
         self._source = source
@@ -256,7 +248,7 @@ class _Episodes(_Numbered[Episode]):
         found = self._source.handle().call("episode", place=place)
         views = [np.frombuffer(base64.b64decode(view), np.uint8) for view in found["final_observations"]]
         episode: Episode = found | {
-            "rule_options": _spelt(found["rules"]),
+            "rule_options": dict(found["rule_options"] or ()),
             "returns": [float(text) for text in found["returns"]],
             "final_observations": np.stack(views),
             "tags": [tuple(tag) for tag in found["tags"]],
