@@ -111,7 +111,8 @@ func (r LabelResult) plus(c labeljob.Counts) LabelResult {
 }
 
 // open checks the config and every checksum, since labelling may take hours.
-func (cfg LabelConfig) open() (*datasets.Reader, error) {
+// It puts Game under the dataset's version of the rules.
+func (cfg *LabelConfig) open() (*datasets.Reader, error) {
 	if cfg.Game == nil || cfg.Labeller.Agent == nil {
 		return nil, input.Errorf("labelling needs a game and an agent")
 	}
@@ -122,6 +123,7 @@ func (cfg LabelConfig) open() (*datasets.Reader, error) {
 	if err = cmp.Or(err, errors.Join(damage...)); err != nil {
 		return nil, err
 	}
+	cfg.Game = env.Continued(cfg.Game, reader.Header().Game)
 	if err := reader.Header().CheckGame(cfg.Game); err != nil {
 		return nil, input.Errorf("cannot label %s: %w", cfg.Dataset, err)
 	}

@@ -48,6 +48,7 @@ type Config struct {
 	Out string
 	// Resume completes or extends the dataset in Out, to the same episodes as an
 	// unbroken run. Game, Players, Seed and the openings must be those that began it.
+	// It keeps its version of the rules.
 	Resume bool
 	// Progress, if set, is called with the totals so far, on Record's goroutine.
 	Progress func(episodes, steps int)
@@ -77,6 +78,9 @@ func Record(ctx context.Context, cfg Config) (Result, error) {
 	open := datasets.Create
 	if cfg.Resume {
 		open = datasets.Append
+		if stored, err := datasets.Open(cfg.Out); err == nil { // Append reports any error
+			cfg.Game = env.Continued(cfg.Game, stored.Header().Game)
+		}
 	}
 	writer, err := open(cfg.Out, cfg.header())
 	if err != nil {

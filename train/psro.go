@@ -17,6 +17,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/mixfile"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/resume"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/internal/seed"
@@ -93,6 +94,9 @@ func PSROConfig(game env.Game, dir string) (Config, error) {
 func PSRO(ctx context.Context, job PSROJob) (*Population, error) {
 	if err := job.check(); err != nil {
 		return nil, err
+	}
+	if stored, err := league.GameOf(job.Out); err == nil {
+		job.Game = resume.Game(job.Game, stored, job.Out, job.Warn)
 	}
 	g := &growth{job, newPopulation(job.Job, job.Out), &Population{Game: job.Game.Spec().Name, Responses: []Exploited{}, Out: job.Out}}
 	defer g.population.close()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/resume"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/models"
 	"github.com/gry/gry/train/learn"
@@ -49,11 +50,7 @@ func (r *run) keepRulesVersion() {
 		return
 	}
 	saved, _ := loadRun(r.dir) // restore reports the error
-	game := env.Continued(r.Game, saved.game)
-	if game.Spec().Version != r.Game.Spec().Version {
-		r.Warn(fmt.Sprintf("%s was begun under version %d of the rules of %s, and goes on under that", r.dir, saved.game.Version, saved.game.Name))
-	}
-	r.Game = game
+	r.Game = resume.Game(r.Game, saved.game, r.Out, r.Warn)
 }
 
 func (r *run) restore(ctx context.Context) error {

@@ -17,7 +17,8 @@ type Config struct {
 	Game env.Game
 	// Pieces is the most on the board, counting both sides': 2 to MaxPieces.
 	Pieces int
-	// Dir is a new or empty folder, or a tablebase of the same rules. Its sound tables are kept.
+	// Dir is a new or empty folder, or a tablebase of the same rules. Its sound
+	// tables are kept, and so is its version of the rules.
 	Dir string
 	// Workers is the number of threads; 0 is one for each core. The files do not depend on it.
 	Workers int
@@ -29,6 +30,9 @@ type Config struct {
 // opened. It refuses at once if that would not fit in memory or on the disk.
 // After an interruption, the same call goes on from the last finished table.
 func Build(ctx context.Context, config Config) (*Tablebase, error) {
+	if built, err := GameOf(config.Dir); err == nil {
+		config.Game = env.Continued(config.Game, built.Spec().Identity)
+	}
 	t, err := newTablebase(config.Dir, config.Game)
 	if err != nil {
 		return nil, err

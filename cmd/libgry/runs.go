@@ -18,14 +18,23 @@ import (
 
 // runRequest is what every run takes.
 type runRequest struct {
-	Game    env.Identity
-	Agents  []agentSpec
-	Workers int
+	Game env.Identity
+	// GameName, if set, is the game as the user named it, by which stored work may go back to earlier rules.
+	GameName string `json:"game_name"`
+	Agents   []agentSpec
+	Workers  int
+}
+
+func (r runRequest) game() (env.Game, error) {
+	if game, err := catalog.OpenConfined(r.GameName, nil); err == nil {
+		return game, nil
+	}
+	return catalog.Rebuild(r.Game)
 }
 
 // withAgents runs do while the request's agents are open.
 func (r runRequest) withAgents(j *job, do func(env.Game, *agentSet) (any, error)) (any, error) {
-	game, err := catalog.Rebuild(r.Game)
+	game, err := r.game()
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +62,7 @@ type recordRequest struct {
 }
 
 func record(j *job, r recordRequest) (any, error) {
-	game, err := catalog.Rebuild(r.Game)
+	game, err := r.game()
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +92,7 @@ type leagueRequest struct {
 }
 
 func playLeague(j *job, r leagueRequest) (any, error) {
-	game, err := catalog.Rebuild(r.Game)
+	game, err := r.game()
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ type Position struct {
 func (s *Subset) AddFEN(rebuild func(env.Identity) (env.Game, error)) error {
 	game, err := rebuild(s.Header().Game)
 	if err == nil {
+		game = env.Continued(game, s.Header().Game)
 		err = s.Header().CheckGame(game)
 	}
 	if err != nil {

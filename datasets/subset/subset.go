@@ -15,6 +15,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -135,9 +136,9 @@ func (s Source) admits(other Source) error {
 	a, b := s.Header, other.Header
 	var difference string
 	switch {
-	case a.Game.Name != b.Game.Name:
+	case a.Game.Name != b.Game.Name && currentName(a.Game) != currentName(b.Game):
 		difference = fmt.Sprintf("their games are %s and %s", a.Game.Name, b.Game.Name)
-	case a.Game.Version != b.Game.Version:
+	case a.Game.Name == b.Game.Name && a.Game.Version != b.Game.Version:
 		difference = fmt.Sprintf("they were recorded under versions %d and %d of the rules", a.Game.Version, b.Game.Version)
 	case a.Players != b.Players || a.Actions != b.Actions || a.ObservationSize() != b.ObservationSize():
 		difference = "their seats, actions or observations differ"
@@ -147,7 +148,16 @@ func (s Source) admits(other Source) error {
 	return input.Errorf("cannot join %s and %s: %s", s.Dir, other.Dir, difference)
 }
 
-// Header returns that of the first dataset. The others differ at most in agents, seed and labeller.
+// currentName is the same for rules that were stored under two names, before and after a correction.
+func currentName(stored env.Identity) string {
+	game, _ := catalog.Rebuild(stored) // any other game has only its stored name
+	if versioned, ok := game.(env.Versioned); ok {
+		return versioned.CurrentName()
+	}
+	return stored.Name
+}
+
+// Header returns that of the first dataset. The others differ at most in agents, seed, labeller and their name for the rules.
 func (s *Subset) Header() datasets.Header { return s.Sources[0].Header }
 
 // Chunk is a part of one source, for [Subset.Unpack].

@@ -41,8 +41,10 @@ func Rebuild(id env.Identity) (env.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if game.Spec().Version != id.Version {
-		game = env.Continued(game, id)
+	if versioned, ok := game.(env.Versioned); ok && game.Spec().Version != id.Version {
+		if earlier := versioned.Earlier(id); earlier != nil {
+			return earlier, nil
+		}
 	}
 	if version := game.Spec().Version; version != id.Version {
 		return nil, input.Errorf("%s was stored under version %d of its rules, but this program has version %d", id.Name, id.Version, version)

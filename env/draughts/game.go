@@ -13,6 +13,7 @@ import (
 // Game is one rule set or, under rules=random or a pool, a way to draw one for each episode.
 type Game struct {
 	spec     env.Spec
+	given    string      // the name that it was built from
 	spelt    rules.Rules // as the canonical name gives them
 	engine   engine
 	sampler  *rules.Sampler // nil if the rules are fixed
@@ -62,7 +63,7 @@ func build(name string, files map[string]string, version int) (*Game, error) {
 	if files, err = loadPool(request, files); err != nil {
 		return nil, err
 	}
-	g := &Game{engine: newEngine(&request.Rules, geometryOf(&request.Rules))}
+	g := &Game{given: name, engine: newEngine(&request.Rules, geometryOf(&request.Rules))}
 	g.notation = newNotation(&request.Rules, g.engine.Geometry, request.Numeric())
 	start, first, err := g.resolveStart(&request.Rules)
 	if err != nil {

@@ -2,6 +2,7 @@ package draughts
 
 import (
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts/internal/rules"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -20,14 +21,21 @@ func Rebuild(id env.Identity) (*Game, error) {
 
 // Earlier is part of env.Versioned.
 func (g *Game) Earlier(stored env.Identity) env.Game {
-	if stored.Version < 1 || stored.Version > g.spec.Version || stored.Name == g.spec.Name && stored.Version == g.spec.Version {
+	if stored.Version < 1 || stored.Version >= rules.Version || stored.Name == g.spec.Name && stored.Version == g.spec.Version {
 		return nil
 	}
 	earlier, err := buildConfined(stored.Name, g.spec.Files, stored.Version)
-	if err != nil || earlier.spec.Version != stored.Version || earlier.spec.Name != g.spec.Name && earlier.CurrentName() != g.spec.Name {
+	if err != nil || earlier.spec.Version != stored.Version {
 		return nil
 	}
-	return earlier
+	if earlier.CurrentName() == g.CurrentName() {
+		return earlier
+	}
+	// The canonical name will not do, since it may start from another preset than the corrected one.
+	if meant, err := buildConfined(g.given, g.spec.Files, stored.Version); err == nil && meant.spec.Name == earlier.spec.Name {
+		return earlier
+	}
+	return nil
 }
 
 // OriginalName returns the name that fixed rules had under version 1. No correction

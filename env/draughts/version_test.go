@@ -89,6 +89,8 @@ func TestStoredWorkContinuesUnderItsOwnVersion(t *testing.T) {
 			game := open(t, typed)
 			assert.Same(t, game, env.Continued(game, old.Spec().Identity), typed)
 		}
+		typed := open(t, c.stored)
+		assert.Same(t, typed, env.Continued(typed, open(t, c.current).Spec().Identity), "work begun under today's name")
 	}
 }
 
@@ -100,5 +102,25 @@ func TestDrawnRulesAreNamedAsTheyWouldBeTyped(t *testing.T) {
 		assert.Equal(t, want, game.Members()[5].Name)
 		assert.True(t, env.SameVariant(game, want, "italian"), "as the game's own version spelt it")
 		assert.False(t, env.SameVariant(game, want, "italian:repetition=5"))
+	}
+}
+
+func TestANameContinuesWhatItMeantAndNothingElse(t *testing.T) {
+	for _, c := range []struct {
+		game      *Game
+		stored    string
+		continues bool
+	}{
+		{open(t, "pool:repetition=0,endgame=none"), "warcaby:back_capture=yes", true},
+		{open(t, "warcaby:back_capture=yes,quiet_limit=30"), "warcaby:back_capture=yes", false},
+		{open(t, "warcaby-włoskie"), "italian", true},
+		{open(t, "italian:repetition=4"), "italian", false},
+		{version1(t, "italian"), "italian:repetition=4", false},
+	} {
+		want, stored := c.game.Spec(), version1(t, c.stored).Spec()
+		if c.continues {
+			want = stored
+		}
+		assert.Equal(t, want, env.Continued(c.game, stored.Identity).Spec(), c.game.given)
 	}
 }

@@ -1,7 +1,9 @@
 import pickle
+import shutil
 
 import numpy as np
 import pytest
+from helpers import ROOT, first_legal
 
 import gry
 
@@ -76,3 +78,23 @@ def test_loaded_episodes_spell_their_rules(pool, tmp_path):
     gry.selfplay(pool, "random", episodes=12, out=tmp_path / "games")
     kings = {e["rules"]: e["rule_options"]["king"] for e in gry.load(tmp_path / "games").episodes}
     assert kings == {"checkers": "short", "russian": "flying", "warcaby:king=short": "short"}
+
+
+def test_work_of_earlier_rules_goes_on_and_is_spelt_under_them(tmp_path):
+    shutil.copytree(ROOT / "cmd/gry/testdata/rules-1", tmp_path, dirs_exist_ok=True)
+    first = gry.load(tmp_path / "drawn-warcaby").episodes[0]
+    assert (first["rules"], first["rule_options"]["repetition"]) == ("italian:back_move=true", "3")
+    with pytest.warns(UserWarning, match="was begun under version 1"):
+        agent = "alphabeta:depth=2,epsilon=0.02"
+        recorded = gry.selfplay("italian", agent, episodes=8, out=tmp_path / "fixed", resume=True)
+    assert recorded["steps"] == 1111  # as the release played them
+    with pytest.warns(UserWarning, match="was begun under version 1"):
+        gry.league("italian", [first_legal], out=tmp_path / "league")
+    assert gry.load(tmp_path / "league/games").game.version == 1
+
+
+def test_a_name_resumes_what_it_meant_before_a_correction(tmp_path):
+    earlier = gry.selfplay("pool:endgame=none,repetition=0,quiet_limit=0", "random", 1, out=tmp_path)
+    with pytest.warns(UserWarning, match="was begun under version 1"):
+        resumed = gry.selfplay("pool:endgame=none,repetition=0", "random", 2, out=tmp_path, resume=True)
+    assert resumed["game"] == earlier["game"] == "warcaby:back_capture=yes"

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/remote"
 	"github.com/gry/gry/internal/threads"
@@ -83,6 +84,7 @@ func (w *worker) prepare(ctx context.Context, session *queue.Session, info queue
 	if err != nil {
 		return nil, fmt.Errorf("the worker cannot build the game: %w", err)
 	}
+	game = env.Continued(game, identity)
 	if spec := game.Spec(); spec.Name != identity.Name || spec.Version != identity.Version {
 		return nil, fmt.Errorf("the run plays %s under version %d of its rules, and the worker has %s under version %d", identity.Name, identity.Version, spec.Name, spec.Version)
 	}

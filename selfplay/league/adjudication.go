@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -70,10 +71,12 @@ func (a *Adjudication) describe() string {
 }
 
 func (cfg Config) validateTablebase() error {
-	switch {
+	switch game, isDraughts := cfg.Game.(*draughts.Game); {
 	case cfg.Tablebase == nil:
 	case cfg.Tablebase.Game().Spec().Name != cfg.Game.Spec().Name:
 		return input.Errorf("the league's tablebase was opened for %s, not for %s", cfg.Tablebase.Game().Spec().Name, cfg.Game.Spec().Name)
+	case isDraughts && cfg.Tablebase.Game().DrawCounters() != game.DrawCounters(): // as under another version of the rules
+		return input.Errorf("the league's tablebase has the draw counters of %s, not those of %s", cfg.Tablebase.Game().CurrentName(), game.CurrentName())
 	case cfg.Cluster != nil:
 		return input.Errorf("a league with a tablebase cannot play on a cluster: workers open no path")
 	}

@@ -74,7 +74,7 @@ type Config struct {
 	// Out, if set, is the folder of a persistent league. If it holds one, that
 	// must have the same Game, Seed, Openings, Opening, TimeMargin and
 	// Adjudication, and Players join its agents. It uses as many of the
-	// Tablebase's pieces as it began with.
+	// Tablebase's pieces as it began with, and keeps its version of the rules.
 	Out string
 	// Record keeps a new league's games as a dataset in Out, from then on.
 	Record bool

@@ -19,6 +19,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/resume"
 	"github.com/gry/gry/selfplay"
 	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
@@ -28,6 +29,9 @@ import (
 // Run plays the games that the league lacks, and rates all its agents. With
 // Config.Out, the games that were played stay there whatever ends it.
 func Run(ctx context.Context, cfg Config) (*Result, error) {
+	if stored, err := GameOf(cfg.Out); cfg.Out != "" && err == nil {
+		cfg.Game = resume.Game(cfg.Game, stored, cfg.Out, cfg.Warn)
+	}
 	if err := cfg.validate(); err != nil {
 		return nil, err
 	}

@@ -1,26 +1,20 @@
 package task
 
 import (
-	"fmt"
-
 	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/resume"
 	"github.com/gry/gry/selfplay/league"
 )
 
 // Continued returns game under the version of its rules with which the league,
-// dataset or tablebase in dir was begun.
+// dataset or tablebase in dir was begun, for opening its agents and tables.
 func Continued(game env.Game, dir string, warn func(string)) env.Game {
 	if dir == "" {
 		return game
 	}
-	stored := storedGame(dir)
-	continued := env.Continued(game, stored)
-	if continued.Spec().Version != game.Spec().Version {
-		warn(fmt.Sprintf("%s was begun under version %d of the rules of %s, and goes on under that", dir, stored.Version, stored.Name))
-	}
-	return continued
+	return resume.Game(game, storedGame(dir), dir, warn)
 }
 
 // storedGame leaves whatever is wrong with dir for its writer to say.

@@ -83,6 +83,7 @@ def run_job(
     **options: object,
 ) -> Any:  # noqa: ANN401
     agent_set = AgentSet(info(game), agents)
+    options["game_name"] = game if isinstance(game, str) else ""
     job = Handle(library().call(method, game=identity(agent_set.game), agents=agent_set.specs(), **options))
     return agent_set.finish(job, progress)
 

@@ -142,5 +142,5 @@ def train(
         "workers": workers,
     }
     agents = [] if opponents is None else opponents
-    result: Training = run_job("train", rules, agents, progress, **options)
+    result: Training = run_job("train", game, agents, progress, **options)
     return result
