@@ -1,5 +1,7 @@
 from helpers import manual_examples
 
+import gry
+
 
 def test_the_manuals_examples_run_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -34,3 +36,11 @@ def test_the_example_of_experiments_runs_as_written(tmp_path, monkeypatch):
 def test_the_example_of_populations_runs_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(manual_examples("populations.md"), {})
+
+
+def test_the_tutorials_examples_run_as_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    gry.selfplay("checkers", "random", episodes=10, out="data/engine")
+    names = {}
+    exec(manual_examples("tutorials.md"), names)
+    assert len(names["batch"].observations) == 32 * 8
