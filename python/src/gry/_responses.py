@@ -27,6 +27,7 @@ class Exploited(_KeptResponse):
     games: int
     truncated: int
     forfeits: int
+    temperature: float
     steps: int
     seconds: float
 
