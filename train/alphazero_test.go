@@ -48,6 +48,9 @@ func TestAlphaZeroLearnsThePolicyAndValuesOfPerfectPlay(t *testing.T) {
 }
 
 func TestAlphaZeroLearnsWithThreeSeats(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	job := shortAlphaZero(t, toy.Race(3, 100), 15_000)
 	job.Config.Evaluation.FinalGames = 3000
 	assert.Greater(t, run(t, job).Baselines[0].ScoreLow, 0.51)
