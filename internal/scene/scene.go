@@ -12,6 +12,18 @@ type Illustrator interface {
 	Gesture(a env.Action) any
 }
 
+// Ender is an Illustrator that can name the rule that has ended a game.
+type Ender interface {
+	// EndRule is a sentence about a game that is over, true for every viewer.
+	EndRule() string
+}
+
+// Eliminator is an Illustrator of a game that may go on without a seat.
+type Eliminator interface {
+	// Out says in a sentence, to its player, why a seat will not act again. It is empty while the seat may.
+	Out(seat int) string
+}
+
 var adapters []func(env.State) Illustrator
 
 // Adapt is called from init by a game whose state is exported, and so must not have these methods.
@@ -22,6 +34,15 @@ func Adapt[S env.State](adapt func(S) Illustrator) {
 		}
 		return nil
 	})
+}
+
+// EndRule returns the sentence of an Ender whose game is over, or else nothing.
+func EndRule(state env.State) string {
+	illustrator, _ := Of(state)
+	if ender, ok := illustrator.(Ender); ok && state.Turn() == env.Nobody {
+		return ender.EndRule()
+	}
+	return ""
 }
 
 // Of returns a state's Illustrator, if it has one.

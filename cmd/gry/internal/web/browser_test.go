@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -166,6 +168,26 @@ func (b *tab) choose(selector, value string) {
 	b.t.Helper()
 	b.await(fmt.Sprintf("%s option[value=%q]", selector, value), "")
 	eval[bool](b, `{ const list = document.querySelector(%s); list.value = %s; list.dispatchEvent(new Event("change")) }`, selector, value)
+}
+
+// screenshot saves the whole page, light and dark, if GRY_SCREENSHOTS names a folder.
+func (b *tab) screenshot(name string) {
+	dir := os.Getenv("GRY_SCREENSHOTS")
+	if dir == "" {
+		return
+	}
+	for _, scheme := range []string{"dark", "light"} {
+		b.prefer(scheme)
+		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		require.NoError(b.t, err)
+		require.NoError(b.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, eval[int](b, "innerWidth"), scheme)), picture, 0o600))
+	}
+}
+
+// prefer sets the colour scheme, "light" or "dark".
+func (b *tab) prefer(scheme string) {
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+	require.NoError(b.t, err)
 }
 
 func (b *tab) fitsItsWidth() {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -36,6 +37,13 @@ func newSiteWith(t *testing.T, cfg Config) *site {
 	s := &site{httptest.NewServer(handler), t, cfg.Dir}
 	t.Cleanup(s.Close)
 	return s
+}
+
+// markup would put an error on the console, if it were ever taken for HTML.
+const markup = `<img src=x> & "b"#?%`
+
+func (s *site) write(name, text string) {
+	require.NoError(s.t, os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600))
 }
 
 type object = map[string]any
