@@ -149,18 +149,23 @@ func (s *pointsState) score(seat int) {
 }
 
 func (s *pointsState) endTurn(seat int) {
-	g := s.game
-	if !g.Fair || seat < g.Players-1 || s.highest() < int64(g.target) {
+	if seat == s.game.Players-1 && s.lastRound() {
+		s.race.Decide(s.leaders())
+	} else {
 		s.race.Pass()
-		return
 	}
-	var winners race.Seats
-	for seat, score := range s.scores[:g.Players] {
+}
+
+// lastRound reports whether the round is being played out.
+func (s *pointsState) lastRound() bool { return s.game.Fair && s.highest() >= int64(s.game.target) }
+
+func (s *pointsState) leaders() (seats race.Seats) {
+	for seat, score := range s.scores[:s.game.Players] {
 		if score == s.highest() {
-			winners |= race.Only(seat)
+			seats |= race.Only(seat)
 		}
 	}
-	s.race.Decide(winners)
+	return seats
 }
 
 func (s *pointsState) highest() int64 { return slices.Max(s.scores[:s.game.Players]) }

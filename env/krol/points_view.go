@@ -47,7 +47,7 @@ func (s *pointsState) Observe(observer int, dst []byte) {
 		dst[0] = 1
 	}
 	goal, maxValue := int64(g.target), int64(1)<<(8*width&63)-1
-	if g.Fair && s.highest() >= goal {
+	if s.lastRound() {
 		goal = s.highest() + 1
 	}
 	scoresAt, needsAt := 1+n*spots, 1+n*(spots+width)

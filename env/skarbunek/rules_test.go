@@ -26,6 +26,17 @@ func open(t testing.TB, name string) env.Game {
 // up, and the choice of a normal or a magic attack.
 var moves = map[rune][]env.Action{'h': {0, 1}, 'm': {0, 0}, 'p': {1}, 'g': {2}, 'N': {3}, 'M': {4}}
 
+func play(t *testing.T, name, script string) (env.State, []float64) {
+	t.Helper()
+	var all []env.Action
+	for _, letter := range script {
+		all = append(all, moves[letter]...)
+	}
+	game := open(t, name)
+	state := game.NewState()
+	return state, playtest.Play(t, game, state, all...)
+}
+
 func TestRules(t *testing.T) {
 	const solo, doorstep = cave + ",players=1", ":scenario=doorstep,task=2 sz 1"
 	const won = "h Mh hm h " // the first fight, which costs the mana and 1 health
@@ -54,13 +65,8 @@ func TestRules(t *testing.T) {
 		{"kurk reverses the spots", "skarbunek-kurk" + doorstep, "h", 0, 0, "spot 1 (L)"},
 	} {
 		t.Run(c.rule, func(t *testing.T) {
-			var all []env.Action
-			for _, letter := range c.script {
-				all = append(all, moves[letter]...)
-			}
-			game := open(t, c.name)
-			state := game.NewState()
-			assert.Equal(t, c.paid, playtest.Play(t, game, state, all...)[0])
+			state, paid := play(t, c.name, c.script)
+			assert.Equal(t, c.paid, paid[0])
 			assert.Equal(t, c.turn, state.Turn())
 			assert.Contains(t, state.(env.Renderer).Render(env.Spectator), c.shows)
 		})

@@ -61,9 +61,9 @@ func (s *state) Scene(int) any {
 		}}
 		if !s.race.Racing().Has(seat) {
 			shown.Status = s.race.Status(seat)
-			if shown.Passed == len(g.stops)-1 {
-				shown.Passed++
-			}
+		}
+		if s.race.Finishers().Has(seat) {
+			shown.Passed++
 		}
 		picture.Heroes = append(picture.Heroes, shown)
 	}
@@ -76,6 +76,12 @@ func (s *state) Scene(int) any {
 		picture.Foe = &fighter{m.Name, s.monsterHealth, m.Health, s.monsterMana, m.Mana, m.Damage, s.monsterMana > 0 && s.furious(at)}
 	}
 	return picture
+}
+
+func (s *state) Out(seat int) string { return s.race.Out(seat) }
+
+func (s *state) EndRule() string {
+	return s.race.EndRule("reached the last stop, " + s.game.stops[len(s.game.stops)-1].Name)
 }
 
 var inWords = strings.NewReplacer("+", " and ", " sz ", " or ")

@@ -35,6 +35,17 @@ func (s *state) Scene(viewer int) any {
 	return picture
 }
 
+func (s *state) Out(seat int) string {
+	if s.turn < 0 || s.hands[seat] != 0 {
+		return ""
+	}
+	return "You are out: you have no cards left."
+}
+
+func (s *state) EndRule() string {
+	return fmt.Sprintf("The last player with cards wins, and only seat %d has any.", s.holderFrom(0))
+}
+
 // gesture is a play. Of those in one round, the highest Rank wins.
 type gesture struct {
 	Cards []int `json:"cards"`

@@ -70,6 +70,7 @@ type Race struct {
 	turn     int8
 	racing   Seats // neither finished nor given up
 	finished Seats // finished in this round, with no place yet
+	gaveUp   Seats // for words alone, and so in no key
 	taken    uint8 // places given out from the top
 	paid     Payout
 }
@@ -143,6 +144,7 @@ func (r *Race) Finish() {
 // GiveUp gives the seat to play the worst free place.
 func (r *Race) GiveUp() {
 	r.racing &^= Only(r.Turn())
+	r.gaveUp |= Only(r.Turn())
 	r.paid.Award(Only(r.Turn()), int(r.taken)+(r.racing|r.finished).Count())
 	if r.finished == 0 {
 		r.awardPlaces()

@@ -30,7 +30,7 @@ func (r *Race) Key() uint64 {
 // SetKey unpacks the low KeyBits of key.
 func (r *Race) SetKey(key uint64) {
 	everyone := Everyone(int(r.players))
-	r.paid = Payout{}
+	r.paid, r.gaveUp = Payout{}, 0
 	if r.plain() {
 		r.turn, r.racing, r.finished, r.taken = int8(key&(1<<bits.Len8(r.players-1)-1)), everyone, 0, 0
 		return
