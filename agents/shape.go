@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/models"
 )
@@ -25,9 +26,9 @@ func CheckNetwork(spec *env.Spec, have models.Config) error {
 	sameShape := func(a, b models.Input) bool { return slices.Equal(a.Shape, b.Shape) }
 	switch {
 	case have.Actions != want.Actions:
-		return input.Errorf("the network has %d actions, but %s has %d", have.Actions, spec.Name, want.Actions)
+		return input.Errorf("the network has %s, but %s has %d", decimal.Count(have.Actions, "action"), spec.Name, want.Actions)
 	case have.Values != want.Values:
-		return input.Errorf("the network is for %d seats, but %s has %d", have.Values, spec.Name, want.Values)
+		return input.Errorf("the network is for %s, but %s has %d", decimal.Count(have.Values, "seat"), spec.Name, want.Values)
 	case !slices.EqualFunc(have.Inputs, want.Inputs, sameShape):
 		return input.Errorf("the network takes observations of %s, but %s gives %s", describe(have.Inputs), spec.Name, describe(want.Inputs))
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/gry/gry/internal/seed"
 )
 
-// MaxExactDistinct is the most distinct episodes that a [DistinctCounter] counts exactly.
-const MaxExactDistinct = 1_000_000
+// maxExactDistinct is the most distinct episodes that a [DistinctCounter] counts exactly.
+const maxExactDistinct = 1_000_000
 
 // Fingerprint identifies the play of an episode. It is not stored, and may change between versions.
 type Fingerprint struct {
@@ -57,7 +57,7 @@ func (f Fingerprint) withStart(rules, start string, chance []env.Action) Fingerp
 // Diversity says how many episodes differ from each other.
 type Diversity struct {
 	DistinctEpisodes int `json:"distinct_episodes"`
-	// DistinctEstimated says that there are more than [MaxExactDistinct], and
+	// DistinctEstimated says that there are more than a million, and
 	// the count has a standard error of at most 0.15%; or that a write has failed.
 	DistinctEstimated bool `json:"distinct_estimated"`
 	// Repetitive says that at least a tenth of the episodes are duplicates that
@@ -89,7 +89,7 @@ func (c *DistinctCounter) Add(f Fingerprint) {
 		c.rebuild(max(minSlots, 2*len(c.table)))
 	}
 	c.insert(f.Hash | 1)
-	for c.held > MaxExactDistinct {
+	for c.held > maxExactDistinct {
 		c.level++
 		c.rebuild(len(c.table))
 	}

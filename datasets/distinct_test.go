@@ -61,9 +61,9 @@ func TestTheCountIsExactAndThenAnEstimateInAnyOrder(t *testing.T) {
 			c.Add(Fingerprint{Hash: seed.Derive(1, uint64(i))})
 		}
 	}
-	const total = 5 * MaxExactDistinct / 2
+	const total = 5 * maxExactDistinct / 2
 	for i := range total {
-		if i == MaxExactDistinct {
+		if i == maxExactDistinct {
 			assert.Equal(t, Diversity{DistinctEpisodes: i}, up.Diversity())
 		}
 		add(&up, i)

@@ -9,8 +9,7 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-// DefaultCacheBytes is the first value of [Index.CacheBytes].
-const DefaultCacheBytes = 256 << 20
+const defaultCacheBytes = 256 << 20
 
 // markSteps is the least distance between two marks. It trades their memory
 // against the steps that are decoded in vain.
@@ -21,7 +20,7 @@ const markSteps = 128
 // episode's place differs from its [Episode.Index] only after a gap, or in a
 // shard that was opened alone. It holds no file open.
 type Index struct {
-	// CacheBytes bounds the decompressed blocks that are kept. The latest always is.
+	// CacheBytes bounds the decompressed blocks that are kept, at first to 256 MiB. The latest always is.
 	CacheBytes int
 
 	header  Header
@@ -76,7 +75,7 @@ func OpenIndex(dir string) (x *Index, damage []error, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	x = &Index{CacheBytes: DefaultCacheBytes, header: r.Header(), summary: r.Summary()}
+	x = &Index{CacheBytes: defaultCacheBytes, header: r.Header(), summary: r.Summary()}
 	intact := map[string]bool{}
 	for _, number := range r.shards {
 		intact[r.path(number)] = true

@@ -17,7 +17,7 @@ func TestAnIndexFindsEveryEpisodeAndStepWhateverItsCache(t *testing.T) {
 	for _, e := range episodes {
 		firsts, owners = append(firsts, len(owners)), append(owners, several(len(e.Steps), func() *Episode { return e })...)
 	}
-	for _, cache := range []int{0, 100_000, DefaultCacheBytes} {
+	for _, cache := range []int{0, 100_000, defaultCacheBytes} {
 		x, damage, err := OpenIndex(dir)
 		require.NoError(t, err)
 		require.Empty(t, damage)

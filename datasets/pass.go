@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -37,7 +38,7 @@ func (p *pass) run() {
 	due := 0
 	for _, number := range p.shards {
 		if p.manifest.Finished && number >= p.manifest.Shards {
-			p.report(input.Errorf("%s is not part of this dataset, which has %d shards", p.path(number), p.manifest.Shards))
+			p.report(input.Errorf("%s is not part of this dataset, which has %s", p.path(number), decimal.Count(p.manifest.Shards, "shard")))
 			continue
 		}
 		if p.lone == "" {

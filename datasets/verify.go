@@ -15,6 +15,7 @@ import (
 	"github.com/gry/gry/datasets/internal/position"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/resume"
 )
 
 // Verify checks every checksum of a dataset, and replays every episode in the
@@ -157,7 +158,7 @@ func (r *replayer) end(e *Episode) error {
 		return fmt.Errorf("the returns are %v, not %v", r.env.Returns(), e.Returns)
 	case e.FinalSeat != r.env.Seat():
 		return errors.New("the final seat differs")
-	case !env.SameVariant(r.game, e.Rules, variantOf(r.env)):
+	case !resume.SameVariant(r.game, e.Rules, variantOf(r.env)):
 		return fmt.Errorf("the rules drawn are %q, not %s", variantOf(r.env), input.Quote(e.Rules))
 	}
 	for seat, observation := range e.FinalObservations {

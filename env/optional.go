@@ -59,26 +59,6 @@ type VariantSpeller interface {
 	VariantOptions(variant string) ([]Option, error)
 }
 
-// Twinner is a Game that hides nothing, and that networks trained under other
-// options of the observation can play.
-type Twinner interface {
-	// Twins returns the game under other observations, first that of the
-	// game named trainedOn, which may be empty or of another family.
-	Twins(trainedOn string) []Twin
-	// Within reports whether another game plays, or may draw, all the rules that this one does.
-	Within(trainedOn Identity) bool
-}
-
-// Twin is a game as another observation shows it. Its Spec differs only in
-// Planes, so it serves an agent, and is not to be recorded.
-type Twin interface {
-	Game
-	// Adopt makes dst, a state of the twin, a copy of src, a state of the game.
-	Adopt(dst, src State)
-	// Advice returns the options that give the game this observation, or "" if none do.
-	Advice() string
-}
-
 // Positioner is a Game that can start from a position written as text.
 type Positioner interface {
 	// StateAt returns the state that starts at position.

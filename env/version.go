@@ -1,7 +1,5 @@
 package env
 
-import "slices"
-
 // Versioned is a Game whose rules may have been corrected, and that still plays them as they were.
 type Versioned interface {
 	// Earlier returns the game that a stored file describes, if an earlier
@@ -22,16 +20,4 @@ func Continued(game Game, stored Identity) Game {
 		}
 	}
 	return game
-}
-
-// SameVariant reports whether two names of a [Varier]'s rules mean the same in
-// game. A stored one may be spelt as it was before a correction.
-func SameVariant(game Game, a, b string) bool {
-	speller, ok := game.(VariantSpeller)
-	if a == b || !ok {
-		return a == b
-	}
-	first, firstErr := speller.VariantOptions(a)
-	second, secondErr := speller.VariantOptions(b)
-	return firstErr == nil && secondErr == nil && slices.EqualFunc(first, second, func(x, y Option) bool { return x.Value == y.Value })
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/selfplay/internal/actor"
 )
@@ -39,7 +40,7 @@ func (cfg Config) recorded(ctx context.Context, writer *datasets.Writer, distinc
 		case e.Start != starts.At(e.Index):
 			return t, input.Errorf("cannot add to %s: its episode %d starts at another position; give the openings that began the dataset, if any", cfg.Out, e.Index)
 		case e.Opening != min(cfg.Opening, len(e.Steps)):
-			return t, input.Errorf("cannot add to %s: its episode %d has an opening of %d random steps, not %d", cfg.Out, e.Index, e.Opening, cfg.Opening)
+			return t, input.Errorf("cannot add to %s: its episode %d has an opening of %s, not %d", cfg.Out, e.Index, decimal.Count(e.Opening, "random step"), cfg.Opening)
 		}
 		distinct.Add(e.Fingerprint())
 		t = t.plus([]actor.Outcome{{Returns: e.Returns, Steps: len(e.Steps), Truncated: e.End == datasets.Truncated}})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/threads"
 	"github.com/gry/gry/selfplay/internal/actor"
@@ -140,7 +141,7 @@ func (cfg Config) check() error {
 	case len(cfg.Players) != 1 && spec.Players == 1:
 		return input.Errorf("%s has one seat, so it takes one agent, not %d", spec.Name, len(cfg.Players))
 	case len(cfg.Players) != 1 && len(cfg.Players) != spec.Players:
-		return input.Errorf("%s takes one agent, or one for each of its %d seats, not %d", spec.Name, spec.Players, len(cfg.Players))
+		return input.Errorf("%s takes one agent, or one for each of its %s, not %d", spec.Name, decimal.Count(spec.Players, "seat"), len(cfg.Players))
 	case cfg.Episodes < 1:
 		return input.Errorf("the number of episodes must be at least 1, not %d", cfg.Episodes)
 	}

@@ -14,14 +14,14 @@ import (
 
 // actorState is what a checkpoint keeps of the actors.
 type actorState struct {
-	positions []rollout.Position
+	positions []rollout.SlotState
 	pending   pending
 }
 
 // storedActors and then each storedSegment are written as gob in a zstd frame,
-// so the names of their fields, and of rollout.Position's, are a format.
+// so the names of their fields, and of rollout.SlotState's, are a format.
 type storedActors struct {
-	Positions []rollout.Position
+	Positions []rollout.SlotState
 	Iteration uint64
 	Progress  float64
 	Segments  int
@@ -123,7 +123,7 @@ func (r *run) saveActors() (err error) {
 		return err
 	}
 	r.Recorded = r.recording.episodes
-	r.Actors, err = (&actorState{r.actors.Positions(), r.pending}).encode(r.Game.Spec().Players)
+	r.Actors, err = (&actorState{r.actors.SlotStates(), r.pending}).encode(r.Game.Spec().Players)
 	return err
 }
 
@@ -135,7 +135,7 @@ func (r *run) restoreActors() error {
 	if r.timed() && len(r.opponents) > 0 {
 		// Replaying a slow opponent's moves could take all the time, and such a run need not repeat.
 		for i, p := range saved.positions {
-			saved.positions[i] = rollout.Position{Episode: p.Episode + len(saved.positions)}
+			saved.positions[i] = rollout.SlotState{Episode: p.Episode + len(saved.positions)}
 		}
 	}
 	if err := r.actors.Restore(saved.positions); err != nil {

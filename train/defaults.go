@@ -71,7 +71,7 @@ func DefaultConfig(game env.Game, algorithm string) Config {
 func (c *Config) suitHiddenSearch(spec *env.Spec) {
 	zero := &c.AlphaZero
 	c.Sharpen, c.Network.Hidden = false, []int{256, 128, 64}
-	zero.SearchWeight = float64(search.DefaultConfig(spec).ValueWeight)
+	zero.SearchWeight = float64(search.DefaultConfig(spec).SearchWeight)
 	zero.Games, zero.Horizon = 64, 16
 	if spec.Hidden == env.HiddenSimultaneous && spec.Players == 2 && spec.ZeroSum {
 		zero.Discount, zero.Lambda, zero.Epsilon, zero.Opening = 0.985, 0.5, 0.25, 4

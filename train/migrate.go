@@ -43,7 +43,7 @@ func (r *run) migrateVersion1() (actors actorState, err error) {
 	}
 	r.Iterations, r.Recorded = old.Iterations, old.Recorded
 	for _, game := range old.Games {
-		actors.positions = append(actors.positions, rollout.Position{Episode: game.Episode, Actions: game.Actions})
+		actors.positions = append(actors.positions, rollout.SlotState{Episode: game.Episode, Actions: game.Actions})
 	}
 	if old.Playing == nil {
 		return actors, nil

@@ -51,7 +51,7 @@ func (r *run) adoptNetwork() (*models.Network, error) {
 // loadNetwork reads one of the kind that the run trains.
 func (r *run) loadNetwork(path string) (*models.Network, error) {
 	if r.features == nil {
-		return catalog.LoadPolicyNetwork(path, r.Game, r.Warn)
+		return catalog.LoadNetwork(path, r.Game, r.Warn)
 	}
 	net, err := catalog.LoadEngineNetwork(path, r.Game, r.Warn)
 	if err == nil && !reflect.DeepEqual(net.Config().Inputs, r.features.NetworkConfig(nil).Inputs) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/datasets/pdn"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -22,7 +23,7 @@ func (r *run) checkSameOpenings(ctx context.Context, saved savedRun) error {
 	}
 	given, err := r.readOpenings(ctx)
 	if err == nil && !slices.Equal(given, saved.state.Openings) {
-		return input.Errorf("the run has %d openings, and cannot resume with a different set of %d; start a new run from it with --init", len(saved.state.Openings), len(given))
+		return input.Errorf("the run has %s, and cannot resume with a different set of %d; start a new run from it with --init", decimal.Count(len(saved.state.Openings), "opening"), len(given))
 	}
 	return err
 }

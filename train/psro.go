@@ -46,7 +46,7 @@ type PSROJob struct {
 type Population struct {
 	Game string `json:"game"`
 	// Responses holds each one's gain against the Nash mix from before it.
-	Responses []Exploited `json:"responses"`
+	Responses []BestResponse `json:"responses"`
 	// Mix holds the agents of the final Nash mix, heaviest first, and Agent names that mix.
 	Mix    []Weighted `json:"mix"`
 	Agent  string     `json:"agent"`
@@ -98,7 +98,7 @@ func PSRO(ctx context.Context, job PSROJob) (*Population, error) {
 	if stored, err := league.GameOf(job.Out); err == nil {
 		job.Game = resume.Game(job.Game, stored, job.Out, job.Warn)
 	}
-	g := &growth{job, newPopulation(job.Job, job.Out), &Population{Game: job.Game.Spec().Name, Responses: []Exploited{}, Out: job.Out}}
+	g := &growth{job, newPopulation(job.Job, job.Out), &Population{Game: job.Game.Spec().Name, Responses: []BestResponse{}, Out: job.Out}}
 	defer g.population.close()
 	if err := g.enterMembers(ctx); err != nil {
 		return nil, err
@@ -185,7 +185,7 @@ func (g *growth) enterMembers(ctx context.Context) error {
 func (g *growth) enterResponses(ctx context.Context) error {
 	for {
 		dir := responseDir(g.job.Out, len(g.result.Responses)+1)
-		var response Exploited
+		var response BestResponse
 		text, err := os.ReadFile(dir.Exploit())
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
@@ -239,7 +239,7 @@ func (g *growth) saveMix(names []string, weights []float64) error {
 	var members []mixfile.Member
 	for _, member := range g.result.Mix {
 		name := within(".").agent(member.Agent)
-		if at := slices.IndexFunc(g.result.Responses, func(e Exploited) bool { return e.Response == member.Agent }); at >= 0 {
+		if at := slices.IndexFunc(g.result.Responses, func(e BestResponse) bool { return e.Response == member.Agent }); at >= 0 {
 			name = g.result.Responses[at].nameIn(filepath.ToSlash(string(responseDir("", at+1))))
 		}
 		members = append(members, mixfile.Member{Name: name, Weight: member.Weight})

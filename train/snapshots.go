@@ -27,7 +27,7 @@ func (r *run) snapshot() error {
 // loadSnapshots reads those that the algorithm uses.
 func (r *run) loadSnapshots() error {
 	for _, steps := range latest(r.Snapshots, r.plan.Snapshots) {
-		net, err := catalog.LoadNetwork(r.dir.Snapshot(steps), r.Game.Spec(), r.Warn)
+		net, err := catalog.LoadNetwork(r.dir.Snapshot(steps), r.Game, r.Warn)
 		if err != nil {
 			return err
 		}

@@ -87,7 +87,7 @@ func TestPPOLearnsCheckers(t *testing.T) {
 
 // firstPolicy returns what the run's network does at the start of a game.
 func firstPolicy(t *testing.T, job train.Job) *env.Decision {
-	net, err := agentcatalog.LoadNetwork(job.Out, job.Game.Spec(), nil)
+	net, err := agentcatalog.LoadNetwork(job.Out, job.Game, nil)
 	require.NoError(t, err)
 	agent, err := agents.Network(job.Game, net, 1)
 	require.NoError(t, err)

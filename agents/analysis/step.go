@@ -8,6 +8,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
 )
@@ -18,7 +19,7 @@ import (
 // in which the step's whole move began.
 func (a *Analyzer) Step(ctx context.Context, start *env.Env, actions []env.Action, step int) (*Position, error) {
 	if step < 0 || step > len(actions) {
-		return nil, input.Errorf("there is no step %d among %d actions", step, len(actions))
+		return nil, input.Errorf("there is no step %d among %s", step, decimal.Count(len(actions), "action"))
 	}
 	e := start.Clone()
 	board, isDraughts := e.State().Clone().(*draughts.State)

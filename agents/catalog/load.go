@@ -9,6 +9,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/twin"
 	"github.com/gry/gry/models"
 )
 
@@ -27,31 +28,18 @@ func LoadCheckpoint(path string) (*models.Checkpoint, error) {
 	return checkpoint, err
 }
 
-// LoadNetwork reads the network of a run or checkpoint, which must fit a game.
+// LoadNetwork reads the policy network of a run or checkpoint, which must fit a game.
 // warn, if set, hears if it was trained on other rules.
-func LoadNetwork(path string, spec *env.Spec, warn func(message string)) (*models.Network, error) {
-	return LoadPolicyNetwork(path, specOnly{spec: spec}, warn)
-}
-
-// specOnly is a game that has no more than its Spec.
-type specOnly struct {
-	env.Game
-	spec *env.Spec
-}
-
-func (s specOnly) Spec() *env.Spec { return s.spec }
-
-// LoadPolicyNetwork is LoadNetwork that can name the options under which the game would fit.
-func LoadPolicyNetwork(path string, game env.Game, warn func(message string)) (*models.Network, error) {
+func LoadNetwork(path string, game env.Game, warn func(message string)) (*models.Network, error) {
 	checkpoint, err := LoadCheckpoint(path)
 	if err != nil {
 		return nil, err
 	}
 	meta, check := rundir.ParseMeta(checkpoint.Meta), policyCheck(checkpoint.Network.Config())
-	seen, misfit := Fit(game, meta.Game.Name, check)
-	if twin, ok := seen.(env.Twin); ok {
+	seen, misfit := twin.Fit(game, meta.Game.Name, check)
+	if other, ok := seen.(twin.Game); ok {
 		misfit = check(game.Spec())
-		if advice := twin.Advice(); advice != "" {
+		if advice := other.Advice(); advice != "" {
 			misfit = fmt.Errorf("%w; give the game %s", misfit, advice)
 		}
 	}
@@ -107,10 +95,9 @@ func checkOrigin(path string, meta rundir.Meta, game env.Game, misfit error, war
 	if misfit != nil {
 		return fmt.Errorf("%s: %w", origin, misfit)
 	}
-	twinner, isTwinner := game.(env.Twinner)
 	switch spec := game.Spec(); {
 	case warn == nil || meta.Game.Name == "":
-	case meta.Game.Name != spec.Name && (!isTwinner || !twinner.Within(meta.Game)):
+	case meta.Game.Name != spec.Name && !twin.Within(game, meta.Game):
 		warn(fmt.Sprintf("%s, and is to play %s", origin, spec.Name))
 	case meta.Game.Name == spec.Name && meta.Game.Version != spec.Version && meta.Game.Version != 0:
 		warn(fmt.Sprintf("%s under version %d of its rules, and is to play version %d", origin, meta.Game.Version, spec.Version))

@@ -9,6 +9,7 @@ import (
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/twin"
 	"github.com/gry/gry/models"
 )
 
@@ -89,15 +90,15 @@ func (n *networkRequest) network() (env.Agent, error) {
 // fit chooses how the network sees the game.
 func (n *networkRequest) fit(meta rundir.Meta, check func(*env.Spec) error) (misfit error) {
 	n.trainedOn = meta.Game.Name
-	n.seen, misfit = Fit(n.Game, n.trainedOn, check)
+	n.seen, misfit = twin.Fit(n.Game, n.trainedOn, check)
 	return checkOrigin(n.path, meta, n.Game, misfit, n.Warn)
 }
 
 // play makes the agent of an evaluator, whose trained discount is 0 if it is unknown.
 func (n *networkRequest) play(evaluator models.Evaluator, trained float64) (env.Agent, error) {
 	agent, err := n.playSeen(evaluator, trained)
-	if twin, ok := n.seen.(env.Twin); ok && err == nil {
-		agent = newThroughTwin(twin, agent, n.trainedOn)
+	if seen, ok := n.seen.(twin.Game); ok && err == nil {
+		agent = newThroughTwin(seen, agent, n.trainedOn)
 	}
 	return agent, err
 }

@@ -5,26 +5,12 @@ import (
 	"sync"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/twin"
 )
-
-// Fit returns game if check accepts its spec, and otherwise the first of its
-// twins that check accepts; see [env.Twinner]. If there is none, the error is
-// that of the game itself. trainedOn names a network's own game, if it is known.
-func Fit(game env.Game, trainedOn string, check func(*env.Spec) error) (env.Game, error) {
-	misfit := check(game.Spec())
-	if twinner, ok := game.(env.Twinner); ok && misfit != nil {
-		for _, twin := range twinner.Twins(trainedOn) {
-			if check(twin.Spec()) == nil {
-				return twin, nil
-			}
-		}
-	}
-	return game, misfit
-}
 
 // throughTwin shows each decision to an agent as the game's twin observes it.
 type throughTwin struct {
-	twin      env.Twin
+	twin      twin.Game
 	agent     env.Agent
 	trainedOn string
 	views     sync.Pool // of *[]view
@@ -41,8 +27,8 @@ func (v *view) swap(d *env.Decision) {
 	v.observation, d.Observation = d.Observation, v.observation
 }
 
-func newThroughTwin(twin env.Twin, agent env.Agent, trainedOn string) *throughTwin {
-	t := &throughTwin{twin: twin, agent: agent, trainedOn: trainedOn}
+func newThroughTwin(seen twin.Game, agent env.Agent, trainedOn string) *throughTwin {
+	t := &throughTwin{twin: seen, agent: agent, trainedOn: trainedOn}
 	t.views.New = func() any { return new([]view) }
 	return t
 }

@@ -36,9 +36,9 @@ type Config struct {
 	Considered int
 	// Noise scales the Gumbel noise: 1 samples the improved policy, 0 draws nothing.
 	Noise float32
-	// PriorWeight scales the logits, and ValueWeight (c_scale) the values, in the improved policy.
-	// With hidden information, ValueWeight is the inverse of the values' temperature.
-	PriorWeight, ValueWeight float32
+	// PriorWeight scales the logits, and SearchWeight (c_scale) the values, in the improved policy.
+	// With hidden information, SearchWeight is the inverse of the values' temperature.
+	PriorWeight, SearchWeight float32
 	// Exploration is PUCT's constant c.
 	Exploration float32
 	// Discount is the discount factor γ of one step.
@@ -50,15 +50,15 @@ type Config struct {
 
 // DefaultConfig returns the settings for an evaluator's best play.
 func DefaultConfig(spec *env.Spec) Config {
-	c := Config{Considered: 16, PriorWeight: 1, ValueWeight: 0.1, Exploration: 0.6, Discount: 1}
+	c := Config{Considered: 16, PriorWeight: 1, SearchWeight: 0.1, Exploration: 0.6, Discount: 1}
 	if netio.IsBoardGame(spec) {
 		c.Discount = 0.99 // so that a won game gets finished
 	}
 	switch methodOf(spec) {
 	case byMatrix:
-		c.ValueWeight, c.Discount = 100, 0.99
+		c.SearchWeight, c.Discount = 100, 0.99
 	case bySampling:
-		c.ValueWeight = 20
+		c.SearchWeight = 20
 	}
 	return c
 }
@@ -73,7 +73,7 @@ func (c Config) check(game env.Game) error {
 	case !(c.Discount >= 0 && c.Discount <= 1):
 		return input.Errorf("a search's discount must be from 0 to 1, not %g", c.Discount)
 	}
-	for _, weight := range []float32{c.Noise, c.PriorWeight, c.ValueWeight, c.Exploration} {
+	for _, weight := range []float32{c.Noise, c.PriorWeight, c.SearchWeight, c.Exploration} {
 		if !(weight >= 0 && weight <= maxWeight) {
 			return input.Errorf("a search's noise, weights and exploration must be from 0 to %g, not %g", maxWeight, weight)
 		}

@@ -134,9 +134,9 @@ func (s *Searcher) nextCandidate(t *Tree, elapsed float32) (e int32, ok bool) {
 
 // improve sets the improved policy's logits to
 //
-//	PriorWeight·log P(a) + ValueWeight·(c_visit + max N)·Q(a) / (max Q − min Q)
+//	PriorWeight·log P(a) + SearchWeight·(c_visit + max N)·Q(a) / (max Q − min Q)
 //
-// With hidden information the second term is ValueWeight·Q(a), a step of mirror descent.
+// With hidden information the second term is SearchWeight·Q(a), a step of mirror descent.
 // An unvisited action's Q is the prior's mean of the visited ones, mixed with the root's initial value.
 func (s *Searcher) improve(t *Tree) {
 	h, edges := &t.halving, t.edgesOf(0)
@@ -151,9 +151,9 @@ func (s *Searcher) improve(t *Tree) {
 		}
 	}
 	unvisited := (t.InitialValues[t.nodes[0].turn] + visits*mean/priors) / (1 + visits)
-	weight := s.config.ValueWeight * (visitOffset + maxVisits) / max(high-low, minValueRange)
+	weight := s.config.SearchWeight * (visitOffset + maxVisits) / max(high-low, minValueRange)
 	if s.method == bySampling {
-		weight = s.config.ValueWeight
+		weight = s.config.SearchWeight
 	}
 	h.improved = h.improved[:0]
 	for i := range edges {

@@ -140,7 +140,7 @@ func (s *Searcher) concludeRounds(t *Tree) {
 		logits = append(logits, float64(s.config.PriorWeight)*math.Log(float64(max(e.prior, minRoundPrior))))
 	}
 	t.InitialValues, t.Values = t.appendMeans(t.InitialValues[:0], 0), t.appendMeans(t.Values[:0], firstRound)
-	weight := float64(s.config.ValueWeight)
+	weight := float64(s.config.SearchWeight)
 	if s.config.Playouts && !at.solved {
 		// After a few random games an action's worst payoff is mostly noise, and its mean says more.
 		const perGame, maxMeanWeight, meanPerGame = 0.5, 40, 6

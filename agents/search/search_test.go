@@ -225,7 +225,7 @@ func TestWithNoiseTheActionIsDrawnFromTheImprovedPolicy(t *testing.T) {
 	for i := range trees {
 		trees[i] = search.NewTree(game.NewState(), uint64(i))
 	}
-	searcher := newSearcher(t, game, func(c *search.Config) { c.Noise, c.ValueWeight = 1, 0.03 })
+	searcher := newSearcher(t, game, func(c *search.Config) { c.Noise, c.SearchWeight = 1, 0.03 })
 	require.NoError(t, searcher.Search(t.Context(), zeros(game), sims(3), trees...))
 	for _, tree := range trees {
 		shares[tree.Action] += 1 / float32(len(trees))

@@ -82,9 +82,6 @@ type Counts struct {
 	Longest int64 `json:"longest"`
 }
 
-// Positions is the sum of the wins, draws and losses.
-func (c *Counts) Positions() int64 { return c.Wins + c.Draws + c.Losses }
-
 func (c *Counts) count(e entry) {
 	switch e.result {
 	case Win:

@@ -62,7 +62,7 @@ func (f *analyzeFlags) run(ctx context.Context, args []string) error {
 		return input.Errorf("--out needs the name of a new file")
 	}
 	bar := f.newProgress()
-	f.Progress = bar.counter("moves")
+	f.Progress = bar.counter("move")
 	analyze := f.ofGame
 	if recorded {
 		analyze = f.ofDataset

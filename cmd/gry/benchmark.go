@@ -31,7 +31,7 @@ func (f *poolFlags) add(c *cobra.Command) {
 
 func (f *poolFlags) settings(a *app, c *cobra.Command, bar *progress) benchmark.Settings {
 	s := f.Settings
-	s.Opening, s.Progress, s.Warn = ifGiven(c, "opening", &f.opening), bar.counter("games"), a.warn
+	s.Opening, s.Progress, s.Warn = ifGiven(c, "opening", &f.opening), bar.counter("game"), a.warn
 	return s
 }
 

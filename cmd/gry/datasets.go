@@ -40,5 +40,5 @@ func withSalvageAdvice(dir string, err error) error {
 		return err
 	}
 	intact := reader.Summary()
-	return fmt.Errorf("%w\nintact shards: %s, with %s episodes; gry export --skip-damaged exports them", err, grouped(intact.Shards), grouped(intact.Episodes))
+	return fmt.Errorf("%w\nintact shards: %s, with %s; gry export --skip-damaged exports them", err, grouped(intact.Shards), counted(intact.Episodes, "episode"))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -90,7 +91,7 @@ func (a *app) perftCommand() *cobra.Command {
 			}
 			seconds := time.Since(start).Seconds()
 			return a.print(perftResult{depth, nodes, seconds}, func(w io.Writer) {
-				fmt.Fprintf(w, "%d nodes at depth %d, in %.2f s\n", nodes, depth, seconds)
+				fmt.Fprintf(w, "%d %s at depth %d, in %.2f s\n", nodes, decimal.Plural(nodes, "node"), depth, seconds)
 			})
 		})
 	c.Flags().IntVar(&depth, "depth", 0, "whole moves to count ahead")

@@ -25,8 +25,8 @@ func (a *app) importCommand() *cobra.Command {
 				return err
 			}
 			return a.print(report, func(w io.Writer) {
-				fmt.Fprintf(w, "Imported %s episodes, %s steps; skipped %s.\nGame: %s\nWritten to: %s\n",
-					grouped(report.Episodes), grouped(report.Steps), grouped(report.Skipped), report.Game, plain(out))
+				fmt.Fprintf(w, "Imported %s, %s; skipped %s.\nGame: %s\nWritten to: %s\n",
+					counted(report.Episodes, "episode"), counted(report.Steps, "step"), grouped(report.Skipped), report.Game, plain(out))
 			})
 		})
 	c.Flags().StringVar(&out, "out", "", "a new or empty folder, or that of an unfinished import of the same files")

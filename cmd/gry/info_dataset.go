@@ -76,7 +76,7 @@ func (d *datasetInfo) write(w io.Writer) {
 		writeStanding(w, plain(standing.Agent), standing)
 	}
 	if more := len(d.ByAgent) - maxAgentsShown; more > 0 {
-		fmt.Fprintf(w, "and %s more agents\n", grouped(more))
+		fmt.Fprintf(w, "and %s\n", counted(more, "more agent"))
 	}
 }
 

@@ -27,14 +27,14 @@ func (a *app) labelCommand() *cobra.Command {
 				return err
 			}
 			bar := a.newProgress()
-			cfg.Labeller, cfg.Progress = players[0], bar.counter("episodes")
+			cfg.Labeller, cfg.Progress = players[0], bar.counter("episode")
 			result, err := recorded.Label(ctx, cfg, a.warn)
 			bar.close()
 			if result.Episodes == 0 {
 				return err
 			}
 			if result.Labelled < result.Steps {
-				a.warn(fmt.Sprintf("%s does not cover %s of the %s steps, which have no label", agent, grouped(result.Steps-result.Labelled), grouped(result.Steps)))
+				a.warn(fmt.Sprintf("%s does not cover %s of the %s, which have no label", agent, grouped(result.Steps-result.Labelled), counted(result.Steps, "step")))
 			}
 			return errors.Join(err, a.print(result, func(w io.Writer) { writeLabelling(w, result) }))
 		})

@@ -113,8 +113,8 @@ func (l *leagueRun) play(ctx context.Context, game env.Game, bar *progress) (*le
 	if err != nil {
 		return nil, err
 	}
-	cfg.Workers, cfg.Warn, cfg.Progress = l.flags.Workers, l.warn, bar.counter("games")
-	cfg.EndgameProgress = bar.counter("endgames")
+	cfg.Workers, cfg.Warn, cfg.Progress = l.flags.Workers, l.warn, bar.counter("game")
+	cfg.EndgameProgress = bar.counter("endgame")
 	l.opener.Timed = cfg.Timed()
 	if cfg.Players, err = task.OpenPlayers(ctx, l.opener, l.agents); err != nil {
 		return nil, err

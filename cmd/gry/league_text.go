@@ -33,7 +33,7 @@ func writeLeague(w io.Writer, r *league.Result) {
 		fmt.Fprintln(w, plainLines(note))
 	}
 	if r.Report != "" {
-		fmt.Fprintf(w, "Played %s of the league's %s games just now. Its report is %s.\n", grouped(r.Played), grouped(r.Games), plain(r.Report))
+		fmt.Fprintf(w, "Played %s of the league's %s just now. Its report is %s.\n", grouped(r.Played), counted(r.Games, "game"), plain(r.Report))
 	}
 	if r.Dataset != "" {
 		fmt.Fprintf(w, "The games are recorded in %s.\n", plain(r.Dataset))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 	"github.com/gry/gry/selfplay/openings"
@@ -31,6 +32,9 @@ func (a *app) openingsCommand() *cobra.Command {
 	var agent, out string
 	c := a.gameCommand("openings", "Make a set of balanced draughts openings", "  gry openings russian --count 500 --out russian.fen",
 		func(ctx context.Context, game env.Game) error {
+			if _, ok := game.(*draughts.Game); !ok { // before the judge, which may have its own complaint
+				return input.Errorf("openings need a game of draughts, and %s is none", game.Spec().Name)
+			}
 			if err := prepareNewFile(out); err != nil {
 				return err
 			}
@@ -39,7 +43,7 @@ func (a *app) openingsCommand() *cobra.Command {
 				return err
 			}
 			start, bar := time.Now(), a.newProgress()
-			cfg.Game, cfg.Judge, cfg.Progress = game, judges[0], bar.counter("openings")
+			cfg.Game, cfg.Judge, cfg.Progress = game, judges[0], bar.counter("opening")
 			set, err := openings.Generate(ctx, cfg)
 			bar.close()
 			if err != nil {

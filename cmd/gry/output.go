@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 	"unicode/utf16"
 
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -93,8 +94,5 @@ func grouped[T int | int64 | uint64](n T) string {
 
 // counted writes a count with its noun, whose plural ends in s.
 func counted[T int | int64 | uint64](n T, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
+	return grouped(n) + " " + decimal.Plural(n, noun)
 }

@@ -81,7 +81,7 @@ func (f playFlags) names(spec *env.Spec) ([]string, error) {
 	case count == others:
 		return slices.Insert(slices.Clone(f.agents), f.seat, session.Human), nil
 	}
-	return nil, input.Errorf("%s has %d seats: give one --agent, one for each of the others, or one for every seat; not %d", spec.Name, spec.Players, len(f.agents))
+	return nil, input.Errorf("%s has %s: give one --agent, one for each of the others, or one for every seat; not %d", spec.Name, counted(spec.Players, "seat"), len(f.agents))
 }
 
 func (a *app) newSession(ctx context.Context, game env.Game, f playFlags) (*session.Session, error) {

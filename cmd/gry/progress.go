@@ -64,10 +64,10 @@ func (p *progress) update(done float64, format string, args ...any) {
 	_ = p.bar.Set(min(int(done*barSteps), barSteps-1))
 }
 
-// counter returns a callback that shows how many of some unit are done.
-func (p *progress) counter(unit string) func(done, total int) {
+// counter returns a callback that shows how many are done, of what a singular noun names.
+func (p *progress) counter(noun string) func(done, total int) {
 	return func(done, total int) {
-		p.update(float64(done)/float64(total), "%s of %s %s", grouped(done), grouped(total), unit)
+		p.update(float64(done)/float64(total), "%s of %s", grouped(done), counted(total, noun))
 	}
 }
 

@@ -26,7 +26,7 @@ func (a *app) psroCommand() *cobra.Command {
 				return err
 			}
 			bar := a.newProgress()
-			job.Stage, job.Progress, job.Playing = a.note, bar.training, bar.counter("games")
+			job.Stage, job.Progress, job.Playing = a.note, bar.training, bar.counter("game")
 			result, err := train.PSRO(ctx, job)
 			bar.close()
 			if errors.Is(err, context.Canceled) && league.Exists(f.out) {

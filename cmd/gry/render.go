@@ -18,6 +18,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/env/picture"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/safefile"
 )
@@ -86,7 +87,7 @@ func (a *app) render(ctx context.Context, source string, f renderFlags) error {
 	r := rendered{game.Spec().Name, format, f.size, f.step - f.from + 1, f.step, f.out}
 	switch {
 	case f.step < 0 || f.step > steps:
-		return input.Errorf("episode %d has %d steps, so --step cannot be %d", episode.Index, steps, f.step)
+		return input.Errorf("episode %d has %s, so --step cannot be %d", episode.Index, decimal.Count(steps, "step"), f.step)
 	case f.from < 0 || f.from > f.step:
 		return input.Errorf("--from must be from 0 to %d, not %d", f.step, f.from)
 	case r.Frames > maxGIFFrames:
@@ -95,14 +96,14 @@ func (a *app) render(ctx context.Context, source string, f renderFlags) error {
 		return input.Errorf("%s has seats 0 to %d, not %d", r.Game, game.Spec().Players-1, f.seat)
 	}
 	bar := a.newProgress()
-	err = safefile.WriteNew(f.out, func(w io.Writer) error { return f.write(ctx, w, format, game, episode, bar.counter("frames")) })
+	err = safefile.WriteNew(f.out, func(w io.Writer) error { return f.write(ctx, w, format, game, episode, bar.counter("frame")) })
 	bar.close()
 	if err != nil {
 		return err
 	}
 	return a.print(r, func(w io.Writer) {
 		if r.Frames > 1 {
-			fmt.Fprintf(w, "Drew %s frames of %s to %s.\n", grouped(r.Frames), plain(r.Game), plain(r.Out))
+			fmt.Fprintf(w, "Drew %s of %s to %s.\n", counted(r.Frames, "frame"), plain(r.Game), plain(r.Out))
 		} else {
 			fmt.Fprintf(w, "Drew %s to %s.\n", plain(r.Game), plain(r.Out))
 		}

@@ -47,7 +47,7 @@ func (a *app) selfplayCommand() *cobra.Command {
 				a.warn("--workers does nothing here: the coordinator plays no games, and each gry worker has its own")
 			}
 			bar := a.newProgress()
-			result, err := task.Record(ctx, cfg, ifGiven(c, "episodes", &episodes), bar.counter("episodes"))
+			result, err := task.Record(ctx, cfg, ifGiven(c, "episodes", &episodes), bar.counter("episode"))
 			bar.close()
 			if result.Episodes == 0 {
 				return err

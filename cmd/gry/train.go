@@ -153,7 +153,7 @@ func (a *app) trainAsAsked(ctx context.Context, f *trainFlags, args []string) (e
 		writeTraining(w, result, game.Spec().Players)
 		shown.write(w)
 		if f.coordinator.cluster != nil {
-			fmt.Fprintf(w, "\nThe workers' weights were at most %s gradient steps old.\n", grouped(result.WeightsAge))
+			fmt.Fprintf(w, "\nThe workers' weights were at most %s old.\n", counted(result.WeightsAge, "gradient step"))
 		}
 	}))
 }

@@ -61,13 +61,13 @@ type searchOverrides = json.RawMessage
 
 func overridden(config search.Config, overrides searchOverrides) (search.Config, error) {
 	given := struct {
-		Considered  *int     `json:"considered"`
-		Noise       *float32 `json:"noise"`
-		PriorWeight *float32 `json:"prior_weight"`
-		ValueWeight *float32 `json:"search_weight"`
-		Exploration *float32 `json:"exploration"`
-		Discount    *float32 `json:"discount"`
-	}{&config.Considered, &config.Noise, &config.PriorWeight, &config.ValueWeight, &config.Exploration, &config.Discount}
+		Considered   *int     `json:"considered"`
+		Noise        *float32 `json:"noise"`
+		PriorWeight  *float32 `json:"prior_weight"`
+		SearchWeight *float32 `json:"search_weight"`
+		Exploration  *float32 `json:"exploration"`
+		Discount     *float32 `json:"discount"`
+	}{&config.Considered, &config.Noise, &config.PriorWeight, &config.SearchWeight, &config.Exploration, &config.Discount}
 	err := decode(overrides, &given)
 	return config, err
 }

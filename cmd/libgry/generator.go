@@ -56,7 +56,7 @@ func openGenerator(r generatorRequest) (any, error) {
 	usual := train.DefaultConfig(game, "alphazero").AlphaZero
 	config := search.DefaultConfig(game.Spec())
 	config.Considered, config.Noise, config.Discount = usual.Considered, 1, float32(usual.Discount)
-	config.PriorWeight, config.ValueWeight = float32(usual.PriorWeight), float32(usual.SearchWeight)
+	config.PriorWeight, config.SearchWeight = float32(usual.PriorWeight), float32(usual.SearchWeight)
 	if config, err = overridden(config, r.Config); err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func (g *generator) collect(struct{}) (any, error) {
 		}
 		g.examples.Reset()
 		for i := range g.rollout.Segments {
-			g.examples.AddSearchedIn(g.spec, &g.rollout.Segments[i], g.decay)
+			g.examples.AddSearched(g.spec, &g.rollout.Segments[i], g.decay)
 		}
 		summary := batchSummary{g.simulations.Load(), e.rows.Load(), []int{}, []float64{}}
 		for _, episode := range g.rollout.Episodes {

@@ -17,6 +17,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/resume"
 	"github.com/gry/gry/internal/safefile"
 )
 
@@ -87,7 +88,7 @@ func (x *exporter) appendGame(dst []byte, e *datasets.Episode, labeller *dataset
 	}
 	environment.Reset(e.Seed)
 	start := environment.State().(*draughts.State)
-	if !env.SameVariant(x.rules.Game, start.Variant(), e.Rules) {
+	if !resume.SameVariant(x.rules.Game, start.Variant(), e.Rules) {
 		return nil, errors.New("its rules are not those of its seed")
 	}
 	moves, partial, err := writeMoves(start.Clone().(*draughts.State), e)

@@ -14,6 +14,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/resume"
 )
 
 // partialSeparator joins the actions of a move that an episode's end broke off.
@@ -141,7 +142,7 @@ func (r *replayer) begin(g *syntax.Game, later *disambiguator) (err error) {
 	} else if len(g.Moves) > 0 && g.Moves[0].Number > 1 {
 		r.doubt(g.Moves[0].Line, fmt.Sprintf("it begins at move %d with no FEN, and is played from the start", g.Moves[0].Number))
 	}
-	if drawn, tagged := r.state().Variant(), g.Tag(syntax.GryRules); !env.SameVariant(r.rules.Game, drawn, tagged) {
+	if drawn, tagged := r.state().Variant(), g.Tag(syntax.GryRules); !resume.SameVariant(r.rules.Game, drawn, tagged) {
 		return input.Errorf("its %s tag has %s, which its game and seed do not draw", syntax.GryRules, input.Quote(tagged))
 	}
 	return nil

@@ -37,7 +37,7 @@ func TestItLearnsAndResumesExactly(t *testing.T) {
 		metrics, err := os.ReadFile(filepath.Join(out, "metrics.jsonl"))
 		require.NoError(t, err)
 		assert.Contains(t, string(metrics), `"advantage"`)
-		net, err := agentcatalog.LoadNetwork(out, game.Spec(), nil)
+		net, err := agentcatalog.LoadNetwork(out, game, nil)
 		require.NoError(t, err)
 		digests = append(digests, net.Digest())
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gry/gry/env/troniki"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/resume"
 )
 
 // Families returns every family of games.
@@ -41,15 +42,7 @@ func Rebuild(id env.Identity) (env.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if versioned, ok := game.(env.Versioned); ok && game.Spec().Version != id.Version {
-		if earlier := versioned.Earlier(id); earlier != nil {
-			return earlier, nil
-		}
-	}
-	if version := game.Spec().Version; version != id.Version {
-		return nil, input.Errorf("%s was stored under version %d of its rules, but this program has version %d", id.Name, id.Version, version)
-	}
-	return game, nil
+	return resume.Stored(game, id)
 }
 
 func open(name string, files map[string]string) (env.Game, error) {

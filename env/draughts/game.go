@@ -6,6 +6,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/rules"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 )
@@ -164,7 +165,7 @@ func (g *Game) Options() []env.Option {
 
 // Describe returns the rules in force, in plain sentences.
 func (g *Game) Describe() []string {
-	truncation := fmt.Sprintf("An episode is truncated after %d steps.", g.spec.MaxSteps)
+	truncation := fmt.Sprintf("An episode is truncated after %s.", decimal.Count(g.spec.MaxSteps, "step"))
 	if g.sampler == nil {
 		return append(g.engine.Describe(), truncation)
 	}

@@ -7,24 +7,34 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/rules"
+	"github.com/gry/gry/internal/twin"
 )
 
-// twin is a game with another layout of the observation.
-type twin struct {
+func init() {
+	// By a method, so that a game that embeds one has twins too.
+	twin.Adapt(func(g interface{ twins() twinSource }) twin.Source { return g.twins() })
+}
+
+type twinSource struct{ *Game }
+
+func (g *Game) twins() twinSource { return twinSource{g} }
+
+// twinGame is a game with another layout of the observation.
+type twinGame struct {
 	*Game
 	advice string
 }
 
-func (t twin) Advice() string { return t.advice }
+func (t twinGame) Advice() string { return t.advice }
 
-func (t twin) Adopt(dst, src env.State) {
+func (t twinGame) Adopt(dst, src env.State) {
 	dst.CopyFrom(src)
 	dst.(*State).game = t.Game
 }
 
-// Twins is part of env.Twinner. A twin has the planes of the named game, or
-// the plain ones with or without those of observe_rules and observe_threats.
-func (g *Game) Twins(trainedOn string) (twins []env.Twin) {
+// Twins have the planes of the named game, or the
+// plain ones with or without those of observe_rules and observe_threats.
+func (g twinSource) Twins(trainedOn string) (twins []twin.Game) {
 	if other, err := rules.Parse(trainedOn); err == nil {
 		twins = append(twins, g.twin(other.Effective()))
 	}
@@ -37,8 +47,8 @@ func (g *Game) Twins(trainedOn string) (twins []env.Twin) {
 }
 
 // twin returns g, observed as a game of the rules r would be on g's board.
-func (g *Game) twin(r rules.Rules) twin {
-	t := twin{Game: new(*g)}
+func (g *Game) twin(r rules.Rules) twinGame {
+	t := twinGame{Game: new(*g)}
 	t.layout = newLayout(&engine{Rules: r, Geometry: g.engine.Geometry, keepsDirection: r.DirectionMatters()})
 	t.layout.features, t.spec.Planes, t.start = g.layout.features, t.layout.planes, new(State)
 	t.Adopt(t.start, g.start)
@@ -59,8 +69,7 @@ func (g *Game) twin(r rules.Rules) twin {
 	return t
 }
 
-// Within is part of env.Twinner.
-func (g *Game) Within(trainedOn env.Identity) bool {
+func (g twinSource) Within(trainedOn env.Identity) bool {
 	files := map[string]string{}
 	maps.Copy(files, g.spec.Files)
 	maps.Copy(files, trainedOn.Files)

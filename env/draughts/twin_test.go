@@ -23,7 +23,7 @@ func planesOf(spec *env.Spec, state env.State, seat int) map[string]string {
 func TestTwinShowsItsPlanesOfTheFullObservation(t *testing.T) {
 	const pool = "warcaby:rules=random,capture=huff,max_steps=60"
 	game, full, random := open(t, pool), open(t, pool+",observe_threats=true"), seed.Rand(2, 0)
-	twins := game.Twins("warcaby:removal=rejump")
+	twins := game.twins().Twins("warcaby:removal=rejump")
 	require.Equal(t, open(t, "warcaby:removal=rejump").Spec().Planes, twins[0].Spec().Planes)
 	played, reference := env.New(game), env.New(full)
 	for episode := range uint64(8) {
@@ -50,12 +50,12 @@ func TestTwinAdvisesTheOptionsThatGiveItsPlanes(t *testing.T) {
 		{"warcaby:rules=random", "checkers"}:                       "",
 		{"checkers:capture=huff", "checkers:observe_threats=true"}: "",
 	} {
-		assert.Equal(t, want, open(t, pair[0]).Twins(pair[1])[0].Advice(), pair)
+		assert.Equal(t, want, open(t, pair[0]).twins().Twins(pair[1])[0].Advice(), pair)
 	}
 }
 
 func TestGameIsWithinThePoolThatDrawsIt(t *testing.T) {
-	within := func(name string, pool *Game) bool { return open(t, name).Within(pool.Spec().Identity) }
+	within := func(name string, pool *Game) bool { return open(t, name).twins().Within(pool.Spec().Identity) }
 	list, options := openPool(t, weightedPool, ""), openPool(t, optionsPool, "")
 	train, test, random := open(t, "warcaby:rules=random,split=train"), open(t, "warcaby:rules=random,split=test"), seed.Rand(6, 0)
 	for _, pool := range []*Game{list, options, train} {
@@ -73,7 +73,7 @@ func TestGameIsWithinThePoolThatDrawsIt(t *testing.T) {
 	assert.False(t, within("checkers", open(t, "russian")))
 
 	assert.True(t, within("warcaby:rules=random,split=train,observe_threats=true", train))
-	assert.False(t, test.Within(train.Spec().Identity))
-	assert.True(t, openPool(t, `rules = ["checkers", "italian"]`, "").Within(list.Spec().Identity))
+	assert.False(t, test.twins().Within(train.Spec().Identity))
+	assert.True(t, openPool(t, `rules = ["checkers", "italian"]`, "").twins().Within(list.Spec().Identity))
 	assert.False(t, within("warcaby:rules=presets-8x8", list))
 }

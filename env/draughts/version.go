@@ -3,20 +3,21 @@ package draughts
 import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts/internal/rules"
-	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/resume"
 )
 
 // Rebuild builds the game that a stored file describes, under the version of
 // the rules that it was stored with. It reads no file.
 func Rebuild(id env.Identity) (*Game, error) {
 	game, err := NewConfined(id.Name, id.Files)
-	if err != nil || game.spec.Version == id.Version {
-		return game, err
+	if err != nil {
+		return nil, err
 	}
-	if earlier, ok := game.Earlier(id).(*Game); ok {
-		return earlier, nil
+	stored, err := resume.Stored(game, id)
+	if err != nil {
+		return nil, err
 	}
-	return nil, input.Errorf("%s was stored under version %d of its rules, but this program has version %d", id.Name, id.Version, game.spec.Version)
+	return stored.(*Game), nil
 }
 
 // Earlier is part of env.Versioned.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/resume"
 )
 
 func version1(t *testing.T, name string) *Game {
@@ -81,7 +82,7 @@ func TestStoredWorkContinuesUnderItsOwnVersion(t *testing.T) {
 		assert.Equal(t, c.current, old.CurrentName())
 		assert.Equal(t, c.stored, open(t, c.current).OriginalName())
 		assert.Equal(t, old.Options(), open(t, c.current).Options())
-		assert.True(t, open(t, c.current).Within(old.Spec().Identity))
+		assert.True(t, open(t, c.current).twins().Within(old.Spec().Identity))
 		for _, typed := range []string{c.stored, c.current} {
 			assert.Equal(t, old.Spec(), env.Continued(open(t, typed), old.Spec().Identity).Spec(), typed)
 		}
@@ -100,8 +101,8 @@ func TestDrawnRulesAreNamedAsTheyWouldBeTyped(t *testing.T) {
 		open(t, "warcaby:rules=house-1-train"): old, version1(t, "warcaby:rules=presets-8x8"): old, open(t, "warcaby:rules=presets-8x8"): corrected,
 	} {
 		assert.Equal(t, want, game.Members()[5].Name)
-		assert.True(t, env.SameVariant(game, want, "italian"), "as the game's own version spelt it")
-		assert.False(t, env.SameVariant(game, want, "italian:repetition=5"))
+		assert.True(t, resume.SameVariant(game, want, "italian"), "as the game's own version spelt it")
+		assert.False(t, resume.SameVariant(game, want, "italian:repetition=5"))
 	}
 }
 

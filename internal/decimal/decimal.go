@@ -1,4 +1,5 @@
-// Package decimal formats as fmt does, except that a number that rounds to zero has no minus sign.
+// Package decimal writes numbers: as fmt does, except that one that rounds to zero
+// has no minus sign, and counts with their nouns.
 package decimal
 
 import (
@@ -44,3 +45,14 @@ func (n number[F]) Format(state fmt.State, verb rune) {
 	}
 	fmt.Fprint(state, text)
 }
+
+// Plural returns a noun, whose plural ends in s, as it follows the count n.
+func Plural[T int | int64 | uint64](n T, noun string) string {
+	if n == 1 {
+		return noun
+	}
+	return noun + "s"
+}
+
+// Count writes n and its [Plural].
+func Count(n int, noun string) string { return fmt.Sprint(n, " ", Plural(n, noun)) }

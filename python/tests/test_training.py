@@ -116,7 +116,7 @@ def test_analyze(tmp_path):
 def test_a_policy_is_exploited_and_joins_a_population(tmp_path):
     game, config = "troniki:max_steps=200", {"network": SMALL["network"], "ppo": SMALL["ppo"]}
     found = gry.exploit(game, uniform, steps=500, games=40, config=config)
-    assert has_keys(found, gry.Exploited) and found["games"] == 40
+    assert has_keys(found, gry.BestResponse) and found["games"] == 40
     assert found["low"] < found["gain"] < found["high"]
 
     league, mine = tmp_path / "league", {"mine": uniform}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/selfplay/league"
 )
 
 // DefaultGames is a benchmark's games for each rule set and baseline.
@@ -62,9 +63,9 @@ type Score struct {
 	Baseline string `json:"baseline"`
 	Record
 	// Score counts a win as 1 and a draw as ½.
-	Score Estimate `json:"score"`
+	Score league.Estimate `json:"score"`
 	// Gap, for a tier, is the score of the tier "train" less this one's. It is nil without that tier.
-	Gap *Estimate `json:"gap,omitempty"`
+	Gap *league.Estimate `json:"gap,omitempty"`
 }
 
 // Run plays the agent against each baseline under each rule set, from both seats of each opening.

@@ -1,6 +1,10 @@
 package benchmark
 
-import "context"
+import (
+	"context"
+
+	"github.com/gry/gry/selfplay/league"
+)
 
 // A survey's defaults: its agent, and the games of each rule set.
 const (
@@ -30,11 +34,11 @@ type SurveyResult struct {
 type Balance struct {
 	Group
 	Record
-	DrawRate Estimate `json:"draw_rate"`
+	DrawRate league.Estimate `json:"draw_rate"`
 	// FirstMoveAdvantage is the share of games that the starting side wins, less the share that it loses.
-	FirstMoveAdvantage Estimate `json:"first_move_advantage"`
+	FirstMoveAdvantage league.Estimate `json:"first_move_advantage"`
 	// Length is in steps: each jump of a capture is one.
-	Length Estimate `json:"length"`
+	Length league.Estimate `json:"length"`
 }
 
 // Survey has the agent play itself under each rule set.
@@ -65,7 +69,7 @@ func balances(groups []group) []Balance {
 		score := t.score.share()
 		all = append(all, Balance{
 			Group: g.Group, Record: t.Record, DrawRate: t.draws.share(), Length: t.length.steps(t.maxSteps),
-			FirstMoveAdvantage: Estimate{Value: 2*score.Value - 1, Low: 2*score.Low - 1, High: 2*score.High - 1},
+			FirstMoveAdvantage: league.Estimate{Value: 2*score.Value - 1, Low: 2*score.Low - 1, High: 2*score.High - 1},
 		})
 	}
 	return all

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gry/gry/internal/decimal"
+	"github.com/gry/gry/selfplay/league"
 )
 
 // Table is a part of a result, as people read it.
@@ -47,7 +48,7 @@ func (t *Table) text(cells ...string) {
 	t.Rows[last] = append(t.Rows[last], cells...)
 }
 
-func (t *Table) figure(e Estimate, s scale) {
+func (t *Table) figure(e league.Estimate, s scale) {
 	at := func(x float64) float64 { return 100 * min(max((x-s.low)/(s.high-s.low), 0), 1) }
 	last := len(t.Rows) - 1
 	t.bars[[2]int{last, len(t.Rows[last])}] = bar{at(e.Value), at(e.Low), at(e.High) - at(e.Low), at(s.neutral)}

@@ -9,9 +9,6 @@ import (
 	"github.com/gry/gry/selfplay/league"
 )
 
-// Estimate is a figure with its 95% interval.
-type Estimate = league.Estimate
-
 // Record counts games, for the agent or, in a survey, for the side that starts.
 // Wins, Draws, Losses and Truncated sum to Games.
 type Record struct {
@@ -97,27 +94,27 @@ func (r *Record) addRound(round []actor.Outcome) [3]float64 {
 // share estimates a mean from 0 to 1. Over several rule sets it has Student's
 // interval of their means, but at least that of all their rounds, which keeps
 // a width where they all score alike.
-func (m measure) share() Estimate {
-	e := Estimate(m.rounds.Score())
+func (m measure) share() league.Estimate {
+	e := league.Estimate(m.rounds.Score())
 	if m.ruleSets.Count() > 1 {
 		between := m.ruleSets.Mean(0)
-		e = Estimate{Value: between.Value, Low: max(0, min(e.Low, between.Low)), High: min(1, max(e.High, between.High))}
+		e = league.Estimate{Value: between.Value, Low: max(0, min(e.Low, between.Low)), High: min(1, max(e.High, between.High))}
 	}
 	return e
 }
 
 // steps estimates a mean length.
-func (m measure) steps(maxSteps int) Estimate {
+func (m measure) steps(maxSteps int) league.Estimate {
 	sample := m.rounds
 	if m.ruleSets.Count() > 1 {
 		sample = m.ruleSets
 	}
 	e := sample.Mean(float64(maxSteps))
-	return Estimate{Value: e.Value, Low: max(0, e.Low), High: min(float64(maxSteps), e.High)}
+	return league.Estimate{Value: e.Value, Low: max(0, e.Low), High: min(float64(maxSteps), e.High)}
 }
 
 // difference estimates a − b for independent samples, from their own intervals (Newcombe's method).
-func difference(a, b Estimate) Estimate {
+func difference(a, b league.Estimate) league.Estimate {
 	d := a.Value - b.Value
-	return Estimate{Value: d, Low: d - math.Hypot(a.Value-a.Low, b.High-b.Value), High: d + math.Hypot(a.High-a.Value, b.Value-b.Low)}
+	return league.Estimate{Value: d, Low: d - math.Hypot(a.Value-a.Low, b.High-b.Value), High: d + math.Hypot(a.High-a.Value, b.Value-b.Low)}
 }

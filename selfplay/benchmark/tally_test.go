@@ -10,6 +10,7 @@ import (
 
 	"github.com/gry/gry/internal/seed"
 	"github.com/gry/gry/selfplay/internal/actor"
+	"github.com/gry/gry/selfplay/league"
 )
 
 // simulated plays rule sets whose chances of a win are uniform within mean ± spread, with a fifth of the games drawn.
@@ -50,7 +51,7 @@ func TestIntervalsCoverAsTheyClaim(t *testing.T) {
 		"a survey of one ruleset": {"", 1, 100, 0.55, 0},
 	} {
 		random, covered := seed.Rand(1, 0), map[string]int{}
-		count := func(figure string, e Estimate, truth float64) {
+		count := func(figure string, e league.Estimate, truth float64) {
 			if e.Low <= truth && truth <= e.High {
 				covered[figure]++
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 )
 
@@ -62,10 +63,10 @@ func (a *Adjudication) describe() string {
 	}
 	win, draw := "no wins", "no draws"
 	if a.WinMoves > 0 {
-		win = fmt.Sprintf("wins at %g for %d moves", a.WinScore, a.WinMoves)
+		win = fmt.Sprintf("wins at %g for %s", a.WinScore, decimal.Count(a.WinMoves, "move"))
 	}
 	if a.DrawMoves > 0 {
-		draw = fmt.Sprintf("draws within ±%g for %d moves from move %d", a.DrawScore, a.DrawMoves, a.DrawAfter)
+		draw = fmt.Sprintf("draws within ±%g for %s from move %d", a.DrawScore, decimal.Count(a.DrawMoves, "move"), a.DrawAfter)
 	}
 	return win + " and " + draw
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/internal/matchjob"
@@ -94,6 +95,6 @@ func (t *tournament) withTime(jobs iter.Seq[matchjob.Job]) iter.Seq[matchjob.Job
 
 func (t *tournament) warnOfCrowding() {
 	if cores := runtime.GOMAXPROCS(0); t.folder.Timed && t.Cluster == nil && t.Workers > cores {
-		t.warn(fmt.Sprintf("%d workers share %d cores, so timed agents get less done in their time, and may overrun it", t.Workers, cores))
+		t.warn(fmt.Sprintf("%d workers share %s, so timed agents get less done in their time, and may overrun it", t.Workers, decimal.Count(cores, "core")))
 	}
 }

@@ -14,9 +14,9 @@ import (
 func (r *Result) Notes() (notes []string) {
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
 	if r.MissingGames > 0 && r.SPRT != nil {
-		note("The test is unfinished: up to %d games are missing. Run it again to go on.", r.MissingGames)
+		note("The test is unfinished: it may take up to %s. Run it again to go on.", decimal.Count(r.MissingGames, "more game"))
 	} else if r.MissingGames > 0 {
-		note("The league is unfinished: %d of its %d games are missing. Run it again to play them, naming any agent that sits out.", r.MissingGames, r.Games+r.MissingGames)
+		note("The league is unfinished: it lacks %d of its %s. Run it again to go on, naming any agent that sits out.", r.MissingGames, decimal.Count(r.Games+r.MissingGames, "game"))
 	}
 	if r.SPRT != nil {
 		notes = append(notes, r.SPRT.sentence())
@@ -119,5 +119,5 @@ func (v *Verdict) sentence() string {
 	case "elo0":
 		finding = fmt.Sprintf("accepts elo0: %s does not lead %s by %g %s, with an error rate of at most %g", v.A, v.B, v.Elo1, unit, v.Beta)
 	}
-	return decimal.Sprintf("After %d games the SPRT %s (LLR %.2f, bounds %.2f and %.2f).", v.Games, finding, v.LLR, v.Lower, v.Upper)
+	return decimal.Sprintf("After %s the SPRT %s (LLR %.2f, bounds %.2f and %.2f).", decimal.Count(v.Games, "game"), finding, v.LLR, v.Lower, v.Upper)
 }

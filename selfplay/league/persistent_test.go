@@ -277,7 +277,7 @@ func TestAnUnfinishedLeagueSaysHowManyGamesAreMissing(t *testing.T) {
 	result, err := league.Load(dir)
 	require.NoError(t, err)
 	assert.Equal(t, 900-result.Games, result.MissingGames)
-	assert.Contains(t, result.Notes()[0], fmt.Sprintf("unfinished: %d of its 900 games are missing", result.MissingGames))
+	assert.Contains(t, result.Notes()[0], fmt.Sprintf("unfinished: it lacks %d of its 900 games", result.MissingGames))
 	for name, want := range map[string]string{"report.html": "Games yet to be played: 870.", "result.json": `"missing_games": 870`} {
 		left, err := os.ReadFile(filepath.Join(dir, name))
 		require.NoError(t, err)

@@ -150,7 +150,7 @@ func TestTimeIsForAWholeMoveWithoutSetup(t *testing.T) {
 		Agent: "a", Moves: 2, SecondsPerMove: 0.03, TimeControl: "1+0", WholeMoves: 1, SecondsPerWholeMove: 0.06, MaxSeconds: 0.06,
 		Fallbacks: 1, MeanDepth: 7, NodesPerSecond: 10_000,
 	}, timings["a"])
-	assert.Contains(t, strings.Join(result.Notes(), "\n"), "a did not finish 1 of its 1 moves in time, and had scripted choose them")
+	assert.Contains(t, strings.Join(result.Notes(), "\n"), "a did not finish 1 of its 1 move in time, and had scripted choose them")
 	assert.NotNil(t, ended[0])
 	assert.Equal(t, ended[0], ended[1])
 }

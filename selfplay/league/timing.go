@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/selfplay/internal/actor"
 	"github.com/gry/gry/selfplay/league/internal/store"
 )
@@ -75,8 +76,8 @@ func (r *Result) TimingTable() [][]string {
 func (r *Result) timingNotes() (notes []string) {
 	for _, t := range r.Timings {
 		if t.Overruns > 0 {
-			notes = append(notes, fmt.Sprintf("%s overran its time, %s, in %d of its %d moves; its longest took %s.",
-				t.Agent, t.TimeControl, t.Overruns, t.WholeMoves, brief(t.MaxSeconds)))
+			notes = append(notes, fmt.Sprintf("%s overran its time, %s, in %d of its %s; its longest took %s.",
+				t.Agent, t.TimeControl, t.Overruns, decimal.Count(t.WholeMoves, "move"), brief(t.MaxSeconds)))
 		}
 		// The margin can hide every overrun of a short move time.
 		if t.moveTime > 0 && t.SecondsPerWholeMove > 1.1*t.moveTime {
@@ -84,8 +85,8 @@ func (r *Result) timingNotes() (notes []string) {
 				t.Agent, brief(t.SecondsPerWholeMove), t.TimeControl))
 		}
 		if t.Fallbacks > 0 {
-			notes = append(notes, fmt.Sprintf("%s did not finish %d of its %d moves in time, and had scripted choose them, so its results are not its agent's alone.",
-				t.Agent, t.Fallbacks, t.WholeMoves))
+			notes = append(notes, fmt.Sprintf("%s did not finish %d of its %s in time, and had scripted choose them, so its results are not its agent's alone.",
+				t.Agent, t.Fallbacks, decimal.Count(t.WholeMoves, "move")))
 		}
 	}
 	if r.TimeMargin > 0 {

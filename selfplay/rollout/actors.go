@@ -44,7 +44,7 @@ func New(game env.Game, config Config, options Options) (*Actors, error) {
 	options.Workers = threads.Count(options.Workers)
 	a := &Actors{setup: &setup{config, options, game, game.Spec()}}
 	for i := range config.Games {
-		a.slots = append(a.slots, &slot{setup: a.setup, number: i, due: &Position{Episode: i}})
+		a.slots = append(a.slots, &slot{setup: a.setup, number: i, due: &SlotState{Episode: i}})
 	}
 	// A game that is always over at its start is refused now.
 	probe := &slot{setup: a.setup}

@@ -34,7 +34,7 @@ type remotePlan struct {
 type remoteJob struct {
 	Iteration uint64
 	First     int
-	Positions []Position
+	Positions []SlotState
 }
 
 // answer is the learner's, with the action that was played.
@@ -73,7 +73,7 @@ func (a *Actors) collectOnCluster(ctx context.Context, job Job, c *lineup) error
 	for group := range slices.Chunk(a.slots, size) {
 		sent := remoteJob{Iteration: job.Iteration, First: group[0].number}
 		for _, s := range group {
-			sent.Positions = append(sent.Positions, s.position(false))
+			sent.Positions = append(sent.Positions, s.state(false))
 		}
 		jobs = append(jobs, sent)
 	}

@@ -167,7 +167,7 @@ func TestRolloutsDependOnNeitherThreadsNorARestore(t *testing.T) {
 	} {
 		config.Games, config.Horizon, config.Record = 70, 3, true
 		unbroken := newActors(t, game, config, 1)
-		positions := unbroken.Positions()
+		positions := unbroken.SlotStates()
 		for iteration := uint64(1); iteration < 9; iteration++ {
 			restored := newActors(t, game, config, int(iteration)*5)
 			require.NoError(t, restored.Restore(positions))
@@ -175,7 +175,7 @@ func TestRolloutsDependOnNeitherThreadsNorARestore(t *testing.T) {
 			require.Equal(t, stepsOf(want), stepsOf(got), name)
 			require.Equal(t, want.Segments[69].Inputs, got.Segments[69].Inputs, name)
 			require.Equal(t, want.Episodes, got.Episodes, name)
-			positions = restored.Positions()
+			positions = restored.SlotStates()
 		}
 	}
 }
@@ -185,9 +185,9 @@ func TestARestoredEpisodeKeepsItsOpponentsUnderOtherWeights(t *testing.T) {
 	config := rollout.Config{Games: 1, Horizon: 1, Opponents: slices.Repeat(against(counter), 3), OpponentShare: 1}
 	resumed := func(opponents ...int) ([]int, error) {
 		actors := newActors(t, game, config, 1)
-		require.NoError(t, actors.Restore([]rollout.Position{{Opponents: opponents}}))
+		require.NoError(t, actors.Restore([]rollout.SlotState{{Opponents: opponents}}))
 		err := actors.Collect(t.Context(), rollout.Job{Evaluator: network(t, game, 1), OpponentWeights: []float64{1, 0, 0}}, new(rollout.Rollout))
-		return actors.Positions()[0].Opponents, err
+		return actors.SlotStates()[0].Opponents, err
 	}
 	for _, c := range [][2][]int{{nil, {0, 0}}, {{2, 1}, {2, 1}}} {
 		got, err := resumed(c[0]...)
@@ -250,7 +250,7 @@ func TestACancelledRolloutKeepsItsStepsAndItsGamesGoOn(t *testing.T) {
 	assert.Positive(t, played.Len())
 	assert.False(t, slices.ContainsFunc(stepsOf(&played), func(s rollout.Step) bool { return !s.Last && s.Next == rollout.Values{} }))
 
-	require.NoError(t, actors.Restore(actors.Positions()))
+	require.NoError(t, actors.Restore(actors.SlotStates()))
 	assert.Equal(t, 400, collect(t, actors, game, 2).Len())
 }
 

@@ -28,7 +28,7 @@ type slot struct {
 	*setup
 	number int
 	// due, if set, is the position that the slot has yet to replay to.
-	due      *Position
+	due      *SlotState
 	seatRand [env.MaxPlayers]*rand.Rand // the environment's own streams
 	skipped  int
 

@@ -7,7 +7,7 @@ import (
 	"github.com/gry/gry/selfplay/rollout"
 )
 
-// AddSearched adds the steps of a segment that a search played, with nothing hidden. The policy's target is
+// AddSearched adds the steps of a segment that a search played. The policy's target is
 // the search's policy π, and each seat's value target is a trace over the searches' values v:
 //
 //	G = v + γ·λ·c·(G′ − u′)      c = π(a) / max π
@@ -15,17 +15,9 @@ import (
 // where u′ is the next state's value as its search began, and decay is γ·λ. The
 // search has already averaged over chance and left the exploring actions out, so
 // neither adds noise, and an episode that is truncated or still going needs no care.
-func (x *Examples) AddSearched(segment *rollout.Segment, players int, decay float32) {
-	x.addSearched(segment, players, decay, false)
-}
-
-// AddSearchedIn is AddSearched for any game. With hidden information a search
-// looks as far as its seat's next turn, so G′ and u′ are that turn's.
-func (x *Examples) AddSearchedIn(spec *env.Spec, segment *rollout.Segment, decay float32) {
-	x.addSearched(segment, spec.Players, decay, spec.Hidden != env.HiddenNothing)
-}
-
-func (x *Examples) addSearched(segment *rollout.Segment, players int, decay float32, bySeat bool) {
+// With hidden information a search looks as far as its seat's next turn, so G′ and u′ are that turn's.
+func (x *Examples) AddSearched(spec *env.Spec, segment *rollout.Segment, decay float32) {
+	players, bySeat := spec.Players, spec.Hidden != env.HiddenNothing
 	var target rollout.Values
 	var tdErrors [env.MaxPlayers]rollout.Values
 	first, steps := len(x.Values), segment.Steps

@@ -29,12 +29,12 @@ func TestValueTargetsTakeLaterTDErrorsBySeatAndStopAtAnEpisodesEnd(t *testing.T)
 		})
 	}
 	var rows learn.Examples
-	rows.AddSearched(&segment, 2, 0.5)
+	rows.AddSearched(&env.Spec{Players: 2}, &segment, 0.5)
 	// Each row starts with the value of the seat that acts.
 	assert.InDeltaSlice(t, []float32{0.25, -0.25, 0.4, -0.4, -1, 1, -0.4, 0.4}, rows.Values, 1e-6)
 
 	// With hidden information only a seat's own later steps count.
 	rows.Reset()
-	rows.AddSearchedIn(&env.Spec{Players: 2, Hidden: env.HiddenMore}, &segment, 0.5)
+	rows.AddSearched(&env.Spec{Players: 2, Hidden: env.HiddenMore}, &segment, 0.5)
 	assert.InDeltaSlice(t, []float32{0.15, -0.15, 0.2, -0.2, -1, 1, -0.4, 0.4}, rows.Values, 1e-6)
 }

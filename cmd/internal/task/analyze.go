@@ -13,6 +13,7 @@ import (
 	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/draughts"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
 )
@@ -64,7 +65,7 @@ func (a Analysis) Position(ctx context.Context, fen *string) (*Analyzed, error) 
 // Step analyses a step of a recorded episode.
 func (a Analysis) Step(ctx context.Context, e *datasets.Episode, step int) (*Analyzed, error) {
 	if step < 0 || step >= len(e.Steps) {
-		return nil, input.Errorf("episode %d has %d steps, counted from 0, so there is no step %d", e.Index, len(e.Steps), step)
+		return nil, input.Errorf("episode %d has %s, counted from 0, so there is no step %d", e.Index, decimal.Count(len(e.Steps), "step"), step)
 	}
 	return a.step(ctx, e, step)
 }

@@ -13,7 +13,7 @@ from gry._errors import Error, IllegalActionError, InputError, ResetNeededError
 from gry._evaluators import Evaluator, SearchAgent, SearchConfig
 from gry._game import Game, Plane, Symmetry, episode_seed, games, info, register_presets, rule_options
 from gry._multiseat import AECEnv, ParallelEnv
-from gry._responses import Exploited, Population, exploit, psro
+from gry._responses import BestResponse, Population, exploit, psro
 from gry._runs import SPRT, Adjudication, Exploitation, Recording, exploitability, league, selfplay
 from gry._search import SearchResult, TrainingBatch, search, selfplay_batches
 from gry._state import State, States
@@ -27,6 +27,7 @@ __all__ = [
     "Agent",
     "Analysis",
     "AnalyzedMove",
+    "BestResponse",
     "Comparison",
     "Dataset",
     "Env",
@@ -34,7 +35,6 @@ __all__ = [
     "Error",
     "Evaluator",
     "Exploitation",
-    "Exploited",
     "Game",
     "IllegalActionError",
     "InputError",

@@ -15,7 +15,7 @@ class _KeptResponse(TypedDict, total=False):
     out: str
 
 
-class Exploited(_KeptResponse):
+class BestResponse(_KeptResponse):
     """What a learned response gains, with its 95% interval: a lower bound on exploitability."""
 
     game: str
@@ -36,7 +36,7 @@ class Population(TypedDict):
     """A grown league. mix holds each agent and its Nash weight, and agent names that mix."""
 
     game: str
-    responses: list[Exploited]
+    responses: list[BestResponse]
     mix: list[dict[str, Any]]
     agent: str
     out: str
@@ -57,7 +57,7 @@ def exploit(
     seed: int | None = None,
     workers: int | None = None,
     progress: Callable[[TrainingProgress], object] | None = None,
-) -> Exploited:
+) -> BestResponse:
     """Trains a best response to the agent and measures its gain on fresh games, as `gry exploit` does.
 
     The gain is a lower bound on the agent's exploitability: a better response may gain more.
@@ -70,7 +70,7 @@ def exploit(
     """
     options = training_options(seconds, config, seed, {"out": out, "init": init})
     options["settings"] |= {"steps": steps, "resume": resume, "workers": workers}
-    result: Exploited = run_job("exploit", game, [agent], progress, games=games, **options)
+    result: BestResponse = run_job("exploit", game, [agent], progress, games=games, **options)
     return result
 
 

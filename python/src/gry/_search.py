@@ -16,7 +16,7 @@ from gry._library import REQUEST, Arrays, Handle, check_seed, library
 from gry._state import State, States
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SearchResult:
     """What gry.search found, with a row for each state. Values are in units of the game's return_scale.
 
@@ -83,7 +83,7 @@ def search(
     return SearchResult(**arrays, **results.call("search_lists"))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class TrainingBatch:
     """Steps of self-play. Row g·horizon + t is step t of game g.
 

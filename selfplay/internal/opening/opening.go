@@ -7,6 +7,7 @@ import (
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/decimal"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/seed"
 )
@@ -66,7 +67,7 @@ func Check(game env.Game, positions []string, steps int) error {
 	}
 	if steps > 0 {
 		if length := randomLength(game, positions, min(steps, spec.MaxSteps)+1); length <= steps {
-			return input.Errorf("an opening of %d steps leaves the agents nothing to play: a random game of %s takes about %d", steps, spec.Name, length)
+			return input.Errorf("an opening of %s leaves the agents nothing to play: a random game of %s takes about %d", decimal.Count(steps, "step"), spec.Name, length)
 		}
 	}
 	return nil

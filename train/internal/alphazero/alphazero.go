@@ -55,7 +55,7 @@ func New(setup learn.Setup, cfg Config) *AlphaZero {
 func (z *AlphaZero) Plan() learn.Plan {
 	cfg, s := &z.cfg, search.DefaultConfig(z.spec)
 	s.Considered, s.Noise, s.Discount = cfg.Considered, 1, float32(cfg.Discount)
-	s.PriorWeight, s.ValueWeight = float32(cfg.PriorWeight), float32(cfg.SearchWeight)
+	s.PriorWeight, s.SearchWeight = float32(cfg.PriorWeight), float32(cfg.SearchWeight)
 	return learn.Plan{
 		Rollouts: &rollout.Config{
 			Games: cfg.Games, Horizon: cfg.Horizon, Simulations: cfg.Simulations, Search: s, Opening: cfg.Opening, Epsilon: cfg.Epsilon,
@@ -69,7 +69,7 @@ func (z *AlphaZero) Plan() learn.Plan {
 func (z *AlphaZero) Learn(ctx context.Context, it *learn.Iteration) error {
 	cfg, rows := &z.cfg, z.Add(it.Number)
 	for _, segment := range it.Rollout.Segments {
-		rows.AddSearchedIn(z.spec, &segment, float32(cfg.Discount*cfg.Lambda))
+		rows.AddSearched(z.spec, &segment, float32(cfg.Discount*cfg.Lambda))
 	}
 	updates, samplingSeed := int(math.Ceil(cfg.Reuse*float64(rows.Len())/float64(cfg.Minibatch))), it.Rand.Uint64()
 	return learn.Minibatches(it, z.batches[:], updates,

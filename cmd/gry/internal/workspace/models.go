@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
+	"github.com/gry/gry/internal/twin"
 	"github.com/gry/gry/models/onnx"
 )
 
@@ -28,7 +28,7 @@ type Model struct {
 
 // Fits reports whether the model's declared inputs and outputs fit a game.
 func (m Model) Fits(game env.Game) bool {
-	_, err := catalog.Fit(game, m.Game, m.header.Check)
+	_, err := twin.Fit(game, m.Game, m.header.Check)
 	return m.Problem == "" && err == nil
 }
 

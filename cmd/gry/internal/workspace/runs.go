@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"github.com/gry/gry/agents"
-	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/agents/engine"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/internal/twin"
 	"github.com/gry/gry/models"
 )
 
@@ -74,7 +74,7 @@ func (r Run) Fits(game env.Game) bool {
 	if features, err := engine.NewFeatures(game); err == nil && r.IsEngine() {
 		return features.CheckNetwork(r.shape) == nil
 	}
-	_, err := catalog.Fit(game, r.Game, func(spec *env.Spec) error { return agents.CheckNetwork(spec, r.shape) })
+	_, err := twin.Fit(game, r.Game, func(spec *env.Spec) error { return agents.CheckNetwork(spec, r.shape) })
 	return r.err == nil && err == nil
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gry/gry/internal/decimal"
 )
 
 // Describe returns effective rules in plain sentences.
@@ -154,7 +156,7 @@ func (r *Rules) describeEnd() []string {
 			"loses with fewer pieces than the opponent, "+pick(r.BlockedEqual, "draws", "loses")+
 				" with as many, and "+pick(r.BlockedMore, "draws", "wins")+" with more."),
 		only(r.Repetition > 0, fmt.Sprintf("The game is drawn when a position has occurred %d times with the same side to move.", r.Repetition)),
-		only(r.QuietLimit > 0, fmt.Sprintf("The game is drawn after %d moves, counting both sides', with no piece removed and no man advanced.", r.QuietLimit)),
+		only(r.QuietLimit > 0, fmt.Sprintf("The game is drawn after %s, counting both sides', with no piece removed and no man advanced.", decimal.Count(r.QuietLimit, "move"))),
 		pick(r.Endgame, "",
 			"Against a lone king, a side that has a king draws after 16 more moves each with three pieces, and after 5 with fewer.",
 			"Three or more kings against a lone king draw after 15 moves each. When both sides have kings and nothing is taken or crowned, "+

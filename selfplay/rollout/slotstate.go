@@ -10,9 +10,9 @@ import (
 	"github.com/gry/gry/internal/input"
 )
 
-// Position is a slot's episode in progress. Replaying its actions brings back
+// SlotState is a slot's episode in progress. Replaying its actions brings back
 // its chance, and its opponents' random streams and memories.
-type Position struct {
+type SlotState struct {
 	Episode int
 	Actions []env.Action
 	// Began is the iteration of the first action.
@@ -23,28 +23,28 @@ type Position struct {
 	Policies, Values [][]float32
 }
 
-// Positions returns every slot's, valid until the next Collect.
-func (a *Actors) Positions() (positions []Position) {
+// SlotStates returns every slot's, valid until the next Collect.
+func (a *Actors) SlotStates() (states []SlotState) {
 	for _, s := range a.slots {
-		positions = append(positions, s.position(s.config.Record))
+		states = append(states, s.state(s.config.Record))
 	}
-	return positions
+	return states
 }
 
-// Restore sets the games to the Positions of actors with the same game, config
+// Restore sets the games to the SlotStates of actors with the same game, config
 // and seed. The next Collect replays them.
-func (a *Actors) Restore(positions []Position) error {
-	if len(positions) != len(a.slots) {
-		return input.Errorf("there are %d games in progress, not %d", len(positions), len(a.slots))
+func (a *Actors) Restore(states []SlotState) error {
+	if len(states) != len(a.slots) {
+		return input.Errorf("there are %d games in progress, not %d", len(states), len(a.slots))
 	}
-	for i, p := range positions {
+	for i, p := range states {
 		p.Actions = slices.Clone(p.Actions)
 		a.slots[i].due = &p
 	}
 	return nil
 }
 
-func (s *slot) position(annotated bool) Position {
+func (s *slot) state(annotated bool) SlotState {
 	if s.due != nil {
 		p := *s.due
 		if !annotated {
@@ -52,7 +52,7 @@ func (s *slot) position(annotated bool) Position {
 		}
 		return p
 	}
-	p := Position{Episode: s.Episode, Actions: s.actions, Began: s.began, Opponents: s.opponents()}
+	p := SlotState{Episode: s.Episode, Actions: s.actions, Began: s.began, Opponents: s.opponents()}
 	if annotated {
 		for _, step := range s.Recorder.Steps() {
 			p.Policies, p.Values = append(p.Policies, step.Policy), append(p.Values, step.Values)
@@ -61,7 +61,7 @@ func (s *slot) position(annotated bool) Position {
 	return p
 }
 
-// resume readies the slot for a segment, and replays the position that is due.
+// resume readies the slot for a segment, and replays the state that is due.
 func (s *slot) resume(ctx context.Context, c *lineup) error {
 	s.join(c)
 	p := s.due
@@ -85,7 +85,7 @@ func (s *slot) resume(ctx context.Context, c *lineup) error {
 	return nil
 }
 
-func (s *slot) replay(ctx context.Context, c *lineup, p *Position, step int) error {
+func (s *slot) replay(ctx context.Context, c *lineup, p *SlotState, step int) error {
 	d := s.Env.Decision()
 	if s.opponentActs() {
 		d.Context = ctx
