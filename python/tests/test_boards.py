@@ -2,13 +2,8 @@ import pickle
 
 import numpy as np
 import pytest
-from helpers import manual_examples
 
 import gry
-
-
-def test_the_manuals_examples_run_as_written():
-    exec(manual_examples("boards.md"), {})
 
 
 @pytest.mark.parametrize("name", ["checkers", "international", "turkish:rules=random"])

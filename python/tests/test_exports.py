@@ -315,7 +315,7 @@ def test_the_manuals_examples_read_an_export(tools, two_sources, tmp_path, monke
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     games = two_sources.folders[0]
     tools.gry(
-        "export", games, "--format", "parquet", "--test-fraction", 0.5, "--out", tmp_path / "data/table"
+        "export", games, "--format", "parquet", "--test-fraction", 0.5, "--out", tmp_path / "data/cards-table"
     )
     tools.gry("export", games, "--format", "minari", "--out", tmp_path / "exports/cards-v0")
     names = {}
