@@ -1,7 +1,6 @@
 package main
 
 import (
-	"flag"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -15,28 +14,14 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gry/gry/cmd/gry/internal/promises"
 )
 
-var promise = flag.Bool("promise", false, "add what is newly exported to testdata/promises.txt")
-
-func TestExportedNamesAndFlagsOnlyGrow(t *testing.T) {
-	const path = "testdata/promises.txt"
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
-	present := slices.Concat(exportedNames(t), commandsAndFlags())
-	if *promise {
-		promised = slices.Compact(slices.Sorted(slices.Values(slices.Concat(promised, present))))
-		require.NoError(t, os.WriteFile(path, []byte(strings.Join(promised, "\n")+"\n"), 0o600))
-	}
-	for _, line := range promised {
-		assert.True(t, slices.Contains(present, line), "a promise is broken: %s", line)
-	}
-	for _, line := range present {
-		assert.True(t, slices.Contains(promised, line), "this is new; if users need it, run this test with -promise: %s", line)
-	}
+func TestNamesFlagsAndKeysOnlyGrow(t *testing.T) {
+	source := promises.Load(t, ".")[0]
+	promises.Check(t, exportedNames(t), commandsAndFlags(), resultKeys(t, source), configKeys(t, source), agentOptions(), gameOptions(t), exportColumns(t))
 }
 
 func commandsAndFlags() (lines []string) {

@@ -51,7 +51,11 @@ func (a *app) sweep(ctx context.Context, f *trainFlags, sweep task.Sweep, game e
 	if results == nil {
 		return failures
 	}
-	return errors.Join(failures, a.print(map[string]any{"out": f.out, "runs": results}, func(w io.Writer) {
+	shown := struct {
+		Out  string          `json:"out"`
+		Runs []*train.Result `json:"runs"`
+	}{f.out, results}
+	return errors.Join(failures, a.print(shown, func(w io.Writer) {
 		fmt.Fprintln(w, "Run\tSteps\tSeconds")
 		for _, r := range results {
 			fmt.Fprintf(w, "%s\t%s\t%.0f\n", plain(r.Out), grouped(r.Steps), r.Seconds)
