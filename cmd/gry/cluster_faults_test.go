@@ -24,8 +24,8 @@ const (
 	faultLeague               = "league checkers --agent alphabeta:depth=3 --agent scripted --agent random --games 192 --seed 7 --record --exploitability=false"
 )
 
-// scene is a recording and a league, which share three workers.
-type scene struct {
+// deployment is a recording and a league, which share three workers.
+type deployment struct {
 	t                 *testing.T
 	url, data, league string
 	recorder, rater   *process
@@ -34,8 +34,8 @@ type scene struct {
 	results           *nats.Subscription
 }
 
-func newScene(t *testing.T, url string) *scene {
-	s := &scene{t: t, url: url, data: t.TempDir(), league: t.TempDir()}
+func newDeployment(t *testing.T, url string) *deployment {
+	s := &deployment{t: t, url: url, data: t.TempDir(), league: t.TempDir()}
 	s.coordinate("")
 	s.recorder.await("Waiting for workers")
 	s.rater.await("Waiting for workers")
@@ -57,19 +57,19 @@ func newScene(t *testing.T, url string) *scene {
 	return s
 }
 
-func (s *scene) coordinate(resume string) {
+func (s *deployment) coordinate(resume string) {
 	s.recorder = startGry(s.t, faultRecording+resume, "--deadline", "1s", "--nats", s.url, "--out", s.data)
 	s.rater = startGry(s.t, faultLeague, "--deadline", "1s", "--nats", s.url, "--out", s.league)
 }
 
-func (s *scene) signal(signal os.Signal, processes ...*process) {
+func (s *deployment) signal(signal os.Signal, processes ...*process) {
 	for _, p := range processes {
 		require.NoError(s.t, p.Process.Signal(signal))
 	}
 }
 
 // underWay returns once each worker has sent a result, and neither run is over.
-func (s *scene) underWay() {
+func (s *deployment) underWay() {
 	for senders := map[string]bool{}; len(senders) < len(s.workers); {
 		msg, err := s.results.NextMsg(patience)
 		require.NoError(s.t, err)
@@ -80,7 +80,7 @@ func (s *scene) underWay() {
 	require.True(s.t, s.recorder.running() && s.rater.running(), "the runs are too short for this machine")
 }
 
-func (s *scene) streams() (names []string) {
+func (s *deployment) streams() (names []string) {
 	lister := s.js.StreamNames(s.t.Context())
 	for name := range lister.Name() {
 		names = append(names, name)
@@ -100,22 +100,22 @@ func fingerprint(t *testing.T, data, dir string, recorded, rated map[string]any)
 func TestAClusterGivesTheLocalResultsWhateverFails(t *testing.T) {
 	data, dir := t.TempDir(), t.TempDir()
 	want := fingerprint(t, data, dir, succeed(t, faultRecording, "--out", data), succeed(t, faultLeague, "--out", dir))
-	for name, play := range map[string]func(*testing.T) *scene{
-		"nothing": func(t *testing.T) *scene {
-			s := newScene(t, startNATS(t, "").url)
+	for name, play := range map[string]func(*testing.T) *deployment{
+		"nothing": func(t *testing.T) *deployment {
+			s := newDeployment(t, startNATS(t, "").url)
 			s.underWay()
 			return s
 		},
-		"a killed worker": func(t *testing.T) *scene {
-			s := newScene(t, startNATS(t, "").url)
+		"a killed worker": func(t *testing.T) *deployment {
+			s := newDeployment(t, startNATS(t, "").url)
 			s.underWay()
 			s.workers[0].kill()
 			return s
 		},
 		"a frozen worker":                 freezeWorker,
 		"killed coordinators":             killCoordinators,
-		"a server that restarts":          func(t *testing.T) *scene { return restartServer(t, false) },
-		"a server that loses its streams": func(t *testing.T) *scene { return restartServer(t, true) },
+		"a server that restarts":          func(t *testing.T) *deployment { return restartServer(t, false) },
+		"a server that loses its streams": func(t *testing.T) *deployment { return restartServer(t, true) },
 		"one of three servers":            loseLeader,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -136,8 +136,8 @@ func TestAClusterGivesTheLocalResultsWhateverFails(t *testing.T) {
 }
 
 // freezeWorker wakes a worker once others have done its jobs, and has it do the rest alone.
-func freezeWorker(t *testing.T) *scene {
-	s := newScene(t, startNATS(t, "").url)
+func freezeWorker(t *testing.T) *deployment {
+	s := newDeployment(t, startNATS(t, "").url)
 	s.underWay()
 	sleeper, doneBy := s.workers[0].await(`the worker (\S+);`), map[string]string{}
 	next := func() (late bool) {
@@ -171,8 +171,8 @@ func holdsEpisodes(dir string) bool {
 	return false
 }
 
-func killCoordinators(t *testing.T) *scene {
-	s := newScene(t, startNATS(t, "").url)
+func killCoordinators(t *testing.T) *deployment {
+	s := newDeployment(t, startNATS(t, "").url)
 	s.underWay()
 	require.Eventually(t, func() bool {
 		rated, err := league.Load(s.league)
@@ -187,9 +187,9 @@ func killCoordinators(t *testing.T) *scene {
 	return s
 }
 
-func restartServer(t *testing.T, empty bool) *scene {
+func restartServer(t *testing.T, empty bool) *deployment {
 	server := startNATS(t, "")
-	s := newScene(t, server.url)
+	s := newDeployment(t, server.url)
 	s.underWay()
 	server.kill()
 	s.recorder.await("Lost the NATS server")
@@ -201,9 +201,9 @@ func restartServer(t *testing.T, empty bool) *scene {
 }
 
 // loseLeader kills the server that leads a queue of jobs.
-func loseLeader(t *testing.T) *scene {
+func loseLeader(t *testing.T) *deployment {
 	servers, urls := startTrio(t, "")
-	s := newScene(t, urls)
+	s := newDeployment(t, urls)
 	s.underWay()
 	queue := <-s.js.ListStreams(t.Context(), jetstream.WithStreamListSubject("gry.*.jobs.*")).Info()
 	require.NotNil(t, queue)

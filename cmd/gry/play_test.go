@@ -68,6 +68,12 @@ func TestAFaceDownPlayIsToldOnlyWhenItIsTurnedUp(t *testing.T) {
 	assert.Regexp(t, `Seat 0 \(scripted\): [\d+]+; scores \d+\n  Seat 1 \(you\): 7; scores 4\. Seat \d wins the round`, after)
 }
 
+func TestTheTerminalSaysWhatHangsOnAThrow(t *testing.T) {
+	typing(t, "quit\n")
+	stdout, _, _ := gry(t, "play", "krol2:throw=odds,hit_krol2=0/0/0/0,catch=1")
+	assert.Contains(t, stdout, "the king has caught the ball and throws it from 2.5 m out. On a hit, seat 1 is knocked out.")
+}
+
 func TestServeListensOnLoopbackUntilItIsStopped(t *testing.T) {
 	server := startGry(t, "serve --listen 0", t.TempDir())
 	var told struct{ URL string }

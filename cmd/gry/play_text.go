@@ -9,11 +9,16 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/decimal"
+	"github.com/gry/gry/internal/scene"
 )
 
 func (d *dialogue) show() {
 	d.shown = d.Steps()
-	d.say("\n%s", strings.TrimRight(d.View(false).Text, "\n"))
+	v := d.View(false)
+	d.say("\n%s", strings.TrimRight(v.Text, "\n"))
+	if explainer, ok := v.Scene.(scene.Explainer); ok && v.Ending == "" {
+		d.say("%s", plain(explainer.Explain()))
+	}
 }
 
 // tell writes the new events. A face-down play waits until it is turned up.

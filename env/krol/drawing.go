@@ -14,9 +14,15 @@ import (
 // maxWideSpots is the most spots that the track has room to explain.
 const maxWideSpots = 8
 
-// Draw shows the court from above and from the side, the spots in order, and any scores.
+// Draw shows the court from above and from the side, the spots in order, any scores, and the turn in words.
 func (s *courtScene) Draw(c canvas.Canvas, stage canvas.Rect, v *scene.View) {
 	const gap = 8
+	stage, words := stage.Rows(stage.H-gap-30, gap)
+	text := s.Goal
+	if v.Turn >= 0 {
+		text = s.Turn
+	}
+	canvas.Paragraph(c, words.At(0, 8), text, canvas.Regular.Of(12, canvas.Faint), words.W, 2)
 	if len(s.Scores) > 0 {
 		columns := 1 + (len(s.Scores)-1)/4
 		var scores canvas.Rect
@@ -82,6 +88,9 @@ func (s *courtScene) places() (merged []sceneSpot) {
 			merged = append(merged, spot)
 		}
 	}
+	if s.Rebound != nil {
+		merged = append(merged, sceneSpot{Place: *s.Rebound, Seats: []int{s.King}})
+	}
 	slices.SortStableFunc(merged, func(a, b sceneSpot) int { return cmp.Compare(a.Distance, b.Distance) })
 	return merged
 }
@@ -117,7 +126,11 @@ func (s *courtScene) drawCourt(c canvas.Canvas, area canvas.Rect, places []scene
 		}
 		centers = append(centers, at)
 		canvas.Disc(c, at, 12, 1, canvas.Ivory, canvas.Wood)
-		c.Text(at, places[i].Letter, canvas.Bold.Of(14, canvas.Ink).Centered())
+		if places[i].Letter == "" {
+			canvas.Outlined(c, canvas.Crown.At(at, 0.7), 1, canvas.Gold, canvas.Wood)
+		} else {
+			c.Text(at, places[i].Letter, canvas.Bold.Of(14, canvas.Ink).Centered())
+		}
 	}
 	for i, at := range centers {
 		drawQueue(c, inner, at, places[i].Seats, v.Turn)

@@ -8,7 +8,7 @@ import (
 	"github.com/gry/gry/internal/scene"
 )
 
-func (c *court) lastLetter() string { return c.spots[len(c.spots)-1].Letter() }
+func (c *court) lastLetter() string { return c.letter(uint8(len(c.spots) - 1)) }
 
 func (s *raceState) Out(seat int) string { return s.race.Out(seat) }
 

@@ -23,16 +23,19 @@ func open(t testing.TB, name string) env.Game {
 // move in capitals, a catch, no catch, and giving up.
 var moves = map[rune][]env.Action{'h': {0, 1}, 'm': {0, 0}, 'H': {1, 1}, 'M': {1, 0}, 'c': {1}, 'n': {0}, 'g': {1}}
 
-func play(t *testing.T, name, script string) (env.State, []float64) {
-	t.Helper()
-	var all []env.Action
+func spell(script string) (all []env.Action) {
 	for _, letter := range script {
 		all = append(all, moves[letter]...)
 	}
+	return all
+}
+
+func play(t *testing.T, name, script string) (env.State, []float64) {
+	t.Helper()
 	base, options, _ := strings.Cut(name, ":")
 	game := open(t, base+":throw=odds,"+options)
 	state := game.NewState()
-	return state, playtest.Play(t, game, state, all...)
+	return state, playtest.Play(t, game, state, spell(script)...)
 }
 
 func TestRules(t *testing.T) {

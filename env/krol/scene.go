@@ -1,9 +1,8 @@
 package krol
 
 import (
-	"fmt"
-
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/internal/race"
 	"github.com/gry/gry/env/internal/throws"
 )
 
@@ -12,9 +11,14 @@ type courtScene struct {
 	Kind  string         `json:"kind"`
 	Ball  throws.Physics `json:"ball"`
 	Spots []sceneSpot    `json:"spots"`
+	Goal  string         `json:"goal"`
+	// Turn says what the next throw is for, and what hangs on it. It is empty unless a seat is to act.
+	Turn string `json:"turn"`
 	// Crown is the title of King, in rule set 2 alone.
 	Crown string `json:"crown,omitempty"`
 	King  int    `json:"king"`
+	// Rebound is where King stands while he is to throw a caught ball.
+	Rebound *throws.Place `json:"rebound,omitempty"`
 	// Target and Scores belong to rule set 3.
 	Target int     `json:"target,omitempty"`
 	Scores []int64 `json:"scores,omitempty"`
@@ -27,8 +31,18 @@ type sceneSpot struct {
 	Seats []int `json:"seats"`
 }
 
-func (c *court) emptyScene() *courtScene {
-	s := &courtScene{Kind: "court", Ball: throws.Ball}
+// narrator is a state that can put its game and its turn in words.
+type narrator interface {
+	env.State
+	goal() string
+	explain() string
+}
+
+func (c *court) emptyScene(state narrator) *courtScene {
+	s := &courtScene{Kind: "court", Ball: throws.Ball, Goal: state.goal()}
+	if state.Turn() >= 0 {
+		s.Turn = state.explain()
+	}
 	for _, spot := range c.spots {
 		s.Spots = append(s.Spots, sceneSpot{Place: c.Place(spot), Seats: []int{}})
 	}
@@ -39,10 +53,10 @@ func (s *courtScene) stand(seat int, spot uint8) {
 	s.Spots[spot].Seats = append(s.Spots[spot].Seats, seat)
 }
 
-func (c *court) movesOnTo(spot uint8) string { return "moves on to " + c.spots[spot].Letter() }
+func (s *courtScene) Explain() string { return s.Turn }
 
 func (s *raceState) Scene(int) any {
-	picture := s.game.emptyScene()
+	picture := s.game.emptyScene(s)
 	for seat := range s.game.Players {
 		if s.race.Racing().Has(seat) {
 			picture.stand(seat, s.spots[seat])
@@ -55,7 +69,7 @@ func (s *raceState) Gesture(a env.Action) any {
 	seat := s.race.Turn()
 	g, spot := s.game, s.spots[seat]
 	if int(a) == g.width {
-		return throws.Gesture{Tell: func(env.State) string { return "" }}
+		return throws.Gesture{Effect: race.GiveUpEffect, Tell: func(env.State) string { return race.GiveUpEffect }}
 	}
 	return throws.Gesture{Throw: g.Arc(g.spots[spot], a), Tell: func(state env.State) string {
 		switch after := state.(*raceState); {
@@ -69,51 +83,31 @@ func (s *raceState) Gesture(a env.Action) any {
 }
 
 func (s *ladderState) Scene(int) any {
-	picture := s.game.emptyScene()
+	picture := s.game.emptyScene(s)
 	picture.Crown, picture.King = s.game.title(), int(s.king)
 	for _, r := range s.ladder[:s.count] {
 		picture.stand(int(r.seat), r.spot)
+	}
+	if s.phase == toRebound {
+		picture.Rebound = new(s.game.Place(throws.Rebound))
 	}
 	return picture
 }
 
 func (s *ladderState) Gesture(a env.Action) any {
-	g, thrower, rank := s.game, s.ladder[s.thrower], int(s.thrower)
-	spot := g.spots[thrower.spot]
+	g, before := s.game, *s
+	gesture := throws.Gesture{
+		Throw: g.Arc(g.spots[s.ladder[s.thrower].spot], a),
+		Tell:  func(after env.State) string { return before.tell(after.(*ladderState)) },
+	}
 	if s.phase == toRebound {
-		spot = throws.Rebound
+		gesture.Throw, gesture.Purpose = g.Arc(throws.Rebound, a), "the rebound"
 	}
-	return throws.Gesture{Throw: g.Arc(spot, a), Tell: func(after env.State) string {
-		if fate := after.(*ladderState).fateOf(thrower, rank); fate != "" {
-			return fmt.Sprintf("seat %d %s", thrower.seat, fate)
-		}
-		return ""
-	}}
-}
-
-// fateOf says what has become of a player that stood at a rank of the ladder.
-func (s *ladderState) fateOf(was rung, rank int) string {
-	if s.king == was.seat {
-		return "becomes the " + s.game.title()
-	}
-	for i, r := range s.ladder[:s.count] {
-		switch letter := s.game.spots[r.spot].Letter(); {
-		case r.seat != was.seat:
-		case r.spot < was.spot:
-			return "climbs to " + letter
-		case r.spot > was.spot:
-			return "drops to " + letter
-		case i < rank:
-			return "moves up the queue"
-		default:
-			return ""
-		}
-	}
-	return "leaves the game"
+	return gesture
 }
 
 func (s *pointsState) Scene(int) any {
-	picture := s.game.emptyScene()
+	picture := s.game.emptyScene(s)
 	picture.Target = s.game.target
 	for i := range picture.Spots {
 		picture.Spots[i].Worth = spotPoints[i]
@@ -127,7 +121,7 @@ func (s *pointsState) Scene(int) any {
 
 func (s *pointsState) Gesture(a env.Action) any {
 	seat, purpose := s.race.Turn(), "for points"
-	g, spot, score := s.game, s.spots[seat], s.scores[seat]
+	g, spot, score, before := s.game, s.spots[seat], s.scores[seat], *s
 	if int(a) >= g.width {
 		purpose = "to move"
 	}
@@ -136,7 +130,7 @@ func (s *pointsState) Gesture(a env.Action) any {
 		case after.spots[seat] != spot:
 			return g.movesOnTo(after.spots[seat])
 		case after.scores[seat] != score:
-			return fmt.Sprintf("scores %d", after.scores[seat]-score)
+			return before.scoring()
 		}
 		return ""
 	}}

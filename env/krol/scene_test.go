@@ -59,3 +59,49 @@ func TestASeatThatIsOutIsToldWhy(t *testing.T) {
 		assert.Equal(t, c.want, state.(scene.Eliminator).Out(c.seat))
 	}
 }
+
+func TestATurnSaysWhatHangsOnIt(t *testing.T) {
+	for _, c := range []struct{ name, script, want string }{
+		{"król", "h", "Seat 0 throws from R. On a hit, it moves on to Ó and throws again. On a miss, the turn passes."},
+		{"kruk", "mmm", "Seat 0 throws from L. On a hit, the turn passes. On a miss, it finishes."},
+		{"k:players=1", "", "Seat 0 throws from K. On a hit, it finishes. On a miss, the turn ends, which is worth -1."},
+		{"k-kruk:players=1", "", "Seat 0 throws from K. On a hit, the turn ends, which is worth +1. On a miss, it finishes."},
+
+		{"król 2", "", "Seat 1 throws from L. On a hit, it climbs to Ó and throws again. On a miss, the king may catch the ball and score: then seat 1 is knocked out."},
+		{"król 2:players=3,catch=0", "mn", "Seat 2 throws from L. On a hit, it moves up the queue and throws again. On a miss, the turn passes."},
+		{"król 2", "hhh", "Seat 1 throws from K. On a hit, it becomes the king. On a miss, the king may catch the ball and score: then seat 1 drops to R and throws again."},
+		{"kruk 2", "", "Seat 1 throws from L. On a hit, it is safely out. On a miss, the kruk may catch the ball and score: then seat 1 climbs to Ó and throws again."},
+		{"król 2", "mc", "Seat 1 has missed, and the king has caught the ball and throws it from 2.5 m out. On a hit, seat 1 is knocked out. On a miss, the turn passes."},
+		{"król 2:players=3,after_rebound=pass", "h mc", "Seat 1 has missed, and the king has caught the ball and throws it from 2.5 m out. On a hit, seat 1 drops to L. On a miss, the turn passes."},
+		{"k-kruk 2", "mc", "Seat 1 has missed, and the kruk has caught the ball and throws it from 2.5 m out. On a hit, seat 1 becomes the kruk. On a miss, the turn passes."},
+
+		{"król 3", "", "Seat 0 throws from K. A hit for points scores 1. Straight after it, a throw may move on to R. On a miss, the turn passes."},
+		{"król 3", "hHh", "Seat 0 throws from R. A hit for points scores 4. A hit to move leads to Ó, where hits are worth 27. On a miss, the turn passes."},
+		{"król 3:target=5", "hH", "Seat 0 throws from R. A hit for points scores 4, and reaches the target. On a miss, the turn passes."},
+		{"k 3:target=1,fair=true", "h", "Seat 0 throws from K. A hit for points scores 1. On a miss, the turn passes. This is the last round."},
+	} {
+		state, _ := play(t, c.name, c.script)
+		assert.Equal(t, c.want, playtest.Explain(state))
+	}
+}
+
+func TestAThrowSaysWhatItBroughtAbout(t *testing.T) {
+	for _, c := range []struct{ name, script, last, want string }{
+		{"król", "", "h", "moves on to R"},
+		{"kkr", "", "h", "moves on to the next K"},
+		{"kruk", "mmm", "m", "finishes"},
+		{"k:players=3,finish=all", "h", "g", "takes the worst free place"},
+		{"król 2", "", "mn", "seat 1 stays on L"},
+		{"król 2", "", "mc", "the king gets the rebound"},
+		{"król 2", "h mc", "m", "seat 1 stays on Ó"},
+		{"król 2", "h mc", "h", "seat 1 drops to L"},
+		{"król 2", "mc", "h", "seat 1 is knocked out"},
+		{"król 2", "hhh", "h", "seat 1 becomes the king, and seat 0 takes over its turn on K"},
+		{"kruk 2", "", "h", "seat 1 is safely out"},
+		{"król 3", "h", "H", "moves on to R"},
+		{"król 3:target=5", "hH", "h", "scores 4, and reaches the target"},
+	} {
+		state, _ := play(t, c.name, c.script)
+		assert.Equal(t, c.want, playtest.Remark(state, spell(c.last)...))
+	}
+}

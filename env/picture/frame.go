@@ -120,7 +120,13 @@ func (f *frame) drawCaption(c canvas.Canvas, area canvas.Rect) {
 	if last.Remark != "" {
 		words += "; " + last.Remark
 	}
-	canvas.Label(c, area.Center(), words, canvas.Regular.Of(14, canvas.Ink).Centered(), area.W)
+	style := canvas.Regular.Of(14, canvas.Ink).Centered()
+	if c.Measure(words, style) <= area.W {
+		canvas.Label(c, area.Center(), words, style, area.W)
+		return
+	}
+	style.Size = 11
+	canvas.Paragraph(c, area.Center().Add(0, -8), words, style, area.W, 2)
 }
 
 func (f *frame) drawSeat(c canvas.Canvas, area canvas.Rect, seat int) {

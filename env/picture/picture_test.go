@@ -151,6 +151,18 @@ func TestAPictureTellsACaptureAndTheResult(t *testing.T) {
 	assert.Contains(t, words(t, p), "The game is drawn (agreed)")
 }
 
+func TestAPictureTellsALongRemarkWhole(t *testing.T) {
+	game := open(t, "troniki:hand=1/2/3/4/5/6")
+	state := game.NewState()
+	p := picture.New(game, state)
+	for range 2 {
+		a := state.Legal(nil)[0]
+		state.Apply(a)
+		p.Apply(a)
+	}
+	assert.Contains(t, strings.Join(words(t, p), " "), "Seat 0 played the king, and so takes the other cards; the winner gets only the king")
+}
+
 type described struct{ env.State }
 
 func (d described) Clone() env.State           { return described{d.State.Clone()} }

@@ -2,7 +2,6 @@ package skarbunek
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/internal/throws"
@@ -17,9 +16,19 @@ type mapScene struct {
 	// Fights says that the map has a monster, so that health and mana matter.
 	Fights bool `json:"fights"`
 	// Mover is the seat to act, Foe the monster that it is fighting, if any, and Turn what it is to do.
-	Mover int      `json:"mover"`
-	Foe   *fighter `json:"foe"`
-	Turn  string   `json:"turn"`
+	Mover int       `json:"mover"`
+	Foe   *sceneFoe `json:"foe"`
+	Turn  string    `json:"turn"`
+	// Stakes says what hangs on that.
+	Stakes string        `json:"stakes"`
+	Barred *barredAction `json:"barred,omitempty"`
+	Goal   string        `json:"goal"`
+}
+
+// barredAction is an action that a turn of its kind would offer, and this one does not.
+type barredAction struct {
+	Name string `json:"name"`
+	Why  string `json:"why"`
 }
 
 type sceneStop struct {
@@ -41,24 +50,36 @@ type fighter struct {
 	Furious    bool   `json:"furious,omitempty"`
 }
 
+type sceneFoe struct {
+	fighter
+	// Spell is the damage of its next spell, if it has the mana.
+	Spell uint8 `json:"spell,omitempty"`
+}
+
 type sceneHero struct {
 	fighter
 	// Passed counts the stops behind the character.
-	Passed int `json:"passed"`
+	Passed int    `json:"passed"`
+	Weapon string `json:"weapon,omitempty"`
+	// Respawn names where it would come back to life.
+	Respawn string `json:"respawn"`
 	// Status is empty while it plays.
 	Status string `json:"status,omitempty"`
 }
 
 func (s *state) Scene(int) any {
 	g := s.game
-	picture := &mapScene{Kind: "map", Ball: throws.Ball, Fights: g.hasMonsters(), Mover: s.race.Turn()}
+	picture := &mapScene{Kind: "map", Ball: throws.Ball, Fights: g.hasMonsters(), Mover: s.race.Turn(), Goal: s.goal()}
 	for i := range g.stops {
 		picture.Stops = append(picture.Stops, g.stops[i].scene())
 	}
 	for seat, hero := range s.heroes[:g.Players] {
-		shown := sceneHero{Passed: int(hero.stop), fighter: fighter{
+		shown := sceneHero{Passed: int(hero.stop), Respawn: g.respawn(hero.stop), fighter: fighter{
 			Health: hero.health, FullHealth: g.hero.Health, Mana: hero.mana, FullMana: g.hero.Mana, Damage: g.stops[hero.stop].damage,
 		}}
+		if weapon := g.weaponBefore(hero.stop); weapon != nil {
+			shown.Weapon = weapon.Name
+		}
 		if !s.race.Racing().Has(seat) {
 			shown.Status = s.race.Status(seat)
 		}
@@ -71,35 +92,24 @@ func (s *state) Scene(int) any {
 		return picture
 	}
 	picture.Turn = s.nextInWords()
+	if !s.inAir {
+		picture.Stakes, picture.Barred = s.stakes(), s.barred()
+	}
 	if _, at := s.mover(); s.phase != moving {
 		m := at.Monster
-		picture.Foe = &fighter{m.Name, s.monsterHealth, m.Health, s.monsterMana, m.Mana, m.Damage, s.monsterMana > 0 && s.furious(at)}
+		picture.Foe = &sceneFoe{fighter: fighter{Name: m.Name, Health: s.monsterHealth, FullHealth: m.Health, Mana: s.monsterMana, FullMana: m.Mana, Damage: m.Damage}}
+		if s.monsterMana > 0 {
+			picture.Foe.Furious, picture.Foe.Spell = s.furious(at), s.spell(at)
+		}
 	}
 	return picture
 }
 
-func (s *state) Out(seat int) string { return s.race.Out(seat) }
-
-func (s *state) EndRule() string {
-	return s.race.EndRule("reached the last stop, " + s.game.stops[len(s.game.stops)-1].Name)
-}
-
-var inWords = strings.NewReplacer("+", " and ", " sz ", " or ")
-
-func (s *state) nextInWords() string {
-	if s.phase == choosing {
-		return "Next: the choice of an attack."
+func (s *mapScene) Explain() string {
+	if s.Barred != nil {
+		return fmt.Sprintf("%s There is no %s (%s).", s.Stakes, s.Barred.Name, s.Barred.Why)
 	}
-	aim, task := s.purpose()
-	number := s.nextThrow().Spot
-	next := fmt.Sprintf("Next: a throw from spot %d (%s) %s.", number+1, s.game.spot(number).Letter(), aim)
-	switch {
-	case s.game.Mirror:
-		return next + " The character succeeds by a miss from spot " + inWords.Replace(task) + "."
-	case len(task) > 1:
-		return next + " It takes a hit from spot " + inWords.Replace(task) + "."
-	}
-	return next
+	return s.Stakes
 }
 
 func (at *stop) scene() sceneStop {
@@ -119,39 +129,8 @@ func (s *state) Gesture(a env.Action) any {
 	if a < s.game.width {
 		gesture.Throw = s.game.Arc(s.game.spot(s.nextThrow().Spot), a)
 		gesture.Purpose, _ = s.purpose()
+	} else {
+		gesture.Effect = s.effect(a)
 	}
 	return gesture
-}
-
-// tell says what action a has done to the character.
-func (s *state) tell(a env.Action, after *state) string {
-	seat := s.race.Turn()
-	hero, at := s.mover()
-	now, turnEnded := after.heroes[seat], after.progress == progress{}
-	arrived := now.stop > hero.stop || !after.race.Racing().Has(seat)
-	switch {
-	case a >= s.game.width+giveUp:
-		return ""
-	case arrived && at.Monster != nil:
-		return fmt.Sprintf("beats %s, and reaches %s", at.Monster.Name, at.Name)
-	case arrived:
-		return "reaches " + at.Name
-	case s.phase == moving && now.health > hero.health:
-		return fmt.Sprintf("stays, and heals %d", now.health-hero.health)
-	case s.phase == moving && turnEnded:
-		return "stays"
-	case turnEnded && now.stop == 0:
-		return "dies, and starts again from home"
-	case turnEnded:
-		return "dies, and goes back to " + s.game.stops[now.stop-1].Name
-	case s.phase == moving && after.phase != moving:
-		return "meets " + at.Monster.Name
-	case after.monsterHealth < s.monsterHealth:
-		return fmt.Sprintf("does %d damage", s.monsterHealth-after.monsterHealth)
-	case after.monsterMana < s.monsterMana:
-		return at.Monster.Name + " casts a spell"
-	case now.health < hero.health:
-		return fmt.Sprintf("takes %d damage", hero.health-now.health)
-	}
-	return ""
 }

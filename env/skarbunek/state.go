@@ -193,10 +193,14 @@ func (s *state) defend(succeeded bool) {
 
 // threat returns the damage of the monster's attack that is under way.
 func (s *state) threat(at *stop) uint8 {
-	switch {
-	case s.phase == defending:
+	if s.phase == defending {
 		return at.Monster.Damage
-	case s.furious(at):
+	}
+	return s.spell(at)
+}
+
+func (s *state) spell(at *stop) uint8 {
+	if s.furious(at) {
 		return at.Monster.Fury
 	}
 	return at.Monster.Spell

@@ -85,12 +85,12 @@ func (s *state) turnLine() string {
 	if s.phase == choosing {
 		return fmt.Sprintf("Seat %d is to choose an attack.\n", seat)
 	}
-	verb, number := "is to throw", s.nextThrow().Spot
+	verb := "is to throw"
 	if s.inAir {
 		verb = "has thrown"
 	}
 	aim, text := s.purpose()
-	return fmt.Sprintf("Seat %d %s from spot %d (%s) %s: throw %d of the task %s.\n", seat, verb, number+1, s.game.spot(number).Letter(), aim, s.throw+1, text)
+	return fmt.Sprintf("Seat %d %s from %s %s: throw %d of the task %s.\n", seat, verb, s.nextSpot(), aim, s.throw+1, text)
 }
 
 // purpose says what the task under way is for, and returns its text.

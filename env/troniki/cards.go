@@ -13,6 +13,9 @@ func card(number int) cards { return 1 << (number - 1) }
 
 func (c cards) count() int { return bits.OnesCount16(uint16(c)) }
 
+// weakest returns the highest number.
+func (c cards) weakest() int { return bits.Len16(uint16(c)) }
+
 // numbers returns the cards in ascending order.
 func (c cards) numbers() []int {
 	var numbers []int

@@ -3,7 +3,6 @@ package troniki
 import (
 	"cmp"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/gry/gry/env"
@@ -89,8 +88,7 @@ func (d *deck) score(play cards) int64 {
 // card. Plays that share no card never have one rank. If all of 16 cards were
 // a play, so would half their subsets be, so the count fits four bits.
 func (d *deck) rank(play cards) int32 {
-	weakest := bits.Len16(uint16(play))
-	return int32(d.score(play))<<8 | int32(play.count()<<4|(d.size()-weakest))
+	return int32(d.score(play))<<8 | int32(play.count()<<4|(d.size()-play.weakest()))
 }
 
 // fillHands takes each hand's actions from those of a hand with one more card.

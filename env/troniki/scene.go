@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/internal/scene"
 )
 
 // cardScene is what one viewer sees of a state, for a drawing.
@@ -61,17 +62,53 @@ func (s *state) Gesture(a env.Action) any {
 	return gesture{play.numbers(), s.game.score(play), s.game.ranks[a], *s, a}
 }
 
-// Remark gives the score and, for a round's last play, who takes the cards.
+// Remark gives the score and, for a round's last play, which turns all of them up, the verdict.
 func (g gesture) Remark(env.State) string {
-	s, text := &g.before, fmt.Sprint("scores ", g.Score)
+	text := fmt.Sprint("scores ", g.Score)
+	if verdict := g.verdict(); verdict != "" {
+		return text + ". " + verdict
+	}
+	return text
+}
+
+// verdict says who wins the round and by which rule, who takes the cards, and who is left without.
+// It is empty unless the play is the round's last.
+func (g gesture) verdict() string {
+	s, after := &g.before, g.before
 	if s.holderFrom(int(s.turn)+1) != env.Nobody {
-		return text
+		return ""
 	}
 	s.faceDown[s.turn] = int16(g.action)
 	winner, kingPlayer := s.showdown()
-	text += fmt.Sprintf(". Seat %d wins the round", winner)
+	text := fmt.Sprintf("Seat %d wins the round%s", winner, s.tieRule(winner))
 	if kingPlayer >= 0 && kingPlayer != winner {
-		text += fmt.Sprintf(", but gets only the king: seat %d takes the rest", kingPlayer)
+		text += fmt.Sprintf(". Seat %d played the king, and so takes the other cards; the winner gets only the king", kingPlayer)
+	}
+	if after.Apply(g.action); after.left != 0 {
+		text += fmt.Sprintf(". That leaves %s with no cards", scene.Seats(after.left))
 	}
 	return text
+}
+
+// tieRule names the last rule that it took to part the winner's play from the others, unless the score did.
+func (s *state) tieRule(winner int) string {
+	d, best := s.game, s.game.plays[s.faceDown[winner]]
+	var fewer, asMany uint8
+	rival := d.size() // the strongest of the weakest cards of asMany
+	for seat, hand := range s.hands[:d.players] {
+		switch play := d.plays[s.faceDown[seat]]; {
+		case hand == 0 || seat == winner || d.score(play) != d.score(best):
+		case play.count() < best.count():
+			fewer |= 1 << seat
+		default:
+			asMany, rival = asMany|1<<seat, min(rival, play.weakest())
+		}
+	}
+	switch {
+	case asMany != 0:
+		return fmt.Sprintf(": it ties with %s in score and in cards, and its weakest card has the lower number (%d against %d)", scene.Seats(asMany), best.weakest(), rival)
+	case fewer != 0:
+		return fmt.Sprintf(": it ties with %s in score, and has played more cards", scene.Seats(fewer))
+	}
+	return ""
 }

@@ -156,6 +156,7 @@ func TestNoViewChangesWithUnseenCardsOrFaceDownPlays(t *testing.T) {
 	assert.Equal(t, one.Legal(nil), other.Legal(nil))
 	for _, viewer := range []int{2, env.Spectator} {
 		assert.Equal(t, one.Render(viewer), other.Render(viewer))
+		assert.Equal(t, one.Scene(viewer), other.Scene(viewer))
 	}
 	assert.NotEqual(t, observe(one, one.game, 3), observe(other, one.game, 3))
 }

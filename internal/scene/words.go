@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Explainer is a scene that says what hangs on the next action, which the state's text leaves out.
+type Explainer interface{ Explain() string }
+
 // Seats names a set that is not empty and has seat i as bit i, as in "seats 0, 2 and 3".
 func Seats(set uint8) string {
 	var numbers []string

@@ -46,6 +46,20 @@ func Endings(t testing.TB, game env.Game) (someOut bool) {
 	return someOut
 }
 
+// Remark plays an action and its outcomes, and returns what its gesture says of them.
+func Remark(state env.State, moves ...env.Action) string {
+	gesture := state.(scene.Illustrator).Gesture(moves[0]).(scene.Remarker)
+	for _, move := range moves {
+		state.Apply(move)
+	}
+	return gesture.Remark(state)
+}
+
+// Explain returns what a spectator's scene says of the next action.
+func Explain(state env.State) string {
+	return state.(scene.Illustrator).Scene(env.Spectator).(scene.Explainer).Explain()
+}
+
 // step takes every action or outcome to be as likely as the others.
 func step(state env.State, random *rand.Rand) {
 	moves := choices(state)

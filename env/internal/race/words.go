@@ -16,6 +16,17 @@ const GiveUpEffect = "takes the worst free place"
 // Goal says in a sentence what finishing is worth.
 func (r *Race) Goal() string { return r.rules.Describe(int(r.players))[0] }
 
+// PassEffect says what Pass does.
+func (r *Race) PassEffect() string {
+	switch {
+	case r.players > 1:
+		return "the turn passes"
+	case r.rules.Mirror:
+		return "the turn ends, which is worth +1"
+	}
+	return "the turn ends, which is worth -1"
+}
+
 // Finishers returns the seats that have finished.
 func (r *Race) Finishers() Seats { return Everyone(int(r.players)) &^ r.racing &^ r.gaveUp }
 

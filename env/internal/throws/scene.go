@@ -33,8 +33,13 @@ var bearings = [layoutCount][4]float64{
 	Krol: {0, 0, 0, 0}, Krol2: {0, -70, 70, 180}, Bruk: {-50, -50, -50, -50}, Bruk2: {0, -70, 70, 180},
 }
 
-// Place returns where a spot of a layout lies.
+const reboundBearing = 30
+
+// Place returns where a spot lies. That of the rebound has no letter.
 func (s *Settings) Place(spot Spot) Place {
+	if spot == Rebound {
+		return Place{"", spot.distance(), reboundBearing, s.plainChance(spot)}
+	}
 	return Place{spot.Letter(), spot.distance(), bearings[spot.Layout()][spot.Index()], s.plainChance(spot)}
 }
 
@@ -65,6 +70,8 @@ type Gesture struct {
 	Throw *Arc `json:"throw,omitempty"`
 	// Purpose tells apart the throws that one turn offers.
 	Purpose string `json:"purpose,omitempty"`
+	// Effect says in a few words what an action that throws no ball does.
+	Effect string `json:"effect,omitempty"`
 	// Tell says what the action has brought about, given the state after its chance outcomes.
 	Tell func(after env.State) string `json:"-"`
 }

@@ -85,7 +85,7 @@ func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
 		{"krol", "40° 9,5 m/s", "throw at 40 deg and 9.5 m/s"},
 		{"krol 3:throw=aim", "41 9.4 P", "throw at 40 deg and 9.5 m/s for points"},
 		{"krol 3:hit_krol=1/1/1/1", "|move", "throw for points; scores 1|throw to move; moves on to R"},
-		{"skarbunek:hit_krol=1/1/1/1", "t|MA|", "throw; meets fox|magic attack|throw; beats fox, and reaches the first forest"},
+		{"skarbunek:hit_krol=1/1/1/1", "t|MA|", "throw; meets fox|magic attack; spends 1 mana, and has 1 left|throw; beats fox, and reaches the first forest"},
 	} {
 		session := start(t, c.game, 1, 0)
 		for line := range strings.SplitSeq(c.typed, "|") {

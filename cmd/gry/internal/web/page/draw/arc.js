@@ -50,7 +50,7 @@ export function drawArc(ball, last, aimed, animate) {
   const marker = path && svg("circle", { class: "ball", r: ball.ball_radius * scale + 1, transform: `translate(${path.at(-1)})` });
   if (marker && animate && !reducedMotion()) marker.animate({ transform: path.map(at) }, { duration: 650 });
   return svg("svg", { class: "arc", viewBox: `0 0 ${across(frame.right)} ${down(-0.25)}`, role: "img", "aria-label": "The ball's arc, from the side" },
-    svg("rect", { class: "floor", y: down(0), width: across(frame.right), height: 0.25 * scale }),
+    svg("rect", { class: "floor", x: "-100%", y: down(0), width: "300%", height: 0.25 * scale }),
     last && svg("g", { opacity: aimed ? 0.45 : 1 }, thrower(last.seat, last.arc.distance, ball), line(path, ["path", last.hit ? "hit" : "miss"]), marker),
     basket(ball),
     aimed && [thrower(aimed.seat, aimed.arc.distance, ball), line(flight(aimed.arc, ball, ball.ball_radius), "aim")]);

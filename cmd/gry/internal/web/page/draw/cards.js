@@ -36,9 +36,9 @@ function lastRound(view, faces, fresh) {
   const round = view.log.findLast(event => !event.face_down)?.round, plays = view.log.filter(event => event.round === round);
   if (plays.length === 0) return h("div", { class: "trick empty" }, "Everyone plays face down, and the highest score takes the cards.");
   const best = Math.max(...plays.map(event => event.move.gesture.rank));
-  const crowned = plays.find(({ move }) => move.gesture.rank !== best && move.gesture.cards.some(number => faces[number - 1].king));
-  return h("div", { class: ["trick", fresh && plays.at(-1) === view.log.at(-1) && "fresh"] }, h("p", { class: "caption" }, "The last round",
-    crowned && `. Seat ${crowned.seat} played the king, and so takes the other cards. The winner gets the king.`),
+  // The remark of a round's last play is its score, which stands by its cards, and then the verdict.
+  const verdict = plays.at(-1).remark.replace(/^scores \d+\. /, "");
+  return h("div", { class: ["trick", fresh && plays.at(-1) === view.log.at(-1) && "fresh"] }, h("p", { class: "caption" }, `${verdict}.`),
   plays.map(({ seat, move: { gesture } }) => h("div", { class: gesture.rank === best && "won" },
     h("p", { class: "owner" }, token(seat, view), h("strong", {}, gesture.score), gesture.rank === best && "wins"),
     h("div", { class: "hand small" }, gesture.cards.map(number => card(faces, number))))));
@@ -54,7 +54,7 @@ function ownHand(view, hand, faces, { ui, play, redraw }) {
     redraw();
   }
   const note = choice ? `It scores ${choice.gesture.score}.` : picked.length > 0 ? "Too many: two cards, and one more for each Cz." : "Pick your cards.";
-  return h("div", {}, owner(view, view.viewer, handNote(hand)),
+  return h("div", { class: "own" }, owner(view, view.viewer, handNote(hand)),
     h("div", { class: "hand" }, hand.seen.map((number, i) => card(faces, number, {
       type: "button", class: picked.includes(number) && "raised", onclick: () => toggle(number),
       "aria-pressed": String(picked.includes(number)), "data-key": mine && `card ${number}`, "data-first": mine && i === 0,

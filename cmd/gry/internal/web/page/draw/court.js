@@ -6,9 +6,9 @@ import { drawThrowing } from "./throwing.js";
 const width = 343, height = 271;
 
 export function drawCourt(view, host) {
-  const { picture, controls } = host.redraw ? drawThrowing(view, host) : {};
-  const { crown, king, spots } = view.scene;
-  const caption = crown ? [token(king, view), `${seatName(view, king)} ${seatName(view, king) === "You" ? "are" : "is"} the ${crown}.`] : "The court from above.";
+  const { picture, controls } = host.redraw ? drawThrowing(view, host, { remarks: true }) : {};
+  const { crown, king, spots, goal } = view.scene;
+  const caption = crown ? [token(king, view), `${seatName(view, king)} ${seatName(view, king) === "You" ? "are" : "is"} the ${crown}. ${goal}`] : goal;
   return h("div", { class: "stack court-scene" },
     h("div", { class: "pair" }, h("figure", {}, fromAbove(view), h("figcaption", {}, caption)), picture),
     controls,
@@ -37,7 +37,7 @@ function places(spots) {
 }
 
 function fromAbove(view) {
-  const { spots, ball, crown, king } = view.scene, all = places(spots);
+  const { spots, ball, crown, king, rebound } = view.scene, all = places(rebound ? [...spots, { ...rebound, seats: [king] }] : spots);
   const behind = Math.max(0.5, ...all.map(place => -place.y)), front = Math.max(0.8, ...all.map(place => place.y));
   const scale = Math.min((height - 56) / (behind + front), (width / 2 - 34) / Math.max(0.5, ...all.map(place => Math.abs(place.x))));
   const hoop = [width / 2, 28 + behind * scale], rim = ball.hoop_radius * scale, board = -rim - 0.1 * scale;
@@ -63,11 +63,11 @@ function spread(all, scale) {
   return placed;
 }
 
-// A queue stands beside its spot or, at the court's edge, below it.
+// A queue stands beside its spot or, at the court's edge, below it. The spot of a rebound has a crown for a letter.
 function drawPlace(view, { letter, x, y, seats }) {
   const gap = seats.length > 4 ? 17 : 22, fitsLeft = x - 36 - gap * seats.length > -width / 2;
   const [dx, dy] = Math.abs(x) > 110 && y < 60 ? [0, 1] : [x < -1 && fitsLeft ? -1 : 1, 0];
   return svg("g", { class: "spot", transform: `translate(${x} ${y})` },
-    svg("circle", { r: 12 }), svg("text", { y: 5 }, letter),
+    svg("circle", { r: 12 }), letter ? svg("text", { y: 5 }, letter) : svg("path", { class: "throne", d: crownPath, transform: "scale(.7)" }),
     seats.map((seat, i) => svgToken(seat, dx * (26 + gap * i), dy * (26 + gap * i), seat === view.turn)));
 }

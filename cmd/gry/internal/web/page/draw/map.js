@@ -1,4 +1,4 @@
-import { h, svg } from "../dom.js";
+import { h, sentence, svg } from "../dom.js";
 import { seatName, svgToken, token } from "./seats.js";
 import { drawThrowing } from "./throwing.js";
 
@@ -16,31 +16,44 @@ const sign = (kind, attributes) => svg("path", { class: ["sign", kind], d: signs
 const icon = kind => svg("svg", { class: "icon", viewBox: "-11 -11 22 22", "aria-hidden": "true" }, sign(kind));
 
 export function drawMap(view, host) {
-  const { picture, controls } = host.redraw ? drawThrowing(view, host) : {};
+  const { picture, controls } = host.redraw ? drawThrowing(view, host, { remarks: false }) : {};
   return h("div", { class: "stack map-scene" },
     picture && h("div", { class: "pair" }, party(view), picture), controls,
-    h("figure", {}, trail(view), h("figcaption", { class: "row" },
+    h("figure", {}, trail(view, innerWidth < 540 ? 3 : innerWidth < 1100 || !host.redraw ? 5 : 7), h("figcaption", { class: "row" },
       [["monster", "monster"], ["weapon", "weapon"], ["save", "save point"], ["treasure", "finish"]].map(([kind, label]) => h("span", {}, icon(kind), label)),
-      h("span", {}, "Under a stop: the spots that lead to it."))));
+      h("span", {}, `Under a stop: the spots that lead to it. ${view.scene.goal}`))));
 }
 
-const meter = (label, value, full) => full > 0 && h("tr", {}, h("th", { scope: "row" }, label),
-  h("td", {}, h("div", { class: ["bar", label], vars: { share: value / full } })), h("td", {}, `${value}/${full}`));
+const meter = (label, value, full) => full > 0 && h("div", { class: "meter" },
+  label, h("div", { class: ["bar", label], vars: { share: value / full } }), `${value}/${full}`);
 
-const vitals = who => h("table", { class: "bars" }, meter("health", who.health, who.full_health), meter("mana", who.mana, who.full_mana));
+const vitals = who => h("div", { class: "vitals" }, meter("health", who.health, who.full_health), meter("mana", who.mana, who.full_mana));
 
-// party shows a fight's two sides, or else every character.
+// news tells the last step and, if that was another seat's, the viewer's own last, which would else be gone in a moment.
+function news(view) {
+  const told = view.log.filter(event => event.remark);
+  const events = new Set([told.at(-1), told.findLast(event => event.seat === view.viewer)].filter(Boolean));
+  return events.size > 0 && h("ul", { class: "news" }, [...events].map(event => h("li", {}, token(event.seat, view),
+    h("span", {}, event.outcomes && `${event.outcomes.join(", ")}: `, h("strong", {}, event.remark)))));
+}
+
+const arms = ({ weapon, damage, spell, furious }) => [weapon, `damage ${damage}`, spell && `spell ${spell}`, furious && "furious"].filter(Boolean).join(", ");
+
+// party shows the news, and a fight's two sides or else every character.
 function party(view) {
-  const { heroes, stops, fights, foe, mover, turn } = view.scene;
-  const hero = seat => h("div", {},
-    h("p", { class: "owner" }, token(seat, view), h("span", { class: "name" }, seatName(view, seat)),
-      h("em", {}, heroes[seat].status ?? (foe ? `damage ${heroes[seat].damage}` : `heads for ${stops[heroes[seat].passed].name}`))),
-    fights && !heroes[seat].status && vitals(heroes[seat]));
-  return h("div", { class: ["card", "stack", "party", foe && "fight"] },
+  const { heroes, stops, fights, foe, mover } = view.scene, followed = view.viewer >= 0 ? view.viewer : mover;
+  function hero(seat) {
+    const who = heroes[seat], mortal = fights && !who.status;
+    return h("div", {},
+      h("p", { class: "owner" }, token(seat, view), h("span", { class: "name" }, seatName(view, seat)),
+        h("em", {}, who.status ?? (foe ? arms(who) : `heads for ${stops[who.passed].name}`))),
+      mortal && vitals(who),
+      mortal && !foe && seat === followed && h("p", { class: "note" }, `${sentence(arms(who))} If it dies, it restarts at ${who.respawn}.`));
+  }
+  return h("div", { class: ["card", "stack", "party", foe && "fight"] }, news(view),
     foe ? [hero(mover), h("div", { class: "foe" },
-      h("p", { class: "owner" }, icon("monster"), h("span", { class: "name" }, foe.name), h("em", {}, `damage ${foe.damage}${foe.furious ? ", furious" : ""}`)), vitals(foe))]
-      : heroes.map((_, seat) => hero(seat)),
-    !view.ending && h("p", { class: "note" }, turn));
+      h("p", { class: "owner" }, icon("monster"), h("span", { class: "name" }, foe.name), h("em", {}, arms(foe))), vitals(foe))]
+      : heroes.map((_, seat) => hero(seat)));
 }
 
 const cut = (text, most) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
@@ -52,15 +65,15 @@ function halves(name) {
   return at > 0 ? [name.slice(0, at), cut(name.slice(at + 1), most)] : [cut(name, most)];
 }
 
-function trail(view) {
+function trail(view, columns) {
   const { stops, heroes } = view.scene, all = [{ name: "home", home: true }, ...stops];
-  const columns = innerWidth < 600 ? 4 : 8, across = 92, down = 104, rows = Math.ceil(all.length / columns);
+  const across = 104, down = 110, rows = Math.ceil(all.length / columns);
   const at = i => {
     const row = Math.floor(i / columns), column = row % 2 ? columns - 1 - i % columns : i % columns;
     return [(column + 0.5) * across + 14, row * down + 42];
   };
   const road = all.map((_, i) => {
-    const [x, y] = at(i), bend = x + (Math.floor(i / columns) % 2 ? 74 : -74);
+    const [x, y] = at(i), bend = x + (Math.floor(i / columns) % 2 ? 82 : -82);
     return i === 0 ? `M${x} ${y}` : i % columns ? `L${x} ${y}` : `C${bend} ${y - down} ${bend} ${y} ${x} ${y}`;
   });
   const standing = i => heroes.map((_, seat) => seat).filter(seat => heroes[seat].passed + (view.scene.foe && seat === view.scene.mover ? 1 : 0) === i);
@@ -76,7 +89,7 @@ function drawStop(stop, isLast) {
   return [
     svg("title", {}, stop.details ?? stop.name), svg("circle", { r: 17 }), sign(main),
     extras.map((kind, i) => svg("g", { transform: `translate(${i ? -20 : 20} 6) scale(.62)` }, svg("circle", { r: 14 }), sign(kind))),
-    lines.map((text, i) => svg("text", { y: 31 + 12 * i }, text)),
-    stop.task && svg("text", { class: "task", y: 31 + 12 * lines.length }, cut(stop.task, 16)),
+    lines.map((text, i) => svg("text", { y: 32 + 13 * i }, text)),
+    stop.task && svg("text", { class: "task", y: 32 + 13 * lines.length }, cut(stop.task, 16)),
   ];
 }

@@ -5,8 +5,12 @@ import { token } from "./seats.js";
 const distinct = values => [...new Set(values)];
 const capital = text => text[0].toUpperCase() + text.slice(1);
 
-// drawThrowing returns the side view of the last throw, and the controls for the next action.
-export function drawThrowing(view, { ui, play, fresh }) {
+const withEffect = (name, effect) => [capital(name), effect && h("small", {}, effect)];
+
+// drawThrowing returns the side view of the last throw, and the controls for the next action with what hangs on it.
+// The side view's caption tells what the throw brought about, unless the scene does so itself.
+export function drawThrowing(view, { ui, play, fresh }, { remarks }) {
+  const { turn, stakes, barred } = view.scene;
   const event = view.log.findLast(event => event.move.gesture.throw);
   const last = event && { seat: event.seat, arc: event.move.gesture.throw, hit: event.outcomes[0] === "hit" };
   const throws = view.legal.filter(choice => choice.gesture.throw), grid = key => distinct(throws.map(choice => choice.gesture.throw[key]));
@@ -38,17 +42,20 @@ export function drawThrowing(view, { ui, play, fresh }) {
   const buttons = [
     ...distinct(throws.map(choice => choice.gesture.purpose)).map(purpose =>
       button(`Throw ${purpose ?? ""}`.trim(), () => play(throwFor(purpose).action), { class: "primary" })),
-    ...view.legal.filter(choice => !choice.gesture.throw).map(choice =>
-      button(capital(choice.name), () => play(choice.action), { class: throws.length === 0 && "primary" })),
+    ...view.legal.filter(choice => !choice.gesture.throw).map(({ name, action, gesture }) =>
+      button(withEffect(name, gesture.effect), () => play(action), { "data-key": capital(name), class: throws.length === 0 && "primary" })),
   ];
   buttons[0]?.setAttribute("data-first", "");
+  if (barred && buttons.length > 0) buttons.push(h("button", { type: "button", class: "barred", disabled: true }, withEffect(barred.name, barred.why)));
   return {
-    picture: h("figure", { class: "side-view" }, picture, h("figcaption", {}, last
-      ? [token(last.seat, view), h("span", {}, `from ${last.arc.from}: `, h("strong", { class: last.hit ? "hit" : "miss" }, event.outcomes.join(", ")), event.remark && `; ${event.remark}`)]
+    picture: h("figure", { class: ["side-view", ui.aims && "aims"] }, picture, h("figcaption", {}, last
+      ? [token(last.seat, view), h("span", {}, `from ${last.arc.from}: `, h("strong", { class: last.hit ? "hit" : "miss" }, event.outcomes.join(", ")), remarks && event.remark && `; ${event.remark}`)]
       : "No ball has been thrown yet.")),
-    controls: play && view.viewer >= 0 && !view.ending && h("div", { class: "card controls" },
+    controls: !view.ending && h("div", { class: "card controls" },
       aims && h("div", { class: "aiming" }, slider("angle", angles, angle => `${angle.toFixed(0)}°`), slider("speed", speeds, speed => `${speed.toFixed(1)} m/s`)),
-      h("div", { class: "row" }, buttons.length > 0 ? buttons : h("span", { class: "note" }, "Wait for your turn.")),
-      view.advice && h("span", { class: "note" }, `Hint: ${view.advice.chosen.name}.`)),
+      play && view.viewer >= 0 && h("div", { class: "row" },
+        buttons.length > 0 ? buttons : h("span", { class: "note" }, view.out ? "You throw no more in this game." : "Wait for your turn.")),
+      view.advice && h("span", { class: "note" }, `Hint: ${view.advice.chosen.name}.`),
+      h("p", { class: "stakes" }, turn, stakes && ` ${stakes}`)),
   };
 }
