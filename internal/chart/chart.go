@@ -42,6 +42,11 @@ var palette = []color.NRGBA{
 	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {230, 159, 0, 255}, {86, 180, 233, 255}, {51, 51, 51, 255},
 }
 
+// darkPalette stands in for it on a dark page, where its blue and black would be lost.
+var darkPalette = []color.NRGBA{
+	{64, 150, 235, 255}, {240, 120, 40, 255}, {20, 185, 140, 255}, {215, 135, 180, 255}, {235, 190, 60, 255}, {150, 215, 245, 255}, {221, 221, 221, 255},
+}
+
 // maxMarked is the most points of a line that each get a marker.
 const maxMarked = 50
 
@@ -57,6 +62,7 @@ type layout struct {
 // series is a line, or a level as a dashed line across the chart.
 type series struct {
 	Name           string
+	Tint           int // a place in the palette
 	Colour         color.NRGBA
 	Dashed, Marked bool
 	// Curve and Band, the outline of the intervals, are in percentages of the axes.
@@ -73,7 +79,8 @@ func (c Chart) layout() layout {
 		l.X.abbreviate()
 	}
 	add := func(s series) {
-		s.Colour = palette[len(l.Series)%len(palette)]
+		s.Tint = len(l.Series) % len(palette)
+		s.Colour = palette[s.Tint]
 		l.Series = append(l.Series, s)
 	}
 	for i, line := range c.Lines {

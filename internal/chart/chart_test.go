@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/plot"
 )
 
 // render draws a chart both ways, and returns its HTML.
@@ -79,4 +80,30 @@ func TestALongNameWidensThePicture(t *testing.T) {
 		return config.Width
 	}
 	assert.Greater(t, width("vs engine:nodes=1000,net=none"), width("vs scripted")+50)
+}
+
+func TestAPictureHoldsItsWholeLegendAndTitle(t *testing.T) {
+	long := strings.Repeat("runs/a very long name:depth=12,", 8) + strings.Repeat("W", 90)
+	many := Chart{Title: "many"}
+	for i := range 40 {
+		many.Lines = append(many.Lines, Line{strconv.Itoa(i) + " is a line", []Point{Exact(0, 0), Exact(1, float64(i))}})
+	}
+	for name, c := range map[string]Chart{"many": many, "long": {Title: long, Lines: []Line{{long, many.Lines[1].Points}, {"short", many.Lines[2].Points}}}} {
+		var file bytes.Buffer
+		require.NoError(t, c.WritePNG(&file))
+		picture, err := png.Decode(&file)
+		require.NoError(t, err)
+		size, inked := picture.Bounds().Size(), 0
+		for y := range size.Y {
+			for x := range size.X {
+				onMargin := min(x, y, size.X-1-x, size.Y-1-y) < 6
+				if red, _, _, _ := picture.At(x, y).RGBA(); onMargin && red != math.MaxUint16 {
+					inked++
+				}
+			}
+		}
+		assert.Zero(t, inked, "%s: something reaches the edge", name)
+	}
+	style := plot.NewLegend().TextStyle
+	assert.Equal(t, long, strings.ReplaceAll(wrap(long, style, maxNameWidth), "\n", ""))
 }

@@ -16,11 +16,18 @@ var (
 	//go:embed page.css
 	pageStyle string
 
-	figure = template.Must(template.New("chart").Funcs(template.FuncMap{"hex": hex}).Parse(templateText))
+	figure = template.Must(template.New("chart").Parse(templateText))
 )
 
 // CSS returns the style sheet that all reports share: that of the page, its interval bars and its charts.
-func CSS() template.CSS { return template.CSS(pageStyle + chartStyle) }
+// It follows the reader's choice of light or dark.
+func CSS() template.CSS {
+	style := pageStyle + chartStyle
+	for i := range palette {
+		style += fmt.Sprintf(".tint-%d { color: light-dark(%s, %s); }\n", i, hex(palette[i]), hex(darkPalette[i]))
+	}
+	return template.CSS(style)
+}
 
 // HTML returns the chart as a figure that fits any width. Its labels are HTML
 // text around an inline SVG, so they keep their size and can be searched.

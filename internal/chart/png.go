@@ -14,13 +14,13 @@ import (
 
 // WritePNG draws the chart as a picture.
 func (c Chart) WritePNG(w io.Writer) error {
-	const plotWidth, height, margin = 7 * vg.Inch, 4 * vg.Inch, 8
+	const plotWidth, height, margin = 7 * vg.Inch, 3.85 * vg.Inch, 8
 	l, p := c.layout(), plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = l.Title, l.XLabel, l.YLabel
+	p.X.Label.Text, p.Y.Label.Text = l.XLabel, l.YLabel
 	for _, f := range []*font.Font{&p.Title.TextStyle.Font, &p.X.Label.TextStyle.Font, &p.Y.Label.TextStyle.Font, &p.X.Tick.Label.Font, &p.Y.Tick.Label.Font, &p.Legend.TextStyle.Font} {
 		f.Variant = "Sans"
 	}
-	p.Title.Padding = margin
+	p.Title.Text, p.Title.Padding = wrap(l.Title, p.Title.TextStyle, plotWidth-2*margin), margin
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{215}, color.Gray{215}
 	p.Add(grid)
@@ -30,19 +30,13 @@ func (c Chart) WritePNG(w io.Writer) error {
 	l.X.applyTo(&p.X)
 	l.Y.applyTo(&p.Y)
 
-	// The legend stands beside the curves, where it hides none.
-	legendWidth := 2 * vg.Inch
-	for _, s := range l.Series {
-		legendWidth = max(legendWidth, min(p.Legend.ThumbnailWidth+p.Legend.TextStyle.Width(s.Name)+2*margin, plotWidth))
-	}
-	width := plotWidth + legendWidth
-	canvas := vgimg.PngCanvas{Canvas: vgimg.New(width, height)}
+	// The legend stands beside the curves, where it hides none, and the picture grows to hold it.
+	key := newLegend(l.Series, p.Legend.TextStyle)
+	plotHeight := height + p.Title.TextStyle.Height(p.Title.Text)
+	canvas := vgimg.PngCanvas{Canvas: vgimg.New(plotWidth+key.width+2*margin, max(plotHeight, key.height+4*margin))}
 	area := draw.Crop(draw.New(canvas), margin, -margin, margin, -margin)
-	legend := p.Legend
-	legend.Top, legend.Left, legend.Padding = true, true, 4
-	p.Legend = plot.NewLegend()
-	p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
-	legend.Draw(draw.Crop(area, width-legendWidth-margin, 0, 0, -2*margin))
+	p.Draw(draw.Crop(area, 0, -key.width-margin, area.Size().Y+2*margin-plotHeight, 0))
+	key.draw(draw.Crop(area, plotWidth, 0, 0, -2*margin))
 	_, err := canvas.WriteTo(w)
 	return err
 }
@@ -64,17 +58,19 @@ func (s series) addTo(p *plot.Plot) {
 		shade.A = 40
 		p.Add(&plotter.Polygon{XYs: []plotter.XYs{xys(s.Band)}, Color: shade})
 	}
-	line := &plotter.Line{XYs: xys(s.Curve), LineStyle: draw.LineStyle{Color: s.Colour, Width: 1.5}}
-	if s.Dashed {
-		line.Dashes = []vg.Length{5, 3}
-	}
+	line := &plotter.Line{XYs: xys(s.Curve), LineStyle: s.lineStyle()}
 	p.Add(line)
 	if s.Marked {
 		p.Add(&plotter.Scatter{XYs: line.XYs, GlyphStyle: draw.GlyphStyle{Color: s.Colour, Radius: 2, Shape: draw.CircleGlyph{}}})
 	}
-	if s.Name != "" {
-		p.Legend.Add(s.Name, line)
+}
+
+func (s series) lineStyle() draw.LineStyle {
+	style := draw.LineStyle{Color: s.Colour, Width: 1.5}
+	if s.Dashed {
+		style.Dashes = []vg.Length{5, 3}
 	}
+	return style
 }
 
 func xys(positions []position) plotter.XYs {
