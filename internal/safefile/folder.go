@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -63,10 +64,10 @@ func Lock(dir string) (*Folder, error) {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, input.Errorf("the output folder %s is already in use: it is a file", dir)
 	}
-	lock := flock.New(filepath.Join(dir, lockName))
+	lock := flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))
 	locked, err := false, MkdirAll(dir)
 	if err == nil {
-		locked, err = lock.TryLock()
+		locked, err = lockPastReaders(lock)
 	}
 	switch {
 	case errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) || badName(err):
@@ -78,6 +79,31 @@ func Lock(dir string) (*Folder, error) {
 	}
 	removeMatching(dir, leftover.MatchString) // what a killed writer left
 	return &Folder{dir, lock}, nil
+}
+
+// lockPastReaders fails at once against a writer, but waits for [InUse] to let go.
+func lockPastReaders(lock *flock.Flock) (bool, error) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+		locked, err := lock.TryLock()
+		if locked || err != nil || hasWriter(lock.Path()) || time.Now().After(deadline) {
+			return locked, err
+		}
+	}
+}
+
+// InUse reports whether a running command holds dir. It writes nothing, and makes no [Lock] fail.
+func InUse(dir string) bool {
+	path := filepath.Join(dir, lockName)
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular() && hasWriter(path)
+}
+
+// hasWriter takes a shared lock for a moment, which only a writer's prevents.
+func hasWriter(path string) bool {
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	defer func() { _ = lock.Close() }()
+	shared, err := lock.TryRLock()
+	return err == nil && !shared
 }
 
 // Release gives the folder up. Calling it again does nothing.

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/internal/input"
@@ -77,4 +79,22 @@ func TestGrowAppendsInPlaceWhereItCan(t *testing.T) {
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.Equal(t, "ax", string(data))
+}
+
+func TestInUseSeesOnlyALivingWriterAndHindersNone(t *testing.T) {
+	dir := t.TempDir()
+	require.False(t, InUse(dir))
+	require.NoFileExists(t, filepath.Join(dir, lockName))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, lockName), nil, 0o600))
+	require.False(t, InUse(dir), "a killed writer leaves its file")
+
+	looking := flock.New(filepath.Join(dir, lockName))
+	require.NoError(t, looking.RLock())
+	require.False(t, InUse(dir), "another reader is no writer")
+	time.AfterFunc(20*time.Millisecond, func() { _ = looking.Close() })
+	folder, err := Lock(dir)
+	require.NoError(t, err, "a writer waits for a reader")
+	require.True(t, InUse(dir))
+	folder.Release()
+	require.False(t, InUse(dir))
 }
