@@ -3,7 +3,6 @@ package datasets
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"math"
@@ -52,7 +51,10 @@ func (d *decoder) episodes(payload []byte) iter.Seq2[*Episode, error] {
 }
 
 // load takes the payload of a block's frame.
-func (d *decoder) load(payload []byte) error {
+func (d *decoder) load(payload []byte) error { return d.loadColumns(payload, columnCount) }
+
+// loadColumns decompresses a block only as far as its first columns reach.
+func (d *decoder) loadColumns(payload []byte, columns int) error {
 	counts, version, payload, err := cutBlock(payload)
 	if err != nil {
 		return err
@@ -67,10 +69,17 @@ func (d *decoder) load(payload []byte) error {
 	if c.failed || counts.episodes == 0 {
 		return errors.New("a block declares impossible sizes")
 	}
+	limit := total + 1 // to notice a block that holds more
+	if columns < columnCount {
+		for i := columns; i < columnCount; i++ {
+			total, sizes[i] = total-sizes[i], 0
+		}
+		limit = total
+	}
 	// Streaming makes memory follow the bytes that really come, not the sizes declared.
 	d.raw.Reset()
 	if err = d.zstd.Reset(bytes.NewReader(c.rest())); err == nil {
-		_, err = d.raw.ReadFrom(io.LimitReader(d.zstd, int64(total)+1))
+		_, err = d.raw.ReadFrom(io.LimitReader(d.zstd, int64(limit)))
 	}
 	if err != nil || d.raw.Len() != total {
 		return errors.New("a block does not decompress to its declared size")
@@ -92,7 +101,7 @@ func (d *decoder) next() (*Episode, error) {
 		d.failed = d.failed || d.columns[i].failed || last && d.columns[i].left() > 0
 	}
 	if d.failed || !e.End.valid() || e.End.version() > d.version || last && d.left.steps != 0 {
-		return nil, fmt.Errorf("episode %d is malformed", e.Index)
+		return nil, malformed(e.Index)
 	}
 	return e, nil
 }
@@ -114,15 +123,28 @@ func (d *decoder) charge(n, cost int) int {
 }
 
 func (d *decoder) readEpisode() {
+	e := &d.episode
+	steps, reports := d.readHead(d.columns[colFlags].left(), d.columns[colReported].left())
+	e.Chance = d.readChance()
+	d.forgetObservations()
+	d.readSteps(steps)
+	d.readReports(reports)
+	for seat := range d.players {
+		e.FinalObservations = append(e.FinalObservations, d.readObservation(seat))
+	}
+}
+
+// readHead begins an episode with what colEpisode holds of it.
+func (d *decoder) readHead(maxSteps, maxReports int) (steps, reports int) {
 	e, c := &d.episode, &d.columns[colEpisode]
 	e.reset()
 	d.budget = maxDecodedEpisode
 	e.Index, e.Seed = d.left.first, c.uint64()
-	steps := d.count(colEpisode, colFlags, d.stepCost())
+	steps = d.charge(c.number(maxSteps), d.stepCost())
 	e.Opening = c.number(steps)
-	end, reports := c.number(hasReports+int(Adjudicated)), 0
+	end := c.number(hasReports + int(Adjudicated))
 	if end >= hasReports && d.version > 1 {
-		end, reports = end-hasReports, d.count(colEpisode, colReported, reportBytes)
+		end, reports = end-hasReports, d.charge(c.number(maxReports), reportBytes)
 	}
 	e.End = End(end)
 	e.FinalSeat = c.number(d.players-1-env.Nobody) + env.Nobody
@@ -136,13 +158,7 @@ func (d *decoder) readEpisode() {
 		e.Tags = append(e.Tags, Tag{c.text(), c.text()})
 	}
 	e.Returns = c.doubles(e.doubles.take(d.players))
-	e.Chance = d.readChance()
-	d.forgetObservations()
-	d.readSteps(steps)
-	d.readReports(reports)
-	for seat := range d.players {
-		e.FinalObservations = append(e.FinalObservations, d.readObservation(seat))
-	}
+	return steps, reports
 }
 
 func (d *decoder) readSteps(count int) {

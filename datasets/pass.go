@@ -18,6 +18,7 @@ type pass struct {
 	stopped bool
 	intact  bool // nothing was skipped so far, so read.Episodes is the episode due
 
+	firstShard int   // the number of the shard due first
 	valid      []int // the shards that were read without an error
 	validTotal Summary
 }
@@ -35,7 +36,7 @@ func (r *Reader) count(_ []byte, counts span) error {
 }
 
 func (p *pass) run() {
-	due := 0
+	due := p.firstShard
 	for _, number := range p.shards {
 		if p.manifest.Finished && number >= p.manifest.Shards {
 			p.report(input.Errorf("%s is not part of this dataset, which has %s", p.path(number), decimal.Count(p.manifest.Shards, "shard")))

@@ -61,13 +61,19 @@ func (r *Reader) only(number int) *Reader {
 // firstFrom returns the first episode of a shard or, if it is unreadable, of
 // the nearest readable one before it.
 func (r *Reader) firstFrom(at int) int {
-	for _, number := range slices.Backward(r.shards[:at+1]) {
+	_, first := r.readableFrom(at)
+	return first
+}
+
+// readableFrom returns that shard's place too.
+func (r *Reader) readableFrom(at int) (place, first int) {
+	for place, number := range slices.Backward(r.shards[:at+1]) {
 		if shard, err := openShard(r.path(number)); err == nil {
 			shard.close()
-			return shard.First
+			return place, shard.First
 		}
 	}
-	return 0
+	return 0, 0
 }
 
 func (d *Decoder) find(chunk Chunk, index int) (*Episode, error) {

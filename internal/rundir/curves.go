@@ -15,6 +15,7 @@ const maxMetricsBytes = 64 << 20
 type Point struct {
 	Seconds float64 `json:"seconds"`
 	Value   float64 `json:"value"`
+	Steps   int     `json:"steps"`
 }
 
 // Curves returns the run's measurements by key. It reads as far as it can, for
@@ -36,7 +37,7 @@ func (d Dir) Curves() map[string][]Point {
 		}
 		for key, value := range line {
 			if key != "steps" && key != "seconds" && key != "time" && key != "episodes" {
-				curves[key] = append(curves[key], Point{line["seconds"], value})
+				curves[key] = append(curves[key], Point{line["seconds"], value, int(line["steps"])})
 			}
 		}
 	}

@@ -60,16 +60,21 @@ func newSummary(results *store.ResultLog, dir string) (*summary, error) {
 	}
 	s.listForfeits()
 	s.listAdjudicated()
-	s.MissingGames = missingGames(results, results.Games)
-	if results.Test != nil {
-		test := newSPRTRun(results)
-		test.update(results, matchjob.Result{})
-		s.SPRT, s.MissingGames = test.verdict(), 0
-		if !test.ended() {
-			s.MissingGames = missingGames(results, results.TestGames)
-		}
-	}
+	s.SPRT, s.MissingGames = standing(results)
 	return s, nil
+}
+
+// standing returns the verdict of the sequential test, if any, and the games yet to be played.
+func standing(results *store.ResultLog) (_ *Verdict, missing int) {
+	if results.Test == nil {
+		return nil, missingGames(results, results.Games)
+	}
+	test := newSPRTRun(results)
+	test.update(results, matchjob.Result{})
+	if test.ended() {
+		return test.verdict(), 0
+	}
+	return test.verdict(), missingGames(results, results.TestGames)
 }
 
 // missingGames counts what the scheduled pairings lack of so many games each.

@@ -68,7 +68,7 @@ func TestNoRequestReadsOutsideTheFolderOrStartsAProgram(t *testing.T) {
 	require.NoError(t, os.Symlink(up, filepath.Join(s.dir, "relative")))
 
 	for _, prefix := range []string{outside + "/", up, "run/../" + up, "link/", "relative/", "./"} {
-		for route, name := range map[string]string{"/api/run": "run", "/api/episode": "data", "/league": "league"} {
+		for route, name := range map[string]string{"/api/run": "run", "/api/episode": "data", "/league": "league", "/run": "run", "/api/episodes": "data", "/api/league": "league"} {
 			s.refuses(route+"?path="+url.QueryEscape(prefix+name), nil, "served folder")
 		}
 		for _, agent := range []string{prefix + "run", "net:path=" + prefix + "run/checkpoint.gry"} {

@@ -18,7 +18,7 @@ func TestNoRequestWaitsOnAPipe(t *testing.T) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
 		require.NoError(t, syscall.Mkfifo(path, 0o600))
 	}
-	for route, name := range map[string]string{"/api/run": "run", "/api/episode": "data", "/league": "league"} {
+	for route, name := range map[string]string{"/api/run": "run", "/api/episode": "data", "/league": "league", "/run": "run", "/api/episodes": "data", "/api/league": "league"} {
 		s.refuses(route+"?path="+name, nil, "not a plain file")
 		s.refuses(route+"?path=pipe", nil, "pipe")
 		s.refuses(route+"?path=pipe/below", nil, "served folder")

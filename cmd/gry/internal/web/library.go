@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"net/http"
 	"strconv"
 
@@ -11,10 +10,26 @@ import (
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/rundir"
-	"github.com/gry/gry/selfplay/league"
 )
 
-func (s *server) contents(r *http.Request) (any, error) { return s.workspace.Scan(r.Context()) }
+type contentsView struct {
+	workspace.Contents
+	// LeagueDetails is in the order of Leagues.
+	LeagueDetails []workspace.League `json:"league_details"`
+}
+
+func (s *server) contents(r *http.Request) (any, error) {
+	contents, err := s.workspace.Scan(r.Context())
+	return contentsView{contents, s.workspace.Leagues(r.Context(), contents.Leagues)}, err
+}
+
+func (s *server) league(r *http.Request) (any, error) {
+	league := s.workspace.League(r.URL.Query().Get("path"))
+	if league.Problem != "" {
+		return nil, input.Errorf("%s", league.Problem)
+	}
+	return league, nil
+}
 
 type runView struct {
 	workspace.Run
@@ -98,27 +113,4 @@ func count(r *http.Request, key string) (int, error) {
 		return 0, input.Errorf("the %s %s is not a whole number of 0 or more", key, input.Quote(text))
 	}
 	return n, nil
-}
-
-// reportPolicy lets a report's own style and script run, apart from the page and its API.
-const reportPolicy = "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'"
-
-// leagueReport writes the report anew, since a stored one may be out of date, or anyone's HTML.
-func (s *server) leagueReport(w http.ResponseWriter, r *http.Request) error {
-	w.Header().Set("Content-Security-Policy", reportPolicy)
-	dir, err := s.workspace.Resolve(r.URL.Query().Get("path"))
-	if err != nil {
-		return err
-	}
-	result, err := league.Load(dir)
-	if err != nil {
-		return err
-	}
-	var page bytes.Buffer
-	if err := result.WriteHTML(&page); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_, _ = page.WriteTo(w) // the browser may have left
-	return nil
 }

@@ -77,12 +77,15 @@ func New(cfg Config) (http.Handler, error) {
 	}
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(page))
-	routes.Handle("GET /league", s.bounded(s.leagueReport))
+	routes.Handle("GET /league", s.report(leaguePolicy, s.leagueReport))
+	routes.Handle("GET /run", s.report(storedPolicy, s.workspace.RunReport))
 	for pattern, answer := range map[string]func(*http.Request) (any, error){
 		"GET /api/catalog":              s.catalog,
 		"GET /api/rules":                s.rules,
 		"GET /api/shelf":                s.contents,
 		"GET /api/run":                  s.run,
+		"GET /api/league":               s.league,
+		"GET /api/episodes":             s.episodes,
 		"GET /api/episode":              s.episode,
 		"POST /api/tables":              s.newSession,
 		"GET /api/tables/{id}":          s.withSession(nil),

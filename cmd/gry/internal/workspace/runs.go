@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,9 +17,6 @@ import (
 	"github.com/gry/gry/models"
 )
 
-// liveFor is how long after its last checkpoint an unfinished run counts as going on.
-const liveFor = time.Minute
-
 // maxCheckpointBytes is above the size of the largest network with its optimizer.
 const maxCheckpointBytes = 1 << 30
 
@@ -33,8 +31,13 @@ type Run struct {
 	Steps     int     `json:"steps"`
 	Seconds   float64 `json:"seconds"`
 	Done      float64 `json:"done"`
-	// Live says that it is unfinished, and was saved within the last minute.
+	// Live says that a running command holds it.
 	Live bool `json:"live"`
+	// Report says that it has one, as it does once it has ended or been interrupted.
+	Report bool `json:"report"`
+	// SampleGames and TrainingGames are the paths of its datasets, if it has them.
+	SampleGames   string `json:"sample_games,omitempty"`
+	TrainingGames string `json:"training_games,omitempty"`
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
 
@@ -59,11 +62,44 @@ func (w *Workspace) Run(name string) Run {
 		return r
 	}
 	r.Game, r.Algorithm, r.Steps, r.Seconds, r.Done = r.meta.Game.Name, r.meta.Algorithm, r.meta.Steps, r.meta.Seconds, r.meta.Done
-	r.Players, r.Live = r.shape.Values, r.Done < 1 && time.Since(r.saved) < liveFor
+	dir := rundir.Dir(name)
+	r.Players, r.Live, r.Report = r.shape.Values, w.inUse(name), w.Has(dir.Report())
+	r.SampleGames, r.TrainingGames = w.present(dir.Games()), w.present(dir.SelfPlay())
 	if r.IsEngine() {
 		r.Players = 2
 	}
 	return r
+}
+
+// maxReportBytes is hundreds of times the size of a run's report.
+const maxReportBytes = 32 << 20
+
+// RunReport returns the report that a run has stored. It may be anyone's HTML.
+func (w *Workspace) RunReport(name string) ([]byte, error) {
+	return within(w, func(root *os.Root) ([]byte, error) {
+		if _, _, err := findCheckpoint(root, name); err != nil {
+			return nil, err
+		}
+		path := rundir.Dir(name).Report()
+		if _, err := root.Lstat(withoutLinks(root, path)); err != nil {
+			return nil, input.Errorf("the run %s has no report; gry train writes one when it ends or is interrupted, also after --resume", name)
+		}
+		info, err := statFile(root, path)
+		if err != nil {
+			return nil, err
+		}
+		if info.Size() > maxReportBytes {
+			return nil, input.Errorf("%s is not a run's report: it has over %d MiB", filepath.ToSlash(path), maxReportBytes>>20)
+		}
+		page, err := root.ReadFile(withoutLinks(root, path))
+		if err != nil {
+			return nil, input.Errorf("cannot read %s: %w", filepath.ToSlash(path), safefile.Cause(err))
+		}
+		if !bytes.HasSuffix(bytes.TrimSpace(page), []byte("</html>")) {
+			return nil, input.Errorf("%s is damaged, or is not a run's report; gry train --resume writes it anew", filepath.ToSlash(path))
+		}
+		return page, nil
+	})
 }
 
 // IsEngine reports whether the run's network is for the draughts engine.

@@ -40,6 +40,8 @@ type Dataset struct {
 	Agents []string `json:"agents"`
 	// Episodes is 0 while it is unfinished.
 	Episodes int `json:"episodes"`
+	// Live says that a running command adds to it.
+	Live bool `json:"live"`
 	// Problem says why it cannot be read.
 	Problem string `json:"problem,omitempty"`
 
@@ -109,7 +111,7 @@ func (w *Workspace) describeDataset(name string) Dataset {
 	if !reader.Summary().Unfinished {
 		d.Episodes, _ = reader.Len() // the manifest has it
 	}
-	d.identity = reader.Header().Game
+	d.identity, d.Live = reader.Header().Game, w.inUse(name)
 	d.Game, d.Agents = d.identity.Name, append(d.Agents, reader.Header().Agents...)
 	return d
 }

@@ -22,6 +22,7 @@ type Workspace struct {
 	mutex     sync.Mutex
 	summaries map[string]summary // by checkpoint
 	models    map[string]Model   // by path
+	leagues   map[string]knownLeague
 }
 
 // Open takes an existing folder.
@@ -33,7 +34,7 @@ func Open(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, input.Errorf("cannot read the folder %s: %w", dir, safefile.Cause(err))
 	}
-	return &Workspace{dir: absolute, summaries: map[string]summary{}, models: map[string]Model{}}, nil
+	return &Workspace{dir: absolute, summaries: map[string]summary{}, models: map[string]Model{}, leagues: map[string]knownLeague{}}, nil
 }
 
 // within runs do in the folder. It opens the root anew, because the folder may
@@ -99,6 +100,23 @@ func list(root *os.Root, dir string) []fs.DirEntry {
 func (w *Workspace) Has(name string) bool {
 	_, err := within(w, func(root *os.Root) (fs.FileInfo, error) { return root.Stat(withoutLinks(root, name)) })
 	return err == nil
+}
+
+// present returns a name with slashes if there is anything at it.
+func (w *Workspace) present(name string) string {
+	if !w.Has(name) {
+		return ""
+	}
+	return filepath.ToSlash(name)
+}
+
+// inUse reports whether a running command writes to the folder at a name.
+func (w *Workspace) inUse(name string) bool {
+	used, _ := within(w, func(root *os.Root) (bool, error) {
+		name, _, err := stat(root, name)
+		return err == nil && safefile.InUse(filepath.Join(w.dir, name)), nil
+	})
+	return used
 }
 
 // Resolve returns the absolute path of a name, for a library that takes only a

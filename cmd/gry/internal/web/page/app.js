@@ -1,9 +1,12 @@
 import { explain, withQuery } from "./api.js";
 import { h } from "./dom.js";
 import { builder } from "./views/builder.js";
+import { compare } from "./views/compare.js";
+import { dataset } from "./views/dataset.js";
 import { game } from "./views/game.js";
-import { league, library } from "./views/library.js";
+import { library } from "./views/library.js";
 import { replay } from "./views/replay.js";
+import { league, runReport } from "./views/reports.js";
 import { run } from "./views/run.js";
 import { setup } from "./views/setup.js";
 
@@ -14,6 +17,9 @@ const routes = new Map([
   ["library", { section: "library", title: "Library", open: library }],
   ["replay", { section: "library", title: "Replay", open: replay }],
   ["run", { section: "library", title: "Training", open: run }],
+  ["dataset", { section: "library", title: "Dataset", open: dataset }],
+  ["compare", { section: "library", title: "Runs compared", open: compare }],
+  ["report", { section: "library", title: "Report", open: runReport }],
   ["league", { section: "library", title: "League", open: league }],
 ]);
 

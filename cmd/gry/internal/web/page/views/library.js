@@ -1,59 +1,57 @@
-import { explain, get, withQuery } from "../api.js";
-import { duration, fill, grouped, h, sentence } from "../dom.js";
+import { get } from "../api.js";
+import { button, fill, h, problemLine, sentence } from "../dom.js";
+import { mostRuns } from "./compare.js";
+import { counted, datasetState, facts, keepRefreshing, leagueFacts, leagueLinks, link, names, onChange, playLink, runFacts, runLinks, runsAddress, titleOf } from "./facts.js";
 
-export const runState = run => run.done >= 1 ? "finished" : `${run.live ? "training" : "stopped"}, ${Math.floor(100 * run.done)}% done`;
+const refreshPause = 3000;
 
-export const runSummary = run => `${run.algorithm}, ${grouped(run.steps)} steps in ${duration(run.seconds)}`;
+export async function library({ root, query, signal }) {
+  const problem = problemLine(), lists = h("div", { class: "stack" }), picking = h("div", { class: "row picking" });
+  let picked = query.getAll("path"), offered = [];
 
-export const playLink = run =>
-  h("a", { class: "button", "data-key": `play ${run.path}`, href: withQuery("#/", { game: run.game || null, agent: run.agent }) }, run.players === 1 ? "Watch it" : "Play against it");
-
-const refreshPause = 5000;
-
-export async function library({ root, signal }) {
-  let shown;
-  async function refresh() {
-    const contents = await get("shelf"), text = JSON.stringify(contents);
-    if (text !== shown) draw(root, contents);
-    shown = text;
+  function pick(paths) {
+    picked = paths.filter(path => offered.includes(path));
+    if (!signal.aborted) history.replaceState(null, "", runsAddress("library", picked));
+    for (const box of lists.querySelectorAll(".pick")) box.checked = picked.includes(box.value);
+    picking.classList.toggle("active", picked.length > 0);
+    fill(picking,
+      picked.length >= 2 && picked.length <= mostRuns
+        ? h("a", { id: "compare", class: "button primary", "data-key": "compare", href: runsAddress("compare", picked) }, `Compare ${picked.length} runs`)
+        : h("span", { class: "note" }, picked.length > mostRuns ? `A chart holds at most ${mostRuns} runs.` : `Tick ${picked.length ? "another run" : "runs"} to compare them on one chart.`),
+      picked.length < offered.length && offered.length <= mostRuns && button("Tick all", () => pick(offered), { class: "quiet" }),
+      picked.length > 0 && button("Clear", () => pick([]), { class: "quiet" }));
   }
+
+  const pickBox = ({ path }) => offered.length > 1 && offered.includes(path) && h("input", {
+    type: "checkbox", class: "pick", value: path, "data-key": `pick ${path}`, "aria-label": `Compare ${path}`,
+    onchange: event => pick(event.target.checked ? [...picked, path] : picked.filter(other => other !== path)),
+  });
+
+  const show = onChange(({ runs, models, datasets, league_details: leagues, cut }) => {
+    offered = runs.filter(run => !run.problem).map(run => run.path);
+    fill(lists,
+      cut && h("p", { class: "note" }, "The folder is too large to search whole. Give gry serve a smaller one to see the rest."),
+      section("Runs", "gry train checkers", runs.map(run => item("run", run, runFacts, runLinks(run), playLink(run), pickBox(run))), offered.length > 1 && picking),
+      models.length > 0 && section("ONNX models", "", models.map(model => item(null, model, () => model.game, [], playLink(model)))),
+      section("Datasets", "gry selfplay checkers --agent scripted --out data/scripted", datasets.map(dataset => item("dataset", dataset, datasetFacts, []))),
+      section("Leagues", "gry league checkers --agent scripted --agent random --out leagues/first", leagues.map(league => item("league", league, leagueFacts, leagueLinks(league)))));
+    pick(picked);
+  });
+
+  const refresh = async () => show(await get("shelf"));
   await refresh();
-  keepRefreshing(refresh, refreshPause, signal, () => {});
+  fill(root, h("h1", {}, "Library"), h("div", { class: "stack" }, problem, lists));
+  keepRefreshing(refresh, refreshPause, signal, problem);
 }
 
-// keepRefreshing calls refresh while the view is open and in sight.
-export async function keepRefreshing(refresh, pause, signal, fail) {
-  for (;;) {
-    await new Promise(resolve => setTimeout(resolve, pause));
-    if (signal.aborted) return;
-    if (!document.hidden) await refresh().catch(error => fail(explain(error)));
-  }
-}
+const datasetFacts = dataset => facts(dataset.game, names(dataset.agents), dataset.episodes ? counted(dataset.episodes, "episode") : datasetState(dataset));
 
-function draw(root, { runs, models, datasets, leagues, cut }) {
-  fill(root, h("h1", {}, "Library"),
-    cut && h("p", { class: "note" }, "The folder is too large to search whole. Give gry serve a smaller one to see the rest."),
-    h("div", { class: "stack" },
-      section("Runs", "gry train checkers", runs.map(run =>
-        item("run", run, [run.game, runSummary(run), runState(run)], playLink(run)))),
-      models.length > 0 && section("ONNX models", "", models.map(model => item(null, model, [model.game], playLink(model)))),
-      section("Datasets", "gry selfplay checkers --agent scripted --out data/scripted", datasets.map(dataset =>
-        item("replay", dataset, [dataset.game, dataset.agents.join(", "), dataset.episodes ? `${grouped(dataset.episodes)} episodes` : "unfinished"]))),
-      section("Leagues", "gry league checkers --agent scripted --agent random --out leagues/first", leagues.map(path =>
-        item("league", { path }, [])))));
-}
+const section = (title, command, items, foot) => h("section", { class: "card" }, h("h2", {}, title),
+  items.length > 0 ? h("ul", { class: "entries" }, items) : h("p", { class: "note" }, "None in the served folder yet. This makes one: ", h("code", {}, command)), foot);
 
-const section = (title, command, items) => h("section", { class: "card" }, h("h2", {}, title),
-  items.length > 0 ? h("ul", { class: "entries" }, items) : h("p", { class: "note" }, "None in the served folder yet. This makes one: ", h("code", {}, command)));
-
-const item = (route, { path, problem }, facts, action) => h("li", {},
+const item = (route, entry, describe, links, action, box) => h("li", {}, box,
   h("div", {},
-    problem || !route ? h("strong", {}, path) : h("a", { "data-key": path, href: withQuery(`#/${route}`, { path }) }, path === "." ? "The served folder" : path),
-    h("p", { class: problem ? "problem" : "note" }, problem ? sentence(problem) : facts.filter(Boolean).join(" · "))),
-  !problem && action);
-
-export function league({ root, query }) {
-  const path = query.get("path"), address = withQuery("league", { path });
-  fill(root, h("p", { class: "row" }, h("strong", {}, path), h("a", { href: address, target: "_blank" }, "Open the report on its own")),
-    h("iframe", { class: "report", title: "The league's report", src: address }));
-}
+    entry.problem || !route ? h("strong", {}, entry.path) : link(titleOf(entry.path), route, entry.path, { class: "title" }),
+    entry.problem ? h("p", { class: "problem" }, sentence(entry.problem)) : h("p", { class: "note" }, describe(entry)),
+    links.length > 0 && h("p", { class: "links" }, links)),
+  !entry.problem && action);

@@ -1,44 +1,50 @@
 import { get } from "../api.js";
 import { fill, h, problemLine } from "../dom.js";
-import { chart } from "../draw/chart.js";
-import { keepRefreshing, playLink, runState, runSummary } from "./library.js";
+import { chart, wide } from "../draw/chart.js";
+import { keepRefreshing, onChange, playLink, runFacts, runLinks, titleOf } from "./facts.js";
+import { axisField, axisOf, measureTitle } from "./measures.js";
 
 const refreshPause = 2000;
-const titles = new Map([["exploitability", "Exploitability: 0 is perfect play"], ["kl", "KL divergence of an update"]]);
 
-export async function run({ root, query, signal }) {
+export async function run({ root, query, signal, remember }) {
   const path = query.get("path");
   const problem = problemLine(), summary = h("div", { class: "card stack" }), charts = h("div", { class: "charts" });
-  let shown;
+  let by = axisOf(query, "seconds"), latest;
 
-  function draw(run) {
-    const text = JSON.stringify(run);
-    if (text === shown) return;
-    shown = text;
-    fill(summary, h("div", { class: "row spread" }, h("span", { id: "summary" }, [run.game, runSummary(run), runState(run)].join(" · ")), playLink(run)),
+  const show = onChange(({ run, by }) => {
+    const links = runLinks(run), all = chartsOf(run, by);
+    fill(summary, h("div", { class: "row spread" }, h("div", {}, h("p", { id: "summary" }, runFacts(run)), links.length > 0 && h("p", { class: "links" }, links)), playLink(run)),
       run.done < 1 && h("progress", { value: run.done, "aria-label": "Training done" }));
-    const all = chartsOf(run.curves);
     fill(charts, all.length > 0 ? all : h("p", { class: "note" }, "The run has measured nothing yet. Its curves appear here as it saves them."));
-  }
+  });
+
+  const draw = () => show({ run: latest, by, wide: wide.matches });
 
   async function refresh() {
-    draw(await get("run", { path }));
-    problem.textContent = "";
+    latest = await get("run", { path });
+    draw();
+  }
+
+  function setAxis(value) {
+    by = value;
+    remember({ path, by });
+    draw();
   }
 
   await refresh();
-  fill(root, h("h1", {}, path), h("div", { class: "stack" }, summary, problem, charts));
-  keepRefreshing(refresh, refreshPause, signal, text => { problem.textContent = text; });
+  fill(root, h("div", { class: "row spread top" }, h("h1", {}, titleOf(path)), axisField(by, setAxis)), h("div", { class: "stack" }, summary, problem, charts));
+  wide.addEventListener("change", draw, { signal });
+  keepRefreshing(refresh, refreshPause, signal, problem);
 }
 
-function chartsOf(curves) {
-  const keys = Object.keys(curves).sort();
+function chartsOf(run, by) {
+  const { curves } = run, keys = Object.keys(curves).sort();
   const group = prefix => keys.filter(key => key.startsWith(prefix)).map(key => ({ name: key.slice(prefix.length), points: curves[key] }));
-  const single = key => ({ title: titles.get(key) ?? key.replaceAll("_", " "), lines: [{ points: curves[key] }] });
+  const single = key => ({ title: measureTitle(key), lines: [{ points: curves[key] }] });
   return [
     ...curves.exploitability ? [{ ...single("exploitability"), large: true }] : [],
     { title: "Score against the baselines", lines: group("score/"), range: [0, 1], large: !curves.exploitability },
     { title: "Endgames kept: 1 is perfect play", lines: group("kept/"), range: [0, 1] },
     ...keys.filter(key => !key.includes("/") && key !== "exploitability").map(single),
-  ].filter(({ lines }) => lines.length > 0).map(chart);
+  ].filter(({ lines }) => lines.length > 0).map(described => chart({ ...described, by, reached: run[by] }));
 }

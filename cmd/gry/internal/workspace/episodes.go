@@ -1,0 +1,184 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/internal/listing"
+)
+
+// These bound a listing.
+const (
+	clockEvery   = 16 // episodes
+	maxDamage    = 10
+	maxShownTags = 6
+	maxShownText = 200 // runes of a name, reason or tag
+)
+
+// Query asks for a part of a dataset's list. Nothing is kept between queries,
+// so a long search is a run of them, each from the Next of the one before.
+type Query struct {
+	Filter
+	// From is the first episode to look at, and Skip the number of matches to leave out.
+	From, Skip int
+	// Limit ends the search once it has so many rows. With 0 it only counts.
+	Limit int
+	// Time ends it too, once it has looked at a few episodes.
+	Time time.Duration
+}
+
+// Listing answers a Query.
+type Listing struct {
+	Game    string `json:"game"`
+	Players int    `json:"players"`
+	// Colors says that the seats play white and black.
+	Colors bool `json:"colors"`
+	// Episodes is the size of the dataset so far, or nil if damage hides it.
+	Episodes   *int `json:"episodes"`
+	Unfinished bool `json:"unfinished"`
+	Live       bool `json:"live"`
+	// Unknown says why the game's rules are not at hand.
+	Unknown string `json:"unknown,omitempty"`
+
+	Rows []Row `json:"rows"`
+	// Matches counts those from From to before Next, with the skipped.
+	Matches int `json:"matches"`
+	Next    int `json:"next"`
+	// Done says that the dataset has nothing from Next on.
+	Done bool `json:"done"`
+	// Damage names the files that were passed over.
+	Damage []string `json:"damage"`
+}
+
+// Row is an episode in a list.
+type Row struct {
+	Episode int `json:"episode"`
+	Length  int `json:"length"`
+	// Seats, Colors, Results and Returns are by seat.
+	Seats   []string          `json:"seats"`
+	Colors  []string          `json:"colors,omitempty"`
+	Results []datasets.Result `json:"results"`
+	Returns []float64         `json:"returns"`
+	End     string            `json:"end"`
+	Reason  string            `json:"reason,omitempty"`
+	// Rule names the rule that ended it, if one did and the game can say.
+	Rule string `json:"rule,omitempty"`
+	// Tags holds the telling ones, and those that the search found.
+	Tags [][2]string `json:"tags"`
+}
+
+type outline = listing.Outline[datasets.Episode]
+
+// Episodes lists those of the dataset at a name. It decodes the steps of the rows alone.
+func (w *Workspace) Episodes(ctx context.Context, name string, q Query) (Listing, error) {
+	live := w.inUse(name)
+	reader, err := w.Dataset(name)
+	if err != nil {
+		return Listing{}, err
+	}
+	header := reader.Header()
+	rules := newReferee(header)
+	m, err := newMatcher(q.Filter, header.Players, rules)
+	if err != nil {
+		return Listing{}, err
+	}
+	l := Listing{
+		Game: header.Game.Name, Players: header.Players, Colors: rules.hasColors, Unfinished: reader.Summary().Unfinished, Live: live,
+		Unknown: rules.unknown, Rows: []Row{}, Next: q.From, Damage: []string{},
+	}
+	if episodes, err := reader.Len(); err == nil {
+		l.Episodes = &episodes
+	}
+	looked, deadline := 0, time.Time{}
+	for o, err := range listing.Outlines[datasets.Episode](reader, q.From) {
+		switch {
+		case err != nil:
+			l.noteDamage(w.Relative(err.Error()))
+			continue
+		case looked == 0: // the time starts here, so that each query gets on, however slow the disk
+			deadline = time.Now().Add(q.Time)
+		case ctx.Err() != nil || looked%clockEvery == 0 && time.Until(deadline) <= 0 || q.Limit > 0 && len(l.Rows) == q.Limit:
+			l.Next = o.Head.Index
+			return l, ctx.Err()
+		}
+		looked, l.Next = looked+1, o.Head.Index+1
+		if !m.matches(o) {
+			continue
+		}
+		l.Matches++
+		if l.Matches <= q.Skip || q.Limit == 0 {
+			continue
+		}
+		row := newRow(o, m)
+		if row.Rule, err = rules.endRule(o); err != nil {
+			l.noteDamage(w.Relative(err.Error()))
+		}
+		l.Rows = append(l.Rows, row)
+	}
+	l.Done = true
+	return l, nil
+}
+
+func (l *Listing) noteDamage(message string) {
+	if len(l.Damage) < maxDamage && !slices.Contains(l.Damage, message) {
+		l.Damage = append(l.Damage, message)
+	}
+}
+
+func newRow(o outline, m *matcher) Row {
+	e := o.Head
+	row := Row{Episode: e.Index, Length: o.Length, Colors: m.rules.colors(e), End: e.End.String(), Reason: shorten(e.Reason), Tags: shownTags(e, m)}
+	for seat, earned := range e.Returns {
+		row.Seats, row.Results = append(row.Seats, shorten(e.Agent(seat))), append(row.Results, e.Result(seat))
+		row.Returns = append(row.Returns, finite(earned))
+	}
+	return row
+}
+
+// finite makes a number fit for JSON. Only a program's own episodes can hold another.
+func finite(x float64) float64 {
+	if math.IsNaN(x) {
+		return 0
+	}
+	return max(-math.MaxFloat64, min(x, math.MaxFloat64))
+}
+
+var (
+	tellingTags = []string{"event", "date", "round"}
+	// plainTags repeat what a row shows anyway, or are not for reading.
+	plainTags = []string{"result", "fen", "setup", "gametype", "plycount"}
+	// saysNothing matches an unknown value, such as ????.??.??, and a result under any key.
+	saysNothing = regexp.MustCompile(`^([?.*\s-]*|[012]-[012]|1/2-1/2)$`)
+)
+
+func isAmong(keys []string, tag datasets.Tag) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(key, tag.Key) })
+}
+
+// shownTags falls back on an episode's first tags, which may be in another language.
+func shownTags(e *datasets.Episode, m *matcher) [][2]string {
+	tags := slices.DeleteFunc(slices.Clone(e.Tags), func(tag datasets.Tag) bool {
+		return isAmong(plainTags, tag) || slices.Contains(e.Agents, tag.Value) || saysNothing.MatchString(tag.Value)
+	})
+	hasTelling := slices.ContainsFunc(tags, func(tag datasets.Tag) bool { return isAmong(tellingTags, tag) })
+	shown := [][2]string{}
+	for i, tag := range tags {
+		if len(shown) < maxShownTags && (isAmong(tellingTags, tag) || !hasTelling && i < len(tellingTags) || m.foundIn(tag)) {
+			shown = append(shown, [2]string{shorten(tag.Key), shorten(tag.Value)})
+		}
+	}
+	return shown
+}
+
+func shorten(text string) string {
+	if short := fmt.Sprintf("%.*s", maxShownText, text); len(short) < len(text) {
+		return short + "…"
+	}
+	return text
+}
