@@ -14,11 +14,11 @@ import (
 	"github.com/gry/gry/train"
 )
 
-// inFormat1 works in a copy of files that the first release wrote. Every later
-// one must open them, so neither they nor the figures here may change.
-func inFormat1(t *testing.T) {
+// inGolden works in a copy of files that a release wrote. Every later one must
+// open them, so neither they nor the figures that the tests expect may change.
+func inGolden(t *testing.T, folder string) {
 	dir := t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "format-1"))))
+	require.NoError(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", folder))))
 	t.Chdir(dir)
 }
 
@@ -31,7 +31,7 @@ func firstEpisode(t *testing.T, dir string) *datasets.Episode {
 }
 
 func TestDatasetsOfFormat1ReplayAndGrow(t *testing.T) {
-	inFormat1(t)
+	inGolden(t, "format-1")
 	for dir, digest := range map[string]string{
 		"datasets/draughts":       "b7c8248bcd47b82edd3f3f0d44b3761636374a5b2e89d9dd77a545272d93d42e",
 		"datasets/imported":       "c1288bda027579bdd47cfced002ad461efcad90ac6cd57ebb98f5eef2080a8fb",
@@ -55,7 +55,7 @@ func TestDatasetsOfFormat1ReplayAndGrow(t *testing.T) {
 }
 
 func TestCheckpointsOfFormat1GiveTheSameAnswers(t *testing.T) {
-	inFormat1(t)
+	inGolden(t, "format-1")
 	for _, c := range []struct {
 		game, path     string
 		policy, values []float32
@@ -73,7 +73,7 @@ func TestCheckpointsOfFormat1GiveTheSameAnswers(t *testing.T) {
 }
 
 func TestRunsOfFormat1ResumeAndRepeat(t *testing.T) {
-	inFormat1(t)
+	inGolden(t, "format-1")
 	for run, game := range map[string]string{"runs/ppo": "krol 3:target=20", "runs/alphazero": "checkers:max_steps=30"} {
 		before := succeed(t, "info", run)
 		assert.InDelta(t, 2, before["snapshots"], 0)
@@ -96,12 +96,12 @@ func TestRunsOfFormat1ResumeAndRepeat(t *testing.T) {
 }
 
 func TestAFinishedRunOfFormat1CountsItsRatedGames(t *testing.T) {
-	inFormat1(t)
+	inGolden(t, "format-1")
 	assert.Equal(t, []any{2.0, 2.0}, column(succeed(t, "train --resume --out runs/ppo", "krol 3:target=20"), "baselines", "rated_games"))
 }
 
 func TestARunOfFormat1KeepsItsGamesInProgressAndItsDiscount(t *testing.T) {
-	inFormat1(t)
+	inGolden(t, "format-1")
 	succeed(t, "train --resume --steps 600 --out runs/alphazero checkers:max_steps=30")
 	reader, err := datasets.Open("runs/alphazero/selfplay")
 	require.NoError(t, err)
@@ -124,7 +124,7 @@ func TestARunOfFormat1KeepsItsGamesInProgressAndItsDiscount(t *testing.T) {
 }
 
 func TestALeagueOfFormat1KeepsItsGamesAndKnowsItsAgents(t *testing.T) {
-	inFormat1(t)
+	inGolden(t, "format-1")
 	stored := succeed(t, "info league")
 	best := stored["ratings"].([]any)[0].(map[string]any)
 	assert.InDelta(t, 291.19, best["elo"], 0.01)

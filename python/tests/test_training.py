@@ -120,8 +120,9 @@ def test_a_policy_is_exploited_and_joins_a_population(tmp_path):
     assert found["low"] < found["gain"] < found["high"]
 
     league, mine = tmp_path / "league", {"mine": uniform}
-    gry.psro(game, mine, 1, out=league, steps=500, games=10, config=config)
-    grown = gry.psro(game, mine, 2, out=league)
+    with pytest.warns(UserWarning, match="its Nash mix cannot play from its file"):
+        gry.psro(game, mine, 1, out=league, steps=500, games=10, config=config)
+        grown = gry.psro(game, mine, 2, out=league)
     assert has_keys(grown, gry.Population) and len(grown["responses"]) == 2
     with pytest.raises(gry.InputError, match='cannot grow without "mine"'):
         gry.psro(game, responses=3, out=league)
