@@ -78,7 +78,6 @@ func (s *State) symbol(p *position, sq board.Square) string {
 }
 
 func (s *State) status() string {
-	title := [...]string{rules.Black: "Black", rules.White: "White"}
 	var status string
 	switch {
 	case s.phase == samplingRules:
@@ -88,14 +87,14 @@ func (s *State) status() string {
 	case s.result == drawn:
 		status = "The game is drawn."
 	case s.result != undecided:
-		status = title[s.result-blackWon] + " has won."
+		status = colorTitles[s.result-blackWon] + " has won."
 	case s.phase == huffing:
-		status = fmt.Sprintf("%s picks the piece to huff among %s.", title[s.colorOf(s.turn)], s.names(s.offenders))
+		status = fmt.Sprintf("%s picks the piece to huff among %s.", colorTitles[s.colorOf(s.turn)], s.names(s.offenders))
 	case s.phase == capturing:
 		status = fmt.Sprintf("%s is capturing with %s, and has jumped %s.",
-			title[s.mover], s.names(board.Only(s.capture.at)), s.names(s.capture.taken))
+			colorTitles[s.mover], s.names(board.Only(s.capture.at)), s.names(s.capture.taken))
 	default:
-		status = title[s.mover] + " to move."
+		status = colorTitles[s.mover] + " to move."
 	}
 	return status
 }
