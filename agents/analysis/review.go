@@ -34,6 +34,11 @@ const (
 	Blunder
 )
 
+// Mark returns "", "?!", "?" or "??".
+func (s Severity) Mark() string {
+	return map[Severity]string{Inaccuracy: "?!", Mistake: "?", Blunder: "??"}[s]
+}
+
 // Verdict compares a played move with the best that was found.
 type Verdict struct {
 	// FEN is the position before the move, and Side "white" or "black".

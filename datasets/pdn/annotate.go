@@ -22,8 +22,6 @@ const (
 	batchMoves = 256
 )
 
-var marks = map[analysis.Severity]string{analysis.Inaccuracy: "?!", analysis.Mistake: "?", analysis.Blunder: "??"}
-
 // Annotation sums up the review of a file.
 type Annotation struct {
 	Games         int `json:"games"`
@@ -232,7 +230,7 @@ func noteOf(v analysis.Verdict) syntax.Note {
 		// Adding zero turns a negative zero into zero.
 		return cmp.Or(m.Proof(), fmt.Sprintf("%+.2f", math.Round(100*m.Value)/100+0))
 	}
-	note := syntax.Note{Mark: marks[v.Severity], Comment: comment(v.Played)}
+	note := syntax.Note{Mark: v.Severity.Mark(), Comment: comment(v.Played)}
 	if v.Severity != analysis.Sound {
 		note.Variation, note.VariationComment = v.Best.Line, comment(v.Best)
 	}

@@ -51,8 +51,16 @@ type Skip struct {
 	ReplaysAs []string `json:"replays_as,omitempty"`
 }
 
+func (s Skip) place(line int) string {
+	place := fmt.Sprintf("game %d, line %d", s.Game, line)
+	if s.File == "" {
+		return place
+	}
+	return s.File + ": " + place
+}
+
 func (s Skip) String() string {
-	text := fmt.Sprintf("%s: game %d, line %d", s.File, s.Game, s.Line)
+	text := s.place(s.Line)
 	if s.Move != "" {
 		text += ", move " + input.Quote(s.Move)
 	}

@@ -21,6 +21,8 @@ type source struct {
 	name string
 	// copied is the temporary file that holds a pipe's text.
 	copied string
+	// text, if it is set, stands for the file.
+	text   *string
 	binary bool
 }
 
@@ -97,7 +99,10 @@ func (s *source) release() {
 	}
 }
 
-func (s *source) open() (*os.File, error) {
+func (s *source) open() (io.ReadCloser, error) {
+	if s.text != nil {
+		return io.NopCloser(strings.NewReader(*s.text)), nil
+	}
 	file, err := os.Open(cmp.Or(s.copied, s.name))
 	if err != nil {
 		return nil, unreadable(s.name, err)

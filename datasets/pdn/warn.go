@@ -16,7 +16,7 @@ func (im *importer) warn(message string) {
 }
 
 func (im *importer) warnAt(at Skip, line int, text string) {
-	im.warn(fmt.Sprintf("%s: game %d, line %d: %s", at.File, at.Game, line, text))
+	im.warn(at.place(line) + ": " + text)
 }
 
 // firstInFile reports whether a topic has yet to come up in the present file.
