@@ -6,12 +6,17 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	agentcatalog "github.com/gry/gry/agents/catalog"
+	"github.com/gry/gry/agents/solve"
 	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
+	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rundir"
 )
 
 type playFlags struct {
@@ -43,7 +48,8 @@ func (a *app) playCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d := &dialogue{Session: s, game: game, out: a.stdout}
+			hints := agentcatalog.Opener{Game: game, Solving: solve.Options{MaxStates: session.MaxSolvedStates}}
+			d := &dialogue{Session: s, game: game, out: a.stdout, open: hints.Open, runs: f.runs()}
 			if a.json {
 				d.out = a.stderr
 			}
@@ -53,7 +59,7 @@ func (a *app) playCommand() *cobra.Command {
 			v := s.View(false)
 			return a.print(played{v.Game, v.Seats, f.seed, v.Steps, s.Done(), v.Returns}, func(w io.Writer) {
 				if s.Done() {
-					fmt.Fprintf(w, "%s\nReturns by seat: %.4g. The seed was %d.\n", v.Ending, v.Returns, f.seed)
+					fmt.Fprintf(w, "%s\nReturns by seat: %.4g. The seed was %d.\n", strings.TrimSpace(v.Ending+" "+plain(v.EndRule)), v.Returns, f.seed)
 				} else {
 					fmt.Fprintf(w, "You left the game at step %s. The seed was %d.\n", grouped(v.Steps), f.seed)
 				}
@@ -82,6 +88,17 @@ func (f playFlags) names(spec *env.Spec) ([]string, error) {
 		return slices.Insert(slices.Clone(f.agents), f.seat, session.Human), nil
 	}
 	return nil, input.Errorf("%s has %s: give one --agent, one for each of the others, or one for every seat; not %d", spec.Name, counted(spec.Players, "seat"), len(f.agents))
+}
+
+// runs returns the training runs among the agents.
+func (f playFlags) runs() (runs []session.Run) {
+	for _, name := range f.agents {
+		path, _, found := option.CutPath(name, func(path string) bool { return rundir.Dir(path).IsRun() })
+		if found {
+			runs = append(runs, session.Run{Agent: path, Dir: rundir.Dir(path)})
+		}
+	}
+	return runs
 }
 
 func (a *app) newSession(ctx context.Context, game env.Game, f playFlags) (*session.Session, error) {

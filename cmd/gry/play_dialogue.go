@@ -15,7 +15,7 @@ import (
 
 const playHelp = `Type a move, or one of these:
   moves    list the legal moves (also: ?)
-  hint     ask what the agent would do in your place
+  hint     ask what the best agent at hand would do in your place
   why      show the agent's policy and values for its last action
   undo     take your last move back
   show     show the game again
@@ -28,8 +28,12 @@ type dialogue struct {
 	*session.Session
 	game env.Game
 	out  io.Writer
+	// open and runs are for hints.
+	open session.Opener
+	runs []session.Run
 	// told is the last step that was told in full, and shown the last at which the game was drawn.
 	told, shown int
+	toldOut     bool
 }
 
 func (d *dialogue) say(format string, args ...any) {
@@ -101,7 +105,7 @@ func (d *dialogue) execute(ctx context.Context, word, line string) error {
 	case "why":
 		d.showLastAnalysis()
 	case "hint":
-		hint, err := d.Hint(ctx)
+		hint, err := d.Hint(ctx, d.open, d.runs)
 		if err != nil {
 			return err
 		}

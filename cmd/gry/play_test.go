@@ -34,7 +34,7 @@ func TestAGameInTheTerminalOutlivesMoveErrors(t *testing.T) {
 	typing(t, "\ufeffMOVES\r\n22-26\r\n\x1b[2J\r\n"+strings.Repeat("x", 100_000)+"\r\nundo\r\nhint\r\nwhy\rrules\n22x6")
 	stdout, stderr, status := gry(t, "play", "checkers:fen=W:W22:B18,10", "--seed", "9")
 	require.Zero(t, status, stderr)
-	for _, text := range []string{"  22x6\n", `"22-26" is illegal`, "at most 1000 bytes", "no move of yours", "Hint from scripted: 22x15", "You win.", "The seed was 9."} {
+	for _, text := range []string{"  22x6\n", `"22-26" is illegal`, "at most 1000 bytes", "no move of yours", "Hint from engine: 22x15", "You win.", "The seed was 9."} {
 		assert.Contains(t, stdout, text)
 	}
 	assert.NotContains(t, stdout, "\x1b")

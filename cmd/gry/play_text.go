@@ -38,6 +38,10 @@ func (d *dialogue) tell() {
 		}
 		d.say("  %s: %s", who(v, event.Seat), plain(text))
 	}
+	if v.Out != "" && !d.toldOut {
+		d.say("%s", plain(v.Out))
+		d.toldOut = true
+	}
 }
 
 func who(v session.View, seat int) string {

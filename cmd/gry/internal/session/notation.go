@@ -16,13 +16,6 @@ const (
 	maxExamples  = 8    // of moves, in an error
 )
 
-// wholeMover is a state whose notation has moves of several actions.
-type wholeMover interface {
-	MidMove() bool
-	Moves() ([]draughts.Move, error)
-	ParseMove(text string) (draughts.Move, error)
-}
-
 // speller is a game that rewrites loosely typed text in the words of its actions' names.
 type speller interface {
 	Spell(state env.State, text string) (string, error)
@@ -34,7 +27,7 @@ type abridger interface {
 }
 
 func (s *Session) midMove() bool {
-	state, ok := s.env.State().(wholeMover)
+	state, ok := s.env.State().(*draughts.State)
 	return ok && state.MidMove()
 }
 
@@ -60,8 +53,8 @@ func (s *Session) read(text string) (_ []env.Action, err error) {
 	case text == "":
 		return nil, input.Errorf("type a move: %s", JoinFirst(s.Moves(), maxExamples))
 	}
-	if state, ok := s.env.State().(wholeMover); ok {
-		return s.readWhole(state, text)
+	if state, ok := s.env.State().(*draughts.State); ok {
+		return s.readDraughts(state, text)
 	}
 	spelt := text
 	if game, ok := s.game.(speller); ok {
@@ -70,43 +63,6 @@ func (s *Session) read(text string) (_ []env.Action, err error) {
 		}
 	}
 	return s.match(words(spelt), text)
-}
-
-// readWhole also takes a move's first actions, and the rest of a move under way.
-func (s *Session) readWhole(state wholeMover, text string) ([]env.Action, error) {
-	if state.MidMove() || !number.MatchString(text) {
-		return s.readPath(text)
-	}
-	move, err := state.ParseMove(text)
-	if err == nil {
-		return move.Actions, nil
-	}
-	if actions, partErr := s.readPath(text); partErr == nil {
-		return actions, nil
-	}
-	return nil, err
-}
-
-var squareSeparator = regexp.MustCompile(`\s*[-–xX×:]\s*`)
-
-// readPath reads squares in a row as one action for each pair, or else a word such as stop.
-func (s *Session) readPath(text string) (actions []env.Action, _ error) {
-	state, squares := s.env.State().Clone(), squareSeparator.Split(text, -1)
-	if len(squares) < 2 {
-		return s.match(words(text), text)
-	}
-	for i := range squares[1:] {
-		legal := state.Legal(nil)
-		at := slices.IndexFunc(legal, func(a env.Action) bool {
-			return slices.EqualFunc(squareSeparator.Split(actionName(state, a), -1), squares[i:i+2], strings.EqualFold)
-		})
-		if at < 0 || i > 0 && !state.(wholeMover).MidMove() {
-			return nil, s.illegal(text)
-		}
-		state.Apply(legal[at])
-		actions = append(actions, legal[at])
-	}
-	return actions, nil
 }
 
 var word = regexp.MustCompile(`[\pL\d]+(?:\.\d+)?`)
@@ -169,7 +125,7 @@ func (s *Session) Moves() (names []string) {
 	if !s.Waiting() {
 		return nil
 	}
-	if state, ok := s.env.State().(wholeMover); ok {
+	if state, ok := s.env.State().(*draughts.State); ok {
 		if moves, err := state.Moves(); err == nil { // not in the middle of a move
 			for _, move := range moves {
 				names = append(names, s.ownPart(move))

@@ -27,6 +27,7 @@ func Replay(game env.Game, e *datasets.Episode, steps int) (View, error) {
 			v := newView(game, played, env.Spectator)
 			v.Log = append(v.Log, l.events...)
 			v.showEverySeat(game, played.State())
+			v.Record = RecordOf(game, e)
 			return v.of(e), nil
 		}
 		step := &e.Steps[i]

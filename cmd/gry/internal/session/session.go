@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
-	"github.com/gry/gry/agents"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/netio"
 	"github.com/gry/gry/internal/option"
-	"github.com/gry/gry/internal/seed"
 )
 
 // Human names a person's seat.
@@ -32,10 +32,14 @@ type Session struct {
 	game  env.Game
 	seats []player
 	seed  uint64
+	// start is the FEN of a study, if it has one.
+	start string
 	// viewer is the person who acted last or is to act, or env.Spectator if no person plays.
 	viewer int
 	snapshot
 	undos []snapshot
+	// unfit holds the names of agents that could not be opened for a hint.
+	unfit []string
 }
 
 // snapshot is all that an undo brings back.
@@ -67,9 +71,16 @@ func New(game env.Game, names []string, episodeSeed uint64, open func(seat int, 
 		s.viewer = seat
 	}
 	s.env = env.New(game)
-	s.env.Reset(episodeSeed)
+	s.begin()
 	s.followTurn()
 	return s, nil
+}
+
+func (s *Session) begin() {
+	if _, ok := s.game.(*draughts.Game); ok {
+		s.env.KeepHistory() // for the record
+	}
+	s.env.Reset(s.seed)
 }
 
 func openSeats(names []string, open func(seat int, name string) (env.Agent, error)) ([]player, error) {
@@ -135,7 +146,7 @@ func (s *Session) Play(a env.Action) error {
 // play takes legal actions for as long as the turn stays with the person. The
 // last one of a typed move may be an opponent's choice, which is not taken.
 func (s *Session) play(actions []env.Action) error {
-	if !s.hides() && (!s.midMove() || len(s.undos) == 0) {
+	if !s.hides() && !s.continuesOwnMove() {
 		if len(s.undos) == maxUndos {
 			s.undos = slices.Delete(s.undos, 0, 1)
 		}
@@ -153,7 +164,12 @@ func (s *Session) play(actions []env.Action) error {
 	return nil
 }
 
-// Undo goes back to before a person's last move.
+// continuesOwnMove reports whether the seat to act has begun the move under way, which one that picks a piece to huff need not have.
+func (s *Session) continuesOwnMove() bool {
+	return s.midMove() && s.events[len(s.events)-1].Seat == s.env.Seat()
+}
+
+// Undo goes back to before a person's last move, or last pick of the opponent's pieces to huff.
 func (s *Session) Undo() error {
 	switch {
 	case s.hides():
@@ -187,35 +203,13 @@ func (s *Session) Advance(ctx context.Context) error {
 	return s.record(s.env, d.Action, analysis)
 }
 
-// Hint returns what an agent would do in the place of the person to act. It
-// is shown only what that person may know, and the game does not change.
-func (s *Session) Hint(ctx context.Context) (*Analysis, error) {
-	if err := s.checkWaiting(); err != nil {
-		return nil, err
-	}
-	hintAgent, err := s.hintAgent()
-	if err != nil {
-		return nil, err
-	}
-	d := s.env.Clone().Decision()
-	d.Rand = seed.Rand(^s.seed, uint64(s.Steps())) // the seat's own stream never moves on
-	analysis, err := ask(ctx, hintAgent.Agent, d, s.env.State())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", hintAgent.Name, err)
-	}
-	analysis.Agent = hintAgent.Name
-	return analysis, nil
-}
-
-// hintAgent returns the first agent of the session, or else the game's scripted player.
-func (s *Session) hintAgent() (player, error) {
-	for _, seat := range s.seats {
-		if seat.Agent != nil {
-			return seat, nil
+// Skip has the agents act until a person is to, or for about the given time.
+func (s *Session) Skip(ctx context.Context, limit time.Duration) error {
+	for start := time.Now(); ; {
+		if err := s.Advance(ctx); err != nil || s.Done() || s.Waiting() || time.Since(start) > limit {
+			return err
 		}
 	}
-	agent, err := agents.Scripted(s.game)
-	return player{"scripted", agent}, err
 }
 
 var errForfeit = errors.New("it gives up")

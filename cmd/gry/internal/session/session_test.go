@@ -1,19 +1,23 @@
 package session
 
 import (
+	"context"
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/agents"
 	"github.com/gry/gry/datasets"
+	"github.com/gry/gry/datasets/pdn"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
+	"github.com/gry/gry/env/draughts"
 )
 
 // start seats people at the given seats, and random agents at the rest.
@@ -28,6 +32,8 @@ func start(t *testing.T, name string, seed uint64, people ...int) *Session {
 	require.NoError(t, err)
 	return session
 }
+
+func openRandom(context.Context, string) (env.Agent, error) { return agents.Random(), nil }
 
 func asJSON(t *testing.T, value any) string {
 	text, err := json.Marshal(value)
@@ -79,6 +85,10 @@ func TestMovesAreReadAsPeopleTypeThem(t *testing.T) {
 		{jumps, "a1-c3|c3:e5:g7", "a1xc3|c3xe5|e5xg7"},
 		{jumps + ",continue=may", "a1xc3", "a1xc3|stop"},
 		{jumps, "a1xc3xe5|", "a1xc3|c3xe5|e5xg7"},
+		{jumps, "a1xc3|c3-g7", "a1xc3|c3xe5|e5xg7"},
+		{jumps, "a1-e5", "a1xc3|c3xe5"},
+		{jumps + ",continue=may", "a1xc3xe5", "a1xc3|c3xe5|stop"},
+		{`russian:fen="W:Wa1:Bb2,d4,f4,f2,h8"`, "a1xc3|c3xe5xe1", "a1:c3|c3:e5|e5:g3|g3:e1"},
 		{huffs, "g1-f2~a1", "g1-f2"}, // the choice is the opponent's
 		{`warcaby:capture=huff,fen="W:Wa1,g1:Bb2,h8"`, "g1-f2", "g1-f2; loses a1 to huffing"},
 		{"troniki:hand=1/2/5/7/8/9", "9, k 5", "1+5+9; scores 4"},
@@ -123,7 +133,7 @@ func TestUndoAndHintsLeaveNoTrace(t *testing.T) {
 		outcomes = append(outcomes, asJSON(t, session.View(true)))
 		require.NoError(t, session.Undo())
 		assert.Equal(t, before, asJSON(t, session.View(true).Scene))
-		_, err := session.Hint(t.Context())
+		_, err := session.Hint(t.Context(), openRandom, nil)
 		require.NoError(t, err)
 	}
 	assert.Equal(t, outcomes[0], outcomes[1])
@@ -211,7 +221,7 @@ func TestAReplayShowsWhatTheSessionShowed(t *testing.T) {
 func TestHintsDrawAfreshAtEachTurn(t *testing.T) {
 	session, hinted := start(t, "krol", 1, 0), map[env.Action]bool{}
 	for range 4 {
-		hint, err := session.Hint(t.Context())
+		hint, err := session.Hint(t.Context(), openRandom, nil)
 		require.NoError(t, err)
 		hinted[hint.Chosen.Action] = true
 		require.NoError(t, session.Play(0))
@@ -241,4 +251,58 @@ func TestAReplayShowsTheRecordedSearch(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, &Search{Score: new(0.0), Depth: 4, Line: []string{v.Log[0].Move.Name, v.Log[1].Move.Name}}, v.Log[0].Analysis.Search)
 	assert.Nil(t, v.Log[1].Analysis)
+}
+
+func TestUndoAfterAHuffingPickKeepsTheOpponentsMove(t *testing.T) {
+	session := start(t, `warcaby:capture=huff,huff=opponent-choice,fen="B:Wa3,h4,e1:Bb4,g5,h8"`, 1, 0)
+	require.NoError(t, session.Type("h8-g7"))
+	decline, err := session.read("e1-d2")
+	require.NoError(t, err)
+	require.NoError(t, session.record(session.env, decline[0], nil))
+	session.followTurn()
+	require.NoError(t, session.Type("huff a3"))
+	for _, steps := range []int{2, 0} {
+		require.NoError(t, session.Undo())
+		assert.Equal(t, steps, session.Steps())
+	}
+}
+
+func TestACaptureWithTwoWaysToASquareIsNotGuessed(t *testing.T) {
+	session := start(t, `warcaby:fen="W:Wa1:Bb2,b4,b6,d4,d6,h8"`, 1, 0)
+	require.NoError(t, session.Play(session.env.Legal()[0]))
+	assert.ErrorContains(t, session.Type("c3-c7"), "ambiguous")
+}
+
+func TestSkipStopsAtAPersonsTurn(t *testing.T) {
+	session := start(t, "troniki:players=5", 1, 4)
+	require.NoError(t, session.Skip(t.Context(), time.Hour))
+	assert.Equal(t, 4, session.Steps())
+}
+
+// A record must lead the analysis board, and the PDN that is saved from it, to the game's last position.
+func TestARecordReplaysUnderItsOwnName(t *testing.T) {
+	for _, name := range []string{"checkers", "spanish", "warcaby:capture=huff,huff=opponent-choice", "warcaby:rules=random", "international:rules=random", "turkish:rules=random", "warcaby:rules=presets-8x8"} {
+		for seed := range uint64(8) {
+			session := start(t, name, seed)
+			for !session.Done() && (session.Steps() < 80 || session.midMove()) {
+				require.NoError(t, session.Advance(t.Context()))
+			}
+			record := session.View(false).Record
+			assert.Equal(t, session.Steps(), record.Steps[len(record.Steps)-1])
+			game, err := draughts.New(record.Game)
+			require.NoError(t, err)
+			e, err := record.Episode(game)
+			require.NoError(t, err, record.Game)
+			text, err := pdn.Format(game, e)
+			require.NoError(t, err)
+			games, err := pdn.Parse(t.Context(), session.game, text, pdn.Options{Warn: func(message string) { t.Error(message) }})
+			require.NoError(t, err)
+			read := RecordOf(games[0].Rules, games[0].Episode)
+			assert.Equal(t, []string{record.Game, record.Result, "random"}, []string{read.Game, read.Result, read.White})
+			study, err := Study(game, read.FEN, read.Moves)
+			require.NoError(t, err)
+			assert.Equal(t, session.env.Legal(), study.env.Legal(), record.Game)
+			assert.Equal(t, []any{session.Steps(), session.env.Returns()}, []any{study.Steps(), study.env.Returns()}, record.Game)
+		}
+	}
 }

@@ -1,19 +1,19 @@
 package session
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/draughts"
 	"github.com/gry/gry/internal/scene"
 )
 
 // View is all that one screen may show of a game.
 type View struct {
 	Game string `json:"game"`
+	// Preset names the game of draughts that has the same play, whatever its start and draw rules.
+	Preset string `json:"preset,omitempty"`
 	// Variant names the rules, if they were drawn for this episode.
 	Variant string   `json:"variant,omitempty"`
 	Seats   []string `json:"seats"`
@@ -25,6 +25,10 @@ type View struct {
 	// Ending and Seed are empty until the game is over: the seed gives the deal away.
 	Ending string `json:"ending,omitempty"`
 	Seed   string `json:"seed,omitempty"`
+	// EndRule names the rule that ended the game.
+	EndRule string `json:"end_rule,omitempty"`
+	// Out says why no person will act again, though the game goes on.
+	Out string `json:"out,omitempty"`
 
 	Text  string `json:"text"`
 	Scene any    `json:"scene"`
@@ -34,6 +38,8 @@ type View struct {
 	Legal   []Choice `json:"legal"`
 	Log     []Event  `json:"log"`
 	CanUndo bool     `json:"can_undo"`
+	// Record is nil outside draughts, and for a game too long to list.
+	Record *Record `json:"record,omitempty"`
 	// Hides says that the game has hidden information, and so no undo.
 	Hides bool `json:"hides,omitempty"`
 	// AnalysisHidden says that the agents' analysis is kept back until the end.
@@ -64,6 +70,7 @@ func (s *Session) View(analysis bool) View {
 		}
 		v.Log = append(v.Log, event)
 	}
+	v.Out, v.Record = s.out(), s.wholeRecord()
 	if s.Waiting() {
 		for _, a := range s.env.Legal() {
 			v.Legal = append(v.Legal, newChoice(s.env.State(), a))
@@ -77,7 +84,7 @@ func (s *Session) View(analysis bool) View {
 
 func newView(game env.Game, e *env.Env, viewer int) View {
 	v := View{
-		Game: game.Spec().Name, Viewer: viewer, Turn: e.Seat(), Steps: e.Steps(),
+		Game: game.Spec().Name, Preset: presetOf(game), Viewer: viewer, Turn: e.Seat(), Steps: e.Steps(), EndRule: endRule(e),
 		Returns: slices.Clone(e.Returns()), Legal: []Choice{}, Log: []Event{},
 	}
 	if state, ok := e.State().(env.Varier); ok {
@@ -90,6 +97,15 @@ func newView(game env.Game, e *env.Env, viewer int) View {
 		v.Scene = state.Scene(viewer)
 	}
 	return v
+}
+
+func presetOf(game env.Game) string {
+	if rules, ok := game.(*draughts.Game); ok {
+		if preset, err := draughts.New(rules.Preset()); err == nil && preset.SamePlay(rules) {
+			return rules.Preset()
+		}
+	}
+	return ""
 }
 
 // Start returns a spectator's view of a game's first turn.
@@ -105,72 +121,4 @@ func (v *View) showEverySeat(game env.Game, state env.State) {
 			v.SeatScenes = append(v.SeatScenes, illustrator.Scene(seat))
 		}
 	}
-}
-
-// call names a seat at the start of a sentence.
-func (s *Session) call(seat int) string { return called(seat, s.seats[seat].Name) }
-
-func called(seat int, name string) string {
-	if name == "" || name == Human {
-		return fmt.Sprint("Seat ", seat)
-	}
-	return fmt.Sprintf("Seat %d (%s)", seat, name)
-}
-
-func (s *Session) ending() string {
-	if s.forfeit != "" {
-		return s.forfeit
-	}
-	e := &datasets.Episode{End: datasets.Terminated, Returns: s.env.Returns(), Reason: s.env.Truncation()}
-	if s.env.Truncated() {
-		e.End = datasets.Truncated
-	}
-	people := 0
-	for seat := range s.seats {
-		if e.Agents = append(e.Agents, s.seats[seat].Name); s.isPerson(seat) {
-			people++
-		}
-	}
-	if people != 1 || len(s.seats) == 1 {
-		return ending(e)
-	}
-	switch e.Result(s.viewer) {
-	case datasets.Win:
-		if len(winnersOf(e)) == 1 {
-			return "You win."
-		}
-		return "You share the win."
-	case datasets.Loss:
-		return "You lose. " + ending(e)
-	}
-	return ending(e)
-}
-
-func winnersOf(e *datasets.Episode) (names []string) {
-	for seat := range e.Returns {
-		if e.Result(seat) == datasets.Win {
-			names = append(names, called(seat, e.Agent(seat)))
-		}
-	}
-	return names
-}
-
-func ending(e *datasets.Episode) string {
-	winners, how := winnersOf(e), ""
-	if e.End.Declared() && e.End != datasets.Recorded {
-		how = " (" + strings.TrimSuffix(e.End.String()+": "+e.Reason, ": ") + ")"
-	}
-	switch {
-	case e.End == datasets.Truncated:
-		return fmt.Sprintf("The game was cut off, undecided (%s).", e.Reason)
-	case e.End == datasets.Unfinished:
-		return "The game was not finished."
-	case len(e.Returns) == 1:
-		return fmt.Sprintf("The game is over, with a return of %g%s.", e.Returns[0], how)
-	case len(winners) == 0:
-		return "The game is drawn" + how + "."
-	case len(winners) == 1:
-		return winners[0] + " wins" + how + "."
-	}
-	return strings.Join(winners, " and ") + " share the win" + how + "."
 }

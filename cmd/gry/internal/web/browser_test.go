@@ -7,10 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -31,7 +33,11 @@ func TestMain(m *testing.M) {
 }
 
 func findChromium() string {
-	for _, name := range []string{os.Getenv("GRY_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
+	return findProgram(os.Getenv("GRY_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+}
+
+func findProgram(names ...string) string {
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
@@ -56,6 +62,8 @@ type tab struct {
 	*site
 	ctx    context.Context
 	visits int
+	// refused says that the test brings about failed requests, which the browser logs.
+	refused bool
 }
 
 func newTab(t *testing.T, width int64) *tab {
@@ -80,7 +88,9 @@ func newTab(t *testing.T, width int64) *tab {
 			if !assert.NoError(t, err) || message.Text == end {
 				return
 			}
-			t.Errorf("the console says %v (%s)", message, message.URL)
+			if !b.refused || !strings.HasPrefix(message.Text, "Failed to load resource") {
+				t.Errorf("the console says %v (%s)", message, message.URL)
+			}
 		}
 	})
 	return b
@@ -152,6 +162,39 @@ func (b *tab) click(selector string) {
 	b.t.Helper()
 	at := b.centre(selector)
 	b.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// button clicks the one of a label.
+func (b *tab) button(label string) {
+	b.t.Helper()
+	b.click(fmt.Sprintf("[data-key=%q]:not([hidden])", label))
+}
+
+func (b *tab) value(selector string) string {
+	b.await(selector, "")
+	return eval[string](b, "document.querySelector(%s).value", selector)
+}
+
+// fill puts text into a box at once, as pasting does.
+func (b *tab) fill(selector, text string) {
+	b.await(selector, "")
+	eval[bool](b, `{ const box = document.querySelector(%s); box.value = %s; box.dispatchEvent(new Event("input")) }`, selector, text)
+}
+
+// download returns the name and the text of the file that a button saves.
+func (b *tab) download(label string) (name, text string) {
+	b.t.Helper()
+	dir := b.t.TempDir()
+	_, err := chromedp.CallBrowser(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
+	require.NoError(b.t, err)
+	b.button(label)
+	require.Eventually(b.t, func() bool {
+		files, _ := filepath.Glob(filepath.Join(dir, "*.pdn"))
+		data, _ := os.ReadFile(strings.Join(files, ""))
+		name, text = filepath.Base(strings.Join(files, "")), string(data)
+		return text != ""
+	}, patience, 3*time.Millisecond)
+	return name, text
 }
 
 func (b *tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }

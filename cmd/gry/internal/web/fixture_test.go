@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -26,6 +27,8 @@ type site struct {
 	*httptest.Server
 	t   *testing.T
 	dir string
+	// down makes it drop every request, as if it had stopped.
+	down atomic.Bool
 }
 
 func newSite(t *testing.T) *site { return newSiteWith(t, Config{Think: time.Hour}) }
@@ -34,7 +37,13 @@ func newSiteWith(t *testing.T, cfg Config) *site {
 	cfg.Dir = t.TempDir()
 	handler, err := New(cfg)
 	require.NoError(t, err)
-	s := &site{httptest.NewServer(handler), t, cfg.Dir}
+	s := &site{t: t, dir: cfg.Dir}
+	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.down.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		handler.ServeHTTP(w, r)
+	}))
 	t.Cleanup(s.Close)
 	return s
 }

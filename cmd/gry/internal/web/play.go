@@ -8,14 +8,19 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/input"
 	"github.com/gry/gry/internal/option"
+	"github.com/gry/gry/internal/rundir"
 )
 
-const maxMovesListed = 40
+const (
+	maxMovesListed = 40
+	skipTime       = 250 * time.Millisecond // of one request
+)
 
 // sessionView answers every request about a session.
 type sessionView struct {
@@ -48,7 +53,7 @@ func (s *server) newSession(r *http.Request) (any, error) {
 		return nil, err
 	}
 	live.Session, err = session.New(live.game, request.Seats, seed, func(seat int, name string) (env.Agent, error) {
-		agent, err := s.openAgent(r.Context(), live, name)
+		agent, err := s.openAgent(r.Context(), live, s.levelAgent(live.game, name))
 		if err != nil {
 			return nil, fmt.Errorf("seat %d: %w", seat, err)
 		}
@@ -102,21 +107,31 @@ func (s *server) withSession(handle sessionHandler) func(*http.Request) (any, er
 	}
 }
 
-func play(_ context.Context, live *liveSession, request sessionRequest, answer *sessionView) error {
+func play(_ context.Context, live *liveSession, request sessionRequest, answer *sessionView) (err error) {
 	switch {
 	case (request.Action == nil) == (request.Text == nil):
 		return input.Errorf("a move is an action or a text")
 	case request.Action != nil:
 		return live.Play(*request.Action)
-	case live.Waiting() && slices.Contains([]string{"moves", "?"}, option.Fold(*request.Text)):
-		answer.MoveError = "you can play " + session.JoinFirst(live.Moves(), maxMovesListed)
-		return nil
 	}
-	err := live.Type(*request.Text)
-	if input.Caused(err) {
-		answer.MoveError, err = err.Error(), nil
-	}
+	answer.MoveError, err = typeMove(live.Session, *request.Text)
 	return err
+}
+
+// typeMove plays a typed move, or says why it is none.
+func typeMove(s *session.Session, text string) (moveError string, _ error) {
+	if s.Waiting() && slices.Contains([]string{"moves", "?"}, option.Fold(text)) {
+		return "you can play " + session.JoinFirst(s.Moves(), maxMovesListed), nil
+	}
+	err := s.Type(text)
+	if input.Caused(err) {
+		return err.Error(), nil
+	}
+	return "", err
+}
+
+func skip(ctx context.Context, live *liveSession, _ sessionRequest, _ *sessionView) error {
+	return live.Skip(ctx, skipTime)
 }
 
 func advance(ctx context.Context, live *liveSession, _ sessionRequest, _ *sessionView) error {
@@ -127,7 +142,25 @@ func undo(_ context.Context, live *liveSession, _ sessionRequest, _ *sessionView
 	return live.Undo()
 }
 
-func hint(ctx context.Context, live *liveSession, _ sessionRequest, answer *sessionView) (err error) {
-	answer.Hint, err = live.Hint(ctx)
+func (s *server) hint(ctx context.Context, live *liveSession, _ sessionRequest, answer *sessionView) error {
+	contents, err := s.workspace.Scan(ctx)
+	if err != nil {
+		return err
+	}
+	var runs []session.Run
+	for _, run := range contents.Runs {
+		if run.Game != live.game.Spec().Name {
+			continue
+		}
+		if dir, err := s.workspace.Resolve(run.Path); err == nil {
+			runs = append(runs, session.Run{Agent: run.Agent, Dir: rundir.Dir(dir)})
+		}
+	}
+	answer.Hint, err = live.Hint(ctx, func(ctx context.Context, name string) (env.Agent, error) {
+		if name == optimal {
+			return s.openOptimal(ctx, live.game, name, true)
+		}
+		return s.openAgent(ctx, live, name)
+	}, runs)
 	return err
 }

@@ -1,14 +1,10 @@
 package web
 
 import (
-	"context"
-	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
-	agentcatalog "github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
@@ -40,23 +36,20 @@ type rules struct {
 	Given map[string]string `json:"given"`
 	// Problem says why the draft is no game. That is an answer, not a failure.
 	Problem string `json:"problem,omitempty"`
+	// Faults holds, by key, why a given option is refused, and Remarks that one makes no difference.
+	Faults  map[string]string `json:"faults,omitempty"`
+	Remarks map[string]string `json:"remarks,omitempty"`
 
-	Name      string       `json:"name,omitempty"`
-	Sentences []string     `json:"sentences,omitempty"`
-	Options   []env.Option `json:"options,omitempty"`
+	Name      string   `json:"name,omitempty"`
+	Sentences []string `json:"sentences,omitempty"`
+	// Options is set despite a Problem, as far as the draft is a game.
+	Options []env.Option `json:"options,omitempty"`
 	// Train is the command that learns the game. TrainNote says where to run it, or why there is none.
 	Train     string        `json:"train,omitempty"`
 	TrainNote string        `json:"train_note,omitempty"`
 	Agents    []offer       `json:"agents,omitempty"`
+	Levels    []level       `json:"levels,omitempty"`
 	Start     *session.View `json:"start,omitempty"`
-}
-
-// offer is an agent that can play a game.
-type offer struct {
-	Name string `json:"name"`
-	Note string `json:"note"`
-	// Example is one of its options.
-	Example string `json:"example"`
 }
 
 // rules takes a name and perhaps a key, which is set to value or, without one, left out.
@@ -65,11 +58,14 @@ func (s *server) rules(r *http.Request) (any, error) {
 	answer := rules{Draft: query.Get("name"), Given: map[string]string{}}
 	draft, err := option.Parse(answer.Draft)
 	if key := query.Get("key"); err == nil && key != "" {
-		draft.Pairs = slices.DeleteFunc(draft.Pairs, func(p option.Pair) bool { return p.Key == key })
+		draft = without(draft, key)
 		if value := strings.TrimSpace(query.Get("value")); value != "" {
-			draft.Pairs = append(draft.Pairs, option.Pair{Key: key, Value: value})
+			draft = with(draft, option.Pair{Key: key, Value: value})
 		}
 		answer.Draft = draft.String()
+	}
+	if err != nil {
+		draft.Base, _, _ = strings.Cut(answer.Draft, ":")
 	}
 	for _, pair := range draft.Pairs {
 		answer.Given[pair.Key] = pair.Value
@@ -81,13 +77,17 @@ func (s *server) rules(r *http.Request) (any, error) {
 	game, err := s.workspace.Game(r.Context(), answer.Draft)
 	if input.Caused(err) {
 		answer.Problem = s.workspace.Relative(err.Error())
+		answer.Options, answer.Faults = s.faults(r.Context(), draft)
 		return answer, nil
 	} else if err != nil {
 		return nil, err
 	}
 	answer.describe(game)
 	if query.Get("agents") == "true" {
+		answer.Levels = s.levels(game)
 		answer.Agents, err = s.offers(r.Context(), game)
+	} else {
+		answer.Remarks = s.remarks(r.Context(), draft, game)
 	}
 	return answer, err
 }
@@ -121,55 +121,4 @@ func shellWord(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-// offers lists the built-in agents that can play a game, and the runs and models that fit it.
-func (s *server) offers(ctx context.Context, game env.Game) (offers []offer, _ error) {
-	opener := agentcatalog.Opener{Game: game, Confined: true}
-	for _, kind := range agentcatalog.Kinds() {
-		plays := mayBeSolved(game)
-		if kind.Name != optimal {
-			_, err := opener.Open(ctx, kind.Name)
-			plays = err == nil
-		}
-		if plays {
-			shown := kind.Options[max(0, slices.IndexFunc(kind.Options, func(o env.Option) bool { return o.Value != "" && o.Value != "0" }))]
-			offers = append(offers, offer{kind.Name, kind.Summary, shown.Key + "=" + shown.Value})
-		}
-	}
-	example := "sims=0"
-	if game.Spec().Hidden != env.HiddenNothing {
-		example = "temperature=1"
-	}
-	contents, err := s.workspace.Scan(ctx)
-	for _, run := range contents.Runs {
-		if !run.Fits(game) {
-			continue
-		}
-		example := example
-		if run.IsEngine() {
-			example = "time=1"
-		}
-		offers = append(offers, offer{run.Agent, fmt.Sprintf("A network, trained on %s by %s for %.0f s.", run.Game, run.Algorithm, run.Seconds), example})
-	}
-	for _, model := range contents.Models {
-		if !model.Fits(game) {
-			continue
-		}
-		note := "An ONNX model."
-		if model.Game != "" {
-			note = "An ONNX model, trained on " + model.Game + "."
-		}
-		offers = append(offers, offer{model.Agent, note, example})
-	}
-	return offers, err
-}
-
-func mayBeSolved(game env.Game) bool {
-	sizer, ok := game.(env.Sizer)
-	if !ok || game.Spec().Players > 2 {
-		return false
-	}
-	states, _ := sizer.Size()
-	return states <= maxSolvedStates
 }

@@ -2,11 +2,13 @@ package web
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/gry/gry/agents/catalog"
 	"github.com/gry/gry/agents/solve"
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/option"
 )
@@ -26,7 +28,7 @@ func (s *server) openAgent(ctx context.Context, live *liveSession, name string) 
 	switch base = option.Fold(base); {
 	case base == optimal:
 		live.solved = true
-		return s.openOptimal(ctx, live.game, name)
+		return s.openOptimal(ctx, live.game, name, false)
 	case !slices.ContainsFunc(catalog.Kinds(), func(k catalog.Kind) bool { return k.Name == base }):
 		name = s.asNetwork(name)
 	}
@@ -50,13 +52,18 @@ func (s *server) asNetwork(name string) string {
 	return option.Name{Base: kind, Pairs: []option.Pair{{Key: "path", Value: path}}}.String() + strings.Replace(options, ":", ",", 1)
 }
 
-func (s *server) openOptimal(ctx context.Context, game env.Game, name string) (agent env.Agent, err error) {
+var errNoRoom = errors.New("there is no room for another solution")
+
+// openOptimal makes room by dropping the oldest solution with its games, but drops no game for a hint.
+func (s *server) openOptimal(ctx context.Context, game env.Game, name string, forHint bool) (agent env.Agent, err error) {
 	kept := &s.solutions.openers
 	err = withToken(ctx, s.solutions.lock, func() (err error) {
-		opener := &catalog.Opener{Game: game, Confined: true, Solving: solve.Options{MaxStates: maxSolvedStates, MaxTime: maxSolvingTime}}
+		opener := &catalog.Opener{Game: game, Confined: true, Solving: solve.Options{MaxStates: session.MaxSolvedStates, MaxTime: maxSolvingTime}}
 		at := slices.IndexFunc(*kept, func(o *catalog.Opener) bool { return o.Game.Spec().Name == game.Spec().Name })
 		if at >= 0 {
 			opener = (*kept)[at]
+		} else if forHint && len(*kept) == maxSolutions && s.sessions.holdsSolved((*kept)[0].Game.Spec().Name) {
+			return errNoRoom
 		}
 		if agent, err = opener.Open(ctx, name); err != nil {
 			return err

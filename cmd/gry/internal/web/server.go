@@ -26,8 +26,6 @@ const (
 	MaxRequestBytes = 32 << 10
 	maxWaiting      = 32 // requests that wait for a core
 	maxSessions     = 32
-	// optimal is offered for games that take seconds and a few hundred MiB to solve.
-	maxSolvedStates = 5_000_000
 	maxSolvingTime  = time.Minute
 	maxSolutions    = 2
 )
@@ -92,7 +90,13 @@ func New(cfg Config) (http.Handler, error) {
 		"POST /api/tables/{id}/play":    s.withSession(play),
 		"POST /api/tables/{id}/advance": s.withSession(advance),
 		"POST /api/tables/{id}/undo":    s.withSession(undo),
-		"POST /api/tables/{id}/advise":  s.withSession(hint),
+		"POST /api/tables/{id}/advise":  s.withSession(s.hint),
+		"POST /api/tables/{id}/skip":    s.withSession(skip),
+		"POST /api/position":            withBody(s.position),
+		"POST /api/analysis":            withBody(s.analysis),
+		"POST /api/review":              withBody(s.review),
+		"POST /api/pdn/parse":           withBody(s.parsePDN),
+		"POST /api/pdn/format":          withBody(s.formatPDN),
 	} {
 		routes.Handle(pattern, s.bounded(func(w http.ResponseWriter, r *http.Request) error {
 			result, err := answer(r)
@@ -103,6 +107,16 @@ func New(cfg Config) (http.Handler, error) {
 		}))
 	}
 	return s.guard(routes), nil
+}
+
+func withBody[In, Out any](f func(*http.Request, In) (Out, error)) func(*http.Request) (any, error) {
+	return func(r *http.Request) (any, error) {
+		var in In
+		if err := readJSON(r, &in); err != nil {
+			return nil, err
+		}
+		return f(r, in)
+	}
 }
 
 // bounded runs few requests at once, and turns their errors into answers.

@@ -56,9 +56,20 @@ func (s *sessions) find(id string) (*liveSession, error) {
 	return live, nil
 }
 
-// dropSolved forgets the games that keep the solution of the named game.
+func keepsSolution(game string) func(*liveSession) bool {
+	return func(live *liveSession) bool { return live.solved && live.game.Spec().Name == game }
+}
+
+// holdsSolved reports whether any game keeps the solution of the named one.
+func (s *sessions) holdsSolved(game string) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.ContainsFunc(s.games, keepsSolution(game))
+}
+
+// dropSolved forgets those games.
 func (s *sessions) dropSolved(game string) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.games = slices.DeleteFunc(s.games, func(live *liveSession) bool { return live.solved && live.game.Spec().Name == game })
+	s.games = slices.DeleteFunc(s.games, keepsSolution(game))
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gry/gry/agents/tablebase"
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/internal/rundir"
@@ -31,6 +32,8 @@ type Contents struct {
 	Leagues  []string  `json:"leagues"`
 	// Cut says that there was more to search than the limits allow.
 	Cut bool `json:"cut"`
+
+	tablebases []string
 }
 
 // Dataset is a folder of episodes.
@@ -96,6 +99,8 @@ func (w *Workspace) examine(name string, entries []fs.DirEntry, c *Contents) {
 		c.Runs = append(c.Runs, w.Run(name))
 	case holds("*.json") && league.Exists(dir):
 		c.Leagues = append(c.Leagues, name)
+	case holds("*.wdl") && tablebase.Exists(dir):
+		c.tablebases = append(c.tablebases, name)
 	case holds("shard-*.gry"):
 		c.Datasets = append(c.Datasets, w.describeDataset(name))
 	}

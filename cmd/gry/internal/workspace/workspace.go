@@ -149,7 +149,7 @@ func checkOwnFiles(root *os.Root, dir string) error {
 // isOwnFile reports whether gry may read a file of this name in a run, dataset or league.
 func isOwnFile(name string) bool {
 	switch strings.ToLower(filepath.Ext(name)) {
-	case ".gry", ".json", ".jsonl", ".log":
+	case ".gry", ".json", ".jsonl", ".log", ".wdl", ".dtm":
 		return true
 	}
 	return false

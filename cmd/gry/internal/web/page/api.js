@@ -8,10 +8,23 @@ export function explain(error) {
   return sentence(error.message);
 }
 
+// withQuery repeats a key for each item of a list.
 export const withQuery = (path, query) => {
-  const given = Object.entries(query ?? {}).filter(([, value]) => value !== undefined && value !== null);
+  const given = Object.entries(query ?? {}).flatMap(([key, values]) => [values ?? []].flat().map(value => [key, value]));
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 };
+
+const retryPause = 2000;
+let retry;
+
+// setOffline shows or hides the page's banner. While it shows, the server is asked again and again.
+function setOffline(offline) {
+  document.querySelector("#offline").hidden = !offline;
+  clearTimeout(retry);
+  if (offline) retry = setTimeout(checkServer, retryPause);
+}
+
+export const checkServer = () => get("catalog").catch(() => {});
 
 async function call(path, query, options) {
   let response;
@@ -19,8 +32,10 @@ async function call(path, query, options) {
     response = await fetch(withQuery(`api/${path}`, query), options);
   } catch (error) {
     if (error.name === "AbortError") throw error;
+    setOffline(true);
     throw new ServerError("the server does not answer; is gry serve still running?");
   }
+  setOffline(false);
   const answer = await response.json().catch(() => ({ error: `the server answered with status ${response.status}` }));
   options?.signal?.throwIfAborted();
   if (!response.ok || answer.error) throw new ServerError(answer.error);

@@ -1,5 +1,6 @@
-import { explain, withQuery } from "./api.js";
+import { checkServer, explain, withQuery } from "./api.js";
 import { h } from "./dom.js";
+import { analysis } from "./views/analysis.js";
 import { builder } from "./views/builder.js";
 import { compare } from "./views/compare.js";
 import { dataset } from "./views/dataset.js";
@@ -8,12 +9,14 @@ import { library } from "./views/library.js";
 import { replay } from "./views/replay.js";
 import { league, runReport } from "./views/reports.js";
 import { run } from "./views/run.js";
+import { settings } from "./views/settings.js";
 import { setup } from "./views/setup.js";
 
 const routes = new Map([
-  ["", { section: "play", title: "Play", open: setup }],
+  ["", { section: "play", title: "Play", open: setup, resumes: true }],
   ["game", { section: "play", title: "Game", open: game }],
-  ["rules", { section: "rules", title: "House rules", open: builder }],
+  ["rules", { section: "rules", title: "House rules", open: builder, resumes: true }],
+  ["analysis", { section: "analysis", title: "Analysis", open: analysis, resumes: true }],
   ["library", { section: "library", title: "Library", open: library }],
   ["replay", { section: "library", title: "Replay", open: replay }],
   ["run", { section: "library", title: "Training", open: run }],
@@ -26,7 +29,8 @@ const routes = new Map([
 let leave;
 
 // A view gets its root element, the address's query, a signal that ends when
-// it is left, and a way to keep the address up to date.
+// it is left, and a way to keep the address up to date. Without a query, one
+// that resumes gets the last that it had.
 async function show() {
   const [, path, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
   const route = routes.get(path) ?? routes.get("");
@@ -34,13 +38,17 @@ async function show() {
   if (leave) main.focus();
   leave?.abort();
   const { signal } = leave = new AbortController();
-  const remember = values => signal.aborted || history.replaceState(null, "", withQuery(`#/${path}`, values));
+  function remember(values) {
+    if (signal.aborted) return;
+    history.replaceState(null, "", withQuery(`#/${path}`, values));
+    if (route.resumes) settings.queries[route.section] = withQuery("", values);
+  }
   document.title = `${route.title} · gry`;
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.section === route.section ? "page" : null;
   main.replaceChildren(root);
   scrollTo(0, 0);
   try {
-    await route.open({ root, query: new URLSearchParams(query), signal, remember });
+    await route.open({ root, query: new URLSearchParams(query || route.resumes && settings.queries[route.section] || ""), signal, remember });
   } catch (error) {
     root.replaceChildren(h("p", { class: "problem", role: "alert" }, explain(error)),
       route.section === "library" ? h("a", { href: "#/library" }, "Back to the library") : h("a", { href: "#/" }, "Start a new game"));
@@ -48,4 +56,5 @@ async function show() {
 }
 
 addEventListener("hashchange", show);
+addEventListener("focus", checkServer);
 show();

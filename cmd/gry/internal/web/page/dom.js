@@ -53,4 +53,6 @@ export function duration(seconds) {
   return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+export const capital = text => text[0].toUpperCase() + text.slice(1);
+
 export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -11,6 +11,7 @@ const drawers = { board: drawBoard, cards: drawCards, court: drawCourt, map: dra
 //           and ui.hint is a new hint's gesture, which the scene takes up once
 //   play    takes a legal action, and type a move in words
 //   redraw  draws the same view again
+//   edit    takes a board's square, in place of play and type
 //   fresh   says that the last step has just happened, and is to be animated
 export function drawScene(view, host = { ui: {} }) {
   return (drawers[view.scene?.kind] ?? drawText)(view, host);

@@ -4,40 +4,42 @@ import { drawScene } from "../draw/scene.js";
 import { optionsForm } from "./options.js";
 import { picker } from "./picker.js";
 
-export async function builder({ root, query, remember }) {
+export async function builder({ root, query, signal, remember }) {
   let draft = query.get("name") ?? "warcaby", valid = false, edits = Promise.resolve();
   const problem = problemLine(), form = optionsForm(edit);
-  const name = copyable("The game's name", "canonical", () => edits), command = copyable("Train an agent on it", "command", () => edits);
+  // A click waits for the edits, since it may be what ends the typing of an option.
+  const isValid = () => edits.then(() => valid);
+  const name = copyable("The game's name", "canonical", isValid), command = copyable("Train an agent on it", "command", isValid);
   const preview = h("div", { class: "stage preview" }), sentences = h("ul", { class: "sentences" });
-  const result = h("div", { class: "stack outcome" },
+  const result = h("div", { class: "stack outcome", hidden: true },
     h("section", { class: "card stack" }, name.element, command.element, h("div", {}, button("Play these rules", play, { id: "play-rules", class: "primary" }))),
     preview,
     h("details", { class: "card", open: innerWidth > 900 }, h("summary", {}, "The rules in plain words"), sentences));
-  const fail = error => { problem.textContent = explain(error); };
+  const fail = error => { valid = false; problem.textContent = explain(error); };
   const look = newest(name => get("rules", { name }), show, fail);
-  const names = await picker(draft, text => { edits = look(draft = text); });
+  const names = await picker(draft, text => { edits = look(draft = text); }, signal);
 
   // Edits go one after another, for each builds on the name that the last has made.
   function edit(key, value) {
     edits = edits.then(async () => {
       const answer = await get("rules", { name: draft, key, value });
       names.set(draft = answer.draft);
-      show(answer, key);
+      show(answer);
     }).catch(fail);
   }
 
   async function play() {
-    await edits;
-    if (valid) location.hash = withQuery("#/", { game: draft });
+    if (await isValid()) location.hash = withQuery("#/", { game: draft });
   }
 
-  function show(rules, editedKey) {
+  function show(rules) {
     valid = !rules.problem;
     remember({ name: rules.draft });
     problem.textContent = rules.problem ? sentence(rules.problem) : "";
     result.classList.toggle("stale", !valid);
     result.inert = !valid;
-    form.show(rules, editedKey);
+    form.show(rules);
+    result.hidden &&= !valid;
     if (!valid) return;
     name.set(rules.name);
     command.set(rules.train, rules.train_note);
@@ -50,11 +52,13 @@ export async function builder({ root, query, remember }) {
   await look(draft);
 }
 
-// A click first waits until settled, for it may be what ends the typing of an option.
-function copyable(title, id, settled) {
+function copyable(title, id, isValid) {
   const code = h("code", { id }), note = h("p", { class: "note" });
   const copy = button("Copy", async () => {
-    await settled();
+    if (!await isValid()) {
+      copy.textContent = "Not copied";
+      return;
+    }
     getSelection().selectAllChildren(code);
     const copied = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
     copy.textContent = copied ? "Copied" : "Selected";

@@ -1,98 +1,94 @@
 import { explain, get, post, withQuery } from "../api.js";
 import { button, checkbox, fill, h, problemLine, sentence } from "../dom.js";
-import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
-import { eventText, heading, lastAnalysis, logPanel, seatList, analysisPanel } from "./panels.js";
+import { movesCard } from "./moves.js";
+import { analysisPanel, endingText, eventText, heading, lastAnalysis, seatList } from "./panels.js";
+import { analysisAddress, savePDN } from "./record.js";
 import { openSession } from "./session.js";
 import { paceField, pause, settings } from "./settings.js";
+import { moveBox, playableStage } from "./stage.js";
 
 export async function game({ root, query, signal }) {
   const session = await openSession(query.get("id"), signal, draw), name = query.get("game") ?? session.view.game;
-  // ui holds what a scene remembers between drawings, such as the piece in hand.
-  const ui = {}, watching = session.view.viewer < 0;
-  let focusedKey;
+  const watching = session.view.viewer < 0, stage = playableStage(session.move), typed = moveBox(submit);
+  // In the basketball games, the others may throw many times between two turns.
+  const longWaits = ["court", "map"].includes(session.view.scene?.kind);
 
   const status = h("p", { id: "status", class: "status" }), told = h("p", { class: "unseen", "aria-live": "polite" }), problem = problemLine();
-  const stage = h("div", { class: "stage", tabindex: -1 }), seats = h("div"), analysis = h("div"), log = h("div");
+  const seats = h("div"), analysis = h("div");
+  const fail = error => { problem.textContent = explain(error); };
+  const analyse = (ply, review) => { location.hash = analysisAddress(session.view.record, ply, review); };
   // These stay in place, or an agent's step could take one from under a click.
   const actions = {
-    again: button("Play again", again, { class: "primary" }), hint: button("Hint", session.hint), undo: button("Undo", session.undo),
+    again: button("Play again", () => again().catch(fail), { class: "primary" }), review: button("Review", () => analyse(null, true)),
+    hint: button("Hint", session.hint), skip: button("Skip", session.skip), undo: button("Undo", session.undo),
     pause: button("Pause", () => session.setPaused(!session.paused)), step: button("One step", session.step),
   };
-  const typed = h("input", { id: "move", type: "text", autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 200, "aria-label": "Type a move" });
+  const moves = movesCard(analyse, null, button("Analyse", () => analyse()), button("Save as PDN", () => save().catch(fail)));
 
   async function again() {
-    try {
-      const { id } = await post("tables", { game: name, seats: session.view.seats });
-      location.hash = withQuery("#/game", { id, game: name });
-    } catch (error) {
-      problem.textContent = explain(error);
-    }
+    const { id } = await post("tables", { game: name, seats: session.view.seats });
+    location.hash = withQuery("#/game", { id, game: name });
   }
 
-  async function submit(event) {
-    event.preventDefault();
-    if (session.busy) return;
-    const word = typed.value.trim().toLowerCase();
-    await (word === "hint" ? session.hint() : word === "undo" ? session.undo() : session.move({ text: typed.value }));
-    if (session.view.slip) typed.select();
-    else typed.value = "";
+  const save = () => savePDN({ ...session.view.record, tags: [["Date", new Date().toLocaleDateString("sv").replaceAll("-", ".")]] });
+
+  async function submit(text) {
+    if (session.busy) return false;
+    const word = text.trim().toLowerCase();
+    await (word === "hint" ? session.hint() : word === "undo" ? session.undo() : session.move({ text }));
+    return !session.view.slip;
   }
 
-  // The focus comes back to the control that had it at the last turn, if it can.
-  function drawStage(fresh) {
-    const hadFocus = stage.contains(document.activeElement);
-    if (hadFocus) focusedKey = document.activeElement.dataset.key ?? focusedKey;
-    fill(stage, drawScene(session.view, {
-      ui, fresh, play: action => session.move({ action }), type: text => session.move({ text }), redraw: () => drawStage(false),
-    }));
-    if (hadFocus && (!stage.contains(document.activeElement) || document.activeElement === stage)) {
-      const slider = stage.querySelector(`input[data-key="${CSS.escape(focusedKey)}"]`);
-      (slider ?? stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
-    }
+  function drawActions({ view, paused }) {
+    const mine = view.legal.length > 0, playing = !view.ending, onlooker = watching || Boolean(view.out);
+    const skips = playing && !mine && (onlooker || longWaits);
+    Object.assign(actions.again, { hidden: playing });
+    Object.assign(actions.review, { hidden: playing || !view.record });
+    Object.assign(actions.hint, { hidden: skips || !playing, ariaDisabled: String(!mine) });
+    Object.assign(actions.skip, { hidden: !skips, textContent: onlooker ? "Skip to the end" : "Skip", title: onlooker ? "" : "Skip to your turn" });
+    Object.assign(actions.pause, { hidden: !playing || !(watching || paused && !mine), textContent: paused ? "Go on" : "Pause" });
+    Object.assign(actions.step, { hidden: !watching || !playing });
+    Object.assign(actions.undo, { hidden: watching || Boolean(view.hides), ariaDisabled: String(!view.can_undo) });
   }
 
   // moved is null as a request starts.
   function draw(moved) {
     root.ariaBusy = session.busy;
     if (moved === null) return;
-    const { view, paused } = session, mine = view.legal.length > 0, playing = !view.ending;
-    if (moved) ui.picked = null;
-    ui.hint = view.advice?.chosen.gesture;
+    const { view, paused } = session, mine = view.legal.length > 0;
+    if (moved) stage.ui.picked = null;
+    stage.ui.hint = view.advice?.chosen.gesture;
     status.textContent = statusText(view, paused);
     status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
     problem.textContent = session.problem;
     if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
-    drawStage(moved && pause() > 0);
-    typed.placeholder = mine ? `Or type: ${view.legal[0].name.replace(/^throw at .* m\/s/, "55 6.5")}` : "";
+    stage.draw(view, moved && pause() > 0);
+    typed.suggest(view.legal);
     fill(seats, seatList(view));
-    Object.assign(actions.again, { hidden: !view.ending });
-    Object.assign(actions.hint, { hidden: watching || !playing, ariaDisabled: String(!mine) });
-    Object.assign(actions.pause, { hidden: !playing || !(watching || paused && !mine), textContent: paused ? "Go on" : "Pause" });
-    Object.assign(actions.step, { hidden: !watching || !playing });
-    Object.assign(actions.undo, { hidden: watching || Boolean(view.hides), ariaDisabled: String(!view.can_undo) });
+    drawActions(session);
     fill(analysis, view.advice && analysisPanel(view, `Hint from ${view.advice.agent}: ${view.advice.chosen.name}`, view.advice), settings.analysis && analysisOrNote(view));
-    fill(log, logPanel(view));
+    moves.show(view);
     Object.assign(root.dataset, { steps: view.steps, turn: view.ending ? "over" : mine ? "mine" : "theirs" });
   }
 
-  const { view } = session, opponent = view.seats.find(name => name !== "human");
+  const { view } = session;
   fill(root, heading(view), view.warnings?.map(text => h("p", { class: "note" }, sentence(text))), h("div", { class: "split" },
-    h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, Object.values(actions)), told, stage, problem),
+    h("div", { class: "stack" }, h("div", { class: "row status-row" }, status, Object.values(actions)), told, stage.element, problem),
     h("div", { class: "stack" },
-      h("section", { class: "card stack" }, seats,
-        !watching && h("form", { class: "row typing", onsubmit: submit }, typed, h("button", {}, "Move")),
-        h("div", { class: "row spread" }, paceField(), h("a", { href: withQuery("#/", { game: name, agent: opponent }) }, "New game")),
+      h("section", { class: "card stack" }, seats, !watching && typed.element,
+        h("div", { class: "row spread" }, paceField(), h("a", { id: "new-game", href: withQuery("#/", { game: name, seat: view.seats }) }, "New game")),
         !watching && checkbox("Play forced moves for me", settings.onlyMoves, on => { settings.onlyMoves = on; session.schedule(); }),
         checkbox("Show the agent's analysis", settings.analysis, on => { settings.analysis = on; session.refresh(); }, "analysis"),
         analysis),
-      log, rulesFold(view.variant ?? name))));
+      moves.element, rulesFold(view.variant ?? name))));
   draw(false);
-  (stage.querySelector("[data-first]") ?? stage).focus({ preventScroll: true });
+  stage.focus();
 }
 
 function statusText(view, paused) {
-  if (view.ending) return `${view.ending} The seed was ${view.seed}.`;
+  if (view.ending) return `${endingText(view)} The seed was ${view.seed}.`;
+  if (view.out) return view.out;
   if (view.legal.length === 0) return `${fullName(view, view.turn)} is to play${paused ? ". The game is paused." : "…"}`;
   const people = view.seats.filter(name => name === "human").length;
   return people > 1 ? `Seat ${view.turn}, your turn.` : "Your turn.";

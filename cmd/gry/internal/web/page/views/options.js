@@ -1,21 +1,19 @@
-import { button, fill, h, select } from "../dom.js";
+import { button, fill, h, select, sentence } from "../dom.js";
 
 // optionsForm shows a game's options, and calls edit with a key and its new text.
 // Its rows are updated in place, so that an answer never takes a control from under the pointer.
 export function optionsForm(edit) {
   const element = h("div");
-  let options = [], rows = [], shape;
+  let rows = [], shape;
 
-  // blamed is the key whose edit brought a problem, if any.
-  function show(rules, blamed) {
-    options = rules.options ?? options;
-    const next = JSON.stringify(options.map(({ key, help }) => [key, help]));
+  function show(rules) {
+    const options = rules.options ?? [], next = JSON.stringify(options.map(({ key, help }) => [key, help]));
     if (next !== shape) {
       shape = next;
       rows = options.map(option => row(option, text => edit(option.key, text)));
-      fill(element, rows.map(row => row.element));
+      fill(element, rows.map(row => row.element), rows.length === 0 && h("p", { class: "note" }, "They appear once the name is that of a game."));
     }
-    rows.forEach((row, i) => row.show(options[i], rules, options[i].key === blamed && rules.problem));
+    rows.forEach((row, i) => row.show(options[i], rules));
   }
 
   return { element, show };
@@ -28,13 +26,13 @@ function row({ key, kind, choices, help }, set) {
   const element = h("div", { class: "option" }, h("label", { for: id }, key), h("div", { class: "row" }, control.element, reset),
     h("p", { class: "note", id: `${id}-help` }, help, " ", remark));
 
-  function show(option, rules, problem) {
-    const given = rules.given[key], idle = !rules.problem && kind !== "list" && choices?.includes(given) && given !== option.value;
+  function show(option, rules) {
+    const given = rules.given[key], fault = rules.faults?.[key];
     control.show(given ?? option.value, option.value);
     reset.classList.toggle("idle", given === undefined);
     element.classList.toggle("changed", given !== undefined);
-    element.classList.toggle("wrong", Boolean(problem));
-    remark.textContent = problem || (idle ? "This makes no difference under the other rules." : "");
+    element.classList.toggle("wrong", Boolean(fault));
+    remark.textContent = fault ? sentence(fault) : rules.remarks?.[key] ?? "";
   }
 
   return { element, show };

@@ -13,10 +13,6 @@ export function eventText(event) {
     (event.outcomes ? `: ${event.outcomes.join(", ")}` : "") + (event.remark ? `; ${event.remark}` : "");
 }
 
-export const logPanel = view => view.log.length > 0 && h("section", { class: "card" }, h("h2", {}, "Moves, latest first"),
-  h("ol", { class: "log", tabindex: 0, "data-key": "log", "aria-label": "Moves" }, view.log.toReversed().map(event =>
-    h("li", {}, h("span", { class: "step" }, event.step), token(event.seat, view), h("span", {}, eventText(event))))));
-
 export function analysisPanel(view, title, analysis) {
   const hidden = 1 - analysis.likeliest.reduce((sum, option) => sum + option.probability, 0);
   return h("section", { class: "analysis" }, h("h3", {}, title),
@@ -43,5 +39,28 @@ export const analysisAt = (view, event) => event?.thought &&
 // lastAnalysis shows that of the latest step that has one.
 export const lastAnalysis = view => analysisAt(view, view.log.findLast(event => event.thought));
 
-export const heading = view => h("div", { class: "heading" }, h("h1", {}, view.game),
-  view.variant && h("p", { class: "note" }, "The rules drawn for this game: ", h("a", { href: withQuery("#/rules", { name: view.variant }) }, view.variant)));
+export const endingText = view => [view.ending, view.end_rule].filter(Boolean).join(" ");
+
+// occasion returns what a record's tags tell of where it was played.
+export const occasion = ({ tags }) => [["event", ""], ["round", "round "], ["date", ""]].map(([key, label]) => {
+  const value = tags.find(tag => tag[0].toLowerCase() === key)?.[1].replaceAll(".??", "") ?? "";
+  return /[\p{L}\d]/u.test(value) && label + value;
+}).filter(Boolean);
+
+// pairing names a record's players, the one who starts a pair of moves first.
+export function pairing({ white, black, first }) {
+  const names = first === "black" ? [black, white] : [white, black];
+  return names.some(name => name && name !== "?") && names.map(name => name || "?").join(" – ");
+}
+
+// heading gives a game's preset, or a title in its place. The options follow in small print, or a link to them if they are long.
+export function heading({ game, preset, variant }, title, facts = []) {
+  const [, base, options] = game.match(/^([^:]*):?(.*)$/s);
+  const link = (name, text) => h("a", { href: withQuery("#/rules", { name }), title: name }, text);
+  preset ??= base;
+  const rules = [title && preset, options && [title ? ", with " : "With ", link(game, options.length > 40 || preset !== base ? "options" : options)]];
+  const notes = [...facts, (title || options) && rules].filter(Boolean);
+  return h("div", { class: "heading" }, h("h1", {}, title || preset),
+    notes.length > 0 && h("p", { class: "note" }, notes.map((note, i) => [i > 0 && " · ", note])),
+    variant && h("p", { class: "note" }, "The rules drawn for this game: ", link(variant, variant)));
+}

@@ -1,8 +1,10 @@
-import { explain, get, newest } from "../api.js";
+import { explain, get, newest, withQuery } from "../api.js";
 import { button, field, fill, grouped, h, problemLine } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
-import { eventText, heading, logPanel, seatList, analysisAt } from "./panels.js";
+import { movesCard, movesOf } from "./moves.js";
+import { analysisAt, endingText, eventText, heading, occasion, pairing, seatList } from "./panels.js";
+import { analysisAddress, savePDN } from "./record.js";
 import { paceField, pause } from "./settings.js";
 
 export async function replay({ root, query, signal, remember }) {
@@ -12,10 +14,14 @@ export async function replay({ root, query, signal, remember }) {
   let episode = view.episode, step = view.steps, playing = false, timer;
 
   const title = h("div"), problem = problemLine(), status = h("p", { id: "status", class: "status", "aria-live": "polite" });
-  const stage = h("div", { class: "stage" }), side = h("div", { class: "stack" }), count = h("span"), place = h("output", { id: "place" });
+  const stage = h("div", { class: "stage" }), side = h("section", { class: "card stack" }), count = h("span"), place = h("output", { id: "place" });
   const number = h("input", { id: "episode", type: "number", min: 0, onchange: () => go(Math.trunc(Number(number.value)), 0) });
   const slider = h("input", { id: "step", type: "range", min: 0, "aria-label": "Step", oninput: () => go(episode, Number(slider.value)) });
   const toggle = button("Play", () => setPlaying(!playing), { class: "primary" });
+  const fail = error => { problem.textContent = explain(error); };
+  const analyse = review => { location.hash = analysisAddress(view.record, movesOf(view), review); };
+  const movesShown = movesCard(count => go(view.episode, view.record.steps[count - 1]), to => go(view.episode, to),
+    button("Analyse", () => analyse()), button("Review", () => analyse(true)), button("Save as PDN", () => savePDN(view.record).catch(fail)));
 
   const look = newest(() => get("episode", { path, episode, step }), answer => {
     const fresh = answer.episode === view.episode && answer.steps === view.steps + 1;
@@ -25,7 +31,7 @@ export async function replay({ root, query, signal, remember }) {
     draw(fresh);
     if (playing) setPlaying(step < view.length);
   }, error => {
-    problem.textContent = explain(error);
+    fail(error);
     setPlaying(false);
   });
 
@@ -52,20 +58,20 @@ export async function replay({ root, query, signal, remember }) {
     const last = view.log.at(-1);
     remember({ path, episode: view.episode, step: view.steps });
     number.max = view.episodes - 1;
+    number.style.setProperty("--digits", number.max.length);
     if (document.activeElement !== number) number.value = view.episode;
     slider.max = view.length;
     slider.value = view.steps;
     count.textContent = `(${grouped(view.episodes)} in all)`;
     place.textContent = `Step ${view.steps} of ${view.length}`;
     status.className = `status ${view.ending ? "over" : ""}`;
-    status.textContent = view.ending ?? (last ? `${fullName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");
-    fill(title, heading(view), h("p", { class: "note" }, path, view.unknown && ` · ${view.unknown}`));
+    status.textContent = endingText(view) || (last ? `${fullName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");
+    const named = view.record && occasion(view.record), players = view.tags.length > 0 && named && pairing(view.record);
+    fill(title, heading(view, players, [h("a", { href: withQuery("#/dataset", { path }), title: "The list of its games" }, path), view.unknown, ...named || []]));
     fill(stage, drawScene(view, { ui, redraw: () => draw(false), fresh }));
-    fill(side,
-      h("section", { class: "card stack" }, seatList(view),
-        analysisAt(view, last),
-        view.tags.length > 0 && h("dl", { class: "tags" }, view.tags.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)]))),
-      logPanel(view));
+    fill(side, seatList(view), analysisAt(view, last),
+      view.tags.length > 0 && h("dl", { class: "tags" }, view.tags.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)])));
+    movesShown.show(view);
     Object.assign(root.dataset, { episode: view.episode, steps: view.steps });
   }
 
@@ -87,6 +93,6 @@ export async function replay({ root, query, signal, remember }) {
           button("‹", moves["["], { "aria-label": "Previous episode" }), button("›", moves["]"], { "aria-label": "Next episode" })),
         h("div", { class: "row" }, paceField(), h("span", { class: "note" }, "Keys: ← → Home End, and [ ] for episodes")),
         problem),
-      side)));
+      movesShown.element, side)));
   draw(false);
 }

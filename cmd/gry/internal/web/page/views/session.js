@@ -7,7 +7,7 @@ import { pause, settings } from "./settings.js";
 export async function openSession(id, signal, changed) {
   const path = `tables/${encodeURIComponent(id)}`, query = () => ({ thoughts: settings.analysis });
   const session = { view: await get(path, query()), problem: "", busy: false, paused: false };
-  let timer, queue = Promise.resolve(), pending;
+  let timer, queue = Promise.resolve(), pending, skipping = false;
 
   // Requests go in order, so that no older view replaces a newer one. If an
   // automatic one fails, the game pauses rather than try for ever.
@@ -38,15 +38,17 @@ export async function openSession(id, signal, changed) {
   }
 
   const send = (command, body, automatic) => request(() => {
-    pending = command === "advance" || command === "advise" ? new AbortController() : null;
+    pending = command !== "play" ? new AbortController() : null;
     return post(`${path}/${command}`, { steps: session.view.steps, ...body }, query(), pending?.signal);
   }, automatic);
 
   function schedule() {
     const { ending, legal } = session.view;
     clearTimeout(timer);
+    skipping &&= !session.paused && !ending && legal.length === 0;
     if (signal.aborted || session.paused || session.busy || ending) return;
-    if (legal.length === 0) timer = setTimeout(send, pause(), "advance", {}, true);
+    if (skipping) timer = setTimeout(send, 0, "skip", {}, true);
+    else if (legal.length === 0) timer = setTimeout(send, pause(), "advance", {}, true);
     else if (settings.onlyMoves && legal.length === 1) timer = setTimeout(send, pause(), "play", { action: legal[0].action }, true);
   }
 
@@ -71,6 +73,10 @@ export async function openSession(id, signal, changed) {
       session.paused = paused;
       schedule();
       changed(false);
+    },
+    skip() {
+      skipping = true;
+      session.setPaused(false);
     },
     step() {
       session.paused = true;
