@@ -40,12 +40,22 @@ func (s *server) parsePDN(r *http.Request, request parseRequest) (parsedGames, e
 	return answer, err
 }
 
+// formatRequest has the keys of a [session.Record].
+type formatRequest struct {
+	line
+	White  string      `json:"white"`
+	Black  string      `json:"black"`
+	Result string      `json:"result"`
+	Tags   [][2]string `json:"tags"`
+}
+
 // formatPDN answers with text, which the browser saves.
-func (s *server) formatPDN(r *http.Request, record session.Record) (answer pdnText, _ error) {
-	game, err := s.draughts(r.Context(), record.Game)
+func (s *server) formatPDN(r *http.Request, request formatRequest) (answer pdnText, _ error) {
+	game, err := s.draughts(r.Context(), request.Game)
 	if err != nil {
 		return answer, err
 	}
+	record := session.Record{FEN: request.FEN, Moves: request.Moves, White: request.White, Black: request.Black, Result: request.Result, Tags: request.Tags}
 	e, err := record.Episode(game)
 	if err != nil {
 		return answer, err
