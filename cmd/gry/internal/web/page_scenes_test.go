@@ -77,6 +77,18 @@ func TestPageTellsTheKingOfHisRebound(t *testing.T) {
 	b.screenshots("krol-points")
 }
 
+func TestPageDoesNotAskAKnockedOutPlayerToWait(t *testing.T) {
+	b := newPhone(t)
+	// The person misses, and the king scores with the ball. Nobody else can miss.
+	b.join(b.newSession("król 2:players=4,throw=odds,catch=1,skill=10/-10/10/10", "scripted", "human", "scripted", "scripted"))
+	b.choose("#pace", "fast")
+	b.click(".controls button")
+	b.await("#status", "You are knocked out")
+	b.await(".log", "seat 1 is knocked out")
+	assert.Equal(t, "You throw no more in this game.", b.text(".controls .row"))
+	b.screenshots("krol-out")
+}
+
 func TestPageTellsOfSkarbuneksFindsMagicAndDeath(t *testing.T) {
 	b := newPhone(t)
 	b.write("lair.toml", `
@@ -152,7 +164,7 @@ func TestPagePlaysTronikiToItsEndOnAPhone(t *testing.T) {
 		b.click("button.playing-card")
 		b.click("#play-cards:enabled")
 	})
-	assert.Contains(t, ending, "You lose.")
+	assert.Regexp(t, "You lose.* The last player with cards wins", ending)
 	assert.Equal(t, 1, b.count(".trick .won"))
 }
 
@@ -181,7 +193,7 @@ func TestPagePlaysKrolToItsEndByKeyboard(t *testing.T) {
 	b.press(kb.Enter)
 	b.turn(step)
 	assert.Equal(t, "speed", eval[string](b, "document.activeElement.id"))
-	assert.Regexp(t, "You (win|lose)", b.playOut(func() { b.press(kb.Enter) }))
+	assert.Regexp(t, "You (win|lose).* is left alone, and so wins", b.playOut(func() { b.press(kb.Enter) }))
 	assert.Equal(t, 1, b.count(".arc .ball"))
 }
 
@@ -197,7 +209,7 @@ func TestPagePlaysSkarbunekToItsEndThroughFights(t *testing.T) {
 		b.press(kb.Enter)
 	})
 	assert.Contains(t, foes, markup)
-	assert.True(t, strings.HasPrefix(ending, "You"), ending)
+	assert.Regexp(t, "^You .* The first to finish wins", ending)
 	assert.Equal(t, 3, b.count(".map .stop"))
 }
 
