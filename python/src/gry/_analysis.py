@@ -12,6 +12,8 @@ from gry._runs import path_or_none, run_job
 
 
 class Strategy(TypedDict):
+    """How much of a strategy gry.solve wrote, and where."""
+
     turns: int
     complete: bool
     out: str
@@ -26,6 +28,8 @@ class _SolutionExtras(TypedDict, total=False):
 
 
 class Solution(_SolutionExtras):
+    """What gry.solve returns: the keys of `gry solve --json`."""
+
     game: str
     value: list[float]
     accuracy: float
@@ -44,6 +48,8 @@ class _MoveExtras(TypedDict, total=False):
 
 
 class AnalyzedMove(_MoveExtras):
+    """A legal move, valued for the seat that makes it."""
+
     move: str
     actions: list[int]
     value: float
@@ -56,6 +62,8 @@ class _AnalysisExtras(TypedDict, total=False):
 
 
 class Analysis(_AnalysisExtras):
+    """What gry.analyze returns: every legal move of a position, best first."""
+
     game: str
     agent: str
     seat: int

@@ -23,6 +23,8 @@ _EPISODES_PER_CALL = 10_000  # Ctrl-C is heard between calls
 
 
 class Episode(TypedDict):
+    """One recorded game of a Dataset."""
+
     episode: int
     seed: int
     agents: list[str]
@@ -39,6 +41,8 @@ class Episode(TypedDict):
 
 
 class Labelling(TypedDict):
+    """What gry.label returns: the keys of `gry label --json`."""
+
     game: str
     agent: str
     episodes: int

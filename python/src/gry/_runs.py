@@ -45,6 +45,8 @@ class Adjudication:
 
 
 class Recording(TypedDict):
+    """What gry.selfplay returns: a summary of the dataset."""
+
     game: str
     agents: list[str]
     episodes: int
@@ -61,6 +63,8 @@ class Recording(TypedDict):
 
 
 class Exploitation(TypedDict):
+    """What gry.exploitability returns: the solver's exact figures."""
+
     game: str
     value: list[float]
     accuracy: float

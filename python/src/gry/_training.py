@@ -38,6 +38,8 @@ class _TrainingExtras(TypedDict, total=False):
 
 
 class Training(TrainingProgress, _TrainingExtras):
+    """What gry.train returns: the last progress, and the paths in the run."""
+
     game: str
     value: list[float] | None
     sharpness: float
