@@ -85,15 +85,9 @@ func TestAlphaZeroWithHiddenInformationRepeatsAndResumesExactly(t *testing.T) {
 		run(t, whole)
 
 		broken := whole
-		ctx, cancel := context.WithCancel(t.Context())
-		broken.Out, broken.Config.Workers, broken.Progress = t.TempDir(), 3, func(p train.Progress) {
-			if p.Steps >= 60 {
-				cancel()
-			}
-		}
-		_, err := train.Run(ctx, broken)
-		require.ErrorIs(t, err, context.Canceled)
-		broken.Resume, broken.Progress = true, nil
+		broken.Out, broken.Config.Workers = t.TempDir(), 3
+		interruptAt(t, broken, 60)
+		broken.Resume = true
 		run(t, broken)
 		assert.Equal(t, weights(t, whole.Out), weights(t, broken.Out), name)
 		assert.Equal(t, recordedGames(t, whole).Digest, recordedGames(t, broken).Digest, name)
@@ -114,14 +108,7 @@ func TestAResumedAlphaZeroHasTheSameWeightsAndGames(t *testing.T) {
 	broken := whole
 	broken.Out = t.TempDir()
 	for stopAt := 256; stopAt < 9000; stopAt *= 2 {
-		ctx, cancel := context.WithCancel(t.Context())
-		broken.Progress = func(p train.Progress) {
-			if p.Steps >= stopAt {
-				cancel()
-			}
-		}
-		_, err := train.Run(ctx, broken)
-		require.ErrorIs(t, err, context.Canceled)
+		interruptAt(t, broken, stopAt)
 		broken.Resume = true
 	}
 	// An old checkpoint with the files of a later one is what a kill in mid-save leaves.

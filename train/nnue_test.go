@@ -1,7 +1,6 @@
 package train_test
 
 import (
-	"context"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,17 +51,9 @@ func TestNNUERepeatsThroughResumesAndOnAnyWorkers(t *testing.T) {
 		broken := whole
 		broken.Out, broken.Config.Workers = t.TempDir(), 5
 		for _, stopAt := range []int{1000, 3500} {
-			ctx, cancel := context.WithCancel(t.Context())
-			broken.Progress = func(p train.Progress) {
-				if p.Steps >= stopAt {
-					cancel()
-				}
-			}
-			_, err := train.Run(ctx, broken)
-			require.ErrorIs(t, err, context.Canceled)
+			interruptAt(t, broken, stopAt)
 			broken.Resume = true
 		}
-		broken.Progress = nil
 		run(t, broken)
 		assert.Equal(t, weights(t, whole.Out), weights(t, broken.Out), name)
 		games := recordedGames(t, broken)

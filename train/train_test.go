@@ -125,6 +125,19 @@ func TestCloneRefusesADatasetOfAnotherGame(t *testing.T) {
 	assert.ErrorContains(t, err, "does not fit nim:stones=3")
 }
 
+// interruptAt runs a job until it has made so many steps.
+func interruptAt(t *testing.T, job train.Job, steps int) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	job.Progress = func(p train.Progress) {
+		if p.Steps >= steps {
+			cancel()
+		}
+	}
+	_, err := train.Run(ctx, job)
+	require.ErrorIs(t, err, context.Canceled)
+}
+
 func weights(t *testing.T, path string) []byte {
 	checkpoint, err := agentcatalog.LoadCheckpoint(path)
 	require.NoError(t, err)

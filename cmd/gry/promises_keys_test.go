@@ -101,17 +101,17 @@ func exportColumns(t *testing.T) (lines []string) {
 
 	table, err := file.OpenParquetFile(in("steps.parquet"), false)
 	require.NoError(t, err)
-	defer table.Close()
+	defer func() { assert.NoError(t, table.Close()) }()
 	for i := range table.MetaData().Schema.NumColumns() {
 		c := table.MetaData().Schema.Column(i)
 		lines = append(lines, fmt.Sprint("export parquet ", c.Path(), " ", c.PhysicalType()))
 	}
 	episode, err := os.Open(in("steps-v0", "data", "0", "part-0.arrow"))
 	require.NoError(t, err)
-	defer episode.Close()
+	defer func() { assert.NoError(t, episode.Close()) }()
 	rows, err := ipc.NewFileReader(episode)
 	require.NoError(t, err)
-	defer rows.Close()
+	defer func() { assert.NoError(t, rows.Close()) }()
 	return slices.Concat(lines, arrowColumns("export minari ", rows.Schema().Fields()),
 		firstKeys(t, "export minari metadata ", in("steps-v0", "data", "metadata.json")),
 		firstKeys(t, "export minari episode ", in("steps-v0", "data", "0", "metadata.json")),

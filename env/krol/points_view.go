@@ -7,6 +7,7 @@ import (
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/internal/race"
 	"github.com/gry/gry/env/internal/throws"
+	"github.com/gry/gry/internal/decimal"
 )
 
 func (g *pointsGame) Describe() []string {
@@ -15,11 +16,11 @@ func (g *pointsGame) Describe() []string {
 		"Straight after scoring, a player may instead throw to move to the next spot. A hit keeps the turn, and a miss passes it.")
 	switch {
 	case g.Players == 1:
-		return append(lines, fmt.Sprintf("The game ends at %d points. Each turn that ends short of that is worth -1.", g.target))
+		return append(lines, fmt.Sprintf("The game ends at %s. Each turn that ends short of that is worth -1.", decimal.Count(g.target, "point")))
 	case g.Fair:
-		return append(lines, fmt.Sprintf("The round in which someone reaches %d points is played out. The highest score wins, and the others tie.", g.target))
+		return append(lines, fmt.Sprintf("The round in which someone reaches %s is played out. The highest score wins, and the others tie.", decimal.Count(g.target, "point")))
 	}
-	return append(lines, fmt.Sprintf("The first to %d points wins, and the others tie.", g.target))
+	return append(lines, fmt.Sprintf("The first to %s wins, and the others tie.", decimal.Count(g.target, "point")))
 }
 
 // The one-hot counts of hits stop at these.
@@ -90,7 +91,7 @@ func (g *pointsGame) viewNeed(need int64) needView {
 func (s *pointsState) Render(int) string {
 	var b strings.Builder
 	for seat := range s.game.Players {
-		fmt.Fprintf(&b, "Seat %d is on %s with %d of %d points.\n", seat, s.game.spotName(s.spots[seat]), s.scores[seat], s.game.target)
+		fmt.Fprintf(&b, "Seat %d is on %s with %d of %s.\n", seat, s.game.spotName(s.spots[seat]), s.scores[seat], decimal.Count(s.game.target, "point"))
 	}
 	switch {
 	case s.race.Turn() == env.Nobody:
