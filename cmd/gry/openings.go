@@ -33,7 +33,7 @@ func (a *app) openingsCommand() *cobra.Command {
 	c := a.gameCommand("openings", "Make a set of balanced draughts openings", "  gry openings russian --count 500 --out russian.fen",
 		func(ctx context.Context, game env.Game) error {
 			if _, ok := game.(*draughts.Game); !ok { // before the judge, which may have its own complaint
-				return input.Errorf("openings need a game of draughts, and %s is none", game.Spec().Name)
+				return input.Errorf("openings need a game of draughts with fixed rules, which %s is not", game.Spec().Name)
 			}
 			if err := prepareNewFile(out); err != nil {
 				return err

@@ -48,7 +48,7 @@ func TestAGeneratedSetOpensLeaguesRecordingsAndTraining(t *testing.T) {
 		assert.ElementsMatch(t, strings.Fields(string(text)), starts, dir)
 	}
 	refuse(t, "league checkers --agent random --agent scripted --openings sets/a.fen", "cannot read sets/a.fen")
-	refuse(t, "openings krol --out sets/krol.fen", "openings need a game of draughts, and krol")
+	refuse(t, "openings krol --out sets/krol.fen", "draughts with fixed rules, which król is not")
 }
 
 func TestRandomOpeningsOfSelfPlayResumeInEveryGame(t *testing.T) {
