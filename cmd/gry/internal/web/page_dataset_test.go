@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,13 +13,7 @@ import (
 	"github.com/gry/gry/cmd/gry/internal/workspace"
 )
 
-// ignoreBrowserLog is for a test of refused requests, which the browser logs. The page's own errors still count.
-func (b *tab) ignoreBrowserLog() {
-	_, err := chromedp.Call(b.ctx, log.Disable, cdp.Empty{})
-	require.NoError(b.t, err)
-}
-
-// atBothWidths checks that the view fits a phone, and takes its pictures.
+// atBothWidths checks that the view fits a phone and a desk, and takes its pictures.
 func (b *tab) atBothWidths(name string) {
 	b.t.Helper()
 	for _, width := range []int64{phone, desk} {
@@ -41,7 +33,7 @@ func TestPageFindsANamedGameAndReturnsToItsSearch(t *testing.T) {
 	b.visit("library")
 	b.await(".entries", "153 episodes")
 	b.click(".entries a")
-	b.await("#count", "153 episodes")
+	b.await("#summary", "international, with options · 153 episodes")
 	b.enter("#search", "SOREN lukasz")
 	b.await("#count", "1 episode matches.")
 	assert.Equal(t, "150"+"0van den Berg, Søren1Żółć, Łukasz"+"Mistrzostwa Polski · 2003 · Round 17"+"White wins"+"Only the result is known"+"1 step", b.text(".episodes tbody tr"))
@@ -50,8 +42,8 @@ func TestPageFindsANamedGameAndReturnsToItsSearch(t *testing.T) {
 
 	eval[bool](b, "!history.back()")
 	b.await(".opened", "Søren")
-	assert.Equal(t, "SOREN lukasz", eval[string](b, `document.querySelector("#search").value`))
-	b.click("[data-key=Clear]")
+	assert.Equal(t, "SOREN lukasz", b.value("#search"))
+	b.button("Clear")
 	b.await("#count", "153 episodes")
 	b.enter("#player", "<img")
 	b.await("#count", "17 episodes match.")
@@ -77,7 +69,7 @@ func TestPagePagesThroughASearchThatTakesManyRequests(t *testing.T) {
 		odd = append(odd, i)
 	}
 	assert.Equal(t, odd[50:], b.listed())
-	b.click("[data-key=Previous]")
+	b.button("Previous")
 	b.await(`[data-page="1"]`, "")
 	assert.Equal(t, odd[:50], b.listed())
 
@@ -98,10 +90,9 @@ func TestPagePagesThroughASearchThatTakesManyRequests(t *testing.T) {
 	}
 	assert.Regexp(t, `among the first \d+ of 153…`, b.text("#count"))
 	b.atBothWidths("dataset-searching")
-	b.click("[data-key=Stop]")
-	b.await(`[data-key="Search on"]:not([hidden])`, "")
+	b.button("Stop")
 	eval[bool](b, "!!(held.push = resolve => resolve())")
-	b.click(`[data-key="Search on"]`)
+	b.button("Search on")
 	b.await(`[data-page="1"] #count`, "153 episodes match.")
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -146,7 +148,7 @@ func TestPageComparesPickedRunsAndFollowsThem(t *testing.T) {
 	b.atBothWidths("compare")
 
 	address := eval[string](b, "location.hash.slice(2)")
-	b.ignoreBrowserLog()
+	b.refused = true
 	b.visit(address + "&path=gone")
 	b.await(".chart", "seconds of training")
 	b.await(".compared .problem", "There is nothing at")
@@ -173,11 +175,11 @@ func TestPageListsLeaguesAndShowsWhenItCannotRefresh(t *testing.T) {
 	eval[bool](b, `!!(window.ask = fetch, window.fetch = async () => Response.json({error: "the server is busy"}, {status: 503}))`)
 	b.await(".problem", "The server is busy.")
 	eval[bool](b, `!!(window.fetch = () => Promise.reject(new TypeError("no server")))`)
-	b.await("[role=alert]", "does not answer")
+	b.await("body:has(#offline:not([hidden])) .view > .stack > .problem:empty", "")
 	b.write("done/league.json", "{")
 	eval[bool](b, "!!(window.fetch = ask)")
 	b.await(".entries .problem", "league.json is damaged")
-	assert.NotContains(t, eval[string](b, "document.body.innerText"), "does not answer")
+	assert.Equal(t, 1, b.count("#offline[hidden]"))
 
 	b.click(`[data-key^="Recorded games"]`)
 	b.await(".episodes .tagged", "gry league · Round 1")
@@ -189,7 +191,7 @@ func TestPageListsLeaguesAndShowsWhenItCannotRefresh(t *testing.T) {
 
 func TestPageSaysPlainlyThatAReportIsMissing(t *testing.T) {
 	b := newTab(t, desk)
-	b.ignoreBrowserLog()
+	b.refused = true
 	learn(t, filepath.Join(b.dir, "run"), open(t, "checkers"), 64)
 	require.NoError(t, os.Remove(filepath.Join(b.dir, "run", "report.html")))
 	missing := "?path=" + url.QueryEscape(markup)
@@ -219,7 +221,8 @@ func TestPageShowsARunsStoredReportWithoutTrustingIt(t *testing.T) {
 	b.do(chromedp.Navigate(address))
 	b.await("h1", "Training on checkers")
 
-	b.ignoreBrowserLog()
+	_, err := chromedp.Call(b.ctx, log.Disable, cdp.Empty{}) // or it would tell of all that the policy blocks
+	require.NoError(t, err)
 	b.write(markup+"/report.html", `<html><h1>Stored</h1><script>document.title = "ran"</script><img src="/icon.svg"></html>`)
 	b.do(chromedp.Navigate(address))
 	b.await("h1", "Stored")

@@ -21,15 +21,17 @@ func stored(t testing.TB, episodes int, vary func(i int, e *datasets.Episode)) *
 	recorder := datasets.NewRecorder(game)
 	for recorder.Reset(1); !recorder.Env().Done(); {
 		d := recorder.Env().Decision()
-		d.Action = d.Legal[0]
+		d.Action = d.Legal[d.Rand.IntN(len(d.Legal))]
 		require.NoError(t, recorder.Step(d))
 	}
+	played := recorder.Episode()
+	require.Less(t, len(played.Steps), 30)
 	w, err := Open(t.TempDir())
 	require.NoError(t, err)
 	writer, err := datasets.Create(filepath.Join(w.dir, "data"), datasets.NewHeader(game, nil, 1))
 	require.NoError(t, err)
 	for i := range episodes {
-		e := *recorder.Episode()
+		e := *played
 		vary(i, &e)
 		require.NoError(t, writer.Write(&e))
 	}
@@ -46,6 +48,7 @@ func TestASearchFoldsItsWordsAndKeepsNumbersWhole(t *testing.T) {
 		{"Żo\u0301łć", "zolc", true},
 		{"strauss soren", "Søren Strauß", true},
 		{"АБАЦИЕВ", "Абациев Н.", true},
+		{"nguyen 李", "李 Nguyễn", true},
 		{"o’neil", "O'Neil", true},
 		{"berg,van", "van den Berg", true},
 		{"berg smit", "van den Berg", false},

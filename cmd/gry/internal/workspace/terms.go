@@ -2,9 +2,10 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
+	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -74,18 +75,39 @@ var plainSpellings = map[rune]string{
 	'‘': "'", '’': "'", '“': `"`, '”': `"`, '„': `"`, '–': "-", '—': "-",
 }
 
-// appendFolded adds text in lower case, without diacritics, and with one space for each run of white space.
-func appendFolded(dst []byte, text string) []byte {
-	for _, r := range norm.NFKD.String(text) {
+// foldRune returns a character in lower case and without diacritics.
+func foldRune(character rune) (folded string) {
+	for _, r := range norm.NFKD.String(string(character)) {
 		switch r = unicode.ToLower(r); {
-		case r > ' ' && r < utf8.RuneSelf:
-			dst = append(dst, byte(r))
 		case unicode.IsSpace(r):
-			dst = append(bytes.TrimSuffix(dst, []byte(" ")), ' ')
-		case plainSpellings[r] != "":
-			dst = append(dst, plainSpellings[r]...)
+			folded += " "
 		case !unicode.Is(unicode.Mn, r):
-			dst = utf8.AppendRune(dst, r)
+			folded += cmp.Or(plainSpellings[r], string(r))
+		}
+	}
+	return folded
+}
+
+// foldedRunes holds foldRune for Latin, Greek and Cyrillic, since it would take most of a search's time.
+var foldedRunes = sync.OnceValue(func() []string {
+	table := make([]string, 0x500)
+	for r := range table {
+		table[r] = foldRune(rune(r))
+	}
+	return table
+})
+
+// appendFolded adds text by foldRune, with one space for each run of white space.
+func appendFolded(dst []byte, text string) []byte {
+	table := foldedRunes()
+	for _, r := range text {
+		switch {
+		case int(r) >= len(table):
+			dst = append(dst, foldRune(r)...)
+		case len(table[r]) != 1:
+			dst = append(dst, table[r]...)
+		case table[r][0] != ' ' || len(dst) == 0 || dst[len(dst)-1] != ' ':
+			dst = append(dst, table[r][0])
 		}
 	}
 	return dst

@@ -1,7 +1,7 @@
-import { explain, get } from "../api.js";
+import { get, withQuery } from "../api.js";
 import { fill, h, problemLine } from "../dom.js";
 import { chart, lineStyles, sample, wide } from "../draw/chart.js";
-import { keepRefreshing, link, onChange, runFacts, runLinks, runsAddress, titleOf } from "./facts.js";
+import { keepRefreshing, link, onChange, refreshFailure, runFacts, runLinks, titleOf } from "./facts.js";
 import { axisField, axisOf, measureTitle } from "./measures.js";
 
 export const mostRuns = lineStyles;
@@ -9,8 +9,8 @@ export const mostRuns = lineStyles;
 // A run that is not training is asked for less often, in case it is resumed.
 const refreshPause = 2000, idleEvery = 5;
 
-export async function compare({ root, query, signal }) {
-  const paths = [...new Set(query.getAll("path"))], change = h("a", { href: runsAddress("library", paths) }, "Change the runs");
+export async function compare({ root, query, signal, remember }) {
+  const paths = [...new Set(query.getAll("path"))], change = h("a", { href: withQuery("#/library", { path: paths }) }, "Change the runs");
   if (paths.length === 0 || paths.length > mostRuns) {
     return fill(root, h("p", { class: "problem", role: "alert" }, paths.length ? `A chart holds at most ${mostRuns} runs.` : "No run is picked."), change);
   }
@@ -35,14 +35,14 @@ export async function compare({ root, query, signal }) {
   // A run that cannot be read keeps its place, and the others are drawn.
   async function refresh() {
     const all = refreshes++ % idleEvery === 0;
-    const read = (path, last) => get("run", { path }).catch(error => ({ ...last, path, failure: explain(error) }));
+    const read = (path, last) => get("run", { path }).catch(error => ({ ...last, path, failure: refreshFailure(error) }));
     runs = await Promise.all(paths.map((path, i) => all || runs[i].live ? read(path, runs[i]) : runs[i]));
     draw();
   }
 
   function setAxis(value) {
     by = value;
-    history.replaceState(null, "", runsAddress("compare", paths, by));
+    remember({ path: paths, by });
     draw();
   }
 

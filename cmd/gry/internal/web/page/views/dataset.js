@@ -1,7 +1,7 @@
 import { explain, withQuery } from "../api.js";
 import { button, field, fill, grouped, h, problemLine, select, sentence, signed } from "../dom.js";
 import { token } from "../draw/seats.js";
-import { counted, datasetState, facts, keepRefreshing, onChange, titleOf } from "./facts.js";
+import { counted, datasetGame, datasetState, facts, keepRefreshing, onChange, titleOf } from "./facts.js";
 import { pageSize, searchOf } from "./search.js";
 
 const typingPause = 120, refreshPause = 3000;
@@ -76,7 +76,7 @@ export async function dataset({ root, query, signal, remember }) {
   }
 
   const showAbout = onChange(([{ game, episodes, unfinished, live, unknown }, damage]) => fill(about,
-    h("p", { id: "summary", class: "note" }, facts(game, episodes !== null && counted(episodes, "episode"), unfinished && datasetState({ live }))),
+    h("p", { id: "summary", class: "note" }, facts(datasetGame({ game }), episodes !== null && counted(episodes, "episode"), unfinished && datasetState({ live }))),
     unknown && h("p", { class: "note" }, unknown),
     damage.map(message => h("p", { class: "problem" }, `${sentence(message)} Episodes are missing from the list.`))));
 

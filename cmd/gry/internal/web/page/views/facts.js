@@ -9,10 +9,6 @@ export const titleOf = path => path === "." ? "The served folder" : path;
 export const link = (label, route, path, attributes) =>
   h("a", { "data-key": `${label} ${path}`, href: withQuery(`#/${route}`, { path }), ...attributes }, label);
 
-// runsAddress holds a list of runs, which withQuery cannot.
-export const runsAddress = (route, paths, by) =>
-  `#/${route}?${new URLSearchParams([...paths.map(path => ["path", path]), ...by ? [["by", by]] : []])}`.replace(/\?$/, "");
-
 export const facts = (...all) => all.flat().filter(Boolean).flatMap(fact => [" · ", fact]).slice(1);
 
 const state = (word, ...more) => h("span", {}, h("span", { class: ["state", word] }, word), more);
@@ -33,6 +29,9 @@ export const runLinks = run => [
 export const playLink = run =>
   h("a", { class: "button", "data-key": `play ${run.path}`, href: withQuery("#/", { game: run.game || null, agent: run.agent }) }, run.players === 1 ? "Watch it" : "Play against it");
 
+// An import lifts a game's limits, which makes its name long.
+export const datasetGame = ({ game }) => /:.{41}/s.test(game) ? h("span", { title: game }, `${game.split(":")[0]}, with options`) : game;
+
 export const datasetState = ({ live }) => state(live ? "recording" : "unfinished");
 
 const mostNames = 6;
@@ -47,12 +46,15 @@ export function leagueFacts(league) {
 
 export const leagueLinks = league => league.dataset ? [link("Recorded games", "dataset", league.dataset)] : [];
 
+// refreshFailure leaves a server that does not answer to the page's banner.
+export const refreshFailure = error => document.querySelector("#offline").hidden ? explain(error) : "";
+
 // keepRefreshing calls refresh while the view is open and in sight. A failure shows in problem until one succeeds.
 export async function keepRefreshing(refresh, pause, signal, problem) {
   for (;;) {
     await new Promise(resolve => setTimeout(resolve, pause));
     if (signal.aborted) return;
-    if (!document.hidden) problem.textContent = await refresh().then(() => "", explain);
+    if (!document.hidden) problem.textContent = await refresh().then(() => "", refreshFailure);
   }
 }
 

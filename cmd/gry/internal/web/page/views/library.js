@@ -1,22 +1,22 @@
-import { get } from "../api.js";
+import { get, withQuery } from "../api.js";
 import { button, fill, h, problemLine, sentence } from "../dom.js";
 import { mostRuns } from "./compare.js";
-import { counted, datasetState, facts, keepRefreshing, leagueFacts, leagueLinks, link, names, onChange, playLink, runFacts, runLinks, runsAddress, titleOf } from "./facts.js";
+import { counted, datasetGame, datasetState, facts, keepRefreshing, leagueFacts, leagueLinks, link, names, onChange, playLink, runFacts, runLinks, titleOf } from "./facts.js";
 
 const refreshPause = 3000;
 
-export async function library({ root, query, signal }) {
+export async function library({ root, query, signal, remember }) {
   const problem = problemLine(), lists = h("div", { class: "stack" }), picking = h("div", { class: "row picking" });
   let picked = query.getAll("path"), offered = [];
 
   function pick(paths) {
     picked = paths.filter(path => offered.includes(path));
-    if (!signal.aborted) history.replaceState(null, "", runsAddress("library", picked));
+    remember({ path: picked });
     for (const box of lists.querySelectorAll(".pick")) box.checked = picked.includes(box.value);
     picking.classList.toggle("active", picked.length > 0);
     fill(picking,
       picked.length >= 2 && picked.length <= mostRuns
-        ? h("a", { id: "compare", class: "button primary", "data-key": "compare", href: runsAddress("compare", picked) }, `Compare ${picked.length} runs`)
+        ? h("a", { id: "compare", class: "button primary", "data-key": "compare", href: withQuery("#/compare", { path: picked }) }, `Compare ${picked.length} runs`)
         : h("span", { class: "note" }, picked.length > mostRuns ? `A chart holds at most ${mostRuns} runs.` : `Tick ${picked.length ? "another run" : "runs"} to compare them on one chart.`),
       picked.length < offered.length && offered.length <= mostRuns && button("Tick all", () => pick(offered), { class: "quiet" }),
       picked.length > 0 && button("Clear", () => pick([]), { class: "quiet" }));
@@ -44,7 +44,7 @@ export async function library({ root, query, signal }) {
   keepRefreshing(refresh, refreshPause, signal, problem);
 }
 
-const datasetFacts = dataset => facts(dataset.game, names(dataset.agents), dataset.episodes ? counted(dataset.episodes, "episode") : datasetState(dataset));
+const datasetFacts = dataset => facts(datasetGame(dataset), names(dataset.agents), dataset.episodes ? counted(dataset.episodes, "episode") : datasetState(dataset));
 
 const section = (title, command, items, foot) => h("section", { class: "card" }, h("h2", {}, title),
   items.length > 0 ? h("ul", { class: "entries" }, items) : h("p", { class: "note" }, "None in the served folder yet. This makes one: ", h("code", {}, command)), foot);
