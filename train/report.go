@@ -3,6 +3,7 @@ package train
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,8 +17,8 @@ import (
 func (r *run) writeReport(result *Result) error {
 	page := report.Page{
 		Game: result.Game, Baselines: r.Now.Baselines, Config: r.ConfigText,
-		Summary: fmt.Sprintf("%s for %.0f seconds: %d steps in %d games, with a network of %d parameters.",
-			r.Config.Algorithm, r.Now.Seconds, r.Now.Steps, r.Now.Episodes, r.net.Parameters()),
+		Summary: fmt.Sprintf("%s for %s: %s in %s, with a network of %d parameters.",
+			r.Config.Algorithm, decimal.Count(int(math.Round(r.Now.Seconds)), "second"), decimal.Count(r.Now.Steps, "step"), decimal.Count(r.Now.Episodes, "game"), r.net.Parameters()),
 	}
 	if r.exact != nil {
 		result.Value, result.IgnoredMaxSteps = r.exact.Value, r.Game.Spec().MaxSteps

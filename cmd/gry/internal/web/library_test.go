@@ -110,6 +110,16 @@ func TestADatasetsListIsPagedAndRefusesBadQueries(t *testing.T) {
 	s.refuses("/run?path=data", nil, `"data is not a training run`)
 }
 
+func TestAnImportIsListedUnderItsPreset(t *testing.T) {
+	s := newSite(t)
+	s.write("game.pdn", "1. 11-15 *")
+	_, err := pdn.Import(t.Context(), open(t, "checkers"), []string{filepath.Join(s.dir, "game.pdn")}, filepath.Join(s.dir, "data"), pdn.Options{})
+	require.NoError(t, err)
+	listed := ask[contentsView](s, "/api/shelf", nil).Datasets[0]
+	assert.NotContains(t, listed.Game, "checkers")
+	assert.Equal(t, []string{"checkers", "checkers"}, []string{listed.Preset, ask[workspace.Listing](s, "/api/episodes?path=data", nil).Preset})
+}
+
 func TestTheLibraryTellsWhatIsLiveAndWritesNothing(t *testing.T) {
 	s := newSite(t)
 	run, cup := filepath.Join(s.dir, "run"), filepath.Join(s.dir, "cup")

@@ -106,10 +106,13 @@ func TestPageListsAGrowingAndADamagedDatasetOfAnUnknownGame(t *testing.T) {
 	add(1)
 	b.await("#summary", "1 episode · recording")
 	assert.Contains(t, b.text("main"), "does not have these rules")
+	b.fill("#search", "img")
+	b.await("#count", "1 episode matches.")
 	add(2)
 	add(2)
 	require.NoError(t, writer.Close())
 	b.await("#summary", "5 episodes · unfinished")
+	b.await("#count", "5 episodes match.")
 	assert.Equal(t, []int{0, 1, 2, 3, 4}, b.listed())
 
 	require.NoError(t, os.Truncate(filepath.Join(dir, "shard-000001.gry"), 99))

@@ -37,6 +37,8 @@ type Query struct {
 type Listing struct {
 	Game    string `json:"game"`
 	Players int    `json:"players"`
+	// Preset is that of [Dataset].
+	Preset string `json:"preset,omitempty"`
 	// Colors says that the seats play white and black.
 	Colors bool `json:"colors"`
 	// Episodes is the size of the dataset so far, or nil if damage hides it.
@@ -90,7 +92,7 @@ func (w *Workspace) Episodes(ctx context.Context, name string, q Query) (Listing
 	}
 	l := Listing{
 		Game: header.Game.Name, Players: header.Players, Colors: rules.hasColors, Unfinished: reader.Summary().Unfinished, Live: live,
-		Unknown: rules.unknown, Rows: []Row{}, Next: q.From, Damage: []string{},
+		Preset: w.preset(header.Game), Unknown: rules.unknown, Rows: []Row{}, Next: q.From, Damage: []string{},
 	}
 	if episodes, err := reader.Len(); err == nil {
 		l.Episodes = &episodes

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/gry/gry/cmd/gry/internal/session"
 	"github.com/gry/gry/env"
 	"github.com/gry/gry/env/catalog"
 	"github.com/gry/gry/internal/input"
@@ -33,6 +34,24 @@ func (w *Workspace) Game(ctx context.Context, name string) (env.Game, error) {
 		}
 	}
 	return catalog.OpenConfined(name, files)
+}
+
+// preset names the game of draughts that plays like a stored one, if any: an import's own name need not show it.
+func (w *Workspace) preset(id env.Identity) string {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	preset, known := w.presets[id.Name]
+	if known {
+		return preset
+	}
+	if game, err := catalog.Rebuild(id); err == nil {
+		preset = session.Start(game).Preset
+	}
+	if len(w.presets) > 2*maxEntries {
+		clear(w.presets)
+	}
+	w.presets[id.Name] = preset
+	return preset
 }
 
 func (w *Workspace) text(name string) (string, error) {

@@ -41,6 +41,8 @@ type Dataset struct {
 	Path   string   `json:"path"`
 	Game   string   `json:"game"`
 	Agents []string `json:"agents"`
+	// Preset names the game of draughts that has the same play, if any.
+	Preset string `json:"preset,omitempty"`
 	// Episodes is 0 while it is unfinished.
 	Episodes int `json:"episodes"`
 	// Live says that a running command adds to it.
@@ -117,6 +119,7 @@ func (w *Workspace) describeDataset(name string) Dataset {
 		d.Episodes, _ = reader.Len() // the manifest has it
 	}
 	d.identity, d.Live = reader.Header().Game, w.inUse(name)
+	d.Preset = w.preset(d.identity)
 	d.Game, d.Agents = d.identity.Name, append(d.Agents, reader.Header().Agents...)
 	return d
 }

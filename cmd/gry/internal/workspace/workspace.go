@@ -23,6 +23,7 @@ type Workspace struct {
 	summaries map[string]summary // by checkpoint
 	models    map[string]Model   // by path
 	leagues   map[string]knownLeague
+	presets   map[string]string // by game
 }
 
 // Open takes an existing folder.
@@ -34,7 +35,7 @@ func Open(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, input.Errorf("cannot read the folder %s: %w", dir, safefile.Cause(err))
 	}
-	return &Workspace{dir: absolute, summaries: map[string]summary{}, models: map[string]Model{}, leagues: map[string]knownLeague{}}, nil
+	return &Workspace{dir: absolute, summaries: map[string]summary{}, models: map[string]Model{}, leagues: map[string]knownLeague{}, presets: map[string]string{}}, nil
 }
 
 // within runs do in the folder. It opens the root anew, because the folder may

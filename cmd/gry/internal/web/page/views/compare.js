@@ -15,13 +15,14 @@ export async function compare({ root, query, signal, remember }) {
     return fill(root, h("p", { class: "problem", role: "alert" }, paths.length ? `A chart holds at most ${mostRuns} runs.` : "No run is picked."), change);
   }
   const problem = problemLine(), summary = h("ul", { class: "entries card compared" }), notes = h("div"), charts = h("div", { class: "charts pairs" });
+  const caution = h("p", { class: "note" });
   let by = axisOf(query, "steps"), runs = [], refreshes = 0;
 
   const show = onChange(({ runs, by }) => {
     const sound = runs.filter(run => run.curves), [shared, lone] = measuresOf(sound);
     fill(summary, runs.map(entry));
+    caution.textContent = new Set(sound.map(run => run.game)).size > 1 ? "These runs are of different games, so their figures need not be comparable." : "";
     fill(notes,
-      new Set(sound.map(run => run.game)).size > 1 && h("p", { class: "note" }, "These runs are of different games, so their figures need not be comparable."),
       lone.length > 0 && h("p", { class: "note" }, `Measured by one run alone, and not drawn: ${lone.map(key => key.replaceAll("_", " ")).join(", ")}.`),
       shared.length === 0 && sound.length > 0 && h("p", { class: "note" }, "The runs share no measure yet."));
     fill(charts, shared.map(key => chart({
@@ -48,7 +49,7 @@ export async function compare({ root, query, signal, remember }) {
 
   await refresh();
   fill(root, h("div", { class: "row spread top" }, h("h1", {}, "Runs compared"), h("div", { class: "row" }, change, axisField(by, setAxis))),
-    h("div", { class: "stack" }, summary, problem, charts, notes));
+    h("div", { class: "stack" }, summary, caution, problem, charts, notes));
   wide.addEventListener("change", draw, { signal });
   keepRefreshing(refresh, refreshPause, signal, problem);
 }

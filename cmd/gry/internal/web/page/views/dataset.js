@@ -22,7 +22,7 @@ export async function dataset({ root, query, signal, remember }) {
   const path = query.get("path"), filter = Object.fromEntries(filterKeys.map(key => [key, query.get(key) || null]));
   const problem = problemLine(), stale = problemLine(), about = h("div"), list = h("div"), foot = h("div", { class: "row pager" });
   const count = h("span", { id: "count", role: "status" }), progress = h("progress", { "aria-label": "Searched so far" });
-  const halt = button("Stop", () => { loading = null; if (search.about) draw(); }), resume = button("Search on", () => go(page));
+  const halt = button("Stop", stop), resume = button("Search on", () => go(page));
   const clear = button("Clear", clearFilter, { class: "quiet" }), form = h("div", { class: "filters", role: "search" });
   let search = searchOf(path, { ...filter }), opened = wholeNumber(query.get("episode")), rows = [], loading = null, typing;
   let page = wholeNumber(query.get("page")) || (opened && !search.filtered ? Math.floor(opened / pageSize) + 1 : 1);
@@ -61,6 +61,18 @@ export async function dataset({ root, query, signal, remember }) {
     load().catch(error => { problem.textContent = explain(error); });
   }
 
+  function stop() {
+    if (!search.about) return;
+    loading = null;
+    draw();
+  }
+
+  // follow keeps up with a dataset that is being written.
+  async function follow() {
+    const idle = () => search.about?.unfinished && search.done && !loading;
+    if (idle() && await search.outdated() && idle()) await load(true);
+  }
+
   function setFilter(key, value, pause = 0) {
     filter[key] = value.trim() || null;
     clearTimeout(typing);
@@ -75,8 +87,8 @@ export async function dataset({ root, query, signal, remember }) {
     form.querySelector("input").focus();
   }
 
-  const showAbout = onChange(([{ game, episodes, unfinished, live, unknown }, damage]) => fill(about,
-    h("p", { id: "summary", class: "note" }, facts(datasetGame({ game }), episodes !== null && counted(episodes, "episode"), unfinished && datasetState({ live }))),
+  const showAbout = onChange(([{ game, preset, episodes, unfinished, live, unknown }, damage]) => fill(about,
+    h("p", { id: "summary", class: "note" }, facts(datasetGame({ game, preset }), episodes !== null && counted(episodes, "episode"), unfinished && datasetState({ live }))),
     unknown && h("p", { class: "note" }, unknown),
     damage.map(message => h("p", { class: "problem" }, `${sentence(message)} Episodes are missing from the list.`))));
 
@@ -93,9 +105,9 @@ export async function dataset({ root, query, signal, remember }) {
   }
 
   function draw(quietly) {
-    const { game, episodes, unfinished, live, unknown } = search.about, searching = Boolean(loading) && !search.done && !quietly;
+    const { game, preset, episodes, unfinished, live, unknown } = search.about, searching = Boolean(loading) && !search.done && !quietly;
     if (form.childElementCount === 0) begin(search.about);
-    showAbout([{ game, episodes, unfinished, live, unknown }, [...search.damage]]);
+    showAbout([{ game, preset, episodes, unfinished, live, unknown }, [...search.damage]]);
     showRows([rows, opened]);
     showPager([page, pages(), search.done]);
     list.classList.remove("waiting");
@@ -130,7 +142,7 @@ export async function dataset({ root, query, signal, remember }) {
     if (form.childElementCount === 0) throw error;
     problem.textContent = explain(error);
   });
-  keepRefreshing(async () => { if (search.about?.unfinished && search.done && !loading) await load(true); }, refreshPause, signal, stale);
+  keepRefreshing(follow, refreshPause, signal, stale);
 }
 
 function countText({ about: { episodes }, filtered, done, total, searched }, loading) {

@@ -29,8 +29,11 @@ export const runLinks = run => [
 export const playLink = run =>
   h("a", { class: "button", "data-key": `play ${run.path}`, href: withQuery("#/", { game: run.game || null, agent: run.agent }) }, run.players === 1 ? "Watch it" : "Play against it");
 
-// An import lifts a game's limits, which makes its name long.
-export const datasetGame = ({ game }) => /:.{41}/s.test(game) ? h("span", { title: game }, `${game.split(":")[0]}, with options`) : game;
+// An import lifts a game's limits, which makes its name long, or that of another preset.
+export function datasetGame({ game, preset }) {
+  const [, base, options] = game.match(/^([^:]*):?(.*)$/s), name = preset ?? base;
+  return options.length > 40 || name !== base ? h("span", { title: game }, `${name}, with options`) : game;
+}
 
 export const datasetState = ({ live }) => state(live ? "recording" : "unfinished");
 

@@ -21,6 +21,11 @@ export function searchOf(path, filter) {
     return [answer, { from: answer.next, before: mark.before + answer.matches }];
   }
 
+  search.outdated = async () => {
+    const now = await get("episodes", { path, from: search.about.episodes ?? search.searched(), limit: 1 });
+    return ["episodes", "unfinished", "live"].some(key => now[key] !== search.about[key]);
+  };
+
   async function* directly(first) {
     const rows = [];
     for (let from = first, done = false; !done;) {
@@ -37,7 +42,7 @@ export function searchOf(path, filter) {
     const rows = [];
     for (let mark = marks.findLast(({ before }) => before <= first), done = false; !done;) {
       const full = rows.length === pageSize;
-      if (full && search.done && !search.about.unfinished) return;
+      if (full && search.done && search.searched() >= search.about.episodes) return;
       const [answer, next] = await ask(full ? marks.at(-1) : mark, Math.max(0, first - mark.before), pageSize - rows.length);
       if (next.from > marks.at(-1).from || answer.done) search.done = answer.done;
       if (next.from > marks.at(-1).from) marks.push(next);
