@@ -10,7 +10,7 @@ import (
 
 const (
 	sampleWidth, sampleGap vg.Length = 20, 5
-	entryGap               vg.Length = 3
+	lineHeight, entryGap   vg.Length = 13, 2
 	minLegendWidth                   = 1.75 * vg.Inch
 	maxNameWidth                     = 4 * vg.Inch
 )
@@ -23,7 +23,7 @@ type legend struct {
 }
 
 func newLegend(all []series, style text.Style) legend {
-	style.XAlign, style.YAlign = draw.XLeft, draw.YTop
+	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
 	l := legend{style: style, width: minLegendWidth}
 	for _, s := range all {
 		if s.Name == "" || len(s.Curve) == 0 {
@@ -31,18 +31,21 @@ func newLegend(all []series, style text.Style) legend {
 		}
 		s.Name = wrap(s.Name, style, maxNameWidth)
 		l.entries = append(l.entries, s)
-		l.width, l.height = max(l.width, sampleWidth+sampleGap+style.Width(s.Name)), l.height+style.Height(s.Name)+entryGap
+		l.width = max(l.width, sampleWidth+sampleGap+style.Width(s.Name))
+		l.height += lineHeight*vg.Length(1+strings.Count(s.Name, "\n")) + entryGap
 	}
 	return l
 }
 
 func (l legend) draw(c draw.Canvas) {
-	top := c.Max.Y
+	middle := c.Max.Y - lineHeight/2
 	for _, s := range l.entries {
-		middle := top - l.style.Height("x")/2
 		c.StrokeLine2(s.lineStyle(), c.Min.X, middle, c.Min.X+sampleWidth, middle)
-		c.FillText(l.style, vg.Point{X: c.Min.X + sampleWidth + sampleGap, Y: top}, s.Name)
-		top -= l.style.Height(s.Name) + entryGap
+		for line := range strings.SplitSeq(s.Name, "\n") {
+			c.FillText(l.style, vg.Point{X: c.Min.X + sampleWidth + sampleGap, Y: middle + l.style.FontExtents().Descent}, line)
+			middle -= lineHeight
+		}
+		middle -= entryGap
 	}
 }
 

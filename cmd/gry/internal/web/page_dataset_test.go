@@ -36,7 +36,7 @@ func TestPageFindsANamedGameAndReturnsToItsSearch(t *testing.T) {
 	b.await("#summary", "international, with options · 153 episodes")
 	b.enter("#search", "SOREN lukasz")
 	b.await("#count", "1 episode matches.")
-	assert.Equal(t, "150"+"0van den Berg, Søren1Żółć, Łukasz"+"Mistrzostwa Polski · 2003 · Round 17"+"White wins"+"Only the result is known"+"1 step", b.text(".episodes tbody tr"))
+	assert.Equal(t, "150"+"0van den Berg, Søren1Żółć, Łukasz"+"Mistrzostwa Polski · 2003 · Round 17"+"White wins"+"Result only"+"1 step", b.text(".episodes tbody tr"))
 	b.click(".episodes .result")
 	b.await(`[data-episode="150"]`, "Søren")
 

@@ -10,7 +10,7 @@ const filterKeys = ["search", "player", "seat", "result", "end", "min_length", "
 
 const endings = new Map([
   ["terminated", "By the rules"], ["truncated", "Cut off"], ["resigned", "Resigned"], ["agreed", "By agreement"], ["forfeited", "Forfeited"],
-  ["adjudicated", "Adjudicated"], ["recorded", "Only the result is known"], ["unfinished", "Not finished"],
+  ["adjudicated", "Adjudicated"], ["recorded", "Result only"], ["unfinished", "Not finished"],
 ]);
 
 const results = [["win", "Win"], ["draw", "Draw"], ["loss", "Loss"], ["truncated", "Undecided"]];
