@@ -28,8 +28,8 @@ func (s *server) levels(game env.Game) []level {
 		{Title: "beginner", Agent: "engine:depth=1,epsilon=0.5", Note: "Makes half of its moves without looking."},
 		{Title: "casual", Agent: "engine:depth=1,epsilon=0.15,temperature=0.1", Note: "Looks one move ahead, and now and then not at all."},
 		{Title: "steady", Agent: "engine:depth=2,temperature=0.2", Note: "Seldom gives a piece away, but falls for combinations."},
-		{Title: "strong", Agent: "engine:nodes=500,temperature=0.08", Note: "Sees short combinations."},
-		{Title: "expert", Agent: "engine:nodes=10000,temperature=0.03", Note: "Sees long combinations."},
+		{Title: "strong", Agent: "engine:nodes=1500,temperature=0.06", Note: "Sees short combinations."},
+		{Title: "expert", Agent: "engine:nodes=20000,temperature=0.03", Note: "Sees long combinations."},
 		{Title: "full strength", Agent: fmt.Sprint("engine:time=", min(time.Second, s.Think/2).Seconds()), Note: "Plays the best move that it finds."},
 	}
 	for i := range levels {

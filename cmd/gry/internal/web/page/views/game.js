@@ -60,7 +60,7 @@ export async function game({ root, query, signal }) {
     if (moved) stage.ui.picked = null;
     stage.ui.hint = view.advice?.chosen.gesture;
     status.textContent = statusText(view, paused);
-    status.className = `status ${view.ending ? "over" : mine ? "mine" : ""}`;
+    status.className = `status ${view.ending ? "over" : mine ? "mine" : view.out ? "out" : ""}`;
     problem.textContent = session.problem;
     if (moved && view.log.length > 0) told.textContent = `${fullName(view, view.log.at(-1).seat)}: ${eventText(view.log.at(-1))}. ${status.textContent}`;
     stage.draw(view, moved && pause() > 0);
