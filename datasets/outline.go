@@ -4,23 +4,28 @@ import (
 	"fmt"
 	"iter"
 	"sort"
-
-	"github.com/gry/gry/internal/listing"
 )
 
-type outline = listing.Outline[Episode]
+// Outline is an episode whose steps have not been decoded. It is valid until the next one is read.
+type Outline struct {
+	// Head has no steps, chance outcomes or observations.
+	Head *Episode
+	// Length counts the steps.
+	Length int
+	// Whole decodes all of the episode.
+	Whole func() (*Episode, error)
+}
 
-func init() { listing.SetOutlines((*Reader).outlines) }
-
-// outlines decompresses only the first column of each block, and opens no shard before the one with from.
-func (r *Reader) outlines(from int) iter.Seq2[outline, error] {
-	return func(yield func(outline, error) bool) {
+// Outlines is [Reader.Episodes] for searching by player, tag or result, from an
+// episode's Index on. It decompresses only the start of each block.
+func (r *Reader) Outlines(from int) iter.Seq2[Outline, error] {
+	return func(yield func(Outline, error) bool) {
 		o, err := newOutliner(r.Header().spaces())
 		if err != nil {
-			yield(outline{}, err)
+			yield(Outline{}, err)
 			return
 		}
-		p := r.passFrom(from, func(err error) bool { return yield(outline{}, err) })
+		p := r.passFrom(from, func(err error) bool { return yield(Outline{}, err) })
 		whole := func() (*Episode, error) { return o.whole(p.current) }
 		p.visit = func(payload []byte, counts span) error {
 			if counts.end() <= from {
@@ -34,7 +39,7 @@ func (r *Reader) outlines(from int) iter.Seq2[outline, error] {
 				if err != nil {
 					return err
 				}
-				p.stopped = head.Index >= from && !yield(outline{Head: head, Length: length, Whole: whole}, nil)
+				p.stopped = head.Index >= from && !yield(Outline{Head: head, Length: length, Whole: whole}, nil)
 			}
 			return p.count(payload, counts)
 		}

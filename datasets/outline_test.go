@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/gry/gry/internal/listing"
 )
 
 func TestOutlinesAgreeWithTheEpisodesFromAnyStart(t *testing.T) {
@@ -20,7 +18,7 @@ func TestOutlinesAgreeWithTheEpisodesFromAnyStart(t *testing.T) {
 	require.NoError(t, err)
 	for from := range len(episodes) + 1 {
 		next := from
-		for o, err := range listing.Outlines[Episode](reader, from) {
+		for o, err := range reader.Outlines(from) {
 			require.NoError(t, err)
 			head := episodes[next].Clone()
 			head.Steps, head.Chance, head.FinalObservations = nil, nil, nil
@@ -50,7 +48,7 @@ func TestOutlinesNameTheDamageThatTheyPass(t *testing.T) {
 		9: {9, 10, 11},
 	} {
 		var got []any
-		for o, err := range listing.Outlines[Episode](reader, from) {
+		for o, err := range reader.Outlines(from) {
 			if err != nil {
 				got = append(got, err.Error()[len(dir)+1:][:len(shardName(0))])
 			} else {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gry/gry/datasets"
-	"github.com/gry/gry/internal/listing"
 )
 
 // These bound a listing.
@@ -75,8 +74,6 @@ type Row struct {
 	Tags [][2]string `json:"tags"`
 }
 
-type outline = listing.Outline[datasets.Episode]
-
 // Episodes lists those of the dataset at a name. It decodes the steps of the rows alone.
 func (w *Workspace) Episodes(ctx context.Context, name string, q Query) (Listing, error) {
 	live := w.inUse(name)
@@ -98,7 +95,7 @@ func (w *Workspace) Episodes(ctx context.Context, name string, q Query) (Listing
 		l.Episodes = &episodes
 	}
 	looked, deadline := 0, time.Time{}
-	for o, err := range listing.Outlines[datasets.Episode](reader, q.From) {
+	for o, err := range reader.Outlines(q.From) {
 		switch {
 		case err != nil:
 			l.noteDamage(w.Relative(err.Error()))
@@ -133,7 +130,7 @@ func (l *Listing) noteDamage(message string) {
 	}
 }
 
-func newRow(o outline, m *matcher) Row {
+func newRow(o datasets.Outline, m *matcher) Row {
 	e := o.Head
 	row := Row{Episode: e.Index, Length: o.Length, Colors: m.rules.colors(e), End: e.End.String(), Reason: shorten(e.Reason), Tags: shownTags(e, m)}
 	for seat, earned := range e.Returns {

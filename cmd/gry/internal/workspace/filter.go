@@ -68,7 +68,7 @@ func checkChoice(what, chosen string, choices []string) error {
 	return nil
 }
 
-func (m *matcher) matches(o outline) bool {
+func (m *matcher) matches(o datasets.Outline) bool {
 	e := o.Head
 	if o.Length < m.MinLength || m.MaxLength >= 0 && o.Length > m.MaxLength || m.End != "" && e.End.String() != m.End {
 		return false

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gry/gry/internal/listing"
 	"github.com/gry/gry/internal/safefile"
+	"github.com/gry/gry/selfplay/league"
 )
 
 // leaguesTime is how long one call of Leagues goes on reading those that have changed.
@@ -18,7 +18,7 @@ const leaguesTime = time.Second
 // League is a league's folder.
 type League struct {
 	Path string `json:"path"`
-	listing.League
+	league.Status
 	// State is "playing" while a command holds it, and else "finished" or "stopped".
 	// It is empty if it has not been read yet, or cannot be.
 	State string `json:"state"`
@@ -71,7 +71,7 @@ func (w *Workspace) league(name string, mayRead bool) League {
 }
 
 func (w *Workspace) readLeague(name, dir string, playing bool) League {
-	read, err := listing.ReadLeague(dir)
+	read, err := league.LoadStatus(dir)
 	if err != nil {
 		return League{Problem: w.Relative(err.Error())}
 	}
@@ -80,11 +80,11 @@ func (w *Workspace) readLeague(name, dir string, playing bool) League {
 	}
 	switch {
 	case playing:
-		return League{League: read, State: "playing"}
+		return League{Status: read, State: "playing"}
 	case read.MissingGames > 0:
-		return League{League: read, State: "stopped"}
+		return League{Status: read, State: "stopped"}
 	}
-	return League{League: read, State: "finished"}
+	return League{Status: read, State: "finished"}
 }
 
 // stampOf changes whenever an entry of a folder does.

@@ -69,7 +69,7 @@ func (r *referee) colors(e *datasets.Episode) []string {
 }
 
 // endRule replays an episode that the rules ended. It names nothing if the episode does not follow them.
-func (r *referee) endRule(o outline) (string, error) {
+func (r *referee) endRule(o datasets.Outline) (string, error) {
 	if !r.namesEnds || o.Head.End != datasets.Terminated {
 		return "", nil
 	}
