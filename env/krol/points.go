@@ -131,7 +131,7 @@ func (s *pointsState) Apply(a env.Action) {
 		}
 		s.chance = g.tables[seat][s.spots[seat]].Chances[a]
 	case a == throws.Miss:
-		s.endTurn(seat)
+		s.endTurn()
 	case phase == moveInAir:
 		s.spots[seat]++
 	default:
@@ -148,8 +148,8 @@ func (s *pointsState) score(seat int) {
 	}
 }
 
-func (s *pointsState) endTurn(seat int) {
-	if seat == s.game.Players-1 && s.lastRound() {
+func (s *pointsState) endTurn() {
+	if s.lastTurn() {
 		s.race.Decide(s.leaders())
 	} else {
 		s.race.Pass()
@@ -158,6 +158,8 @@ func (s *pointsState) endTurn(seat int) {
 
 // lastRound reports whether the round is being played out.
 func (s *pointsState) lastRound() bool { return s.game.Fair && s.highest() >= int64(s.game.target) }
+
+func (s *pointsState) lastTurn() bool { return s.race.Turn() == s.game.Players-1 && s.lastRound() }
 
 func (s *pointsState) leaders() (seats race.Seats) {
 	for seat, score := range s.scores[:s.game.Players] {

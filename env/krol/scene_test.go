@@ -66,6 +66,8 @@ func TestATurnSaysWhatHangsOnIt(t *testing.T) {
 		{"kruk", "mmm", "Seat 0 throws from L. On a hit, the turn passes. On a miss, it finishes."},
 		{"k:players=1", "", "Seat 0 throws from K. On a hit, it finishes. On a miss, the turn ends, which is worth -1."},
 		{"k-kruk:players=1", "", "Seat 0 throws from K. On a hit, the turn ends, which is worth +1. On a miss, it finishes."},
+		{"k:players=3,fair=true", "h", "Seat 1 throws from K. On a hit, it finishes. On a miss, the turn passes."},
+		{"k:players=3,fair=true", "h m", "Seat 2 throws from K. On a hit, it finishes. On a miss, the game ends."},
 
 		{"król 2", "", "Seat 1 throws from L. On a hit, it climbs to Ó and throws again. On a miss, the king may catch the ball and score: then seat 1 is knocked out."},
 		{"król 2:players=3,catch=0", "mn", "Seat 2 throws from L. On a hit, it moves up the queue and throws again. On a miss, the turn passes."},
@@ -79,6 +81,7 @@ func TestATurnSaysWhatHangsOnIt(t *testing.T) {
 		{"król 3", "hHh", "Seat 0 throws from R. A hit for points scores 4. A hit to move leads to Ó, where hits are worth 27. On a miss, the turn passes."},
 		{"król 3:target=5", "hH", "Seat 0 throws from R. A hit for points scores 4, and reaches the target. On a miss, the turn passes."},
 		{"k 3:target=1,fair=true", "h", "Seat 0 throws from K. A hit for points scores 1. On a miss, the turn passes. This is the last round."},
+		{"k 3:target=1,fair=true", "hm", "Seat 1 throws from K. A hit for points scores 1, and reaches the target. On a miss, the game ends."},
 	} {
 		state, _ := play(t, c.name, c.script)
 		assert.Equal(t, c.want, playtest.Explain(state))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gry/gry/env"
+	"github.com/gry/gry/env/internal/race"
 	"github.com/gry/gry/env/internal/throws"
 )
 
@@ -127,6 +128,9 @@ func (s *pointsState) explain() string {
 		text += fmt.Sprintf(" A hit to move leads to %s, where hits are worth %d.", g.letter(spot+1), spotPoints[spot+1])
 	case spot < g.last && (g.Fair || !s.reachesTarget()):
 		text += fmt.Sprintf(" Straight after it, a throw may move on to %s.", g.letter(spot+1))
+	}
+	if s.lastTurn() {
+		return text + " On a miss, " + race.GameEnds + "."
 	}
 	text += " On a miss, " + s.race.PassEffect() + "."
 	if s.lastRound() {

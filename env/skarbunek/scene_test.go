@@ -82,6 +82,21 @@ func TestATurnSaysWhatHangsOnIt(t *testing.T) {
 	}
 }
 
+func TestTheGoalAllowsForSkillAndAFairRound(t *testing.T) {
+	const spots = "Spots 1 to 4 score 90%, 70%, 50% and 30% of good throws. "
+	for name, want := range map[string]string{
+		"skarbunek":                spots + "The first to finish wins.",
+		"skarbunek:skill=0/1":      spots + "Skill shifts each seat's chances. The first to finish wins.",
+		"skarbunek-kruk:fair=true": spots + "Your hits hold your character back. Whoever finishes in the earliest round loses.",
+	} {
+		text, err := json.Marshal(open(t, name).NewState().(scene.Illustrator).Scene(0))
+		require.NoError(t, err)
+		var shown struct{ Goal string }
+		require.NoError(t, json.Unmarshal(text, &shown))
+		assert.Equal(t, want, shown.Goal)
+	}
+}
+
 func TestACharacterThatGivesUpHasNotReachedTheLastStop(t *testing.T) {
 	state, _ := play(t, "skarbunek:scenario=doorstep,players=4,finish=all", "h g")
 	text, err := json.Marshal(state.(scene.Illustrator).Scene(0))

@@ -22,6 +22,9 @@ func (s *state) goal() string {
 		chances = append(chances, 100*s.game.Place(s.game.spot(number)).Chance)
 	}
 	text := fmt.Sprintf("Spots 1 to 4 score %.0f%%, %.0f%%, %.0f%% and %.0f%% of good throws. ", chances...)
+	if s.game.Skill != nil {
+		text += "Skill shifts each seat's chances. "
+	}
 	if s.game.Mirror {
 		text += "Your hits hold your character back. "
 	}

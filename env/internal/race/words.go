@@ -10,15 +10,34 @@ import (
 // LastTurnTaken tells a player why a round that is played out has no more turns for them.
 const LastTurnTaken = "You have had your last turn: the game ends with this round."
 
+// GameEnds is what a pass does in the last turn of the last round.
+const GameEnds = "the game ends"
+
 // GiveUpEffect says what giving up does.
 const GiveUpEffect = "takes the worst free place"
 
 // Goal says in a sentence what finishing is worth.
-func (r *Race) Goal() string { return r.rules.Describe(int(r.players))[0] }
+func (r *Race) Goal() string {
+	if r.rules.Fair {
+		return r.earliestRound() + "."
+	}
+	return r.rules.Describe(int(r.players))[0]
+}
+
+func (r *Race) earliestRound() string {
+	if r.rules.Mirror {
+		return "Whoever finishes in the earliest round loses"
+	}
+	return "Whoever finishes in the earliest round wins"
+}
 
 // PassEffect says what Pass does.
 func (r *Race) PassEffect() string {
+	after := *r
+	after.Pass()
 	switch {
+	case after.turn == env.Nobody:
+		return GameEnds
 	case r.players > 1:
 		return "the turn passes"
 	case r.rules.Mirror:
@@ -60,7 +79,7 @@ func (r *Race) EndRule(deed string) string {
 	case r.rules.Finish == All:
 		return fmt.Sprintf("Every place is settled: the earlier the finish, the %s the place.", rank)
 	case r.rules.Fair:
-		return fmt.Sprintf("Whoever finishes in the earliest round %s, and in this one %s %s.", result, finishers, deed)
+		return fmt.Sprintf("%s, and in this one %s %s.", r.earliestRound(), finishers, deed)
 	}
 	return fmt.Sprintf("The first to finish %s, and %s %s.", result, finishers, deed)
 }
