@@ -31,8 +31,8 @@ func importTournament(t *testing.T, out string) {
 	games := 0
 	for a := len(names) - 1; a > 0; a-- {
 		for b := range a {
-			fmt.Fprintf(&text, "[Event \"Mistrzostwa Polski\"]\n[Date \"2003.??.??\"]\n[Round \"%d\"]\n[White \"%s\"]\n[Black \"%s\"]\n[Result \"%s\"]\n%s *\n\n",
-				1+games/9, names[a], names[b], []string{"2-0", "1-1", "0-2"}[games%3], []string{"1. 32-28", "1. 32-28 19-23"}[games%2])
+			fmt.Fprintf(&text, "[Event \"Mistrzostwa Polski\"]\n[Date \"%s\"]\n[Round \"%d\"]\n[White \"%s\"]\n[Black \"%s\"]\n[Result \"%s\"]\n%s *\n\n",
+				[]string{"2003-??-??", "2003.??.??"}[games%2], 1+games/9, names[a], names[b], []string{"2-0", "1-1", "0-2"}[games%3], []string{"1. 32-28", "1. 32-28 19-23"}[games%2])
 			games++
 		}
 	}

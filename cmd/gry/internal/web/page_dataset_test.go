@@ -73,9 +73,13 @@ func TestPagePagesThroughASearchThatTakesManyRequests(t *testing.T) {
 	b.await(`[data-page="1"]`, "")
 	assert.Equal(t, odd[:50], b.listed())
 
-	b.visit("dataset?path=data&episode=151")
+	b.visit("replay?path=data&episode=151")
+	b.click(`a[href^="#/dataset"]`)
 	b.await(`[data-page="4"] .opened`, "151")
+	assert.NotContains(t, b.text(".episodes"), "??")
 	assert.Equal(t, []int{150, 151, 152}, b.listed())
+	b.enter("#page", "99\r")
+	assert.Equal(t, "4", b.value("#page"))
 
 	// Each answer is held back until the test lets it through.
 	eval[bool](b, `{

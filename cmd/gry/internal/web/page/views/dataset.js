@@ -153,11 +153,12 @@ function countText({ about: { episodes }, filtered, done, total, searched }, loa
 }
 
 function pager(page, pages, whole, go) {
+  const jump = ({ target }) => go(target.value = Math.max(1, Math.min(wholeNumber(target.value) ?? page, whole ? pages : Infinity)));
   const step = (label, to, off) => button(label, () => off || go(to), { "aria-disabled": off && "true" });
   return [
     step("First", 1, page === 1), step("Previous", page - 1, page === 1),
     h("label", { class: "field inline" }, "Page",
-      h("input", { id: "page", type: "number", "data-key": "page", min: 1, value: page, onchange: event => go(Math.min(wholeNumber(event.target.value) ?? page, whole ? pages : Infinity)) }),
+      h("input", { id: "page", type: "number", "data-key": "page", min: 1, value: page, onchange: jump }),
       `of ${grouped(pages)}${whole ? "" : "+"}`),
     step("Next", page + 1, whole && page >= pages), step("Last", pages, !whole || page >= pages),
   ];
@@ -179,7 +180,7 @@ function table(rows, path, opened, open) {
       h("td", { class: "length" }, grouped(row.length), h("span", {}, row.length === 1 ? " step" : " steps"))))));
 }
 
-const tagText = ([key, value]) => h("bdi", { title: key }, /^(event|date)$/i.test(key) ? value.replace(/(\.\?\?)+$/, "") : `${key} ${value}`);
+const tagText = ([key, value]) => h("bdi", { title: key }, /^(event|date)$/i.test(key) ? value.replace(/([./-]\?\?)+$/, "") : `${key} ${value}`);
 
 function resultText({ results, returns, colors }) {
   const winners = results.flatMap((result, seat) => result === "win" ? [seat] : []);

@@ -67,7 +67,7 @@ export async function replay({ root, query, signal, remember }) {
     status.className = `status ${view.ending ? "over" : ""}`;
     status.textContent = endingText(view) || (last ? `${fullName(view, last.seat)}: ${eventText(last)}${last.step <= view.opening ? " (forced opening)" : ""}` : "The start.");
     const named = view.record && occasion(view.record), players = view.tags.length > 0 && named && pairing(view.record);
-    fill(title, heading(view, players, [h("a", { href: withQuery("#/dataset", { path }), title: "The list of its games" }, path), view.unknown, ...named || []]));
+    fill(title, heading(view, players, [h("a", { href: withQuery("#/dataset", { path, episode: view.episode }), title: "The list of its games" }, path), view.unknown, ...named || []]));
     fill(stage, drawScene(view, { ui, redraw: () => draw(false), fresh }));
     fill(side, seatList(view), analysisAt(view, last),
       view.tags.length > 0 && h("dl", { class: "tags" }, view.tags.map(([key, value]) => [h("dt", {}, key), h("dd", {}, value)])));
