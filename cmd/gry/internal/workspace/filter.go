@@ -29,14 +29,14 @@ type Filter struct {
 // matcher is a Filter that is ready for a million episodes.
 type matcher struct {
 	Filter
-	rules          *referee
+	rules          *replayer
 	search, player terms
 	seat           int // or -1
 	color          string
 	text           []byte // folded
 }
 
-func newMatcher(f Filter, players int, rules *referee) (m *matcher, err error) {
+func newMatcher(f Filter, players int, rules *replayer) (m *matcher, err error) {
 	m = &matcher{Filter: f, rules: rules}
 	if m.search, err = parseTerms(f.Search); err != nil {
 		return nil, err

@@ -1,8 +1,9 @@
 import { get, withQuery } from "../api.js";
 import { fill, h, problemLine } from "../dom.js";
 import { chart, lineStyles, sample, wide } from "../draw/chart.js";
-import { keepRefreshing, link, onChange, refreshFailure, runFacts, runLinks, titleOf } from "./facts.js";
+import { link, runFacts, runLinks, titleOf } from "./facts.js";
 import { axisField, axisOf, measureTitle } from "./measures.js";
+import { keepRefreshing, onChange, refreshFailure } from "./refresh.js";
 
 export const mostRuns = lineStyles;
 

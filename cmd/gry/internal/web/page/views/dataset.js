@@ -1,7 +1,8 @@
 import { explain, withQuery } from "../api.js";
 import { button, field, fill, grouped, h, problemLine, select, sentence, signed } from "../dom.js";
 import { token } from "../draw/seats.js";
-import { counted, datasetGame, datasetState, facts, keepRefreshing, onChange, titleOf } from "./facts.js";
+import { counted, datasetGame, datasetState, facts, titleOf } from "./facts.js";
+import { keepRefreshing, onChange } from "./refresh.js";
 import { pageSize, searchOf } from "./search.js";
 
 const typingPause = 120, refreshPause = 3000;

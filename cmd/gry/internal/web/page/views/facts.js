@@ -1,5 +1,5 @@
-// What the library's views say of runs, datasets and leagues, and how they stay up to date.
-import { explain, withQuery } from "../api.js";
+// What the library's views say of runs, datasets and leagues.
+import { withQuery } from "../api.js";
 import { duration, grouped, h } from "../dom.js";
 
 export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -48,25 +48,3 @@ export function leagueFacts(league) {
 }
 
 export const leagueLinks = league => league.dataset ? [link("Recorded games", "dataset", league.dataset)] : [];
-
-// refreshFailure leaves a server that does not answer to the page's banner.
-export const refreshFailure = error => document.querySelector("#offline").hidden ? explain(error) : "";
-
-// keepRefreshing calls refresh while the view is open and in sight. A failure shows in problem until one succeeds.
-export async function keepRefreshing(refresh, pause, signal, problem) {
-  for (;;) {
-    await new Promise(resolve => setTimeout(resolve, pause));
-    if (signal.aborted) return;
-    if (!document.hidden) problem.textContent = await refresh().then(() => "", refreshFailure);
-  }
-}
-
-// onChange returns a function that hands draw only what differs from the last, so that a refresh disturbs nothing.
-export function onChange(draw) {
-  let shown;
-  return value => {
-    const text = JSON.stringify(value);
-    if (text !== shown) draw(value);
-    shown = text;
-  };
-}

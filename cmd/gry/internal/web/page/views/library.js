@@ -1,7 +1,8 @@
 import { get, withQuery } from "../api.js";
 import { button, fill, h, problemLine, sentence } from "../dom.js";
 import { mostRuns } from "./compare.js";
-import { counted, datasetGame, datasetState, facts, keepRefreshing, leagueFacts, leagueLinks, link, names, onChange, playLink, runFacts, runLinks, titleOf } from "./facts.js";
+import { counted, datasetGame, datasetState, facts, leagueFacts, leagueLinks, link, names, playLink, runFacts, runLinks, titleOf } from "./facts.js";
+import { keepRefreshing, onChange } from "./refresh.js";
 
 const refreshPause = 3000;
 

@@ -1,6 +1,7 @@
 import { get, withQuery } from "../api.js";
 import { button, fill, h, problemLine } from "../dom.js";
-import { keepRefreshing, leagueFacts, leagueLinks, link, onChange, runFacts, titleOf } from "./facts.js";
+import { leagueFacts, leagueLinks, link, runFacts, titleOf } from "./facts.js";
+import { keepRefreshing, onChange } from "./refresh.js";
 
 const refreshPause = 3000;
 

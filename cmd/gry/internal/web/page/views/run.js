@@ -1,8 +1,9 @@
 import { get } from "../api.js";
 import { fill, h, problemLine } from "../dom.js";
 import { chart, wide } from "../draw/chart.js";
-import { keepRefreshing, onChange, playLink, runFacts, runLinks, titleOf } from "./facts.js";
+import { playLink, runFacts, runLinks, titleOf } from "./facts.js";
 import { axisField, axisOf, measureTitle } from "./measures.js";
+import { keepRefreshing, onChange } from "./refresh.js";
 
 const refreshPause = 2000;
 

@@ -15,8 +15,8 @@ const maxStarts = 4096
 // colored is a state whose seats play white and black.
 type colored interface{ Color(seat int) string }
 
-// referee tells what only the rules know of a dataset's episodes.
-type referee struct {
+// replayer tells what only the rules know of a dataset's episodes.
+type replayer struct {
 	recorder *datasets.Recorder // nil without the rules
 	unknown  string
 	// namesEnds says that a replay could give the rule that ended a game.
@@ -24,12 +24,12 @@ type referee struct {
 	colorsAt             map[[2]string][]string // by start and rules
 }
 
-func newReferee(header datasets.Header) *referee {
+func newReplayer(header datasets.Header) *replayer {
 	game, err := catalog.Rebuild(header.Game)
 	if err != nil || game.Spec().Players != header.Players {
-		return &referee{unknown: "This program does not have these rules, so it cannot name the one that ended a game."}
+		return &replayer{unknown: "This program does not have these rules, so it cannot name the one that ended a game."}
 	}
-	r := &referee{recorder: datasets.NewRecorder(game), colorsAt: map[[2]string][]string{}}
+	r := &replayer{recorder: datasets.NewRecorder(game), colorsAt: map[[2]string][]string{}}
 	state := r.recorder.Env().State()
 	illustrator, _ := scene.Of(state)
 	_, r.namesEnds = illustrator.(scene.Ender)
@@ -38,7 +38,7 @@ func newReferee(header datasets.Header) *referee {
 }
 
 // start returns an environment at the start of an episode, or nil if the rules refuse that.
-func (r *referee) start(e *datasets.Episode) *env.Env {
+func (r *replayer) start(e *datasets.Episode) *env.Env {
 	if r.recorder.StartAt(e.Start) != nil {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (r *referee) start(e *datasets.Episode) *env.Env {
 }
 
 // colors returns each seat's, if it has one.
-func (r *referee) colors(e *datasets.Episode) []string {
+func (r *replayer) colors(e *datasets.Episode) []string {
 	if !r.hasColors {
 		return nil
 	}
@@ -69,7 +69,7 @@ func (r *referee) colors(e *datasets.Episode) []string {
 }
 
 // endRule replays an episode that the rules ended. It names nothing if the episode does not follow them.
-func (r *referee) endRule(o datasets.Outline) (string, error) {
+func (r *replayer) endRule(o datasets.Outline) (string, error) {
 	if !r.namesEnds || o.Head.End != datasets.Terminated {
 		return "", nil
 	}
