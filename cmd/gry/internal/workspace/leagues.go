@@ -92,7 +92,8 @@ func stampOf(dir string) uint64 {
 	entries, _ := os.ReadDir(dir)
 	sum := fnv.New64a()
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+		// Not entry.Info: on Windows, a listing lags behind a file that is still open.
+		if info, err := os.Lstat(filepath.Join(dir, entry.Name())); err == nil {
 			fmt.Fprintln(sum, entry.Name(), info.Size(), info.ModTime().UnixNano())
 		}
 	}
