@@ -46,7 +46,8 @@ func (im *importer) otherRules(ctx context.Context, g *syntax.Game) (names []str
 	return names
 }
 
-// orientations names d's game, and it with the other side to start, mirrored, or numbered from the other end.
+// orientations names d's game, its preset, and it with the other side to start, mirrored, or numbered from the other end.
+// The preset comes early, for a wrong numbering can also be undone by swapping the colours.
 func (d declaration) orientations() []string {
 	others := map[string]string{white: black, black: white, "dark": "light", "light": "dark", "from-white": "from-black", "from-black": "from-white"}
 	names := []string{d.name}
@@ -55,7 +56,7 @@ func (d declaration) orientations() []string {
 			names = append(names, withOption(name, key, others[d.rules.options[key]]))
 		}
 	}
-	return names
+	return slices.Insert(names, 1, d.preset)
 }
 
 // trial plays under the rules of a name, without their draw rules.

@@ -1,9 +1,11 @@
 package pdn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/gry/gry/datasets"
 	"github.com/gry/gry/datasets/pdn/internal/syntax"
@@ -17,18 +19,22 @@ type Game struct {
 }
 
 // Parse replays the games of a text, each under rules of its own: those that its
-// tags name, or else game, or else, with a warning, a preset under which it is
-// legal. Draw rules are turned off for a game that plays on past one. A game
-// that cannot be replayed is skipped, and if none is left Parse fails.
+// tags name, or else game, or else, with a warning, the preset under which it and
+// most of the others are legal. Draw rules are turned off for a game that plays on
+// past one. A game that cannot be replayed is skipped, and if none is left Parse fails.
 func Parse(ctx context.Context, game env.Game, text string, options Options) (games []Game, err error) {
 	im, err := newImporter(game, options)
 	if err != nil {
 		return nil, err
 	}
 	s, asked := source{name: "the text", text: &text}, im.asked
+	others, err := im.likeliestRules(ctx, &s)
+	if err != nil {
+		return nil, err
+	}
 	err = im.readFile(ctx, &s, func(ctx context.Context, at Skip, g *syntax.Game) error {
 		im.asked, at.File = asked, ""
-		if fault := im.replayUnderOwnRules(ctx, at, g); fault != nil {
+		if fault := im.replayUnderAny(ctx, at, g, others[at.Game]); fault != nil {
 			im.skip(at, fault)
 			return ctx.Err()
 		}
@@ -48,25 +54,58 @@ func Parse(ctx context.Context, game env.Game, text string, options Options) (ga
 	return games, err
 }
 
-func (im *importer) replayUnderOwnRules(ctx context.Context, at Skip, g *syntax.Game) *syntax.Fault {
-	if fault := im.readable(g); fault != nil {
+// likeliestRules names, by game number, other rules for each game that is illegal under its own.
+// They are those that fit most such games of the text, and among them plain presets if there are any.
+func (im *importer) likeliestRules(ctx context.Context, s *source) (map[int][]string, error) {
+	others, fitting := map[int][]string{}, map[string]int{}
+	_, err := s.each(ctx, im.encoding, func(number int, g *syntax.Game) error {
+		if own, fault := im.replayUnderOwn(ctx, g); own != nil && fault != nil && g.Tag(syntax.GryGame) == "" {
+			others[number] = im.otherRules(ctx, g)
+		}
+		for _, name := range others[number] {
+			fitting[name]++
+		}
+		return nil
+	})
+	likelier := func(a, b string) int {
+		return cmp.Or(fitting[b]-fitting[a], strings.Count(a, ":")-strings.Count(b, ":"))
+	}
+	for number, names := range others {
+		if len(names) > 0 {
+			best := slices.MinFunc(names, likelier)
+			others[number] = slices.DeleteFunc(names, func(name string) bool { return likelier(name, best) > 0 })
+		}
+	}
+	return others, err
+}
+
+// replayUnderAny replays g under its own rules, or else the first of the others.
+func (im *importer) replayUnderAny(ctx context.Context, at Skip, g *syntax.Game, others []string) *syntax.Fault {
+	own, fault := im.replayUnderOwn(ctx, g)
+	if fault == nil || len(others) == 0 {
 		return fault
+	}
+	if other, err := im.cache.open(others[0]); err != nil || im.replayUnder(ctx, other, g) != nil {
+		return fault
+	}
+	text := "it is read as " + others[0] + ", under which it is legal"
+	if len(others) > 1 {
+		text += ", as it is under " + strings.Join(others[1:], ", ")
+	}
+	im.warnAt(at, fault.Line, text+"; under "+own.name+", "+fault.Err.Error())
+	return nil
+}
+
+// replayUnderOwn also returns g's own rules, unless it cannot be read at all.
+func (im *importer) replayUnderOwn(ctx context.Context, g *syntax.Game) (*ruleSet, *syntax.Fault) {
+	if fault := im.readable(g); fault != nil {
+		return nil, fault
 	}
 	rules, err := im.ownRules(g)
 	if err != nil {
-		return gameFault(g, err)
+		return nil, gameFault(g, err)
 	}
-	fault := im.replayUnder(ctx, rules, g)
-	if fault == nil || g.Tag(syntax.GryGame) != "" {
-		return fault
-	}
-	for _, name := range im.otherRules(ctx, g) {
-		if other, err := im.cache.open(name); err == nil && im.replayUnder(ctx, other, g) == nil {
-			im.warnAt(at, fault.Line, "under "+rules.name+", "+fault.Err.Error()+"; it is read as "+name+", under which it is legal")
-			return nil
-		}
-	}
-	return fault
+	return rules, im.replayUnder(ctx, rules, g)
 }
 
 // ownRules returns the rules that g carries, or else those asked for unless its tags name others.
