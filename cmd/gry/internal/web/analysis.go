@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"errors"
+	"math"
 	"net/http"
 	"runtime"
 	"time"
@@ -160,7 +161,7 @@ func (s *server) analysis(r *http.Request, request analysisRequest) (answer anal
 	if err != nil {
 		return answer, err
 	}
-	rounds := max(1, float64(len(moves))/float64(runtime.GOMAXPROCS(0)))
+	rounds := max(1, math.Ceil(float64(len(moves))/float64(runtime.GOMAXPROCS(0))))
 	each := time.Duration(min(request.Seconds, s.Think.Seconds()/2) / rounds * float64(time.Second))
 	analyzer, from, err := s.analyzer(r.Context(), game, request.Net, env.Limits{Time: max(each, time.Millisecond)})
 	if err != nil {
