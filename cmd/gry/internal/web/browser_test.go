@@ -197,6 +197,31 @@ func (b *tab) download(label string) (name, text string) {
 	return name, text
 }
 
+// hold keeps back the answers to the page's next requests whose address or body has a text, until release.
+func (b *tab) hold(text string) (release func()) {
+	eval[bool](b, `{
+		const plain = fetch, gate = Promise.withResolvers(), held = [];
+		window.fetch = (address, options) => {
+			const answer = plain(address, options);
+			if (!(address + options?.body).includes(%s)) return answer;
+			held.push(answer.then(async response => { const body = await response.json(); await gate.promise; return { ok: response.ok, json: async () => body }; }));
+			return held.at(-1);
+		};
+		window.release = async () => {
+			window.fetch = plain;
+			gate.resolve();
+			await Promise.all(held);
+			setTimeout(() => { document.body.dataset.released = held.length > 0; });
+		};
+		delete document.body.dataset.released;
+	}`, text)
+	return func() {
+		b.t.Helper()
+		eval[bool](b, "!release()")
+		b.await("[data-released=true]", "")
+	}
+}
+
 func (b *tab) press(keys string) { b.do(chromedp.KeyEvent(keys)) }
 
 // enter types text over that of a box.

@@ -306,3 +306,28 @@ func TestPageSaysThatTheServerIsGone(t *testing.T) {
 	eval[bool](b, `dispatchEvent(new Event("focus"))`)
 	b.await("#offline[hidden]", "")
 }
+
+func TestPageStartsTheGameThatWasPickedWhileTheServerWasGone(t *testing.T) {
+	b := newTab(t, desk)
+	b.refused = true
+	b.visit("")
+	b.await("#start[aria-disabled=false]", "")
+	b.down.Store(true)
+	b.choose("#preset", "turkish")
+	b.await(".problem", "does not answer")
+	b.down.Store(false)
+	b.click("#start")
+	assert.Equal(t, "turkish", b.text(".heading h1"))
+}
+
+func TestPageFollowsALinkThoughTheViewJustThenUpdatesItsAddress(t *testing.T) {
+	b := newTab(t, desk)
+	b.visit("")
+	b.await("#seat-1", "")
+	assert.Equal(t, "#/library", eval[string](b, `{
+		document.querySelector("[data-section=library]").click();
+		document.querySelector("#seat-1").dispatchEvent(new Event("change"));
+		location.hash
+	}`))
+	b.await("h1", "Library")
+}

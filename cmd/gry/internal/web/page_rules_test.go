@@ -117,3 +117,22 @@ func TestPageRemarksOnEveryKindOfIgnoredOption(t *testing.T) {
 		assert.Equal(t, remark == "", said == "", key)
 	}
 }
+
+func TestPageKeepsTheLastOfTwoQuickChangesOfADraft(t *testing.T) {
+	b := newTab(t, desk)
+	b.visit("rules?name=krol3")
+	b.enter("#option-players", "4")
+	release := b.hold("key=players")
+	b.click("[data-section=library]")
+	b.await("h1", "Library")
+	release()
+	b.click("[data-section=rules]")
+	assert.Equal(t, "4", b.value("#option-players"))
+
+	release = b.hold("key=players")
+	b.enter("#option-players", "5\t")
+	b.choose("#preset", "troniki")
+	b.await("#canonical", "troniki")
+	release()
+	assert.Equal(t, "troniki", b.value("#name"))
+}

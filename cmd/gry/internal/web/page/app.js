@@ -26,7 +26,7 @@ const routes = new Map([
   ["league", { section: "library", title: "League", open: league }],
 ]);
 
-let leave;
+let leave, shown;
 
 // A view gets its root element, the address's query, a signal that ends when
 // it is left, and a way to keep the address up to date. Without a query, one
@@ -38,10 +38,14 @@ async function show() {
   if (leave) main.focus();
   leave?.abort();
   const { signal } = leave = new AbortController();
+  let address = location.hash;
+  shown = route;
   function remember(values) {
-    if (signal.aborted) return;
+    // The click that leaves a form may also end an edit, whose answer comes later.
+    if (route.resumes && (!signal.aborted || route !== shown)) settings.queries[route.section] = withQuery("", values);
+    if (signal.aborted || location.hash !== address) return; // a link changes the address before hashchange tells of it
     history.replaceState(null, "", withQuery(`#/${path}`, values));
-    if (route.resumes) settings.queries[route.section] = withQuery("", values);
+    address = location.hash;
   }
   document.title = `${route.title} · gry`;
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.section === route.section ? "page" : null;

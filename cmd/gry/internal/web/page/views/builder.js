@@ -22,7 +22,8 @@ export async function builder({ root, query, signal, remember }) {
   // Edits go one after another, for each builds on the name that the last has made.
   function edit(key, value) {
     edits = edits.then(async () => {
-      const answer = await get("rules", { name: draft, key, value });
+      const edited = draft, answer = await get("rules", { name: edited, key, value });
+      if (draft !== edited) return; // another name was picked or typed meanwhile
       names.set(draft = answer.draft);
       show(answer);
     }).catch(fail);

@@ -7,7 +7,7 @@ import { picker } from "./picker.js";
 const person = { name: "human", label: "You", note: "" }, usualLevel = 1;
 
 export async function setup({ root, query, signal, remember }) {
-  let rules = null, valid = false, looking, starting = false;
+  let typed = query.get("game") ?? "checkers", rules = null, valid = false, looking, starting = false;
   // wanted names each seat's player, with any options, and lasts while the game changes.
   const wanted = query.getAll("seat"), linked = query.get("agent");
   let players = [];
@@ -28,7 +28,10 @@ export async function setup({ root, query, signal, remember }) {
     root.dataset.game = rules.name;
     fill(preview, drawScene(rules.start));
     drawSeats();
-  }, fail);
+  }, error => {
+    valid = false; // or Start would take the game from before
+    fail(error);
+  });
 
   const names = () => players.map(({ name, options }) => options ? `${name}:${options}` : name);
   const keep = () => remember({ game: rules.draft, agent: linked, seat: wanted.length > 0 ? names() : null });
@@ -59,7 +62,7 @@ export async function setup({ root, query, signal, remember }) {
 
   async function begin(event) {
     event.preventDefault();
-    await looking;
+    await (valid ? looking : choose(typed));
     if (!valid || starting) return;
     starting = true;
     start.textContent = names().some(name => name.startsWith("optimal")) ? "Solving the game…" : "Starting…";
@@ -73,17 +76,16 @@ export async function setup({ root, query, signal, remember }) {
     }
   }
 
-  const name = query.get("game") ?? "checkers";
-  const choose = text => looking = look(text);
+  const choose = text => looking = look(typed = text);
   fill(root, h("h1", {}, "Play a game"), h("div", { class: "split form-first" },
     h("form", { class: "card stack", onsubmit: begin },
-      (await picker(name, choose, signal)).element,
+      (await picker(typed, choose, signal)).element,
       h("h2", {}, "Seats"), seats,
       h("p", { class: "note" }, "Give every seat to an agent to watch."),
       problem,
       h("div", { class: "row" }, field("Seed", seed), start, change)),
     preview));
-  await choose(name);
+  await choose(typed);
 }
 
 // asPlayer parts an agent's name from its options, if it is on offer.
