@@ -143,7 +143,7 @@ func (r *Record) Episode(game *draughts.Game) (*datasets.Episode, error) {
 		return nil, err
 	}
 	start, actions := s.env.History()
-	e := &datasets.Episode{Start: r.FEN, End: datasets.Unfinished, Returns: make([]float64, 2)}
+	e := &datasets.Episode{Start: s.start, End: datasets.Unfinished, Returns: make([]float64, 2)}
 	for _, a := range actions {
 		e.Steps = append(e.Steps, datasets.Step{Action: a})
 	}

@@ -10,14 +10,17 @@ import (
 // Study returns a session of fixed rules in which one person moves for both
 // sides, after some whole moves from a FEN or, without one, from the start.
 func Study(game *draughts.Game, fen string, moves []string) (*Session, error) {
-	s := &Session{game: game, seats: []player{{Name: Human}, {Name: Human}}, start: fen}
+	s := &Session{game: game, seats: []player{{Name: Human}, {Name: Human}}}
 	s.env = env.New(game)
 	if fen != "" {
 		start, err := game.StateAt(fen)
 		if err != nil {
 			return nil, err
 		}
-		s.env.StartAt(start)
+		if start.(*draughts.State).FEN() != s.Position().FEN() { // or it is no set-up, and is numbered as usual
+			s.start = fen
+			s.env.StartAt(start)
+		}
 	}
 	s.begin()
 	for i, text := range moves {

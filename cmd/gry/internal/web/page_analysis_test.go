@@ -91,6 +91,20 @@ func TestPageSetsUpAPositionAndLooksItUp(t *testing.T) {
 	}
 }
 
+func TestPageSetsUpWithTheGamesOwnPieces(t *testing.T) {
+	b := newTab(t, phone)
+	b.visit("analysis?game=warcaby:king=short,superking=true,pieces=chessmen")
+	b.button("Set up")
+	assert.Equal(t, 6, b.count(".palette .chessman"))
+	b.button("Empty the board")
+	b.click(".editor " + square("21"))
+	b.button("black superking")
+	b.click(".editor " + square("1"))
+	b.screenshot("editor-chessmen")
+	b.button("Done")
+	b.await("#fen", "B:W21:BS1")
+}
+
 func TestPageReadsWhatIsPasted(t *testing.T) {
 	b := newTab(t, desk)
 	b.refused = true
@@ -98,6 +112,13 @@ func TestPageReadsWhatIsPasted(t *testing.T) {
 	b.click("#engine")
 	b.paste(" w:WK29,30:b1\r\n")
 	b.await("#fen", "W:WK29,30:B1")
+	b.paste("FEN: “W:W22,\n30:B1”\n1. 22-18")
+	b.await(`[data-ply="1"] #fen`, "B:W18,30:B1")
+	b.paste("W:W46:B5")
+	b.await("h1", "international")
+	b.await(".warning", "it is read as international")
+	b.paste(`[GameType "21"] [FEN "B:W21-32:B1-12"]`)
+	b.await("h1", "checkers")
 	b.paste("W:W99:B1")
 	b.await("form .problem", "99")
 
@@ -151,4 +172,40 @@ func TestPageReviewsAGameAndShowsWhereItTurned(t *testing.T) {
 	b.await(`[data-line="1"][data-ply="2"] .sheet [aria-current]`, better)
 	b.click(".plot")
 	b.await(`[data-line="0"][data-ply="2"]`, "")
+}
+
+func TestPageKeepsEveryLineUnderOtherRulesAndOnTheWayBack(t *testing.T) {
+	b := newTab(t, desk)
+	b.refused = true
+	b.visit("analysis?game=checkers&fen=B:W21-32:B1-12&moves=11-15&ply=0")
+	assert.Equal(t, "1.11-15", b.text(".sheet"), "the usual start is no set-up")
+	b.await(".arrows path", "")
+	b.button("Turn the board")
+	assert.Equal(t, 1, b.count(".arrows path"))
+	b.click("#engine")
+	b.typeMoves("9-14")
+	b.button("Rules")
+	b.choose("#preset", "warcaby")
+	b.await(".other-lines", "1. f6-e5")
+	b.button("New")
+	b.await(`[data-line="0"][data-ply="0"]`, "")
+
+	b.button("Set up")
+	b.choose("#preset", "international")
+	b.await(".analysing:not([hidden])", "")
+	assert.Equal(t, "1", b.text("[data-square] .label"), "White is at the bottom")
+	eval[bool](b, "!history.back()")
+	b.await(".other-lines", "1. f6-e5")
+}
+
+func TestPageDropsAnAnswerThatTheBoardHasLeftBehind(t *testing.T) {
+	b := newTab(t, desk)
+	b.visit("analysis?moves=11-15+22-18")
+	b.click("#engine")
+	release := b.hold(`["11-15"]`)
+	b.press(kb.ArrowLeft)
+	b.paste("W:WK29:B1")
+	b.await("#fen", "W:WK29:B1")
+	release()
+	assert.Equal(t, "W:WK29:B1", b.text("#fen"))
 }

@@ -84,6 +84,8 @@ func TestPageHeadsAnImportedGameByItsPlayersAndNumbersItsMoves(t *testing.T) {
 		assert.Regexp(t, `(?s)Spring cup.*Result "0-1".*Board "2".*21x14 \*`, text)
 		b.button("Analyse")
 		b.await(`[data-ply="4"] h1`, "Żuk – <b>A</b>")
+		_, again := b.download("Save as PDN")
+		assert.Equal(t, text, again, "the analysis board keeps the tags")
 	}
 }
 

@@ -13,14 +13,17 @@ import { moveBox, playableStage } from "./stage.js";
 import { dropLine, follow, goTo, lineOf, newStudy, openStudy, playedOf, queryOf, recordOf, shared } from "./study.js";
 
 export async function analysis({ root, query, signal, remember }) {
-  let study = openStudy(query), view;
+  // changes counts those of the study, so that an answer from before one is dropped.
+  let study = openStudy(query), view, changes = 0, loads = 0;
 
   const title = h("div"), status = h("p", { id: "status", class: "status", "aria-live": "polite" }), problem = problemLine(), fen = h("code", { id: "fen" });
-  const stage = playableStage(move), typed = moveBox(text => move({ text })), sheet = scoreSheet(ply => go(ply)), others = h("div", { class: "stack" });
+  const stage = playableStage(move, () => engine.point()), typed = moveBox(text => move({ text })), sheet = scoreSheet(ply => go(ply)), others = h("div", { class: "stack" });
   const engine = engineCard({ follow: show, point, signal }), review = reviewCard({ follow: show, changed: drawMoves, signal });
   const fail = error => { problem.textContent = explain(error); };
   const place = ({ game, fen, moves }, more) => post("position", { game, fen, moves, ...more });
-  const look = newest(() => place({ ...study, moves: playedOf(study) }), answer => draw(answer), fail);
+  const here = () => place({ ...study, moves: playedOf(study) });
+  const ask = newest(async change => [change, await here()], ([change, answer]) => change === changes && draw(answer), fail);
+  const look = () => ask(++changes);
 
   function go(ply, line) {
     goTo(study, ply, line);
@@ -32,11 +35,10 @@ export async function analysis({ root, query, signal, remember }) {
     go(ply);
   }
 
-  // An answer is dropped if the board has gone elsewhere meanwhile.
   async function move({ action, text }) {
-    const from = view, { pending } = view.record;
+    const change = changes, { pending } = view.record;
     const answer = await place(view.record, { actions: action === undefined ? pending : [...pending, action], text }).catch(fail);
-    if (!answer || view !== from) return false;
+    if (!answer || change !== changes) return false;
     if (answer.move_error) {
       problem.textContent = sentence(answer.move_error);
       return false;
@@ -48,11 +50,12 @@ export async function analysis({ root, query, signal, remember }) {
 
   // load replaces the study if its moves are legal. The browser's Back returns to the one before.
   async function load(record) {
-    const answer = await place(record);
-    if (signal.aborted) return;
+    const mine = ++loads, answer = await place(record);
+    if (signal.aborted || mine !== loads) return;
     history.pushState(null, "", location.hash);
-    study = newStudy({ ...record, moves: answer.record.moves });
+    study = newStudy({ ...record, fen: answer.record.fen, moves: answer.record.moves });
     names.set(study.game);
+    fill(rulesProblem);
     closeEditor();
     restart(answer);
   }
@@ -64,20 +67,23 @@ export async function analysis({ root, query, signal, remember }) {
     draw(answer, false);
   }
 
-  // Other rules keep the position and the moves, where those are legal under them.
+  // Other rules keep the position and the lines, if all those are legal under them.
   const rulesProblem = h("div", { class: "row" });
   const tryRules = newest(async game => {
     await place({ game });
-    return { game, kept: await place({ ...recordOf(study), game }).catch(explain) };
-  }, ({ game, kept }) => {
+    const change = changes, lines = [...study.lines, playedOf(study)];
+    return { game, change, kept: await Promise.all(lines.map(moves => place({ game, fen: study.fen, moves }))).catch(explain) };
+  }, ({ game, change, kept }) => {
+    if (change !== changes) return tryRules(game);
     if (typeof kept === "string") {
       return fill(rulesProblem, h("span", { class: "problem" }, `The game on the board does not fit these rules. ${kept}`),
-        button("Start afresh", () => load({ game }).then(() => fill(rulesProblem), fail)));
+        button("Start afresh", () => load({ game }).catch(fail)));
     }
     fill(rulesProblem);
-    Object.assign(study, { game }).lines[study.line] = kept.record.moves;
-    review.clear();
-    look();
+    const answer = kept.pop(), squares = ({ scene }) => String(scene.rows.flat().map(square => square.name));
+    Object.assign(study, { game, fen: answer.record.fen, lines: kept.map(({ record }) => record.moves) });
+    if (squares(answer) !== squares(view) || answer.superkings !== view.superkings) closeEditor();
+    restart(answer);
   }, error => fill(rulesProblem, h("span", { class: "problem" }, explain(error))));
 
   function point(best) {
@@ -105,7 +111,9 @@ export async function analysis({ root, query, signal, remember }) {
   }
 
   function draw(answer, fresh = answer.steps === view?.steps + 1) {
+    if (signal.aborted) return;
     view = answer;
+    changes++;
     stage.ui.picked = null;
     remember(queryOf(study));
     problem.textContent = "";
@@ -116,12 +124,12 @@ export async function analysis({ root, query, signal, remember }) {
     stage.draw(view, fresh);
     typed.suggest(view.legal);
     drawMoves();
-    engine.show(view);
+    engine.show(view, board.hidden);
     Object.assign(root.dataset, { ply: study.ply, steps: view.steps, line: study.line });
   }
 
   function openEditor() {
-    engine.show(null);
+    engine.show(view, true);
     board.hidden = true;
     fill(editing, editor(view, { turned: stage.ui.turned, use: fen => load({ game: study.game, fen }), cancel: () => { closeEditor(); engine.show(view); } }));
   }
@@ -170,9 +178,10 @@ export async function analysis({ root, query, signal, remember }) {
 
   const whole = await place(recordOf(study)).catch(explain);
   if (typeof whole === "string") study = newStudy({ game: "checkers" });
-  else study.lines[study.line] = whole.record.moves;
+  else Object.assign(study, { fen: whole.record.fen }).lines[study.line] = whole.record.moves;
   names.set(study.game);
-  const first = await place({ ...study, moves: playedOf(study) });
+  const first = await here();
+  if (signal.aborted) return;
   fill(root, h("div", { class: "row spread top" }, title, h("div", { class: "row tools" },
     rules.control, button("Set up", openEditor), paste.control, reviewButton,
     button("Save as PDN", () => savePDN(recordOf(study)).catch(fail)), button("New", () => load({ game: study.game }).catch(fail)))),

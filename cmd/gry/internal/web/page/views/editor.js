@@ -26,7 +26,7 @@ export function editor(view, { turned, use, cancel }) {
       return h("button", {
         type: "button", title: capital(name), "aria-label": name, "data-key": name, "aria-pressed": String(kind.color === held.color && kind.rank === held.rank),
         onclick: () => { held = kind; draw(); },
-      }, kind.color ? drawPiece(kind) : "✕");
+      }, kind.color ? drawPiece(kind, scene.chessmen) : "✕");
     }));
   }
 

@@ -17,30 +17,33 @@ export const sourcesText = ({ material, tablebase, pieces, warnings = [] }) => [
 export function engineCard({ follow, point, signal }) {
   const summary = h("p", { id: "score" }), list = h("ol", { class: "lines" }), note = h("p", { class: "note" }), nets = h("div");
   const deeper = button("Search deeper", () => search(efforts.length - 1)), more = button("All moves", () => { all = !all; draw(); }, { class: "quiet" });
-  const toggle = checkbox("Engine", settings.engine, on => { settings.engine = on; show(view); }, "engine");
+  const toggle = checkbox("Engine", settings.engine, on => { settings.engine = on; show(view, paused); }, "engine");
   const element = h("section", { class: "card stack engine" }, h("div", { class: "row spread" }, h("h2", {}, toggle), summary), list, h("div", { class: "row" }, deeper, more), nets, note);
-  let view, answer, asking, all = false, net = "";
+  let view, paused, answer, asking, all = false, net = "";
 
   function stop() {
     asking?.abort();
     asking = null;
   }
 
-  function show(next) {
+  function show(next, pause) {
     stop();
-    if (next && next.game !== view?.game) offerNetworks(next.game).catch(error => { note.textContent = explain(error); });
+    paused = pause;
+    if (next.game !== view?.game) offerNetworks(next.game).catch(error => { note.textContent = explain(error); });
     view = next;
     answer = null;
     draw();
     if (isOn()) search(0);
   }
 
-  const isOn = () => settings.engine && view && !view.ending && view.record.pending.length === 0;
+  const isOn = () => settings.engine && !paused && !view.ending && view.record.pending.length === 0;
 
   async function offerNetworks(game) {
     net = "";
+    fill(nets);
     const runs = (await get("rules", { name: game, agents: true })).agents.filter(agent => agent.engine).map(agent => agent.name);
-    fill(nets, runs.length > 0 && field("Network", select([["", "built in"], ...runs], net, path => { net = path; show(view); }, { id: "net" }), { class: "field inline" }));
+    if (game !== view.game) return;
+    fill(nets, runs.length > 0 && field("Network", select([["", "built in"], ...runs], net, path => { net = path; show(view, paused); }, { id: "net" }), { class: "field inline" }));
   }
 
   async function search(effort) {
@@ -81,5 +84,5 @@ export function engineCard({ follow, point, signal }) {
   }
 
   signal.addEventListener("abort", stop);
-  return { element, show, net: () => net };
+  return { element, show, net: () => net, point: () => point(answer?.moves[0]) };
 }

@@ -3,10 +3,11 @@ import { button, checkbox, fill, h, problemLine, sentence } from "../dom.js";
 import { fullName } from "../draw/seats.js";
 import { movesCard } from "./moves.js";
 import { analysisPanel, endingText, eventText, heading, lastAnalysis, seatList } from "./panels.js";
-import { analysisAddress, savePDN } from "./record.js";
+import { savePDN } from "./record.js";
 import { openSession } from "./session.js";
 import { paceField, pause, settings } from "./settings.js";
 import { moveBox, playableStage } from "./stage.js";
+import { analyse } from "./study.js";
 
 export async function game({ root, query, signal }) {
   const session = await openSession(query.get("id"), signal, draw), name = query.get("game") ?? session.view.game;
@@ -17,27 +18,25 @@ export async function game({ root, query, signal }) {
   const status = h("p", { id: "status", class: "status" }), told = h("p", { class: "unseen", "aria-live": "polite" }), problem = problemLine();
   const seats = h("div"), analysis = h("div");
   const fail = error => { problem.textContent = explain(error); };
-  const analyse = (ply, review) => { location.hash = analysisAddress(session.view.record, ply, review); };
+  const record = () => ({ ...session.view.record, tags: [["Date", new Date().toLocaleDateString("sv").replaceAll("-", ".")]] });
   // These stay in place, or an agent's step could take one from under a click.
   const actions = {
-    again: button("Play again", () => again().catch(fail), { class: "primary" }), review: button("Review", () => analyse(null, true)),
+    again: button("Play again", () => again().catch(fail), { class: "primary" }), review: button("Review", () => analyse(record(), null, true)),
     hint: button("Hint", session.hint), skip: button("Skip", session.skip), undo: button("Undo", session.undo),
     pause: button("Pause", () => session.setPaused(!session.paused)), step: button("One step", session.step),
   };
-  const moves = movesCard(analyse, null, button("Analyse", () => analyse()), button("Save as PDN", () => save().catch(fail)));
+  const moves = movesCard(ply => analyse(record(), ply), null, button("Analyse", () => analyse(record())), button("Save as PDN", () => savePDN(record()).catch(fail)));
 
   async function again() {
     const { id } = await post("tables", { game: name, seats: session.view.seats });
     location.hash = withQuery("#/game", { id, game: name });
   }
 
-  const save = () => savePDN({ ...session.view.record, tags: [["Date", new Date().toLocaleDateString("sv").replaceAll("-", ".")]] });
-
   async function submit(text) {
     if (session.busy) return false;
     const word = text.trim().toLowerCase();
     await (word === "hint" ? session.hint() : word === "undo" ? session.undo() : session.move({ text }));
-    return !session.view.slip;
+    return !session.problem;
   }
 
   function drawActions({ view, paused }) {

@@ -2,7 +2,10 @@ import { explain, post } from "../api.js";
 import { field, fill, h, problemLine, select, sentence } from "../dom.js";
 import { occasion, pairing } from "./panels.js";
 
-const looksLikeFEN = /^\s*(?:fen\b\s*)?["']?([wb]\s*:.*)$/is, maxBytes = 28_000;
+const maxBytes = 28_000;
+
+// A bare FEN ends at a quote, or at a line's end unless it is wrapped there.
+const bareFEN = /^[\s"'“”‘’`]*(?:fen\b[\s:="'“”‘’`]*)?([wb]\s*:\s*[wb](?:[,:]\s*|[^"'“”‘’`\n])*)["'“”‘’`]*/i;
 
 // pasteCard reads a FEN, or the games of a PDN text, under the rules that game returns. use takes a record, and may refuse it.
 export function pasteCard(game, use) {
@@ -11,16 +14,15 @@ export function pasteCard(game, use) {
   const fail = error => { problem.textContent = explain(error); };
 
   async function read() {
-    const fen = box.value.match(looksLikeFEN)?.[1].trim();
-    if (fen) return use({ game: game(), fen }, true);
-    if (new Blob([JSON.stringify(box.value)]).size > maxBytes) {
+    const pdn = box.value.replace(bareFEN, (_, fen) => `[FEN "${fen.replace(/\s+/g, " ").trim()}"]`);
+    if (new Blob([JSON.stringify(pdn)]).size > maxBytes) {
       problem.textContent = "That is more than 28 kB. Paste fewer games, or read the file with gry import and open it in the Library.";
       return;
     }
-    const { games, warnings } = await post("pdn/parse", { game: game(), pdn: box.value });
+    const { games, warnings } = await post("pdn/parse", { game: game(), pdn });
     const titles = games.map((record, i) => [String(i), [i + 1, pairing(record), ...occasion(record)].filter(Boolean).join(" · ")]);
     fill(found, games.length > 1 && field(`${games.length} games`, select(titles, "0", i => use(games[i]).catch(fail), { id: "pasted-game" })),
-      warnings.map(text => h("p", { class: "warning" }, sentence(text))));
+      h("div", { class: "stack warnings" }, warnings.map(text => h("p", { class: "warning" }, sentence(text)))));
     await use(games[0], games.length === 1 && warnings.length === 0);
   }
 

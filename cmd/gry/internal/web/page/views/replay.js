@@ -4,8 +4,9 @@ import { drawScene } from "../draw/scene.js";
 import { fullName } from "../draw/seats.js";
 import { movesCard, movesOf } from "./moves.js";
 import { analysisAt, endingText, eventText, heading, occasion, pairing, seatList } from "./panels.js";
-import { analysisAddress, savePDN } from "./record.js";
+import { savePDN } from "./record.js";
 import { paceField, pause } from "./settings.js";
+import { analyse } from "./study.js";
 
 export async function replay({ root, query, signal, remember }) {
   const path = query.get("path"), ui = {};
@@ -19,9 +20,9 @@ export async function replay({ root, query, signal, remember }) {
   const slider = h("input", { id: "step", type: "range", min: 0, "aria-label": "Step", oninput: () => go(episode, Number(slider.value)) });
   const toggle = button("Play", () => setPlaying(!playing), { class: "primary" });
   const fail = error => { problem.textContent = explain(error); };
-  const analyse = review => { location.hash = analysisAddress(view.record, movesOf(view), review); };
+  const study = review => analyse(view.record, movesOf(view), review);
   const movesShown = movesCard(count => go(view.episode, view.record.steps[count - 1]), to => go(view.episode, to),
-    button("Analyse", () => analyse()), button("Review", () => analyse(true)), button("Save as PDN", () => savePDN(view.record).catch(fail)));
+    button("Analyse", () => study()), button("Review", () => study(true)), button("Save as PDN", () => savePDN(view.record).catch(fail)));
 
   const look = newest(() => get("episode", { path, episode, step }), answer => {
     const fresh = answer.episode === view.episode && answer.steps === view.steps + 1;

@@ -1,8 +1,9 @@
 import { fill, h } from "../dom.js";
 import { drawScene } from "../draw/scene.js";
 
-// playableStage draws the views of a game in which one can move. move takes an action or a text.
-export function playableStage(move) {
+// playableStage draws the views of a game in which one can move. move takes an action or a text,
+// and redrawn hears that a scene has drawn itself again.
+export function playableStage(move, redrawn) {
   // ui holds what a scene remembers between drawings, such as the piece in hand.
   const ui = {}, element = h("div", { class: "stage", tabindex: -1 });
   let view, focusedKey, played = false;
@@ -29,10 +30,15 @@ export function playableStage(move) {
     view = next;
     const hadFocus = element.contains(document.activeElement);
     if (hadFocus) focusedKey = document.activeElement.dataset.key ?? focusedKey;
-    fill(element, drawScene(view, { ui, fresh, play: action => send({ action }), type: text => send({ text }), redraw: () => draw(view, false) }));
+    fill(element, drawScene(view, { ui, fresh, play: action => send({ action }), type: text => send({ text }), redraw }));
     if (hadFocus && (!element.contains(document.activeElement) || document.activeElement === element)) {
       (element.querySelector(`input[data-key="${CSS.escape(focusedKey)}"]`) ?? first()).focus({ preventScroll: true });
     }
+  }
+
+  function redraw() {
+    draw(view, false);
+    redrawn?.();
   }
 
   const first = () => element.querySelector("[data-first]") ?? element;

@@ -1,19 +1,42 @@
-import { recordQuery } from "./record.js";
+import { withQuery } from "../api.js";
 import { settings } from "./settings.js";
+
+const maxStudies = 20;
 
 // A study is a game of draughts with the lines that were tried in it. Each line has all its
 // moves from the start; the first is the game's own. It is shown at ply moves into one of them.
 export const newStudy = ({ game, fen = "", moves = [], white = "", black = "", result = "", tags = [] }) =>
-  settings.study = { game, fen, white, black, result, tags, lines: [moves], line: 0, ply: moves.length };
+  keep({ game, fen, white, black, result, tags, lines: [moves], line: 0, ply: moves.length });
 
-// openStudy reads an address. It takes up the last study, if the address is of one of its lines.
+function keep(study) {
+  settings.studies = [study, ...settings.studies.filter(other => other !== study)].slice(0, maxStudies);
+  return study;
+}
+
+// studyOf takes up the latest study that has a record as one of its lines, or else begins one.
+function studyOf(record) {
+  const key = record => JSON.stringify(recordQuery(record));
+  for (const study of settings.studies) {
+    const line = study.lines.findIndex((_, line) => key(recordOf({ ...study, line })) === key(record));
+    if (line >= 0) return keep(Object.assign(study, { line }));
+  }
+  return newStudy(record);
+}
+
+const recordQuery = ({ game, fen, moves, white, black, result }, ply) =>
+  ({ game, fen: fen || null, moves: moves.join(" ") || null, white: white || null, black: black || null, result: result || null, ply });
+
+// openStudy reads an address.
 export function openStudy(query) {
-  const given = { game: "checkers", fen: "", ...Object.fromEntries(query), moves: query.get("moves")?.split(" ").filter(Boolean) ?? [], tags: [] };
-  const last = settings.study, same = key => last[key] === (given[key] ?? "");
-  const line = last && ["game", "fen", "white", "black"].every(same) ? last.lines.findIndex(moves => String(moves) === String(given.moves)) : -1;
-  const study = line >= 0 ? Object.assign(last, { line }) : newStudy(given);
+  const study = studyOf({ game: "checkers", ...Object.fromEntries(query), moves: query.get("moves")?.split(" ").filter(Boolean) ?? [], tags: [] });
   goTo(study, query.has("ply") ? Math.trunc(Number(query.get("ply"))) || 0 : Infinity);
   return study;
+}
+
+// analyse opens a game on the analysis board, after a number of its moves. The address has no room for its tags.
+export function analyse(record, ply, review) {
+  studyOf(record).tags = record.tags;
+  location.hash = withQuery("#/analysis", { ...recordQuery(record, ply), review });
 }
 
 export const lineOf = study => study.lines[study.line];
