@@ -246,6 +246,7 @@ func (b *tab) screenshot(name string) {
 	}
 	for _, scheme := range []string{"dark", "light"} {
 		b.prefer(scheme)
+		time.Sleep(300 * time.Millisecond) // a frame paints later than its page
 		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 		require.NoError(b.t, err)
 		require.NoError(b.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.png", name, eval[int](b, "innerWidth"), scheme)), picture, 0o600))

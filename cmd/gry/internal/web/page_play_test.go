@@ -280,6 +280,7 @@ func TestPageIsDraggedByTouchWithoutScrolling(t *testing.T) {
 	b.do(chromedp.EmulateViewport(phone, 640, chromedp.EmulateTouch))
 	b.sit("canadian", "human", "human")
 	assert.GreaterOrEqual(t, eval[float64](b, `parseFloat(getComputedStyle(document.querySelector(".label")).fontSize)`), 10.0, "square numbers can be read")
+	assert.Equal(t, "rgb(154, 106, 66)", eval[string](b, `getComputedStyle(document.querySelector(".label")).backgroundColor`), "also over a white piece")
 	b.screenshot("canadian")
 	from, to := b.centre(square("44")), b.centre(square("38"))
 	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
