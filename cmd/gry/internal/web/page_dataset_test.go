@@ -100,6 +100,16 @@ func TestPagePagesThroughASearchThatTakesManyRequests(t *testing.T) {
 	b.await(`[data-page="1"] #count`, "153 episodes match.")
 }
 
+func TestPageLetsARefusedFilterBeCorrectedAfterAReload(t *testing.T) {
+	b := newTab(t, desk)
+	b.refused = true
+	importTournament(t, filepath.Join(b.dir, "data"))
+	b.visit("dataset?path=data&min_length=-2")
+	b.await(".listing .problem", "-2")
+	b.fill("#min_length", "2")
+	b.await("#count", "76 episodes match.")
+}
+
 func TestPageListsAGrowingAndADamagedDatasetOfAnUnknownGame(t *testing.T) {
 	b := newTab(t, desk)
 	b.hurry()

@@ -1,4 +1,4 @@
-import { explain, withQuery } from "../api.js";
+import { explain, get, withQuery } from "../api.js";
 import { button, field, fill, grouped, h, problemLine, select, sentence, signed } from "../dom.js";
 import { token } from "../draw/seats.js";
 import { counted, datasetGame, datasetState, facts, titleOf } from "./facts.js";
@@ -139,8 +139,8 @@ export async function dataset({ root, query, signal, remember }) {
     if (opened === null && matchMedia("(pointer: fine)").matches) form.querySelector("input").focus();
   }
 
-  await load().catch(error => {
-    if (form.childElementCount === 0) throw error;
+  await load().catch(async error => {
+    if (form.childElementCount === 0) begin(await get("episodes", { path, limit: 1 })); // so that a refused filter can be corrected
     problem.textContent = explain(error);
   });
   keepRefreshing(follow, refreshPause, signal, stale);
