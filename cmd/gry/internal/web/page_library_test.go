@@ -195,7 +195,7 @@ func TestPageSaysPlainlyThatAReportIsMissing(t *testing.T) {
 	learn(t, filepath.Join(b.dir, "run"), open(t, "checkers"), 64)
 	require.NoError(t, os.Remove(filepath.Join(b.dir, "run", "report.html")))
 	missing := "?path=" + url.QueryEscape(markup)
-	for address, message := range map[string]string{"league" + missing: "There is nothing at", "report" + missing: "There is nothing at", "report?path=run": "has no report"} {
+	for address, message := range map[string]string{"league" + missing: "There is nothing at", "report" + missing: "There is nothing at", "report?path=run": "has no report", "league?path=run": "run is not a league"} {
 		b.visit(address)
 		b.await("main .problem", message)
 		assert.Zero(t, b.count("iframe, main img"))

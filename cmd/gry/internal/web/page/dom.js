@@ -41,7 +41,8 @@ export const field = (label, control, attributes) => h("label", { class: "field"
 
 export const problemLine = () => h("p", { class: "problem", role: "alert" });
 
-export const sentence = text => text.replace(/^[a-z]+\b(?![/.:_=-])/, word => word[0].toUpperCase() + word.slice(1)).replace(/([^.?])$/, "$1.");
+// sentence leaves a first word as it is where that may be a name, such as a folder's.
+export const sentence = text => text.replace(/^(there|it|this|that) |^[a-z]+\b(?![/.:_=-]| is\b)/, word => word[0].toUpperCase() + word.slice(1)).replace(/([^.?])$/, "$1.");
 
 export const grouped = count => count.toLocaleString("en");
 
