@@ -20,7 +20,7 @@ type Record struct {
 	// FEN is empty for the game's own start.
 	FEN   string   `json:"fen"`
 	Moves []string `json:"moves"`
-	// White and Black name the players, and Result is "white", "black", "draw" or empty.
+	// White and Black name the players, and Result is "white", "black", "draw", "neither" if both lost, or empty.
 	White  string      `json:"white"`
 	Black  string      `json:"black"`
 	Result string      `json:"result"`
@@ -118,6 +118,9 @@ func (r *Record) describe(state *draughts.State, e *datasets.Episode) {
 		case datasets.Loss, datasets.Undecided:
 		}
 	}
+	if e.Result(0) == datasets.Loss && e.Result(1) == datasets.Loss {
+		r.Result = "neither"
+	}
 	r.White, r.Black = players["white"], players["black"]
 	for _, tag := range e.Tags {
 		r.Tags = append(r.Tags, [2]string{tag.Key, tag.Value})
@@ -151,7 +154,7 @@ func (r *Record) Episode(game *draughts.Game) (*datasets.Episode, error) {
 		e.Tags = append(e.Tags, datasets.Tag{Key: tag[0], Value: tag[1]})
 	}
 	result := cmp.Or(r.Result, s.env.State().(*draughts.State).Result())
-	if results := []string{"white", "black", "draw"}; slices.Contains(results, result) {
+	if results := []string{"white", "black", "draw", "neither"}; slices.Contains(results, result) {
 		e.End = datasets.Recorded
 	} else if result != "" {
 		return nil, input.Unknown("result", result, results)
@@ -159,8 +162,11 @@ func (r *Record) Episode(game *draughts.Game) (*datasets.Episode, error) {
 	for seat := range 2 {
 		color := start.(*draughts.State).Color(seat)
 		e.Agents = append(e.Agents, map[string]string{"white": r.White, "black": r.Black}[color])
-		if color == result {
+		switch result {
+		case color:
 			e.Returns[seat], e.Returns[1-seat] = 1, -1
+		case "neither":
+			e.Returns[seat] = -1
 		}
 	}
 	return e, nil

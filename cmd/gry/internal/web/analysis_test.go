@@ -62,6 +62,15 @@ func TestTheLargestSoundTablebaseOfTheGameIsUsed(t *testing.T) {
 	assert.Equal(t, []string{"the tablebase three is not used: three/KKvK.wdl is not a plain file in the served folder"}, answer.Warnings)
 }
 
+func TestAPastedGameIsSavedWithItsResult(t *testing.T) {
+	s := newSite(t)
+	for _, result := range []string{"1-0", "0-1", "1/2-1/2", "0-0", "*"} {
+		tag := `[Result "` + result + `"]`
+		r := ask[parsedGames](s, "/api/pdn/parse", object{"game": "checkers", "pdn": tag + "\n1. 11-15 22-18 *"}).Games[0]
+		assert.Contains(t, ask[pdnText](s, "/api/pdn/format", object{"game": r.Game, "moves": r.Moves, "result": r.Result, "tags": r.Tags}).PDN, tag)
+	}
+}
+
 func TestAGameTurnsOnTheLargestLossThatIsNotGivenBack(t *testing.T) {
 	// Each move has its mover's best value, and the played one. White moves first.
 	game := func(values ...float64) (verdicts []analysis.Verdict) {

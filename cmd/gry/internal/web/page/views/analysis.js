@@ -106,7 +106,7 @@ export async function analysis({ root, query, signal, remember }) {
 
   function statusText() {
     const recorded = study.line === 0 && study.ply === lineOf(study).length && study.result;
-    const result = recorded && ` The recorded result is ${recorded === "draw" ? "a draw" : `a win for ${capital(recorded)}`}.`;
+    const result = recorded && ` The recorded result is ${{ draw: "a draw", neither: "a loss for both" }[recorded] ?? `a win for ${capital(recorded)}`}.`;
     return endingText(view) || view.scene.status + (result || "") + (view.warning ? ` ${sentence(view.warning)}` : "");
   }
 
