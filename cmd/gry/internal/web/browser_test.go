@@ -263,3 +263,13 @@ func (b *tab) fitsItsWidth() {
 	b.t.Helper()
 	assert.Zero(b.t, eval[int](b, "Math.max(0, document.documentElement.scrollWidth - innerWidth)"), "the page scrolls sideways")
 }
+
+// atBothWidths checks that the view fits a phone and a desk, and takes its pictures.
+func (b *tab) atBothWidths(name string) {
+	b.t.Helper()
+	for _, width := range []int64{phone, desk} {
+		b.do(chromedp.EmulateViewport(width, 800))
+		b.fitsItsWidth()
+		b.screenshot(name)
+	}
+}

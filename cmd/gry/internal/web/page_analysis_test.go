@@ -126,7 +126,7 @@ func TestPageReadsWhatIsPasted(t *testing.T) {
 	b.await(`[data-ply="16"] h1`, "Żuk – <b>A</b>")
 	assert.Contains(t, b.text("#status"), "a win for White")
 	assert.Equal(t, 2, b.count(".warning"), "one game is read under other rules, and one skipped")
-	b.screenshot("paste")
+	b.atBothWidths("paste")
 	b.choose("#pasted-game", "1")
 	b.await(`[data-ply="3"] h1`, "international")
 
@@ -135,7 +135,7 @@ func TestPageReadsWhatIsPasted(t *testing.T) {
 	b.await(`[data-ply="3"] .heading`, "king=short")
 	b.choose("#preset", "turkish")
 	b.await(".problem", "does not fit these rules")
-	b.screenshot("analysis-rules")
+	b.atBothWidths("analysis-rules")
 	b.button("Start afresh")
 	b.await(`[data-ply="0"] h1`, "turkish")
 

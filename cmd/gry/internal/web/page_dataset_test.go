@@ -6,22 +6,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gry/gry/cmd/gry/internal/workspace"
 )
-
-// atBothWidths checks that the view fits a phone and a desk, and takes its pictures.
-func (b *tab) atBothWidths(name string) {
-	b.t.Helper()
-	for _, width := range []int64{phone, desk} {
-		b.do(chromedp.EmulateViewport(width, 800))
-		b.fitsItsWidth()
-		b.screenshot(name)
-	}
-}
 
 func (b *tab) listed() []int {
 	return eval[[]int](b, `[...document.querySelectorAll(".episodes tbody th")].map(cell => Number(cell.textContent))`)

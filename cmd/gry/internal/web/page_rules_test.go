@@ -105,7 +105,7 @@ func TestPageKeepsAnErrorInItsRow(t *testing.T) {
 	b.choose("#option-superking", "true")
 	b.await(".option.wrong", "needs king=short")
 	assert.Equal(t, []string{"superking", "quiet_limit"}, wrong())
-	b.screenshot("rules-wrong")
+	b.atBothWidths("rules-wrong")
 }
 
 func TestPageRemarksOnEveryKindOfIgnoredOption(t *testing.T) {
