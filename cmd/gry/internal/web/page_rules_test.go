@@ -56,8 +56,10 @@ func TestPageCopiesNothingAfterAMistypedOption(t *testing.T) {
 	b.visit("rules?name=krol3")
 	b.await("#canonical", "3")
 	eval[bool](b, `!(navigator.clipboard.writeText = async text => { window.copied = text })`)
+	release := b.hold("many") // the refusal disables the button
 	b.enter("#option-players", "many")
 	b.click(".copyable button")
+	release()
 	b.await(".copyable button", "Not copied")
 	assert.True(t, eval[bool](b, "window.copied === undefined"))
 	b.enter("#option-players", "4\t")
