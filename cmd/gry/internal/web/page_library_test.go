@@ -237,7 +237,7 @@ const unreadable = `{
 		.filter(e => Math.abs(light(getComputedStyle(e).color) - light(behind(e))) < 70).map(e => e.outerHTML)
 }`
 
-func TestReportsFollowDarkModeAndKeepTheirLegends(t *testing.T) {
+func TestPageShowsReportsInDarkModeWithTheirLegends(t *testing.T) {
 	b := newTab(t, desk)
 	at := func(name string) string { return filepath.Join(b.dir, name) }
 	game := open(t, "checkers")
