@@ -66,6 +66,8 @@ def main() -> int:
     parser.add_argument("--algo", choices=list(ALGORITHMS), action="append")
     parser.add_argument("--seeds", type=int, default=3, help="at least 2")
     args = parser.parse_args()
+    if args.seeds < 2:
+        parser.error("--seeds must be at least 2, for a standard error")
     checkout = build_gry()
     targets: dict[str, bool] = {}
     for algorithm in args.algo or ALGORITHMS:
