@@ -87,7 +87,7 @@ type analysisRequest struct {
 	line
 	// Net is the path of an nnue run. Without it the engine takes a shipped network, if one fits.
 	Net string `json:"net"`
-	// Seconds is about how long to search a position. A review has no use for it.
+	// Seconds is about how long to search a position.
 	Seconds float64 `json:"seconds"`
 }
 

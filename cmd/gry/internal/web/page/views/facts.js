@@ -13,7 +13,7 @@ export const facts = (...all) => all.flat().filter(Boolean).flatMap(fact => [" Â
 
 const state = (word, ...more) => h("span", {}, h("span", { class: ["state", word] }, word), more);
 
-export function runState({ done, live }) {
+function runState({ done, live }) {
   if (done >= 1) return state(live ? "finishing" : "finished");
   return state(live ? "training" : "stopped", `, ${Math.floor(100 * done)}% done`);
 }
